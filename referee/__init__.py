@@ -1,0 +1,1 @@
+"""Paper Referee: rulings on fold-and-press paper duels, from a photo."""

@@ -1,0 +1,1 @@
+"""The games in millimetres: no pixels and no I/O."""

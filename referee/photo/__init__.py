@@ -1,0 +1,5 @@
+"""Photos as people have them."""
+
+from referee.photo.photo import Photo
+
+__all__ = ["Photo"]

@@ -1,0 +1,74 @@
+"""What was seen in a photo, with its doubt and with no rulings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from referee.errors import NoGameError
+from referee.game.board import Blot, Board, Doubt, Fold, Player, Point, Ring, Shape, Shot
+from referee.photo import Photo
+from referee.sheetmap import SheetMap
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What people tell the referee about a photo before it looks."""
+
+    paper_mm: Point | None = None  # either way round
+    corners_px: Ring | None = None  # four, in any order
+    fold_px: tuple[Point, Point] | None = None  # any two points on the fold
+    dots_px: tuple[Point, ...] = ()  # the dots of shots that were lost
+    closer: tuple[Photo, ...] = ()  # nearer photos of parts of the same sheet
+
+
+@dataclass(frozen=True)
+class Pen:
+    """A player's ink."""
+
+    name: str  # a plain word: "blue", "black", "pencil"
+    rgb: tuple[int, int, int]  # as it would look on white paper
+
+
+@dataclass(frozen=True, eq=False)
+class CloserView:
+    """A nearer photo, placed on the sheet."""
+
+    photo: Photo
+    sheet_map: SheetMap
+    shot_ids: tuple[str, ...]  # the shots that were measured again in it
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """All that one photo shows. With no fold, every shape is given to A and there are no shots."""
+
+    sheet_map: SheetMap
+    size_mm: Point  # of the sheet as it lies in the photo, or of the part in view if its edges are not
+    corners_px: Ring | None
+    area_mm: Ring | None  # see `Board`
+    fold: Fold | None
+    shapes: tuple[Shape, ...]
+    shots: tuple[Shot, ...] = ()
+    maybe_shots: tuple[Shot, ...] = ()
+    stray_blots: tuple[Blot, ...] = ()  # belonging to no shot
+    pens: Mapping[Player, Pen] = field(default_factory=dict)  # both players may have the same
+    doubts: tuple[Doubt, ...] = ()
+    added_ids: tuple[str, ...] = ()  # the shots that came from `Hints.dots_px`
+    closer: tuple[CloserView, ...] = ()
+    why_no_game: str | None = None
+
+    def board(self) -> Board:
+        """The game on the sheet. Raises `NoGameError` if there is none."""
+        if self.why_no_game is not None or self.fold is None:
+            raise NoGameError(self.why_no_game)
+        return Board(self.area_mm, self.fold, self.shapes, self.shots, self.maybe_shots, self.doubts)
+
+
+@dataclass(frozen=True, eq=False)
+class SpotReading:
+    """One mark and the shape nearest to it, from a lone close-up."""
+
+    sheet_map: SheetMap
+    size_mm: Point
+    shape: Shape
+    mark: Blot
+    doubts: tuple[Doubt, ...] = ()
