@@ -1,0 +1,97 @@
+"""How far inside a shape the deciding point of a mark lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Points
+from referee.game.board import Blot, Shape
+from referee.game.geometry import insides, polygons
+from referee.game.rules import RuleSet
+
+# A mark's edge is tried this often. The error is far smaller, except where the mark lies in a shape's corner.
+EDGE_STEP_MM = 0.2
+# Its interior is tried on shrunken copies of the edge, for a mark that covers the middle of a small shape.
+INNER_RINGS = ((0.66, 4), (0.33, 8))  # the scale, and how many points of the edge go to one
+
+
+def margin_mm(mark: Blot, shape: Shape, rules: RuleSet) -> float:
+    """The margin of one mark against one shape: positive for a hit, negative for a miss."""
+    first = np.zeros(1, int)
+    return float(Contacts.of([mark], [shape]).select(first, first).margins_mm(rules)[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Contacts:
+    """Marks and shapes as geometry, so that many can be measured at once. `select` sets them side by side."""
+
+    marks: Array
+    centres_mm: Points
+    insides: Array
+    lines_mm: Array
+
+    @classmethod
+    def of(cls, marks: Sequence[Blot], shapes: Sequence[Shape]) -> Self:
+        """The geometry of some marks and some shapes."""
+        regions = insides(shapes)
+        shapely.prepare(regions)
+        return cls(
+            polygons([mark.edge_mm or (mark.centre_mm,) for mark in marks]),
+            np.array([mark.centre_mm for mark in marks], float).reshape(-1, 2),
+            regions,
+            np.array([shape.line_mm for shape in shapes], float),
+        )
+
+    def select(self, marks: Array, shapes: Array) -> Self:
+        """Pairs of a mark and a shape, by their indices."""
+        return type(self)(self.marks[marks], self.centres_mm[marks], self.insides[shapes], self.lines_mm[shapes])
+
+    def margins_mm(self, rules: RuleSet) -> Array:
+        """The margin of each pair."""
+        if rules.deciding_point == "centre":
+            return np.asarray(_depths_mm(self.insides, self.centres_mm) + self.lines_mm / 2)
+        # A mark wholly on one side of the boundary may be decided by its nearest point, which shapely finds exactly.
+        sign = 1.0 if rules.deciding_point == "deepest" else -1.0
+        across = self.hits(rules) == (sign > 0)
+        margins = np.empty(len(self.marks))
+        margins[~across] = -sign * shapely.distance(self.marks[~across], shapely.boundary(self.insides[~across]))
+        if across.any():
+            margins[across] = sign * _reach_mm(self.marks[across], self.centres_mm[across], self.insides[across], sign)
+        return margins
+
+    def hits(self, rules: RuleSet) -> Array:
+        """Whether each pair's margin is positive, which is much quicker to tell than its size."""
+        if rules.deciding_point == "centre":
+            return np.asarray(self.margins_mm(rules) > 0)
+        if rules.deciding_point == "outermost":
+            return np.asarray(shapely.contains_properly(self.insides, self.marks))
+        return np.asarray(shapely.intersects(self.insides, self.marks))
+
+
+def _depths_mm(regions: Array, points: Points) -> Array:
+    """The signed distance of each point from the boundary of its region, positive inside."""
+    distances = shapely.distance(shapely.boundary(regions), shapely.points(points))
+    return np.asarray(np.where(shapely.contains_xy(regions, points), distances, -distances))
+
+
+def _reach_mm(marks: Array, centres: Points, regions: Array, sign: float) -> Array:
+    """How far each mark reaches into its region (`sign` 1) or out of it (`sign` -1), given that it does."""
+    edge, owners = shapely.get_coordinates(shapely.segmentize(marks, EDGE_STEP_MM), return_index=True)
+    inner = [centres[owners[::step]] * (1 - scale) + edge[::step] * scale for scale, step in INNER_RINGS]
+    inner_points = np.concatenate([centres, *inner])
+    inner_owners = np.concatenate([np.arange(len(marks)), *(owners[::step] for _, step in INNER_RINGS)])
+    inked = shapely.intersects_xy(marks[inner_owners], inner_points)
+    points, owners = np.concatenate([edge, inner_points[inked]]), np.concatenate([owners, inner_owners[inked]])
+
+    across = shapely.contains_xy(regions[owners], points) == (sign > 0)
+    boundaries = shapely.boundary(regions)
+    reach = np.zeros(len(marks))
+    np.maximum.at(reach, owners[across], shapely.distance(boundaries[owners[across]], shapely.points(points[across])))
+    for index in np.flatnonzero(reach == 0):  # a sharp corner of the outline has slipped between the points tried
+        part = marks[index] & regions[index] if sign > 0 else marks[index] - regions[index]
+        if part.area > 0:
+            reach[index] = part.representative_point().distance(boundaries[index])
+    return reach

@@ -1,0 +1,55 @@
+"""The three rule sets, and the choices that players make on top of them."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+RulesName: TypeAlias = Literal["fold-to-fire", "foldshot", "foldshot-digital"]
+Unseen: TypeAlias = Literal["mirror", "miss"]  # a mark that does not show lies where the fold puts it, or is a miss
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """One published game."""
+
+    name: RulesName
+    title: str
+    deciding_point: Literal["deepest", "outermost", "centre"]  # the point of the mark that must be inside
+    hit_rule: str  # the same, in words
+    plays_round_out: bool  # whether a side that is out may reply, and both out is a draw
+    uniform_shapes: bool  # whether all shapes are of one kind and size
+
+
+FOLD_TO_FIRE = RuleSet(
+    "fold-to-fire",
+    "Fold to Fire",
+    "deepest",
+    "a shot hits if any part of its mark is inside a shape",
+    plays_round_out=False,
+    uniform_shapes=False,
+)
+FOLDSHOT = RuleSet(
+    "foldshot",
+    "Foldshot",
+    "outermost",
+    "a shot hits if its whole mark is inside a shape, clear of the outline",
+    plays_round_out=True,
+    uniform_shapes=True,
+)
+FOLDSHOT_DIGITAL = RuleSet(
+    "foldshot-digital",
+    "Digital Foldshot",
+    "centre",
+    "a shot hits if the centre of its mark is inside a shape",
+    plays_round_out=True,
+    uniform_shapes=True,
+)
+RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (FOLD_TO_FIRE, FOLDSHOT, FOLDSHOT_DIGITAL)}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """All that the players agreed to play by."""
+
+    rules: RuleSet = FOLD_TO_FIRE
+    unseen: Unseen = "mirror"
+    extra_shot: bool = False  # the house rule that grants another shot after a hit
