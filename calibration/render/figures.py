@@ -1,0 +1,109 @@
+"""The figures that players draw as shapes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.random import Generator
+
+from calibration.render.hand import draw_ring, wobble
+from calibration.render.noise import heading, pick, turned, wave
+from referee.arrays import Points
+
+COMMON = ("circle", "circle", "square", "square", "triangle", "triangle", "rectangle", "pentagon", "hexagon", "diamond")
+ODD = ("star", "star", "heart", "oval", "blob", "cloud", "crescent", "plus", "arrow", "jagged")
+DOODLES = ("pentagram", "pentagram", "house", "house", "tank", "boat", "face", "fish")
+SIDES = {"triangle": 3, "square": 4, "pentagon": 5, "hexagon": 6}
+CORNERED = {
+    "arrow": [(-1, -0.3), (0.2, -0.3), (0.2, -0.75), (1, 0), (0.2, 0.75), (0.2, 0.3), (-1, 0.3)],
+    "house": [(-0.7, 0.7), (-0.7, -0.2), (0, -1), (0.7, -0.2), (0.7, 0.7)],
+    "tank": [(-0.8, 0.55), (-1, 0), (-0.45, 0), (-0.4, -0.5), (0.4, -0.5), (0.45, 0), (1, 0), (0.8, 0.55)],
+    "boat": [(-0.6, 0.7), (-1, 0.2), (-0.3, 0.2), (-0.3, -1), (0.5, 0.2), (1, 0.2), (0.6, 0.7)],
+    "fish": [
+        (-1, 0),
+        (-0.6, -0.45),
+        (0, -0.5),
+        (0.55, -0.15),
+        (1, -0.5),
+        (1, 0.5),
+        (0.55, 0.15),
+        (0, 0.5),
+        (-0.6, 0.45),
+    ],
+}
+DETAILS = {
+    "house": [[(-0.7, -0.2), (0.7, -0.2)], [(-0.4, 0.7), (-0.4, 0.15), (-0.05, 0.15), (-0.05, 0.7)],
+              [(0.15, 0), (0.5, 0), (0.5, 0.35), (0.15, 0.35), (0.15, 0)], [(0.32, 0), (0.32, 0.35)],
+              [(0.15, 0.17), (0.5, 0.17)]],
+    "tank": [[(-0.45, 0), (0.45, 0)], [(0.42, -0.3), (1.1, -0.4)], [(-0.7, 0.3), (0.7, 0.3)]],
+    "boat": [[(-0.3, 0.2), (0.5, 0.2)], [(-0.3, -1), (-0.3, -1.2)]],
+    "face": [[(-0.5, 0.3), (-0.2, 0.55), (0.2, 0.55), (0.5, 0.3)], [(-0.3, -0.45), (-0.3, -0.1)], [(0.3, -0.45), (0.3, -0.1)]],
+    "fish": [[(-0.4, -0.45), (-0.25, 0), (-0.4, 0.45)], [(0.55, -0.15), (0.55, 0.15)]],
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """A drawn shape about the origin."""
+
+    kind: str
+    strokes_mm: list[Points]
+    outline: shapely.Polygon  # the middle of its outermost line
+
+
+def _ring(rng: Generator, kind: str) -> Points:
+    around = np.linspace(0, 2 * np.pi, 60, endpoint=False)
+    radius = np.ones(60)
+    match kind:
+        case _ if kind in SIDES:
+            return heading((np.arange(SIDES[kind]) + 0.5) * 2 * np.pi / SIDES[kind])
+        case _ if kind in CORNERED:
+            return np.array(CORNERED[kind], float)
+        case "rectangle":
+            return np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [0.95, rng.uniform(0.25, 0.6)]
+        case "diamond":
+            return np.asarray(heading(np.arange(4) * np.pi / 2) * [1, 0.65])
+        case "star":
+            return np.asarray(heading(np.arange(10) * np.pi / 5) * np.tile([1.2, rng.uniform(0.35, 0.65)], 5)[:, None])
+        case "pentagram":
+            return heading(np.arange(5) * 4 * np.pi / 5) * 1.2
+        case "jagged":
+            return np.asarray(heading(np.arange(8) * np.pi / 4) * rng.uniform(0.45, 1.1, (8, 1)))
+        case "plus":
+            arm = np.array([[0.35, -0.35], [1, -0.35], [1, 0.35]])
+            return np.concatenate([turned(arm, quarter * np.pi / 2) for quarter in range(4)])
+        case "heart":
+            drop = 13 * np.cos(around) - 5 * np.cos(2 * around) - 2 * np.cos(3 * around) - np.cos(4 * around)
+            return np.asarray(np.c_[np.sin(around) ** 3, -drop / 16])
+        case "crescent":
+            return shapely.get_coordinates(shapely.Point(0, 0).buffer(1) - shapely.Point(0.75, 0).buffer(0.85))[:-1]
+        case "oval":
+            return np.asarray(heading(around) * [1, rng.uniform(0.45, 0.7)])
+        case "blob":
+            radius = 0.85 + 0.15 * wave(rng, around, 2.2) * np.sin(around / 2)
+        case "cloud":
+            radius = 0.7 + 0.3 * np.abs(np.sin(around * rng.integers(5, 9) / 2))
+    return np.asarray(heading(around) * radius[:, None])
+
+
+def draw_figure(rng: Generator, kind: str, radius_mm: float, angle: float, *, printed: bool, gaps: bool) -> Figure:
+    """One figure of this kind, printed or by hand."""
+    ring = _ring(rng, kind) * radius_mm
+    if printed:
+        ring = turned(ring, angle)
+        closed = np.r_[ring, ring[:1]]
+        strokes = [closed]
+    else:
+        shake = rng.uniform(0.3, 1.3) * min(1, radius_mm / 12)
+        ring = ring @ (np.eye(2) + rng.normal(0, 0.05, (2, 2)))
+        ring = turned(ring + (len(ring) < 15) * rng.normal(0, 0.045 * radius_mm, ring.shape), angle)
+        strokes, closed = draw_ring(rng, ring, shake, gaps=gaps)
+        if len(ring) < 7 and rng.random() < 0.25:  # a pen lifted at a corner leaves a spur
+            corner = closed[np.argmin(np.hypot(*(closed - pick(rng, list(ring))).T))]
+            strokes.append(np.array([corner, corner + heading(rng.uniform(0, 7)) * rng.uniform(0.5, 2.5)]))
+    faces = shapely.polygonize([shapely.union_all([shapely.LineString(closed)])])
+    whole = max(shapely.get_parts(shapely.union_all(shapely.get_parts(faces))), key=lambda part: part.area)
+    outline = shapely.Polygon(whole.exterior.simplify(0.012))
+    for detail in DETAILS.get(kind, []):
+        strokes.append(wobble(rng, turned(np.array(detail) * radius_mm * 0.96, angle), 0.0 if printed else 0.4))
+    return Figure(kind, strokes, outline)

@@ -1,0 +1,89 @@
+"""From ink in millimetres to a picture of the flat sheet."""
+
+import math
+
+import cv2
+import numpy as np
+import shapely
+from numpy.random import Generator
+
+from calibration.render.noise import field
+from calibration.render.pens import Ink
+from calibration.render.scene import Scene
+from referee.arrays import Array, Image, Points
+
+EXACT_PX_PER_MM = 26  # edges that margins are measured to are laid down this finely, then averaged
+SHIFT = 4  # OpenCV's drawing takes coordinates with this many binary places
+
+
+def fixed(points_px: Points) -> Array:
+    """Coordinates, counted from a picture's corner, as OpenCV's drawing wants them."""
+    return np.round((points_px - 0.5) * 2**SHIFT).astype(np.int32)
+
+
+def cover(region: shapely.Geometry, corner_px: Points, shape: tuple[int, ...], px_per_mm: float) -> Image:
+    """The share of each pixel that a region covers, from 0 to 255."""
+    times = math.ceil(EXACT_PX_PER_MM / px_per_mm)
+    fine = np.zeros((shape[0] * times, shape[1] * times), np.uint8)
+    trimmed = region.buffer(-0.45 / (px_per_mm * times))  # filling includes the pixels on the edge
+    rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(trimmed))]
+    if rings:
+        cv2.fillPoly(fine, [fixed((ring * px_per_mm - corner_px) * times) for ring in rings], 255, shift=SHIFT)
+    return cv2.resize(fine, (shape[1], shape[0]), interpolation=cv2.INTER_AREA)
+
+
+def _coverage(ink: Ink, corner_px: Points, shape: tuple[int, ...], px_per_mm: float) -> Image:
+    if ink.exact:
+        if ink.filled:
+            region = shapely.Polygon(ink.paths_mm[0]).buffer(0)
+        else:
+            lines = shapely.MultiLineString(list(ink.paths_mm)).simplify(0.01)
+            region = lines.buffer(ink.pen.width_mm / 2, quad_segs=4)
+        return cover(region, corner_px, shape, px_per_mm) * np.float32(1 / 255)
+    canvas = np.zeros(shape, np.uint8)
+    paths = [fixed(path * px_per_mm - corner_px) for path in ink.paths_mm]
+    if ink.filled:
+        return cv2.fillPoly(canvas, paths, 255, cv2.LINE_AA, SHIFT) * np.float32(1 / 255)
+    wanted = ink.pen.width_mm * px_per_mm
+    thickness = max(1, round(wanted - 1))
+    cv2.polylines(canvas, paths, False, 255, thickness, cv2.LINE_AA, SHIFT)
+    return canvas * np.float32(min(1, wanted / (thickness + 0.6)) / 255)
+
+
+def _lay(rng: Generator, paper: Image, ink: Ink, px_per_mm: float, depth: float) -> None:
+    every, reach = np.concatenate(ink.paths_mm), ink.pen.width_mm / 2 + 3 * ink.soft_mm + 0.4
+    low = np.maximum(np.floor((every.min(0) - reach) * px_per_mm), 0).astype(int)
+    high = np.maximum(np.ceil((every.max(0) + reach) * px_per_mm), 0).astype(int)
+    window = paper[low[1] : high[1], low[0] : high[0]]
+    if not window.size:
+        return
+    shape = window.shape[:2]
+    amount = _coverage(ink, low, shape, px_per_mm)
+    if ink.soft_mm * px_per_mm > 0.4:
+        amount = cv2.GaussianBlur(amount, (0, 0), ink.soft_mm * px_per_mm)
+    if ink.pen.grain:
+        amount *= np.clip(1 + ink.pen.grain * field(rng, shape, rng.uniform(0.12, 0.36) * px_per_mm), 0, 1.6)
+    if ink.patchy:
+        amount *= np.clip(1 + ink.patchy * field(rng, shape, (1.2 if ink.filled else 6) * px_per_mm), 0, 1.6)
+    # Thin ink lies between a dye, which multiplies, and a pigment, which covers a share of the paper.
+    levels, colour = np.arange(256)[:, None] / 200, np.array(ink.pen.rgb[::-1])
+    passed = depth * colour**levels + (1 - depth) * np.maximum(1 - levels * (1 - colour), colour * 0.8)
+    table = np.round(passed * 255).astype(np.uint8)[:, None]
+    filter_ = cv2.applyColorMap(cv2.convertScaleAbs(amount, alpha=200 * ink.strength), table)
+    window[:] = cv2.multiply(window, filter_, scale=1 / 255)
+
+
+def paint(rng: Generator, scene: Scene, px_per_mm: float) -> Image:
+    """The sheet under even white light."""
+    shape = (round(scene.size_mm[1] * px_per_mm), round(scene.size_mm[0] * px_per_mm))
+    rough = rng.uniform(0.5, 3) * (2.5 if rng.random() < 0.08 else 1)
+    fibres = field(rng, shape, rng.uniform(0.2, 0.8) * px_per_mm) * rough + field(
+        rng, shape, 3 * px_per_mm
+    ) * rng.uniform(0, 1.5)
+    tint = (rng.uniform(0.5, 0.75), 0.95, 1.0) if "yellow-pad" in scene.tags else (rng.uniform(0.93, 1), 1.0, 1.0)
+    paper = cv2.merge([cv2.convertScaleAbs(fibres, alpha=share, beta=242 * share) for share in tint])
+    depth = rng.random()
+    for ink in scene.ink:
+        if ink.paths_mm:
+            _lay(rng, paper, ink, px_per_mm, depth)
+    return paper

@@ -1,0 +1,87 @@
+"""Pens, and the ink that they leave."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from calibration.render.noise import pick
+from referee.arrays import Points
+
+COLOURS_RGB = {
+    "blue": (0.13, 0.22, 0.62),
+    "red": (0.80, 0.15, 0.19),
+    "green": (0.10, 0.52, 0.33),
+    "black": (0.11, 0.11, 0.13),
+    "purple": (0.44, 0.17, 0.56),
+    "orange": (0.93, 0.50, 0.12),
+    "pink": (0.92, 0.33, 0.60),
+    "brown": (0.42, 0.26, 0.14),
+    "pencil": (0.36, 0.36, 0.38),
+}
+# For each kind: the line's width in mm, its graininess, and the share of a dot's ink that its mark shows.
+KINDS = {
+    "marker": ((0.7, 1.4), (0.01, 0.06), (0.3, 0.65)),
+    "gel": ((0.4, 0.8), (0.01, 0.06), (0.3, 0.7)),
+    "ballpoint": ((0.25, 0.5), (0.05, 0.2), (0.12, 0.35)),
+    "pencil": ((0.3, 0.7), (0.12, 0.3), (0.2, 0.5)),
+}
+ALIKE = (("blue", "purple"), ("black", "pencil"), ("black", "blue"), ("red", "orange"), ("red", "pink"))
+
+
+@dataclass(frozen=True)
+class Pen:
+    """What ink lets through, and how it is laid."""
+
+    colour: str
+    rgb: tuple[float, ...]
+    width_mm: float
+    grain: float = 0.0
+    transfer: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Ink:
+    """Strokes of one pen, or one filled polygon."""
+
+    paths_mm: tuple[Points, ...]
+    pen: Pen
+    strength: float = 1.0
+    filled: bool = False
+    exact: bool = False  # whether margins are measured to its edge
+    patchy: float = 0.0  # how much it fades in and out over a few millimetres
+    soft_mm: float = 0.0
+
+
+def printer(grey: float, width_mm: float) -> Pen:
+    """Printed black or grey."""
+    return Pen("black", (grey, grey, grey), width_mm)
+
+
+def make_pen(rng: Generator, colour: str, *, faint: bool = False) -> Pen:
+    """A pen of this colour; a ballpoint if it must be faint."""
+    kind = "pencil" if colour == "pencil" else "ballpoint" if faint else pick(rng, ("marker", "gel", "gel"))
+    width, grain, transfer = (float(rng.uniform(*span)) for span in KINDS[kind])
+    rgb = np.clip(
+        np.add(COLOURS_RGB[colour], rng.normal(0, 0.01 if colour in ("black", "pencil") else 0.03, 3)), 0.03, 1
+    )
+    rgb = rgb ** rng.uniform(*((0.65, 1.1) if kind in ("ballpoint", "pencil") else (0.85, 1.25)))
+    return Pen(colour, tuple(rgb.tolist()), width, grain, transfer)
+
+
+def players_pens(rng: Generator, tags: frozenset[str]) -> tuple[Pen, Pen]:
+    """The pens of A and B."""
+    faint = "faint" in tags
+    if "one-pen" in tags:
+        pen = make_pen(rng, pick(rng, ("black", "blue", "pencil", "pencil", "black", "red")), faint=faint)
+        return pen, pen
+    common = (
+        ["blue", "red", "black", "pencil", "green"] if faint else ["blue", "red", "green", "black", "orange", "purple"]
+    )
+    names = list(pick(rng, ALIKE) if "alike-colours" in tags else rng.permutation(common)[:2].tolist())
+    if rng.random() < 0.06:
+        names[0] = pick(rng, [name for name in ("pink", "brown", "pencil") if name not in names])
+    first, second = (make_pen(rng, name, faint=faint) for name in rng.permutation(names).tolist())
+    if "barely" in tags:
+        return replace(first, transfer=rng.uniform(0.07, 0.16)), replace(second, transfer=rng.uniform(0.07, 0.16))
+    return first, second

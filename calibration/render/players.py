@@ -1,0 +1,147 @@
+"""Two simulated players: they draw their shapes, then fire at each other's."""
+
+from dataclasses import replace
+
+import numpy as np
+import shapely
+import shapely.affinity
+from numpy.random import Generator
+
+from calibration.render.figures import COMMON, DOODLES, ODD, draw_figure
+from calibration.render.noise import heading, pick, turned, wave
+from calibration.render.pens import Ink, make_pen, printer
+from calibration.render.scene import Scene, TrueShape, TrueShot, centre, true_margin
+from referee.arrays import Points
+
+AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+TRIES = 60  # at finding room for a shape or a dot
+
+
+def _point_in(rng: Generator, region: shapely.Geometry) -> Points:
+    points = rng.uniform(region.bounds[:2], region.bounds[2:], (TRIES, 2))
+    return np.asarray(points[np.argmax(shapely.contains_xy(region, points[:, 0], points[:, 1]))])
+
+
+def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float, float] = (7, 24)) -> None:
+    """The same set of up to `count` shapes on each half."""
+    tags, printed = scene.tags, "printed" in scene.tags
+    kinds = COMMON + (ODD * 2 if "odd-shapes" in tags else DOODLES * 2 + ODD if "doodles" in tags else ())
+    pens = scene.pens
+    if printed:
+        pens = (printer(rng.uniform(0.06, 0.25), rng.uniform(0.3, 0.8)),) * 2
+    elif "third-pen" in tags:
+        pens = (make_pen(rng, pick(rng, ("black", "pencil", "blue"))),) * 2
+    rooms = [(scene.playable & scene.fold.half(side)).buffer(-4) for side in (0, 1)]
+    alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None
+    for _ in range(count):
+        kind, radius = alike or (pick(rng, kinds), float(np.exp(rng.uniform(*np.log(radii_mm)))))
+        radius = max(radius, 4 if kind in COMMON else 9)
+        pair = []
+        for side in (0, 1):
+            angle = rng.normal(0, 0.08) if alike else rng.uniform(0, 7)
+            gaps = "gaps" in tags and rng.random() < 0.7
+            figure = draw_figure(rng, kind, radius * rng.uniform(0.93, 1.07), angle, printed=printed, gaps=gaps)
+            for _ in range(TRIES):
+                place = _point_in(rng, rooms[side])
+                outline = shapely.affinity.translate(figure.outline, place[0], place[1])
+                apart = (outline.distance(other.outline) > pens[side].width_mm + 1.2 for other in scene.shapes)
+                if rooms[side].contains(outline) and all(apart):
+                    pen = replace(pens[side], width_mm=pens[side].width_mm * rng.uniform(0.9, 1.1))
+                    ink = Ink(
+                        tuple(stroke + place for stroke in figure.strokes_mm), pen, exact=True, patchy=pen.grain * 0.6
+                    )
+                    pair.append(TrueShape(side, kind, outline, ink))
+                    break
+        if len(pair) == 2:
+            scene.shapes += pair
+            scene.ink += [shape.ink for shape in pair]
+
+
+def play(rng: Generator, scene: Scene, most_shots: int, *, grazing: float = 0.2, to_the_end: bool = True) -> None:
+    """Take turns. `grazing` is the share of shots aimed at an outline, so that close calls are common."""
+    first, aim_mm = int(rng.integers(2)), rng.uniform(5, 11)
+    span = (0.55, 0.8) if "tiny-dots" in scene.tags else (1.6, 1.9) if "bold-dots" in scene.tags else (0.85, 1.6)
+    radii_mm = np.full(2, rng.uniform(*span)) * rng.uniform(0.9, 1.1, 2)
+    for turn in range(most_shots):
+        side = (first + turn) % 2
+        over = not (scene.standing(0) and scene.standing(1))
+        if over and to_the_end and (scene.rules == "fold-to-fire" or side == first):
+            return
+        for _ in range(TRIES):
+            radius = radii_mm[side] * rng.uniform(0.75, 1.25)
+            spot, void = _aim(rng, scene, side, aim_mm, grazing)
+            if _has_room(scene, side, spot, radius, void=void):
+                _fire(rng, scene, side, spot, radius, void=void)
+                break
+
+
+def _aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float) -> tuple[Points, bool]:
+    tags, luck = scene.tags, rng.random()
+    zones = (scene.area - scene.playable.buffer(6)) & scene.fold.half(side)
+    if "void" in tags and luck < 0.15 and zones.area > 100:
+        return _point_in(rng, zones), True
+    own = [centre(shot.dot) for shot in scene.shots if shot.side == side]
+    theirs = [centre(shot.mark) for shot in scene.shots if shot.side != side]
+    if luck < 0.3 and (beside := own if "touching" in tags else theirs if "on-a-mark" in tags else []):
+        return pick(rng, beside) + heading(rng.uniform(0, 7)) * rng.uniform(0.8, 3.2), False
+    if luck > 0.8 and "near-fold" in tags:
+        along = heading(scene.crease.angle) * rng.uniform(-0.4, 0.4) * scene.size_mm[0]
+        return scene.crease.through_mm + along + scene.crease.normal * (2 * side - 1) * rng.uniform(2, 6), False
+    target = pick(rng, scene.standing(1 - side)[:2] or [shape for shape in scene.shapes if shape.side != side])
+    if rng.random() < grazing:
+        edge = target.outline.exterior.interpolate(rng.random(), normalized=True)
+        return scene.crease.mirror(centre(edge) + rng.normal(0, 1.3, 2)), False
+    return scene.crease.mirror(centre(target.outline) + rng.normal(0, aim_mm, 2)), False
+
+
+def _has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> bool:
+    allowed = (scene.area - scene.playable if void else scene.playable).buffer(-radius_mm - 2)
+    if not allowed.contains(shapely.Point(spot)) or scene.crease.offset(spot) * (2 * side - 1) < radius_mm + 1:
+        return False
+    for shot in scene.shots:
+        blot = shot.dot if shot.side == side else shot.mark
+        reach = radius_mm + np.sqrt(blot.area / np.pi)
+        may_touch = ("touching" if shot.side == side else "on-a-mark") in scene.tags
+        if np.hypot(*(centre(blot) - spot)) < reach * (1.1 if not may_touch else 0.8 if shot.side == side else 0.55):
+            return False
+    return True
+
+
+def _ragged(rng: Generator, size: float) -> Points:
+    ripple = sum(rng.normal(0, size / np.sqrt(k)) * np.sin(k * AROUND + rng.uniform(0, 7)) for k in range(3, 11))
+    return np.asarray(1 + ripple)[:, None]
+
+
+def _fire(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> None:
+    tags, pen, squash = scene.tags, scene.pens[side], rng.uniform(1, 1.18)
+    scribbled = "scribbled-dots" in tags
+    rim = turned(heading(AROUND) * [squash, 1 / squash], rng.uniform(0, 7)) * radius_mm
+    rim *= _ragged(rng, 0.07 if scribbled else rng.uniform(0, 0.025))
+    landing = scene.crease.mirror(spot) + rng.normal(0, 0.12, 2)
+    mirrored = scene.crease.mirror(rim + spot) - scene.crease.mirror(spot)
+    edge = mirrored * rng.uniform(0.72, 1.02) * _ragged(rng, rng.uniform(0.02, 0.09)) + landing
+    strength = min(0.85, pen.transfer * rng.uniform(0.7, 1.3))
+    if void or ("no-transfer" in tags and rng.random() < 0.35):
+        strength = 0.0
+    scene.ink.append(Ink((rim + spot,), pen, rng.uniform(0.55, 0.8) if scribbled else 1.0, filled=True, exact=True))
+    if scribbled:
+        turns = np.linspace(0, rng.uniform(12, 25), 80)
+        spiral = heading(turns) * (0.15 + 0.55 * turns / turns[-1] + 0.08 * wave(rng, turns, 4))[:, None] * radius_mm
+        scene.ink.append(Ink((spiral + spot,), replace(pen, width_mm=min(pen.width_mm, 0.35)), 0.8))
+    if strength and "re-inked" in tags and rng.random() < 0.8:
+        strength = 1.0
+        scene.ink.append(Ink((edge,), pen, rng.uniform(0.9, 1.15), filled=True, exact=True))
+    elif strength:
+        crumbly = replace(pen, grain=rng.uniform(0.12, 0.55))
+        soft_mm = rng.uniform(0, 0.1)
+        scene.ink.append(
+            Ink((edge,), crumbly, strength, filled=True, exact=True, patchy=rng.uniform(0, 0.25), soft_mm=soft_mm)
+        )
+    mark = shapely.Polygon(edge)
+    targets = sorted(
+        (shape for shape in scene.shapes if shape.side != side), key=lambda shape: shape.outline.distance(mark)
+    )
+    margin, nearest = max(
+        ((true_margin(mark, shape, scene.rules), shape) for shape in targets[:2]), key=lambda pair: pair[0]
+    )
+    scene.shots.append(TrueShot(side, shapely.Polygon(rim + spot), mark, strength, nearest, margin, void))

@@ -1,0 +1,68 @@
+"""Examples for the lens network: two patches that the fold lays on each other, and what is in them."""
+
+import cv2
+import numpy as np
+import shapely
+from numpy.random import Generator
+
+from calibration.render.scene import Scene, centre
+from calibration.train.lessons import askew, busy_sheet, mask, scan
+from referee.arrays import Array, Points
+from referee.photo import Photo
+from referee.sheetmap import project, resample
+from referee.vision.ink import even_patch
+
+SIDE_PX = 80  # the network sees 64; the rest is room to shift
+PX_PER_MM = 8
+NOTHING, DOT, MARK, NO_MARK = range(4)
+
+
+def _decoys(rng: Generator, scene: Scene, photo: Photo, to_px: Array, count: int) -> Points:
+    """Places that look like blots and are none: corners, letters, crossings, dirt."""
+    grey = cv2.cvtColor(cv2.resize(photo.pixels, None, fx=3 / to_px[0, 0], fy=3 / to_px[0, 0]), cv2.COLOR_BGR2GRAY)
+    dark = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 6) - cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1.8)
+    rows, columns = np.nonzero((dark == cv2.dilate(dark, np.ones((7, 7)))) & (dark > 1))
+    places = project(np.linalg.inv(to_px), np.c_[columns, rows] * to_px[0, 0] / 3)
+    blots = np.array([centre(blot) for shot in scene.shots for blot in (shot.dot, shot.mark)])
+    clear = np.linalg.norm(places[:, None] - blots, axis=2).min(1) > 2.2
+    weights = dark[rows, columns] * clear * ((places > 3) & (places < scene.size_mm - 3)).all(1) + 1e-9
+    return np.asarray(
+        places[rng.choice(len(places), min(count, len(places)), replace=False, p=weights / weights.sum())]
+    )
+
+
+def examples(seed: int) -> Array:
+    """Examples of two patches, each of three colours, its blot, the inside of shapes, and a plane that says its role."""
+    rng = np.random.default_rng([seed, 5])
+    scene = busy_sheet(rng, (100, 130), 5, int(rng.integers(24, 50)), 0.65)
+    if not scene.shots:
+        return np.zeros((0, 12, SIDE_PX, SIDE_PX), np.uint8)
+    resolution = float(np.exp(rng.uniform(np.log(3), np.log(13))))
+    photo, to_px = scan(rng, scene, resolution, [])
+    crease = scene.crease
+    flip = np.eye(2) - 2 * np.outer(crease.normal, crease.normal)
+    cases = [
+        ((centre(shot.dot), [shot.dot], DOT), (centre(shot.mark), [shot.mark], MARK if shot.mark_strength else NO_MARK))
+        for shot in scene.shots
+    ]
+    cases += [
+        ((place, [], NOTHING), (crease.mirror(place), [], NOTHING))
+        for place in _decoys(rng, scene, photo, to_px, len(scene.shots) // 4)
+    ]
+    stacks = []
+    for case in cases:
+        zoom = rng.uniform(1, 1.6) if resolution > 10 and rng.random() < 0.3 else np.exp(rng.normal(0, 0.1))
+        to_mm, planes = askew(rng, rng.uniform(0, 7), PX_PER_MM * zoom, np.zeros(2), SIDE_PX), []
+        for place, blots, role in case:
+            view = to_mm.copy()
+            view[:2, 2] += place
+            planes += list(even_patch(resample(photo, to_px @ view, (SIDE_PX, SIDE_PX))).transpose(2, 0, 1))
+            near = [shape.inside for shape in scene.shapes if shape.outline.dwithin(shapely.Point(place), 9)]
+            planes += [
+                mask(list(blots), view, SIDE_PX),
+                mask(near, view, SIDE_PX),
+                np.full((SIDE_PX, SIDE_PX), role, np.uint8),
+            ]
+            to_mm[:2] = (flip + rng.normal(0, 0.03, (2, 2))) @ to_mm[:2]
+        stacks.append(planes)
+    return np.array(stacks)

@@ -1,0 +1,39 @@
+"""Ink as a share of the paper around it, whatever the light."""
+
+import cv2
+import numpy as np
+
+from referee.arrays import Image
+
+PAPER = 232  # the level of bare paper once the light is evened; the rest is room for noise
+WIDEST_INK_MM = 25  # anything dark and wider than this is taken for shadow
+FAINT = 0.15  # ink weaker than this share is stretched, so that a faint mark is not lost beside a bold line
+
+_LEVELS = 1 - np.arange(256, dtype=np.float32) / PAPER
+_STRENGTHS = (np.sign(_LEVELS) * np.log1p(np.abs(_LEVELS) / FAINT)).astype(np.float32)
+
+
+def estimate_paper(flat: Image, px_per_mm: float) -> Image:
+    """The paper as it would look with no ink on it, at one pixel a millimetre."""
+    size = (max(1, round(flat.shape[1] / px_per_mm)), max(1, round(flat.shape[0] / px_per_mm)))
+    small = cv2.resize(cv2.blur(flat, (3, 3)), size)
+    closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((WIDEST_INK_MM, WIDEST_INK_MM), np.uint8))
+    return np.maximum(cv2.blur(closed, (3, 3)), 8)
+
+
+def even_light(flat: Image, paper: Image) -> Image:
+    """The flat picture with its paper at the level `PAPER` everywhere."""
+    return cv2.divide(flat, cv2.resize(paper, flat.shape[1::-1]), scale=PAPER)
+
+
+def even_patch(patch: Image) -> Image:
+    """The same for a patch a few millimetres wide, whose light is even and whose brighter part is paper."""
+    sample = patch[::3, ::3].reshape(-1, 3)
+    order = np.argsort(sample.sum(1), kind="stable")
+    paper = np.maximum(sample[order[len(order) * 7 // 10 :]].mean(0), 8)
+    return cv2.transform(patch, np.diag(PAPER / paper))
+
+
+def strengths(even: Image) -> Image:
+    """What the networks are shown: 0 on paper and about 2 on black, in each colour."""
+    return cv2.LUT(even, _STRENGTHS)
