@@ -1,0 +1,83 @@
+"""The photo within a screenshot.
+
+An app's bars are of exactly one colour, which no stretch of a photo is, and they end on a row or column of pixels.
+"""
+
+import math
+
+import numpy as np
+
+from referee.arrays import Array, Image
+from referee.photo import Photo
+
+_MAX_PIXELS = 4_200_000  # looked at; most screenshots are within it, and so are cut to the pixel
+_SAMPLES = 96  # along each row or column
+_SAME_LEVELS = 2  # what recompression does to a flat colour
+_FLAT_SHARE = 0.9  # of a line of a bar; the rest may be an icon or a scroll bar
+_OTHER_LEVELS = 5  # the least difference between a bar and the photo beside it
+_CUT_SHARE = 0.6  # of the photo's first line differs from the bar; a dark table may match a black bar in places
+_RINGING_PX = 3  # scaling and compression smear a cut over this many lines
+_LEAST_SHARE = 0.15  # of the screenshot's width and height is photo
+_MAX_BAR_COLOUR_SHARE = 0.3  # a "bar" whose colour fills more of the "photo" is the white of a scanned sheet
+_MAX_LONE_BAR_SHARE = 0.25  # apps centre a photo, so a deeper bar with none opposite is a burnt-out half of the sheet
+
+
+def trim_borders(photo: Photo) -> tuple[int, int, int, int]:
+    """Left, top, right and bottom of the photo within a screenshot's bars and buttons, or else of the whole picture."""
+    rows, columns = photo.pixels.shape[:2]
+    level = max(0, math.ceil(math.log(rows * columns / _MAX_PIXELS, 4)))
+    pixels = photo.halved(level)
+    rows, columns = pixels.shape[:2]
+    left, top, right, bottom = 0, 0, columns, rows
+    for _ in range(2):  # a bar of one direction can hide the cuts of the other
+        before = left, top, right, bottom
+        top, bottom = _photo_span(pixels[:, left:right])
+        left, right = _photo_span(pixels[top:bottom].swapaxes(0, 1))
+        if (left, top, right, bottom) == before:
+            break
+    step, (width, height) = 2**level / photo.scale, photo.size_px
+    return (
+        round(left * step),
+        round(top * step),
+        width if right == columns else round(right * step),
+        height if bottom == rows else round(bottom * step),
+    )
+
+
+def _photo_span(pixels: Image) -> tuple[int, int]:
+    """The photo's first row and the row after its last."""
+    count = len(pixels)
+    if min(pixels.shape[:2]) < _SAMPLES:
+        return 0, count
+    lines = pixels[:, np.linspace(0, pixels.shape[1] - 1, _SAMPLES).round().astype(int)]
+    green = lines[..., 1].astype(np.int16)
+    usual = np.sort(green, axis=1)[:, _SAMPLES // 2, None]
+    flat = (np.abs(green - usual) <= _SAME_LEVELS).mean(axis=1) >= _FLAT_SHARE
+    bounds = np.concatenate([[-1], np.flatnonzero(flat), [count]])
+    longest = int(np.diff(bounds).argmax())
+    start, end = bounds[longest] + 1, bounds[longest + 1]
+    if not flat.any() or end - start < _LEAST_SHARE * count:
+        return 0, count
+    middle = (start + end) // 2
+    before, after = _bar_depth(lines, flat, middle), _bar_depth(lines[::-1], flat[::-1], count - middle)
+    if min(before, after) == 0 and max(before, after) > _MAX_LONE_BAR_SHARE * count:
+        return 0, count
+    return before, count - after
+
+
+def _bar_depth(lines: Image, flat: Array, middle: int) -> int:
+    """Going outwards from the photo's middle, the number of lines that lie beyond the first clean cut."""
+    ends = np.flatnonzero(flat[:middle] & ~flat[1 : middle + 1])
+    for last in ends[::-1][:8]:
+        near = lines[last : last + 3 * _RINGING_PX].astype(np.int16)
+        colour = np.median(near[0], axis=0)
+        gaps = np.abs(near - colour).max(axis=2)
+        full = gaps[-1]
+        # A line has become photo where it is nearer to the photo's colour than to the bar's.
+        turned = ((gaps > _OTHER_LEVELS) & (2 * gaps > full)).mean(axis=1)
+        first = int((turned >= _CUT_SHARE).argmax())
+        sharp = first > 0 and np.median((gaps[first] - gaps[max(0, first - 2)]) / (full + 1)) > 0.6
+        within = np.abs(lines[last + first : 2 * middle - last : 8] - colour).max(axis=2) <= _SAME_LEVELS
+        if sharp and within.mean() < _MAX_BAR_COLOUR_SHARE:
+            return int(last + first)
+    return 0

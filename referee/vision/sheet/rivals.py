@@ -1,0 +1,144 @@
+"""The four-sided outlines that the lines can make, each side straight or with one kink."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.arrays import Array, Points
+from referee.vision.sheet.evidence import STEP_PX, Lines
+from referee.vision.sheet.geometry import area, cross, reach, side_vectors
+from referee.vision.sheet.view import View
+
+_MAX_STRAIGHT, _MAX_KINKED = 32, 14  # sides that are tried; the work grows with the fourth power of their number
+_MAX_RIVALS = 64  # kept for the costlier tests
+_MAX_KINK = math.radians(40)  # a well tented sheet, seen steeply
+_LEAST_ARM_PX = 8.0  # of support that each arm of a kinked side adds to the other's line
+_CORNER = (math.radians(35), math.radians(145))  # what perspective can make of a right angle
+_LEAST_AREA = 0.02  # of the picture: a smaller sheet could not be read
+_LEAST_SIDE_PX = 30.0
+_OVERRUN_PX = (6.0, 46.0)  # the stretch past a corner in which an edge should have stopped
+_KINK_COST = 0.004  # of the mean support, so that a straight side wins a tie
+
+
+@dataclass(frozen=True, eq=False)
+class Rivals:
+    """Outlines, clockwise in the view. Every array has a row for each, and most have a column for each side."""
+
+    corners: Points
+    kinks: Points  # the middle of a straight side
+    on_border: Array  # whether the side is the picture's border
+    side_support: Array  # evidence above neutral, in pixels
+    side_in_view: Array  # length that could be judged
+    support: Array  # the mean along the whole outline
+    overrun: Array  # from 0 to 8: how many of the sides' ends run on past their corner
+
+
+@dataclass(frozen=True, eq=False)
+class _Sides:
+    """A side follows one line up to a joint and another from there. A place on it is measured from the joint."""
+
+    lines: Lines
+    arms: Array  # (sides, 2): the line before the joint and the line after
+    joints: Array  # (sides, 2): the joint's place on each
+
+    def point(self, sides: Array, places: Array) -> Points:
+        arm = (places > 0).astype(np.intp)
+        line = self.arms[sides, arm]
+        along = (self.joints[sides, arm] + places)[..., None]
+        return np.asarray(self.lines.origins[line] + along * self.lines.directions[line])
+
+    def total(self, sums: Array, sides: Array, places: Array) -> Array:
+        arm = (places > 0).astype(np.intp)
+        line, joint = self.arms[sides, arm], self.joints[sides, arm]
+        return np.asarray(self.lines.total(sums, line, joint + places) - self.lines.total(sums, line, joint))
+
+
+def find_rivals(view: View, lines: Lines) -> Rivals:
+    """The outlines whose edges are best supported. The picture's own border is always among them."""
+    sides = _choose_sides(view, lines)
+    places, turns_right = _crossings(sides)
+    count = len(places)
+    own = np.arange(count)[:, None]
+    support, in_view = (sides.total(sums, own, places) for sums in (lines.support, lines.in_view))
+    near, far = _OVERRUN_PX
+    before, after = (
+        sides.total(lines.support, own, places + end) - sides.total(lines.support, own, places + start)
+        for start, end in ((-far, -near), (near, far))
+    )
+    before, after = (np.clip(part / (0.6 * (far - near)), 0, 1) for part in (before, after))
+
+    kinked, border = sides.arms[:, 0] != sides.arms[:, 1], own[:, 0] >= count - 4
+    rings = _rings(places, turns_right, kinked, border)
+    starts, ends = rings * count + np.roll(rings, 1, axis=1), rings * count + np.roll(rings, -1, axis=1)
+    side_support, side_in_view = (table.take(ends) - table.take(starts) for table in (support, in_view))
+    perimeter = (places.take(ends) - places.take(starts)).sum(axis=1)
+    perimeter = np.minimum(perimeter, 4 * view.half_size.sum())
+    mean = side_support.sum(axis=1) / perimeter - _KINK_COST * kinked[rings].sum(axis=1)
+    overrun = (before.take(starts) + after.take(ends)).sum(axis=1)
+    corners = sides.point(own, places).reshape(-1, 2)[starts]
+    share = area(corners) / (4 * view.half_size.prod())
+
+    merit = np.where(share >= _LEAST_AREA, mean - 0.04 * overrun + 0.03 * np.log(share.clip(_LEAST_AREA, 1)), -np.inf)
+    merit[border[rings].all(axis=1)] = np.inf
+    best = np.argsort(-merit)[: min(_MAX_RIVALS, np.count_nonzero(merit > -np.inf))]
+    rings, corners = rings[best], corners[best]
+    joints = sides.point(rings, np.zeros(rings.shape))
+    kinks = np.where(kinked[rings][..., None], joints, corners + side_vectors(corners) / 2)
+    return Rivals(corners, kinks, border[rings], side_support[best], side_in_view[best], mean[best], overrun[best])
+
+
+def _choose_sides(view: View, lines: Lines) -> _Sides:
+    """The best supported lines, the pairs of lines that are better still when joined, and the four borders."""
+    support, count = lines.support[:-4], len(lines.support) - 4
+    ending = support - np.minimum.accumulate(support, axis=1)  # the best run that ends at each station
+    starting = np.maximum.accumulate(support[:, ::-1], axis=1)[:, ::-1] - support
+    runs = ending.max(axis=1)
+    straight = np.argsort(-runs)[: min(_MAX_STRAIGHT, np.count_nonzero(runs >= STEP_PX))]
+
+    origins, directions = lines.origins, lines.directions
+    first, second = np.nonzero(directions[:count] @ directions[:count].T > math.cos(_MAX_KINK))
+    on_first = reach(origins[first], directions[first], origins[second], directions[second])
+    on_second = reach(origins[second], directions[second], origins[first], directions[first])
+    into, out_of = lines.total(ending, first, on_first), lines.total(starting, second, on_second)
+    gain = np.minimum(into - lines.total(ending, second, on_second), out_of - lines.total(starting, first, on_first))
+    usable = np.flatnonzero(
+        (gain >= _LEAST_ARM_PX) & view.holds(origins[first] + on_first[:, None] * directions[first])
+    )
+    pairs = usable[np.argsort(-(np.minimum(into, out_of) + gain)[usable])[:_MAX_KINKED]]
+
+    plain = np.concatenate([straight, count + np.arange(4)])
+    arms = np.vstack([np.stack([first[pairs], second[pairs]], axis=1), np.stack([plain, plain], axis=1)])
+    joints = np.vstack([np.stack([on_first[pairs], on_second[pairs]], axis=1), np.zeros((len(plain), 2))])
+    return _Sides(lines, arms, joints)
+
+
+def _crossings(sides: _Sides) -> tuple[Array, Array]:
+    """For each side and each other, the place on the first where they cross, and whether that can be a corner."""
+    count = len(sides.arms)
+    joints, directions = sides.point(np.arange(count), np.zeros(count)), sides.lines.directions[sides.arms]
+    places, turns = np.zeros((count, count)), np.zeros((count, count))
+    for arm, other in ((0, 0), (0, 1), (1, 0), (1, 1)):
+        mine, theirs = directions[:, None, arm], directions[None, :, other]
+        here, there = (
+            reach(joints[:, None], mine, joints[None], theirs),
+            reach(joints[None], theirs, joints[:, None], mine),
+        )
+        real = ((here > 0) == arm) & ((there > 0) == other)
+        places = np.where(real, here, places)
+        turns = np.where(real, np.arctan2(cross(mine, theirs), (mine * theirs).sum(axis=-1)), turns)
+    return places, (turns > _CORNER[0]) & (turns < _CORNER[1])
+
+
+def _rings(places: Array, turns_right: Array, kinked: Array, border: Array) -> Array:
+    """Every four sides that close clockwise, each ring once."""
+    # A kink lies between its side's corners, so no corner may be on the wrong arm.
+    corner = turns_right & ~(kinked[:, None] & (places < _LEAST_SIDE_PX / 2))
+    corner &= ~(kinked[None] & (places.T > -_LEAST_SIDE_PX / 2))
+    least = np.where(border, 0, _LEAST_SIDE_PX)[None, :, None]
+    runs = corner[:, :, None] & corner[None] & (places[None] - places.T[:, :, None] > least)  # from a, along b, to c
+    a, b, c = np.nonzero(runs)
+    lowest = (a < b) & (a < c)
+    a, b, c = a[lowest], b[lowest], c[lowest]
+    path, d = np.nonzero(runs[b, c] & runs[c, :, a] & runs[:, a, b].T & (np.arange(len(places)) > a[:, None]))
+    return np.stack([a[path], b[path], c[path], d], axis=1)
