@@ -35,6 +35,6 @@ def insides(shapes: Sequence[Shape]) -> Array:
         count = sum(len(ring) >= 3 for ring in shape.inside_mm)
         regions[index] = parts[start] if count == 1 else shapely.union_all(parts[start : start + count])
         start += count
-    for index in np.flatnonzero(shapely.area(regions) == 0):
+    for index in np.flatnonzero(shapely.area(regions) == 0).tolist():
         regions[index] = polygons([shapes[index].outline_mm])[0].representative_point().buffer(1e-3)
     return regions

@@ -45,6 +45,18 @@ class Contacts:
             np.array([shape.line_mm for shape in shapes], float),
         )
 
+    def nearest(self, allowed: Array, slack_mm: float) -> tuple[Array, Array]:
+        """The indices of each mark and of the allowed shapes that may be within `slack_mm` of its nearest."""
+        if not allowed.any():
+            return np.zeros(0, int), np.zeros(0, int)
+        # A shape is no nearer than its bounding box, which rules out most pairs at little cost.
+        marks, shapes = shapely.bounds(self.marks)[:, None], shapely.bounds(self.insides)[None]
+        gaps = np.maximum(np.maximum(marks[..., :2] - shapes[..., 2:], shapes[..., :2] - marks[..., 2:]), 0)
+        least = np.where(allowed, np.hypot(gaps[..., 0], gaps[..., 1]), np.inf)
+        at_most = shapely.distance(shapely.points(self.centres_mm), self.insides[least.argmin(axis=1)])
+        rows, columns = np.nonzero(least <= at_most[:, None] + slack_mm)
+        return rows, columns
+
     def select(self, marks: Array, shapes: Array) -> Self:
         """Pairs of a mark and a shape, by their indices."""
         return type(self)(self.marks[marks], self.centres_mm[marks], self.insides[shapes], self.lines_mm[shapes])

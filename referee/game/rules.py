@@ -17,6 +17,7 @@ class RuleSet:
     hit_rule: str  # the same, in words
     plays_round_out: bool  # whether a side that is out may reply, and both out is a draw
     uniform_shapes: bool  # whether all shapes are of one kind and size
+    level_fold: bool  # whether the fold must run straight across an upright sheet
 
 
 FOLD_TO_FIRE = RuleSet(
@@ -26,6 +27,7 @@ FOLD_TO_FIRE = RuleSet(
     "a shot hits if any part of its mark is inside a shape",
     plays_round_out=False,
     uniform_shapes=False,
+    level_fold=False,
 )
 FOLDSHOT = RuleSet(
     "foldshot",
@@ -34,6 +36,7 @@ FOLDSHOT = RuleSet(
     "a shot hits if its whole mark is inside a shape, clear of the outline",
     plays_round_out=True,
     uniform_shapes=True,
+    level_fold=True,
 )
 FOLDSHOT_DIGITAL = RuleSet(
     "foldshot-digital",
@@ -42,6 +45,7 @@ FOLDSHOT_DIGITAL = RuleSet(
     "a shot hits if the centre of its mark is inside a shape",
     plays_round_out=True,
     uniform_shapes=True,
+    level_fold=True,
 )
 RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (FOLD_TO_FIRE, FOLDSHOT, FOLDSHOT_DIGITAL)}
 

@@ -1,0 +1,156 @@
+"""One function that rules on a whole board."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, opponent
+from referee.game.certainty import Options, Possibilities
+from referee.game.corrections import Corrections
+from referee.game.kinds import Kind, kind_of
+from referee.game.outcome import Outcome, outcome_from_counts, outcome_of, turn_lead
+from referee.game.play import missing_turns, play_faults
+from referee.game.rules import RULE_SETS, Agreement
+from referee.game.ruling import Aims, Effect, Ruling, questions_raised
+from referee.game.setup import setup_faults
+from referee.game.wording import Titles, listed
+
+PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """All that the rules say about a board."""
+
+    board: Board  # without what people dropped
+    agreement: Agreement
+    kinds: Mapping[str, Kind]  # by shape id
+    rulings: tuple[Ruling, ...]
+    outcome: Outcome
+    unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
+    warnings: tuple[Doubt, ...]
+
+    @property
+    def certain(self) -> bool:
+        """Whether no doubt could change the state or the winner."""
+        return not self.unsettled_by
+
+    @property
+    def taken(self) -> frozenset[str]:
+        """The ids of the shapes that were hit."""
+        return frozenset(ruling.target for ruling in self.rulings if ruling.target)
+
+    def shapes(self, player: Player) -> list[Shape]:
+        """The shapes that a player drew."""
+        return [shape for shape in self.board.shapes if shape.owner == player]
+
+    def standing(self, player: Player) -> list[Shape]:
+        """The shapes that a player has left."""
+        taken = self.taken
+        return [shape for shape in self.shapes(player) if shape.id not in taken]
+
+
+def rule_board(
+    board: Board,
+    agreement: Agreement | None = None,
+    corrections: Corrections | None = None,
+    titles: Titles = PLAIN_TITLES,
+) -> Judgement:
+    """Rule on every shot and on the game. Raises `UsageError` for a correction that does not fit the board."""
+    agreement, corrections = agreement or Agreement(), corrections or Corrections()
+    board = corrections.without_dropped(board)
+    aims = Aims(board, board.shots)
+    rulings = corrections.with_calls(aims.rulings(agreement))
+    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement)
+    kinds = {shape.id: kind_of(shape.outline_mm) for shape in board.shapes}
+
+    options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
+    possibilities = Possibilities(board.shapes, options + _unlisted_shots(board, agreement), agreement)
+    rulings = tuple(_decisive(r) if possibilities.hangs_on(index) else r for index, r in enumerate(rulings))
+    unsettled_by = []
+    if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
+        unsettled_by.append(f"it hangs on contested shot{'s' * (len(decisive) > 1)} {listed(decisive)}")
+    if any(possibilities.hangs_on(index) for index in range(len(rulings), len(possibilities.shots))):
+        unsettled_by.append("a faint blot that may be a shot could change it")
+    unsettled_by += _miscounts(board, rulings, outcome, agreement, titles)
+    if any(doubt.unsettles for doubt in board.doubts):
+        unsettled_by.append("the photo leaves doubt about what is on the sheet")
+
+    warnings = (
+        *board.doubts,
+        *setup_faults(board, kinds, agreement.rules, titles),
+        *play_faults(board, rulings, outcome, agreement, titles),
+        *_other_winners(board, aims, rulings, outcome, agreement, titles),
+    )
+    return Judgement(board, agreement, kinds, rulings, outcome, tuple(unsettled_by), warnings)
+
+
+def _decisive(ruling: Ruling) -> Ruling:
+    """A shot that the outcome hangs on is contested, however idle its doubt would otherwise be."""
+    return replace(ruling, could_change_outcome=True, questions=questions_raised(ruling.shot, ruling.rivals))
+
+
+def _unlisted_shots(board: Board, agreement: Agreement) -> list[Options]:
+    """Each of the board's `maybe_shots` is nothing, or does what it would if it were real."""
+    if not board.maybe_shots:
+        return []
+    rulings = Aims(board, tuple(replace(shot, p_real=1.0) for shot in board.maybe_shots)).rulings(agreement)
+    return [(Effect(None), ruling.effect, *ruling.rivals) for ruling in rulings]
+
+
+def _miscounts(
+    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[str]:
+    """Counts that break the rules hint at a misread shape or shot, which matters if it could change the result."""
+    if outcome.reason == "no-shapes":
+        yield "one side has no shapes"
+        return
+    taken = {ruling.target for ruling in rulings}
+    drawn = {player: [shape.id for shape in board.shapes if shape.owner == player] for player in PLAYERS}
+    left = {player: len(set(drawn[player]) - taken) for player in PLAYERS}
+    lead = turn_lead((ruling.effect for ruling in rulings), agreement)
+
+    def changes(player: Player, shapes: int, turns: int = 0) -> bool:
+        counts = {**left, player: max(0, left[player] + shapes)}
+        return outcome_from_counts(counts["A"], counts["B"], lead + turns, agreement).result != outcome.result
+
+    fewer, more = sorted(PLAYERS, key=lambda player: len(drawn[player]))
+    if (gap := len(drawn[more]) - len(drawn[fewer])) and (changes(fewer, gap) or changes(more, -gap)):
+        yield "the sides have different numbers of shapes, so one may have been misread"
+    behind, missing = missing_turns(rulings, outcome, agreement)
+    turns = missing if behind == "A" else -missing
+    if missing and (changes(opponent(behind), -missing, turns) or changes(opponent(behind), 0, turns)):
+        yield f"a shot by {titles[behind]} may not have been found"
+
+
+def _other_winners(
+    board: Board, aims: Aims, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[Doubt]:
+    """A player may not know which game they learned. People's own calls hold under every agreement."""
+
+    def other_result(other: Agreement) -> str | None:
+        effects = [r.effect if r.overruled else e for r, e in zip(rulings, aims.effects(other), strict=True)]
+        found = outcome_of(board.shapes, effects, other)
+        if found.winner == outcome.winner:
+            return None
+        if found.winner:
+            return f"{titles[found.winner]} would win"
+        return {"draw": "it would be a draw", "in-progress": "nobody would have won yet"}.get(
+            found.state, "the photo could not tell who won"
+        )
+
+    by_result = defaultdict(list)
+    for rules in RULE_SETS.values():
+        if rules != agreement.rules and (result := other_result(replace(agreement, rules=rules))):
+            by_result[result].append(rules)
+    for result, rule_sets in by_result.items():
+        names, options = listed([r.title for r in rule_sets], "or"), listed([r.name for r in rule_sets], "or")
+        yield Doubt("other-rules", f"Under {names} rules {result} (--rules {options}).", unsettles=False)
+    if all(shot.mark.seen for shot in board.shots):
+        return
+    if agreement.unseen == "mirror":
+        other, premise = replace(agreement, unseen="miss"), "If a mark that does not show were a miss"
+    else:
+        other, premise = replace(agreement, unseen="mirror"), "If unseen marks were ruled where the fold puts them"
+    if result := other_result(other):
+        yield Doubt("unseen-decides", f"{premise}, {result} (--unseen {other.unseen}).", unsettles=False)

@@ -1,0 +1,58 @@
+"""How a game stands, from the shapes left and the turns taken."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from referee.game.board import Player, Shape, opponent
+from referee.game.rules import Agreement
+from referee.game.ruling import Effect
+
+State: TypeAlias = Literal["in-progress", "won", "draw", "undetermined"]
+Reason: TypeAlias = Literal["no-shapes", "both-standing", "both-out", "reply-owed", "all-taken"]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The state of a game, and why."""
+
+    state: State
+    reason: Reason
+    winner: Player | None = None
+
+    @property
+    def result(self) -> tuple[State, Player | None]:
+        """The part that players care about."""
+        return self.state, self.winner
+
+
+def outcome_of(shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement) -> Outcome:
+    """The outcome of these shots at these shapes."""
+    if len({shape.owner for shape in shapes}) < 2:
+        return Outcome("undetermined", "no-shapes")
+    taken = {effect.target for effect in effects}
+    left = [shape.owner for shape in shapes if shape.id not in taken]
+    return outcome_from_counts(left.count("A"), left.count("B"), turn_lead(effects, agreement), agreement)
+
+
+def turn_lead(effects: Iterable[Effect], agreement: Agreement) -> int:
+    """How many more turns A has ended than B. With the extra shot, a hit does not end a turn."""
+    enders = [effect.by for effect in effects if not (agreement.extra_shot and effect.target)]
+    return enders.count("A") - enders.count("B")
+
+
+@lru_cache(maxsize=4096)
+def outcome_from_counts(left_a: int, left_b: int, lead: int, agreement: Agreement) -> Outcome:
+    """The outcome when each side has so many shapes standing and A has ended `lead` more turns than B."""
+    if left_a and left_b:
+        return Outcome("in-progress", "both-standing")
+    if not left_a and not left_b:
+        return Outcome("draw" if agreement.rules.plays_round_out else "undetermined", "both-out")
+    out: Player = "B" if left_a else "A"
+    behind = lead if out == "B" else -lead
+    # With the extra shot the winning turn is not among those ended, and one reply could take any number of shapes.
+    may_draw = behind == 0 if agreement.extra_shot else behind == 1 and left_a + left_b == 1
+    if agreement.rules.plays_round_out and may_draw:
+        return Outcome("in-progress", "reply-owed")
+    return Outcome("won", "all-taken", opponent(out))

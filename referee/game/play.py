@@ -1,0 +1,68 @@
+"""Faults in how a game was played, and what the players should know about its shots."""
+
+from collections.abc import Iterator, Sequence
+
+from referee.game.board import PLAYERS, Board, Doubt, Player
+from referee.game.outcome import Outcome, turn_lead
+from referee.game.rules import Agreement
+from referee.game.ruling import Ruling
+from referee.game.wording import Titles, counted, listed
+
+
+def missing_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement) -> tuple[Player, int]:
+    """Who is short of turns, and by how many, for the turns to have alternated. Usually by none."""
+    lead = turn_lead((ruling.effect for ruling in rulings), agreement)
+    behind: Player = "B" if lead > 0 else "A"
+    # The winner fired in the last round, so cannot be behind; with the extra shot that last turn is not counted.
+    allowed = 0 if outcome.winner == behind and not agreement.extra_shot else 1
+    return behind, max(0, abs(lead) - allowed)
+
+
+def play_faults(
+    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[Doubt]:
+    """Every fault of play. None of them unsettles the outcome by itself."""
+    found = (
+        *_uneven_turns(rulings, outcome, agreement, titles),
+        *_void_dots(rulings),
+        *_unseen_marks(rulings, agreement),
+        *_idle_crosses(board, rulings),
+    )
+    return (Doubt(code, message, unsettles=False) for code, message in found)
+
+
+def _uneven_turns(
+    rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[tuple[str, str]]:
+    if not missing_turns(rulings, outcome, agreement)[1]:
+        return
+    turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
+    a, b = (turns.count(player) for player in PLAYERS)
+    verb = "missed" if agreement.extra_shot else "fired"
+    message = f"{titles['A']} {verb} {counted(a, 'time')} and {titles['B']} {counted(b, 'time')}"
+    message += ", but the winner fires in the last round." if abs(a - b) == 1 else ", which taking turns cannot give."
+    message += " If a shot was not found, give its dot with --add-shot X,Y."
+    if not agreement.extra_shot and abs(turn_lead((r.effect for r in rulings), Agreement(extra_shot=True))) <= 1:
+        message += " If a hit earned another shot, say so with --extra-shot."
+    yield "turns-uneven", message
+
+
+def _void_dots(rulings: Sequence[Ruling]) -> Iterator[tuple[str, str]]:
+    for ruling in rulings:
+        if ruling.call == "void" and ruling.overruled is None:
+            yield "void-dot", f"The dot of {ruling.shot.id} is in a no-play zone: it takes nothing and costs the turn."
+
+
+def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[tuple[str, str]]:
+    unseen = [r.shot.id for r in rulings if not r.shot.mark.seen and r.call != "void" and r.overruled is None]
+    if unseen:
+        subject = "it is" if len(unseen) == 1 else "each is"
+        ruled = "where the fold would have put it" if agreement.unseen == "mirror" else "a miss"
+        yield "unseen-marks", f"No mark shows for {listed(unseen)}, so {subject} ruled {ruled}."
+
+
+def _idle_crosses(board: Board, rulings: Sequence[Ruling]) -> Iterator[tuple[str, str]]:
+    taken = {ruling.target for ruling in rulings}
+    for shape in board.shapes:
+        if shape.crossed_out and shape.id not in taken:
+            yield "crossed-out-not-hit", f"Shape {shape.id} is crossed out, but no mark hits it, so it still stands."

@@ -1,0 +1,103 @@
+"""Faults in how a sheet was set up, with room for hand drawing and for measuring."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import shapely
+
+from referee.arrays import Array
+from referee.game.board import PLAYERS, Board, Doubt, opponent
+from referee.game.geometry import polygons
+from referee.game.kinds import Kind
+from referee.game.rules import RuleSet
+from referee.game.wording import Titles, counted, listed
+from referee.game.zones import SLACK_MM, no_play_zones, tilt_degrees
+
+SIZE_RATIO = 1.5  # in width; two shapes that a hand meant to be equal differ by less
+OFF_CENTRE_MM = 10.0  # well above the 4.4 mm of the official board on its sheet, plus a hand's error
+TILT_DEGREES = 6.0  # more than a level fold gains from a careless hand and a curled sheet
+
+
+def setup_faults(board: Board, kinds: Mapping[str, Kind], rules: RuleSet, titles: Titles) -> Iterator[Doubt]:
+    """Every fault of the set-up. None of them unsettles the outcome by itself."""
+    regions = polygons([shape.outline_mm for shape in board.shapes])
+    found = (
+        *_unequal_sets(board, regions, kinds, rules, titles),
+        *_overlaps(board, regions),
+        *_out_of_bounds(board, regions),
+        *_crooked_fold(board, rules),
+    )
+    return (Doubt(code, message, unsettles=False) for code, message in found)
+
+
+def _unequal_sets(
+    board: Board, regions: Array, kinds: Mapping[str, Kind], rules: RuleSet, titles: Titles
+) -> Iterator[tuple[str, str]]:
+    widths = dict(zip((shape.id for shape in board.shapes), 2 * np.sqrt(shapely.area(regions) / np.pi), strict=True))
+    sets = {
+        p: sorted((shape.id for shape in board.shapes if shape.owner == p), key=widths.__getitem__) for p in PLAYERS
+    }
+    if len(sets["A"]) != len(sets["B"]):
+        drew = f"{titles['A']} drew {counted(len(sets['A']), 'shape')} and {titles['B']} drew {len(sets['B'])}."
+        yield "sets-differ", drew
+    elif sets["A"]:
+        yield from _unequal_kinds({p: [kinds[shape_id] for shape_id in sets[p]] for p in PLAYERS}, titles)
+        pairs = [sorted(pair, key=widths.__getitem__) for pair in zip(sets["A"], sets["B"], strict=True)]
+        if unequal := [(small, large) for small, large in pairs if widths[large] > SIZE_RATIO * widths[small]]:
+            small, large = unequal[-1]
+            sizes = f"{large} is about {widths[large]:.0f} mm across, and its match {small} {widths[small]:.0f} mm"
+            yield "sets-differ", f"The two sides' shapes differ in size: {sizes}."
+    if rules.uniform_shapes and widths:
+        usual = float(np.median(list(widths.values())))
+        families = Counter(kind.family for kind in kinds.values() if kind.family)
+        family = max(families, key=families.__getitem__, default=None)
+        odd = [
+            shape_id
+            for shape_id, width in widths.items()
+            if not usual / SIZE_RATIO <= width <= usual * SIZE_RATIO or kinds[shape_id].family not in (family, None)
+        ]
+        if odd:
+            unlike = f"{listed(odd)} {'is' if len(odd) == 1 else 'are'} unlike the rest"
+            yield "shapes-not-alike", f"In {rules.title} all shapes are of one kind and size, but {unlike}."
+
+
+def _unequal_kinds(kinds: Mapping[str, list[Kind]], titles: Titles) -> Iterator[tuple[str, str]]:
+    """A shape with no family may stand for any other."""
+    families = {player: Counter(kind.family for kind in kinds[player]) for player in PLAYERS}
+    for player in PLAYERS:
+        theirs = families[opponent(player)]
+        surplus = families[player] - theirs
+        if surplus.total() - surplus[None] > theirs[None]:
+            names = {p: sorted(Counter(kind.name for kind in kinds[p]).items()) for p in PLAYERS}
+            drew = (f"{titles[p]} drew {listed([counted(n, name) for name, n in names[p]])}" for p in PLAYERS)
+            yield "sets-differ", f"The two sides' shapes differ in kind: {'; '.join(drew)}."
+            return
+
+
+def _overlaps(board: Board, regions: Array) -> Iterator[tuple[str, str]]:
+    for first, second in sorted(shapely.STRtree(regions).query(regions, predicate="intersects").T.tolist()):
+        if first < second:
+            yield "shapes-overlap", f"Shapes {board.shapes[first].id} and {board.shapes[second].id} touch or overlap."
+
+
+def _out_of_bounds(board: Board, regions: Array) -> Iterator[tuple[str, str]]:
+    points, owners = shapely.get_coordinates(regions, return_index=True)
+    sides = np.array([1 if shape.owner == "A" else -1 for shape in board.shapes])
+    over = sides[owners] * ((points - board.fold.start_mm) @ board.fold.normal) > SLACK_MM
+    for index in sorted(set(owners[over].tolist())):
+        yield "shape-on-fold", f"Shape {board.shapes[index].id} crosses the fold."
+    if zones := no_play_zones(board.area_mm, board.fold):
+        deep = shapely.union_all(polygons(zones)).buffer(-SLACK_MM)
+        for index in np.flatnonzero(shapely.intersects(deep, regions)).tolist():
+            yield "shape-in-no-play-zone", f"Shape {board.shapes[index].id} reaches into a no-play zone."
+
+
+def _crooked_fold(board: Board, rules: RuleSet) -> Iterator[tuple[str, str]]:
+    if board.area_mm is None:
+        return
+    centre = polygons([board.area_mm])[0].centroid
+    if (offset := abs(board.fold.offset_mm((centre.x, centre.y)))) > OFF_CENTRE_MM:
+        yield "fold-off-centre", f"The fold passes {offset:.0f} mm from the centre, so one half is larger."
+    if rules.level_fold and (tilt := tilt_degrees(board.area_mm, board.fold)) > TILT_DEGREES:
+        yield "fold-not-level", f"In {rules.title} the fold is level on an upright sheet; it is {tilt:.0f} degrees off."
