@@ -1,1 +1,5 @@
 """From a photo to a reading, one stage a module."""
+
+from referee.vision.pipeline import read
+
+__all__ = ["read"]

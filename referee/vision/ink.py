@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Image
+from referee.arrays import Array, Image
 
 PAPER = 232  # the level of bare paper once the light is evened; the rest is room for noise
 WIDEST_INK_MM = 25  # anything dark and wider than this is taken for shadow
@@ -37,3 +37,14 @@ def even_patch(patch: Image) -> Image:
 def strengths(even: Image) -> Image:
     """What the networks are shown: 0 on paper and about 2 on black, in each colour."""
     return cv2.LUT(even, _STRENGTHS)
+
+
+def density(even: Array) -> Array:
+    """Optical density in each colour, which adds up as ink does."""
+    return np.asarray(-np.log(np.clip(even / PAPER, 0.04, 1)))
+
+
+def hue(inks: Array) -> Array:
+    """Densities scaled to length 1, so that a dot and its faint mark come out alike. No ink at all is grey."""
+    padded = inks + 0.02
+    return np.asarray(padded / np.linalg.norm(padded, axis=-1, keepdims=True))

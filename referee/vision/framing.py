@@ -1,0 +1,112 @@
+"""Where the sheet is and how large: the map from millimetres to pixels that every later stage uses."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Points
+from referee.game.board import Fold, Point
+from referee.photo import Photo
+from referee.reading import Hints
+from referee.sheetmap import SheetMap
+from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
+from referee.vision.tracing import parts, point
+
+A4_MM, LETTER_MM = (210.0, 297.0), (215.9, 279.4)
+SCAN_TOLERANCE = 0.012  # a picture this near to a paper's proportions is a scan; a camera's 4:3 is 3% off Letter
+CLOSE_UP_SHARE = 0.85  # of a sheet's area that a photo without edges is first taken to show
+LONGEST_MM = 450  # a picture without edges, however narrow, is taken to show no more than this
+BEYOND_MM = 30  # a bent edge strays no further than this from the line between its corners
+LEAST_KINK_MM = 0.8  # a smaller bend at the fold is within the error of the edge
+CORNER_ROOM = 0.08  # of a side: a fold that ends nearer to a corner says little about its half's plane
+SLIDE_PER_KINK = 3  # seen from 45°, a raised fold seems to slide about this many times as far as its ends bulge
+
+
+@dataclass(frozen=True, eq=False)
+class Framing:
+    """The sheet's place in a photo."""
+
+    sheet_map: SheetMap
+    size_mm: Point
+    corners_px: Points | None
+    edge_px: Points  # the sheet's outline, or the picture's where there is none
+    picture_px: Points  # the corners of the photo, less any bars of a screenshot
+    whole: bool = True  # whether all four sides were seen
+
+    def in_view(self) -> shapely.Polygon:
+        """The part of the sheet that the photo shows, in millimetres."""
+        shown = parts(parts(shapely.Polygon(self.edge_px))[0] & shapely.Polygon(self.picture_px))
+        room = shapely.box(-BEYOND_MM, -BEYOND_MM, self.size_mm[0] + BEYOND_MM, self.size_mm[1] + BEYOND_MM)
+        if not shown:
+            return shapely.Polygon()
+        outline = shapely.get_coordinates(shown[0].exterior.segmentize(shown[0].length / 40))
+        return next(iter(parts(shapely.Polygon(self.sheet_map.to_mm(outline)).buffer(0) & room)), shapely.Polygon())
+
+
+def box_corners(x0: float, y0: float, x1: float, y1: float) -> Points:
+    """A rectangle's corners, clockwise from the top left."""
+    return np.array([[x0, y0], [x1, y0], [x1, y1], [x0, y1]], float)
+
+
+def homography(from_points: Points, to_points: Points) -> Array:
+    """The homography between two quadrilaterals."""
+    return cv2.getPerspectiveTransform(from_points.astype(np.float32), to_points.astype(np.float32))
+
+
+def frame_photo(photo: Photo, hints: Hints) -> Framing:
+    """Frame a photo by the sheet's corners, or by the picture's own where the sheet fills it."""
+    picture = box_corners(*trim_borders(photo)) - 0.5
+    sheet = find_sheet(photo) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
+    if sheet is not None:
+        size = paper_size_mm(sheet, photo, hints.paper_mm)
+        plane = homography(box_corners(0, 0, *size), sheet.corners_px)
+        return Framing(
+            SheetMap((plane,)), size, sheet.corners_px, np.concatenate(sheet.sides_px), picture, all(sheet.seen)
+        )
+    size_px = picture[2] - picture[0]
+    papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
+    for paper in papers:
+        if abs(max(paper) / min(paper) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE:
+            return replace(frame_picture(picture, size_px.max() / max(paper)), corners_px=picture, whole=True)
+    by_area = np.sqrt(size_px.prod() / (CLOSE_UP_SHARE * np.prod(papers[0])))
+    return frame_picture(picture, max(by_area, size_px.max() / LONGEST_MM))
+
+
+def frame_picture(picture_px: Points, px_per_mm: float) -> Framing:
+    """Frame a picture that shows no edges, at a guess of its scale."""
+    plane = np.array([[px_per_mm, 0, picture_px[0, 0]], [0, px_per_mm, picture_px[0, 1]], [0, 0, 1]])
+    size = point((picture_px[2] - picture_px[0]) / px_per_mm)
+    return Framing(SheetMap((plane,)), size, None, picture_px, picture_px, whole=False)
+
+
+def bend_at(framing: Framing, fold: Fold) -> tuple[Framing, Fold]:
+    """Give each half its own plane if the sheet's edges kink at the fold. Also gives the fold in the new millimetres."""
+    corners = box_corners(0, 0, *framing.size_mm)
+    offsets = np.array([fold.offset_mm(point(corner)) for corner in corners])
+    sides = np.flatnonzero(offsets * np.roll(offsets, -1) < 0)
+    if framing.corners_px is None or len(sides) != 2 or sides[1] - sides[0] != 2:
+        return framing, fold
+    start, way = np.array(fold.start_mm), np.subtract(fold.end_mm, fold.start_mm)
+    line = shapely.LineString([start - 2 * way, start + 3 * way])
+    met = shapely.get_coordinates(line & shapely.LinearRing(framing.sheet_map.to_mm(framing.edge_px)))
+    if len(met) < 2:
+        return framing, fold
+    along = sides[0] % 2  # the axis along which the two cut sides run
+    seen = met[[met[:, 1 - along].argmin(), met[:, 1 - along].argmax()]]
+    ends = seen.copy()
+    ends[:, 1 - along] = 0, framing.size_mm[1 - along]
+    kink = np.abs(ends - seen).sum()
+    slide = framing.size_mm[along] / 2 - ends[:, along].mean()
+    ends[:, along] += np.clip(slide, -SLIDE_PER_KINK * kink, SLIDE_PER_KINK * kink)
+    if kink < LEAST_KINK_MM or np.abs(ends[:, along] / framing.size_mm[along] - 0.5).max() > 0.5 - CORNER_ROOM:
+        return framing, fold
+    seen_px = framing.sheet_map.to_px(seen)
+    planes = tuple(
+        homography(np.r_[corners[half], ends], np.r_[framing.corners_px[half], seen_px])
+        for half in (offsets < 0, offsets > 0)
+    )
+    first, last = ends if (ends[1] - ends[0]) @ way > 0 else ends[::-1]
+    hinge = Fold(point(first), point(last))
+    return replace(framing, sheet_map=SheetMap(planes, hinge)), hinge

@@ -1,0 +1,79 @@
+"""The choice among rival folds, by what the line shows and how well the blots mirror in it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from referee.arrays import Points
+from referee.errors import UsageError
+from referee.game.board import Fold, Point
+from referee.vision.blots import Blots
+from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
+from referee.vision.framing import Framing, bend_at
+from referee.vision.mirror import Mirror, pair_blots
+from referee.vision.shapes import SURE, Outline
+from referee.vision.survey import Survey
+
+LINE_ODDS = 12  # for a fold that shows from edge to edge, in the same log odds as the pairs' evidence
+CUT_ODDS = 6  # against a fold, for each shape that it runs through
+PLAIN_LINE = 0.6  # of its length
+PAIRED_SHARE = 0.6  # of the plain blots: a drawn fold that pairs so many has no rival
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A fold, and the sheet as it lies if that is its fold."""
+
+    framing: Framing
+    move: Callable[[Points], Points]  # from the survey's millimetres to this framing's
+    blots: Blots
+    mirror: Mirror
+    shown: float  # the share of the fold that shows as a line
+    odds: float
+
+    @property
+    def fold(self) -> Fold:
+        """The line as drawn, or as the pairs show it where none is."""
+        if self.shown < PLAIN_LINE and len(self.mirror.pairs) > 1:
+            along = np.linspace(self.mirror.fold.start_mm, self.mirror.fold.end_mm, 9)
+            middles = (along + self.mirror.land(along)[0]) / 2
+            return fold_through(self.framing, *fit_line(middles, np.ones(len(middles)))) or self.mirror.fold
+        return self.mirror.fold
+
+
+def _try(fold: Fold, survey: Survey, framing: Framing, blots: Blots, outlines: list[Outline]) -> Layout:
+    bent, hinge = bend_at(framing, fold)
+
+    def move(points_mm: Points) -> Points:
+        return points_mm if bent is framing else bent.sheet_map.to_mm(framing.sheet_map.to_px(points_mm))
+
+    moved = replace(blots, centres_mm=move(blots.centres_mm))
+    mirror, shown = pair_blots(moved, hinge), shown_share(survey, fold)
+    line = shapely.LineString([fold.start_mm, fold.end_mm])
+    cut = sum(outline.inside.intersects(line) for outline in outlines if outline.belief > SURE)
+    one_sided = len({outline.half(fold) for outline in outlines}) < 2
+    return Layout(bent, move, moved, mirror, shown, mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut)
+
+
+def find_layout(
+    survey: Survey, framing: Framing, blots: Blots, outlines: list[Outline], told_px: tuple[Point, Point] | None
+) -> Layout | None:
+    """The likeliest layout, or the one with the fold that people gave."""
+    if told_px is not None:
+        first, second = framing.sheet_map.to_mm(told_px)
+        if np.hypot(*(second - first)) < 1 or (fold := fold_through(framing, first, second - first)) is None:
+            raise UsageError(
+                "That fold does not cross the sheet. Give two points on it that lie well apart, in pixels."
+            )
+        return replace(_try(fold, survey, framing, blots, outlines), shown=1.0, odds=np.inf)
+    best, plain = None, blots.beliefs > 0.5
+    for fold in candidate_folds(survey, blots, framing):
+        layout = _try(fold, survey, framing, blots, outlines)
+        if best is None or layout.odds > best.odds:
+            best = layout
+        paired = plain[best.mirror.pairs].sum()
+        if best.shown > PLAIN_LINE and best.odds > LINE_ODDS / 2 and paired >= PAIRED_SHARE * plain.sum():
+            break
+    return best

@@ -1,0 +1,148 @@
+"""A close look at two places that the fold lays on each other, in patches of the full-size photo.
+
+A network parts each patch into the blot and the bare paper inside a shape. It gives no margin: that is measured
+between the two traced edges.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import cv2
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Image, Points
+from referee.game.board import Fold, Shape
+from referee.photo import Photo
+from referee.sheetmap import SheetMap, project, resample
+from referee.vision import nets
+from referee.vision.ink import PAPER, density, even_patch, strengths
+from referee.vision.tracing import fill, trace
+
+SIDE_PX, PX_PER_MM = 64, 8
+BATCH = 16  # patches go to the network in batches of one size, which spares it planning its memory again
+REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
+# Turns of a patch that are their own inverse. Averaged over, they steady a close call and favour no direction.
+TURNS = ((1, 1, False), (-1, -1, False), (1, -1, False), (-1, 1, False), (1, 1, True), (-1, -1, True))
+
+
+class Vote(IntEnum):
+    """What the two places hold."""
+
+    NOTHING = 0
+    DOT_AND_MARK = 1
+    MARK_AND_DOT = 2
+    DOT_ONLY = 3  # the first is a dot, and left no mark on the second
+    ONLY_DOT = 4
+
+
+SWAPPED = [Vote.NOTHING, Vote.MARK_AND_DOT, Vote.DOT_AND_MARK, Vote.ONLY_DOT, Vote.DOT_ONLY]
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A small square of the sheet."""
+
+    to_mm: Array
+    even: Image
+    in_view: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What the network made of a patch, beside its partner."""
+
+    patch: Patch
+    blot: Image
+    inside: Image
+    votes: Array  # log chances, by `Vote`
+    wavering_mm: float  # how far the edges moved when the patch was turned
+
+    @property
+    def px_per_mm(self) -> float:
+        return float(1 / np.sqrt(abs(np.linalg.det(self.patch.to_mm))))
+
+    @property
+    def middle_mm(self) -> Points:
+        return project(self.patch.to_mm, np.full(2, (SIDE_PX - 1) / 2))
+
+    def trace_blot(self) -> shapely.Polygon | None:
+        """The blot in the middle of the patch. A vague one is cut at half its own height."""
+        level = min(0.5, float(self.blot.max()) * 0.6)
+        regions = trace(self.blot, self.patch.to_mm, level) if level > 0.08 else []
+        return next((region for region in regions if region.distance(shapely.Point(self.middle_mm)) < REACH_MM), None)
+
+    def ink(self) -> Array:
+        """The density of the blot's core."""
+        core = self.blot**4 + 1e-9
+        return density(np.tensordot(core, self.patch.even, 2) / core.sum())
+
+    def vagueness_mm(self) -> float:
+        """How wide the doubtful band is along the blot's edge and the outline beside it."""
+        near = cv2.blur(self.blot, (25, 25))
+        widths = [self.wavering_mm * self.px_per_mm]
+        for mask, weight in ((self.blot, np.ones_like(near)), (self.inside, near)):
+            slope = cv2.magnitude(cv2.Sobel(mask, -1, 1, 0, scale=1 / 8), cv2.Sobel(mask, -1, 0, 1, scale=1 / 8))
+            widths.append(float((mask * (1 - mask) * weight).sum() / ((slope * weight).sum() + 0.3)))
+        return float(np.linalg.norm(widths) / self.px_per_mm)
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    """One photo of a sheet, and what is known of the sheet so far."""
+
+    photo: Photo
+    sheet_map: SheetMap
+    in_view: shapely.Polygon
+    shapes: Sequence[Shape]
+    px_per_mm: float = PX_PER_MM
+
+    def cut(self, centre_mm: Points, fold: Fold | None) -> Patch:
+        """The patch at a point. Its rows run away from the fold, so that patches on the two halves match."""
+        (nx, ny), side = (
+            (fold.normal, np.sign(fold.offset_mm((centre_mm[0], centre_mm[1]))) or 1) if fold else ((0, 1), 1)
+        )
+        linear = np.array([[ny, nx * side], [-nx, ny * side]]) / self.px_per_mm
+        to_mm = np.vstack([np.c_[linear, centre_mm - linear.sum(1) * (SIDE_PX - 1) / 2], [0, 0, 1]])
+        if not shapely.contains_xy(self.in_view, *centre_mm):
+            return Patch(to_mm, np.full((SIDE_PX, SIDE_PX, 3), PAPER, np.uint8), in_view=False)
+        pixels = resample(self.photo, self.sheet_map.plane_at(centre_mm) @ to_mm, (SIDE_PX, SIDE_PX))
+        return Patch(to_mm, even_patch(pixels), in_view=True)
+
+    def look(self, pairs: Sequence[tuple[Patch, Patch]], turns: int = 1) -> list[Look]:
+        """Look at the first patch of each pair."""
+        if not pairs:
+            return []
+        rings = [np.array(ring) for shape in self.shapes for ring in shape.inside_mm]
+        boxes = np.array([(ring.min(0) - 6, ring.max(0) + 6) for ring in rings]).reshape(-1, 2, 2)
+        stack = np.empty((len(pairs), 7, SIDE_PX, SIDE_PX), np.float32)
+        for planes, (patch, partner) in zip(stack, pairs, strict=True):
+            middle = project(patch.to_mm, np.full(2, SIDE_PX / 2))
+            near = np.flatnonzero(((boxes[:, 0] < middle) & (middle < boxes[:, 1])).all(1))
+            planes[:3], planes[3:6] = (strengths(each.even).transpose(2, 0, 1) for each in (patch, partner))
+            planes[6] = fill([rings[i] for i in near], patch.to_mm, planes.shape[1:])
+        turned_masks, turned_votes = _run(np.concatenate([_turn(stack, *turn) for turn in TURNS[:turns]]))
+        masks = np.stack([_turn(part, *turn) for part, turn in zip(np.split(turned_masks, turns), TURNS, strict=False)])
+        means, votes = masks.mean(0), np.mean(np.split(turned_votes, turns), axis=0)
+        # A blot's edge that moves by a pixel changes the mask by about the length of that edge.
+        edges = 2 * np.sqrt(np.pi * (means[:, 0].sum((1, 2)) + 1))
+        wavering = np.abs(masks[:, :, 0] - means[:, 0]).sum((2, 3)).mean(0) / edges / self.px_per_mm
+        return [
+            Look(patch, blot, inside, vote, float(waver))
+            for (patch, _), (blot, inside), vote, waver in zip(pairs, means, votes, wavering, strict=True)
+        ]
+
+
+def _turn(planes: Array, rows: int, columns: int, swap: bool) -> Array:
+    flipped = planes[..., ::rows, ::columns]
+    return flipped.swapaxes(-1, -2) if swap else flipped
+
+
+def _run(stack: Array) -> tuple[Array, Array]:
+    batches = np.resize(stack, (-(-len(stack) // BATCH), BATCH, *stack.shape[1:]))
+    outputs = [nets.run("lens", batch, ("maps", "votes")) for batch in batches]
+    maps, votes = (np.concatenate(each)[: len(stack)] for each in zip(*outputs, strict=True))
+    votes = votes[:, :, 3:5, 3:5].mean((2, 3))
+    masks = nets.unpack(nets.chance(maps).reshape(len(maps), 2, 4, *maps.shape[2:]))
+    return masks, votes - np.logaddexp.reduce(votes, axis=1, keepdims=True)

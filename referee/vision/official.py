@@ -1,0 +1,35 @@
+"""The official printed board, told by its frame."""
+
+import numpy as np
+
+from referee.arrays import Points
+from referee.vision.framing import LETTER_MM, box_corners
+from referee.vision.ink import PAPER
+from referee.vision.survey import Survey
+from referee.vision.framing import Framing
+
+FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
+SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more
+LEAST_INK = 0.25  # a 0.5 mm black line, as a small photo shows it
+LEAST_SHARE = 0.8  # of each side's length
+
+
+def find_frame(survey: Survey, framing: Framing) -> Points | None:
+    """The corners of the printed frame, in millimetres, if the sheet has one."""
+    if framing.corners_px is None:
+        return None
+    upright = box_corners(*FRAME_MM) / LETTER_MM
+    turn = upright if framing.size_mm[0] < framing.size_mm[1] else upright[:, ::-1]
+    best, least = None, LEAST_SHARE
+    for corners in (turn * framing.size_mm, (1 - turn) * framing.size_mm):
+        shares = []
+        for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+            across = (end - start)[::-1] / np.hypot(*(end - start))
+            band = np.linspace(start, end, 30)[1:-1, None] + np.outer(np.arange(-SEARCH_MM, SEARCH_MM, 0.3), across)
+            ink = 1 - survey.sample(survey.even, survey.sheet_map.to_mm(framing.sheet_map.to_px(band))).max(2) / PAPER
+            # Ruled, squared and hatched paper has ink all over the band; a frame is one line on bare paper.
+            lone = (ink > ink.max(1, keepdims=True) / 2).mean(1) < 0.2
+            shares.append((ink.max(1) > LEAST_INK).mean() * min(1, lone.mean() / 0.6))
+        if (share := float(np.mean(sorted(shares)[:3]))) > least:
+            best, least = corners, share
+    return best

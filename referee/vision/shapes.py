@@ -1,0 +1,109 @@
+"""Closed outlines, from the survey's maps."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Image, Points
+from referee.game.board import PLAYERS, Fold, Player, Shape
+from referee.vision.blots import ink_along
+from referee.vision.survey import Survey
+from referee.vision.tracing import parts, point, ring, shifted, trace
+
+SMALLEST_MM2 = 10  # bare paper in the smallest shape that people draw, 5 mm across
+MOST_OUTLINES = 120  # no game has so many; the largest are kept
+SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
+RIM_PX = 6  # round an outline, enough to hold the half of its line that is not inside
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A closed line that may be a shape."""
+
+    inside: shapely.Polygon
+    line_mm: float
+    belief: float
+    crossed_out: bool
+    ink: Array
+
+    def moved(self, move: Callable[[Points], Points]) -> "Outline":
+        """The same outline in other millimetres."""
+        return replace(self, inside=parts(shapely.transform(self.inside, move))[0])
+
+    def half(self, fold: Fold) -> Player:
+        return fold.half(point(shapely.get_coordinates(self.inside.centroid)[0]))
+
+    def as_shape(self, owner: Player, number: int) -> Shape:
+        middle = self.inside.buffer(self.line_mm / 2, quad_segs=2).simplify(0.05)
+        return Shape(
+            f"{owner}{number}", owner, ring(parts(middle)[0]), (ring(self.inside),), self.line_mm, self.crossed_out
+        )
+
+
+def _pool_enclosures(survey: Survey) -> Image:
+    """The map of insides, settled for each space that an outline shuts in.
+
+    The network sees only a few centimetres, so it is unsure in the middle of a large shape; a closed line is not.
+    """
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((survey.line < 0.4).view(np.uint8), connectivity=4)
+    inside = survey.inside.copy()
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA])[:MOST_OUTLINES] if count > 1 else ():
+        left, top, width, height, _ = stats[label]
+        if left and top and left + width < inside.shape[1] and top + height < inside.shape[0]:
+            window = np.s_[top : top + height, left : left + width]
+            space = labels[window] == label
+            if inside[window][space].mean() > 0.25:
+                inside[window][space] = 1
+    return inside
+
+
+def find_outlines(survey: Survey) -> list[Outline]:
+    """Every closed line on the sheet."""
+    inside, outlines = _pool_enclosures(survey), []
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((inside > 0.5).view(np.uint8), connectivity=4)
+    for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_OUTLINES]:
+        left, top, width, height, area = stats[label]
+        if area < SMALLEST_MM2 * survey.px_per_mm**2:
+            break
+        window = np.s_[max(top - RIM_PX, 0) : top + height + RIM_PX, max(left - RIM_PX, 0) : left + width + RIM_PX]
+        own = (labels[window] == label).view(np.uint8)
+        soft = inside[window] * cv2.dilate(own, np.ones((3, 3), np.uint8))
+        regions = trace(soft, shifted(survey.to_mm, window[1].start, window[0].start))
+        if not regions or any(
+            other.inside.contains(regions[0].centroid) and other.belief > SURE and other.inside.contains(regions[0])
+            for other in outlines
+        ):
+            continue
+        region = regions[0]
+        band = np.maximum(survey.middle[window] - inside[window], 0) * cv2.dilate(own, np.ones((9, 9), np.uint8))
+        line_mm = float(np.clip(2 * band.sum() / survey.px_per_mm**2 / region.length, 0.2, 4))
+        around = shapely.get_coordinates(region.buffer(line_mm / 2, quad_segs=2).segmentize(0.7))
+        lined = np.minimum(survey.sample(survey.line, around) / 0.8, 1).mean()
+        belief = lined * min(1, np.percentile(survey.inside[window][own > 0], 60) / 0.8)
+        core = shapely.get_coordinates(region.representative_point())
+        crossed = survey.sample(survey.crossed, (around + 2 * core) / 3).mean() > 0.6
+        if belief > POSSIBLE:
+            outlines.append(Outline(region, line_mm, float(belief), bool(crossed), ink_along(survey, around)))
+    return outlines
+
+
+def choose_shapes(outlines: list[Outline], fold: Fold | None) -> tuple[dict[Player, list[Outline]], list[Outline]]:
+    """Each player's outlines, top to bottom, and those that were taken or left on weak evidence."""
+    halves = {
+        player: sorted((o for o in outlines if (o.half(fold) if fold else "A") == player), key=lambda o: -o.belief)
+        for player in PLAYERS
+    }
+    counts = {player: sum(o.belief > (SURE + POSSIBLE) / 2 for o in half) for player, half in halves.items()}
+    least = max(sum(o.belief >= SURE for o in half) for half in halves.values())
+    most = min(len(half) for half in halves.values())
+    if fold and least <= most:
+        counts = dict.fromkeys(PLAYERS, int(np.clip(min(counts.values()), least, most)))
+    doubtful = [] if counts["A"] == counts["B"] else [o for o in outlines if o.belief < SURE]
+    chosen = {
+        player: sorted(half[: counts[player]], key=lambda o: o.inside.centroid.coords[0][::-1])
+        for player, half in halves.items()
+    }
+    return chosen, doubtful

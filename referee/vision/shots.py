@@ -1,0 +1,155 @@
+"""From paired and lone blots to shots: is it one, who fired it, and did its mark show."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Points
+from referee.game.board import PLAYERS, Blot, Player, Shot
+from referee.vision import nets
+from referee.vision.blots import Blots
+from referee.vision.lens import SWAPPED, Lens, Look, Vote
+from referee.vision.mirror import Mirror
+from referee.vision.pens import odds_by_colour
+from referee.vision.spread import seen_spread_mm, unseen_spread_mm
+from referee.vision.tracing import point, ring
+
+LONE_BELIEF = 0.12  # a weaker blot with no partner is not worth a look
+MOST_LONE = 80
+SAME_MM = 0.9  # two dots nearer than this are one
+MAYBE = 0.12  # below this chance a shot is forgotten
+MARK_SHARE = 0.87  # of its dot's width, for a mark that cannot be seen
+USUAL_RADIUS_MM = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Two places that mirror each other, on A's half and on B's, and what was seen there."""
+
+    looks: tuple[Look, Look]
+    regions: tuple[shapely.Polygon | None, shapely.Polygon | None]
+    real_odds: float
+    odds_for_a: float
+    seen_odds: float  # that the mark shows
+    added: bool = False
+
+    @property
+    def side(self) -> int:
+        """The index of the dot's place."""
+        return int(self.odds_for_a < 0)
+
+    @property
+    def by(self) -> Player:
+        return PLAYERS[self.side]
+
+    def centre_mm(self, side: int) -> Points:
+        region = self.regions[side]
+        return self.looks[side].middle_mm if region is None else shapely.get_coordinates(region.centroid)[0]
+
+    def ink(self) -> Array:
+        """The ink of the dot, or of the mark where the dot cannot be seen."""
+        return self.looks[self.side if self.looks[self.side].patch.in_view else 1 - self.side].ink()
+
+
+def _odds(chance: Array | float) -> Array:
+    clipped = np.clip(chance, 0.02, 0.98)
+    return np.asarray(np.log(clipped / (1 - clipped)))
+
+
+def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sighting:
+    """Join the lens's votes, taken both ways round, with what the survey made of each place."""
+    views = [votes for votes, look in ((first.votes, first), (second.votes[SWAPPED], second)) if look.patch.in_view]
+    votes = np.mean(views or [first.votes], axis=0)
+    by_a, by_b = np.logaddexp(votes[1], votes[3]), np.logaddexp(votes[2], votes[4])
+    real = np.logaddexp(by_a, by_b) - votes[Vote.NOTHING]
+    seen = np.logaddexp(votes[1], votes[2]) - np.logaddexp(votes[3], votes[4])
+    paired = bool(beliefs.min() > 0)
+    leaning = (_odds(dot_chances) * beliefs) @ [1, -1]
+    return Sighting(
+        (first, second),
+        (first.trace_blot() if first.patch.in_view else None, second.trace_blot() if second.patch.in_view else None),
+        real_odds=float(np.clip(real, -8, 8) + _odds(beliefs.max()) + (3 * beliefs.min() if paired else -1.5)),
+        odds_for_a=float(by_a - by_b + 0.25 * leaning),
+        seen_odds=float(seen + 4 * beliefs.min()),
+    )
+
+
+def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
+    """Look at every pair, opposite every lone blot and at every added dot. The likeliest come first."""
+    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), mirror.pairs)[:MOST_LONE]
+    starts = np.r_[blots.centres_mm[lone], added_mm]
+    places = np.r_[blots.centres_mm[mirror.pairs], np.stack([starts, mirror.land(starts)[0]], 1)]
+    beliefs, dot_chances = (
+        np.r_[values[mirror.pairs], np.outer(np.r_[values[lone], np.ones(len(added_mm))], [1, 0])]
+        for values in (blots.beliefs, blots.dot_chances)
+    )
+    from_b = np.array([mirror.fold.half(point(place)) == "B" for place in places[:, 0]], bool)
+    for values in (places, beliefs, dot_chances):
+        values[from_b] = values[from_b, ::-1]
+    patches = [(lens.cut(on_a, mirror.fold), lens.cut(on_b, mirror.fold)) for on_a, on_b in places]
+    looks = lens.look([pair for first, second in patches for pair in ((first, second), (second, first))])
+    sightings = [_weigh(looks[2 * i], looks[2 * i + 1], beliefs[i], dot_chances[i]) for i in range(len(places))]
+    found = len(places) - len(added_mm)
+    added = [
+        replace(sighting, real_odds=np.inf, odds_for_a=-np.inf if on_b else np.inf, added=True)
+        for sighting, on_b in zip(sightings[found:], from_b[found:], strict=True)
+    ]
+    likely = sorted((s for s in sightings[:found] if nets.chance(s.real_odds) > MAYBE), key=lambda s: -s.real_odds)
+    return _distinct([s for s in likely if s.real_odds > 0] + added + [s for s in likely if s.real_odds <= 0])
+
+
+def _distinct(sightings: list[Sighting]) -> list[Sighting]:
+    """Drop second sightings of one shot: from a blot with two peaks, a ghost, or two lone blots that are a pair."""
+    kept: list[Sighting] = []
+    centres = np.empty((0, 2, 2))
+    for sighting in sightings:
+        own = np.array([sighting.centre_mm(0), sighting.centre_mm(1)])
+        apart = np.linalg.norm(centres - own, axis=2)
+        same_side = np.array([other.side == sighting.side for other in kept], bool)
+        if not ((same_side & (apart[:, sighting.side] < SAME_MM)) | (apart.max(1) < SAME_MM * 0.7)).any():
+            kept.append(sighting)
+            centres = np.r_[centres, own[None]]
+    return kept
+
+
+def settle_shooters(sightings: list[Sighting], shape_inks: Array) -> list[Sighting]:
+    """Add what the pens' colours say of who fired."""
+    real = [s for s in sightings if s.real_odds > 0]
+    inks, odds = np.array([s.ink() for s in real]).reshape(-1, 3), np.array([s.odds_for_a for s in real])
+    extra = dict(zip(real, odds_by_colour(inks, odds, shape_inks).tolist(), strict=True))
+    return [replace(s, odds_for_a=s.odds_for_a + extra.get(s, 0.0)) for s in sightings]
+
+
+def seen_blot(look: Look, region: shapely.Polygon) -> Blot:
+    """A blot that the lens traced."""
+    return Blot(
+        point(shapely.get_coordinates(region.centroid)[0]), ring(region), True, seen_spread_mm(look.vagueness_mm())
+    )
+
+
+def as_shot(sighting: Sighting, mirror: Mirror, shot_id: str) -> Shot:
+    """The shot that a sighting shows. What could not be seen is put where the fold would have put it."""
+    side, regions = sighting.side, sighting.regions
+
+    def blot(at: int, *, seen: bool, share: float) -> Blot:
+        own, other = regions[at], regions[1 - at]
+        if seen and own is not None:
+            return seen_blot(sighting.looks[at], own)
+        landed, spread = mirror.land(sighting.centre_mm(1 - at)[None])
+        radius = USUAL_RADIUS_MM if other is None else share * np.sqrt(other.area / np.pi)
+        centre = sighting.centre_mm(at) if seen and sighting.looks[at].patch.in_view else landed[0]
+        return Blot.disc(point(centre), float(radius), seen=False, spread_mm=unseen_spread_mm(float(spread[0])))
+
+    dot, mark = (
+        blot(side, seen=True, share=1 / MARK_SHARE),
+        blot(1 - side, seen=sighting.seen_odds > 0, share=MARK_SHARE),
+    )
+    return Shot(
+        shot_id,
+        sighting.by,
+        dot,
+        mark,
+        float(nets.chance(abs(sighting.odds_for_a))),
+        float(nets.chance(sighting.real_odds)),
+    )
