@@ -144,8 +144,8 @@ def _other_winners(
         if rules != agreement.rules and (result := other_result(replace(agreement, rules=rules))):
             by_result[result].append(rules)
     for result, rule_sets in by_result.items():
-        names, options = listed([r.title for r in rule_sets], "or"), listed([r.name for r in rule_sets], "or")
-        yield Doubt("other-rules", f"Under {names} rules {result} (--rules {options}).", unsettles=False)
+        names = listed([rules.title for rules in rule_sets], "or")
+        yield Doubt("other-rules", f"Under {names} rules {result} (see --rules).", unsettles=False)
     if all(shot.mark.seen for shot in board.shots):
         return
     if agreement.unseen == "mirror":

@@ -1,0 +1,48 @@
+"""The standard streams and the exit status."""
+
+import io
+import os
+import sys
+from contextlib import suppress
+
+from referee.errors import RefereeError
+from referee.report.printable import printable
+
+FAILED = 1
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports the signals
+STATUS_BY_CODE = {"usage": 2, "not-found": 3, "unreadable": 3, "too-large": 3, "no-game": 4}
+TEXT_WIDTHS = (40, 100)  # narrower lines are all breaks, and wider ones are hard to read
+
+
+def status_of(error: RefereeError) -> int:
+    """The exit status for an error."""
+    return STATUS_BY_CODE[error.code]
+
+
+def prepare_streams() -> None:
+    """Have a terminal that cannot show a character spell it out, and not fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def text_width() -> int:
+    """The width to wrap text at."""
+    least, most = TEXT_WIDTHS
+    try:
+        return max(least, min((os.get_terminal_size().columns or most) - 1, most))
+    except OSError:
+        return most
+
+
+def complain(message: str) -> None:
+    """Say on standard error what went wrong."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(f"referee: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def silence_output() -> None:
+    """Once standard output has failed, keep Python from trying it again, and complaining, as it exits."""
+    with suppress(OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

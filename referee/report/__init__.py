@@ -1,0 +1,1 @@
+"""Everything that prints or draws a result. It knows nothing of detection."""

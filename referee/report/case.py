@@ -1,0 +1,75 @@
+"""A reading joined with the judgement of it: all that a report needs, apart from the photo."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from referee.game.board import Doubt
+from referee.game.corrections import Corrections
+from referee.game.judgement import Judgement, rule_board
+from referee.game.rules import Agreement
+from referee.game.wording import listed
+from referee.reading import Hints, Reading
+from referee.report.names import Names, name_players
+from referee.verdict import Notice
+
+AS_A_NOUN = {"hit": "a hit", "miss": "a miss", "void": "void"}
+
+
+@dataclass(frozen=True)
+class Terms:
+    """All that people can choose or change without a second look at the photo."""
+
+    agreement: Agreement = field(default_factory=Agreement)
+    names: Mapping[str, str] = field(default_factory=dict)  # see `name_players`
+    corrections: Corrections = field(default_factory=Corrections)
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One game, read and ruled."""
+
+    source: str | None
+    reading: Reading
+    hints: Hints
+    terms: Terms
+    players: Names
+    judgement: Judgement
+
+    @property
+    def warnings(self) -> tuple[Doubt, ...]:
+        """Every warning, those about the photo first."""
+        return self.judgement.warnings + self.players.warnings
+
+    @property
+    def changes(self) -> tuple[Notice, ...]:
+        """What people changed."""
+        return tuple(_changes(self))
+
+
+def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
+    """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`."""
+    terms, board = terms or Terms(), reading.board()
+    players = name_players(reading, board.fold, terms.names)
+    judgement = rule_board(board, terms.agreement, terms.corrections, players.titles)
+    return Case(source, reading, hints or Hints(), terms, players, judgement)
+
+
+def _changes(case: Case) -> Iterator[Notice]:
+    for ruling in case.judgement.rulings:
+        if ruling.overruled:
+            own = "the referee agrees" if ruling.overruled == ruling.call else None
+            own = own or f"the referee had ruled it {AS_A_NOUN[ruling.overruled]}"
+            message = f"Shot {ruling.shot.id} was called {AS_A_NOUN[ruling.call]}; {own}."
+            yield Notice(code="call", message=message, id=ruling.shot.id)
+    shape_ids = {shape.id for shape in case.reading.shapes}
+    for name in case.terms.corrections.dropped:
+        yield Notice(code="drop", message=f"{'Shape' if name in shape_ids else 'Shot'} {name} was dropped.", id=name)
+    for name in case.reading.added_ids:
+        yield Notice(code="add-shot", message=f"Shot {name} was added.", id=name)
+    if case.hints.corners_px:
+        yield Notice(code="corners", message="The sheet's corners were given by hand.")
+    if case.hints.fold_px:
+        yield Notice(code="fold", message="The fold was given by hand.")
+    for view in case.reading.closer:
+        if view.shot_ids:
+            yield Notice(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")

@@ -1,0 +1,102 @@
+"""Verdicts and readings as plain text, the result first."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from referee.game.board import PLAYERS, Player
+from referee.game.kinds import kind_of
+from referee.game.rules import Agreement
+from referee.game.spot import SpotRuling
+from referee.game.wording import counted, listed
+from referee.reading import Reading, SpotReading
+from referee.report import words
+from referee.report.case import Case
+
+WIDTH = 100
+
+
+def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH) -> str:
+    """The verdict, with the story of each contested shot and of those asked for."""
+    rulings, titles = case.judgement.rulings, case.players.titles
+    contested = words.closest_calls_first(rulings)
+    others = [ruling for ruling in rulings if ruling.shot.id in asked and not ruling.contested]
+    contested_lines, other_lines = (
+        [f"{r.shot.id} by {titles[r.shot.by]}: {words.shot_title(case, r)}. {words.shot_story(case, r)}" for r in group]
+        for group in (contested, others)
+    )
+    return _page(
+        [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)],
+        {
+            "Shapes left": [f"{titles[player]}: {_shapes_left(case, player)}" for player in PLAYERS],
+            "Shots": [f"{titles[player]}: {_shots_fired(case, player)}" for player in PLAYERS if rulings],
+            "Contested shots": contested_lines,
+            "Shots asked about": other_lines,
+            "Changed by the players": [change.message for change in case.changes],
+            "Warnings": [warning.message for warning in case.warnings],
+        },
+        width,
+    )
+
+
+def spot_text(spot: SpotReading, rulings: Sequence[SpotRuling], width: int = WIDTH) -> str:
+    """The answer to "is this one in?"."""
+    ruling = rulings[0]
+    opening = [words.spot_headline(ruling), words.spot_story(ruling), words.rule_applied(Agreement(ruling.rules))]
+    return _page([*opening, *words.spot_dissent(rulings)], {"Warnings": [d.message for d in spot.doubts]}, width)
+
+
+def reading_text(reading: Reading, width: int = WIDTH) -> str:
+    """What was seen, with no rulings."""
+
+    def at(point_mm: tuple[float, float]) -> str:
+        return "{:.0f},{:.0f}".format(*reading.sheet_map.to_px(point_mm))
+
+    size, fold = "{:.0f} x {:.0f} mm".format(*reading.size_mm), reading.fold
+    corners = " ".join(f"{x:.0f},{y:.0f}" for x, y in reading.corners_px or ())
+    shapes = []
+    for shape in reading.shapes:
+        xs, ys = zip(*shape.outline_mm, strict=True)
+        middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+        across = f"{max(xs) - min(xs):.0f} x {max(ys) - min(ys):.0f} mm{', crossed out' * shape.crossed_out}"
+        shapes.append(f"{shape.id}: {kind_of(shape.outline_mm).name} at {at(middle)}, {across}")
+    shots = [
+        f"{s.id}: dot at {at(s.dot.centre_mm)}, {f'mark at {at(s.mark.centre_mm)}' if s.mark.seen else 'no mark seen'}"
+        for s in reading.shots
+    ]
+    found = [
+        counted(len(shapes), "shape"),
+        counted(len(shots), "shot"),
+        counted(len(reading.stray_blots), "stray blot"),
+    ]
+    opening = [
+        f"Seen: {listed(found)}. Points are x,y in the photo's pixels.",
+        f"Sheet: {size}, with corners at {corners}" if corners else f"Sheet: edges not found; about {size} in view",
+        f"Fold: from {at(fold.start_mm)} to {at(fold.end_mm)}" if fold else "Fold: not found",
+        f"Pens: {listed([f'{p} {pen.name}' for p, pen in sorted(reading.pens.items())])}" if reading.pens else None,
+        reading.why_no_game,
+    ]
+    return _page(opening, {"Shapes": shapes, "Shots": shots, "Warnings": [d.message for d in reading.doubts]}, width)
+
+
+def _shapes_left(case: Case, player: Player) -> str:
+    judgement = case.judgement
+    standing = [f"{judgement.kinds[shape.id].name} {shape.id}" for shape in judgement.standing(player)]
+    count = f"{len(standing)} of {len(judgement.shapes(player))}"
+    return f"{count} ({', '.join(standing)})" if standing else count
+
+
+def _shots_fired(case: Case, player: Player) -> str:
+    own = [ruling for ruling in case.judgement.rulings if ruling.shot.by == player]
+    hits = [f"{ruling.shot.id} on {ruling.target}" for ruling in own if ruling.target]
+    void = sum(ruling.call == "void" for ruling in own)
+    parts = [counted(len(own), "shot"), counted(len(hits), "hit") + (f" ({', '.join(hits)})" if hits else "")]
+    return ", ".join([*parts, f"{void} void"] if void else parts)
+
+
+def _page(opening: Iterable[str | None], sections: dict[str, list[str]], width: int) -> str:
+    def wrap(line: str, first: str, rest: str) -> str:
+        return textwrap.fill(line, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+    blocks = [[wrap(line, "", "  ") for line in opening if line]]
+    blocks += [[title, *(wrap(line, "  ", "    ") for line in lines)] for title, lines in sections.items() if lines]
+    return "\n\n".join("\n".join(block) for block in blocks)

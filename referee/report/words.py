@@ -1,0 +1,136 @@
+"""The sentences of a verdict, which the text, the JSON and the picture share."""
+
+from collections.abc import Sequence
+
+from referee.game.board import PLAYERS, opponent
+from referee.game.rules import Agreement, RuleSet
+from referee.game.ruling import Ruling
+from referee.game.spot import SpotRuling
+from referee.game.wording import counted, listed
+from referee.report.case import AS_A_NOUN, Case
+
+
+def headline(case: Case) -> str:
+    """The result: "Red wins"."""
+    outcome = case.judgement.outcome
+    if outcome.winner:
+        return f"{case.players.titles[outcome.winner]} wins"
+    if outcome.state == "in-progress":
+        return "No winner yet"
+    return "It's a draw" if outcome.state == "draw" else "The photo cannot tell who won"
+
+
+def explanation(case: Case) -> str:
+    """Why the result is what it is."""
+    judgement, titles = case.judgement, case.players.titles
+    left = {player: len(judgement.standing(player)) for player in PLAYERS}
+    out = min(PLAYERS, key=left.__getitem__)
+    match judgement.outcome.reason:
+        case "all-taken":
+            drawn = len(judgement.shapes(out))
+            shapes = {1: "{}'s only shape", 2: "both of {}'s shapes"}.get(drawn, f"all {drawn} of {{}}'s shapes")
+            return f"{titles[opponent(out)]} has hit {shapes.format(titles[out])}."
+        case "reply-owed":
+            return f"{titles[out]} has no shapes left, but is owed one last turn and could still draw."
+        case "both-out" if judgement.outcome.state == "draw":
+            return "Both sides have lost all their shapes."
+        case "both-out":
+            return "Both sides have lost all their shapes. Whoever hit the other's last shape first is the winner."
+        case "no-shapes":
+            return f"{listed([titles[p] for p in PLAYERS if not judgement.shapes(p)])} had no shapes to hit."
+        case "both-standing":
+            score = f"{titles['A']} has {counted(left['A'], 'shape')} left and {titles['B']} has {left['B']}."
+            return score if judgement.rulings else f"Nobody has fired. {score}"
+
+
+def caveat(case: Case) -> str | None:
+    """Why the result is not certain, if it is not."""
+    reasons = case.judgement.unsettled_by
+    return f"This is not certain: {'; '.join(reasons)}." if reasons else None
+
+
+def rule_applied(agreement: Agreement) -> str:
+    """The rule set, what it counts as a hit, and any choice made on top of it."""
+    sentences = [f"{agreement.rules.title} rules: {agreement.rules.hit_rule}."]
+    if agreement.extra_shot:
+        sentences.append("A hit earns another shot.")
+    if agreement.unseen == "miss":
+        sentences.append("A mark that does not show is a miss.")
+    return " ".join(sentences)
+
+
+def margin_words(margin_mm: float) -> str:
+    """A margin in words: "inside by 0.2 mm"."""
+    size = abs(margin_mm)
+    amount = "less than 0.1" if size < 0.05 else f"{size:.1f}" if size < 9.95 else f"{size:.0f}"
+    return f"{'inside' if margin_mm > 0 else 'outside'} by {amount} mm"
+
+
+def percent(chance: float) -> str:
+    """A chance, never rounded to a certainty."""
+    return f"{min(99, max(1, round(100 * chance)))}%"
+
+
+def shot_title(case: Case, ruling: Ruling) -> str:
+    """The ruling and its shape: "Hit on circle A1"."""
+    if ruling.call == "void" or ruling.nearest is None:
+        return ruling.call.capitalize()
+    shape = f"{case.judgement.kinds[ruling.nearest].name} {ruling.nearest}"
+    return f"Hit on {shape}" if ruling.call == "hit" else f"Miss at {shape}"
+
+
+def shot_story(case: Case, ruling: Ruling) -> str:
+    """What was measured, what is in doubt, and whether it matters."""
+    shot, agreement = ruling.shot, case.terms.agreement
+    sentences = []
+    if (ruling.overruled or ruling.call) == "void":
+        sentences.append("The dot is in a no-play zone.")
+    elif ruling.margin_mm is not None and shot.mark.seen:
+        sentences.append(mark_sentence(ruling.margin_mm, agreement.rules))
+    elif ruling.margin_mm is not None:
+        sentences.append(f"No mark shows; the fold would put it {margin_words(ruling.margin_mm)}.")
+    if ruling.overruled:
+        sentences.append(f"The players called it {AS_A_NOUN[ruling.call]}.")
+    if "who" in ruling.questions:
+        other = case.players.titles[opponent(shot.by)]
+        sentences.append(f"There is a {percent(1 - shot.p_by)} chance that {other} fired it instead.")
+    if "whether" in ruling.questions:
+        sentences.append(f"There is a {percent(1 - shot.p_real)} chance that it is not a shot at all.")
+    if others := [e.target for e in ruling.rivals if e.by == shot.by and e.target not in (None, ruling.nearest)]:
+        sentences.append(f"It may have hit {listed([name for name in others if name], 'or')}.")
+    if ruling.contested:
+        if any(rival.target != ruling.target for rival in ruling.rivals):
+            sentences.append(f"The chance of a hit is {percent(ruling.p_hit)}.")
+        sentences.append(f"It {'could' if ruling.could_change_outcome else 'cannot'} change the result.")
+    return " ".join(sentences)
+
+
+def mark_sentence(margin_mm: float, rules: RuleSet) -> str:
+    """Where the deciding point of a mark lies."""
+    subject = {"deepest": "The mark", "outermost": "The mark's outer edge", "centre": "The mark's centre"}
+    return f"{subject[rules.deciding_point]} is {margin_words(margin_mm)}."
+
+
+def closest_calls_first(rulings: Sequence[Ruling]) -> list[Ruling]:
+    """The contested shots, those that could change the outcome first."""
+    return sorted((ruling for ruling in rulings if ruling.contested), key=lambda r: not r.could_change_outcome)
+
+
+def spot_headline(ruling: SpotRuling) -> str:
+    """The answer to "is this one in?"."""
+    return "In: it's a hit" if ruling.call == "hit" else "Out: it's a miss"
+
+
+def spot_story(ruling: SpotRuling) -> str:
+    """What was measured at a lone mark, and any doubt."""
+    doubt = f" It is close: the chance of a hit is {percent(ruling.p_hit)}." if ruling.contested else ""
+    return mark_sentence(ruling.margin_mm, ruling.rules) + doubt
+
+
+def spot_dissent(rulings: Sequence[SpotRuling]) -> list[str]:
+    """A sentence for each other rule set that would answer otherwise."""
+    return [
+        f"Under {other.rules.title} rules it would be {AS_A_NOUN[other.call]}, since {other.rules.hit_rule}."
+        for other in rulings[1:]
+        if other.call != rulings[0].call
+    ]

@@ -1,0 +1,110 @@
+"""The verdict as Python callers get it. Its parts mirror the JSON, and every `_px` is (x, y) in the upright photo."""
+
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, Literal
+
+SCHEMA = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """The paper. It has no corners when its edges are out of the picture."""
+
+    corners_px: tuple[tuple[float, float], ...] | None
+    size_mm: tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fold:
+    """The fold, by its two ends."""
+
+    line_px: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    """One side. A has the half that is higher in the photo, or the left one."""
+
+    id: Literal["A", "B"]
+    name: str
+    pen: str | None
+    shapes_left: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    """A target. Its outline follows the middle of the pen line."""
+
+    id: str
+    owner: Literal["A", "B"]
+    kind: str
+    hit: bool
+    outline_px: tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shot:
+    """A dot, its mark and the ruling. The margin is measured to the `nearest` shape, and is positive inside it."""
+
+    id: str
+    by: Literal["A", "B"]
+    dot_px: tuple[float, float]
+    mark_px: tuple[float, float] | None
+    mark_seen: bool
+    ruling: Literal["hit", "miss", "void"]
+    target: str | None
+    nearest: str | None
+    margin_mm: float | None
+    p_hit: float
+    contested: bool
+    could_change_outcome: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """How the game stands, and whether any doubt could change that."""
+
+    state: Literal["in-progress", "won", "draw", "undetermined"]
+    winner: Literal["A", "B"] | None
+    certain: bool
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notice:
+    """A warning, or a change that people made. Programs should test the code, since the words may change."""
+
+    code: str
+    message: str
+    id: str | None = None  # the shape or shot that people changed
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """All that the referee says about one photo."""
+
+    source: str | None
+    rules: str
+    unseen: Literal["mirror", "miss"]
+    extra_shot: bool
+    sheet: Sheet
+    fold: Fold
+    players: tuple[Player, ...]
+    shapes: tuple[Shape, ...]
+    shots: tuple[Shot, ...]
+    outcome: Outcome
+    warnings: tuple[Notice, ...]
+    changes: tuple[Notice, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `referee judge --json` prints."""
+        return {"schema": SCHEMA, **plain(self)}
+
+
+def plain(value: Any) -> Any:
+    """A part of a verdict as the dicts, lists and numbers of JSON."""
+    if isinstance(value, tuple):
+        return [item if isinstance(item, float) else plain(item) for item in value]
+    if is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+    return value
