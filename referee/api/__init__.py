@@ -35,12 +35,12 @@ def judge(
     Raises a `RefereeError` if there is no verdict. It may be called from several threads at once.
     """
     from referee import vision
-    from referee.api.options import make_hints, make_terms
+    from referee.api.options import make_hints, make_terms, with_closer
     from referee.photo import load_photo
     from referee.report.case import rule
     from referee.report.data import verdict_of
 
     terms = make_terms(rules, names or {}, unseen, extra_shot, calls or {}, drop)
-    hints = make_hints(paper, corners, fold, add_shots, closer)
+    hints = with_closer(make_hints(paper, corners, fold, add_shots), closer)
     loaded = load_photo(photo)
     return verdict_of(rule(vision.read(loaded, hints), terms, hints, loaded.source))

@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeAlias, TypeVar, get_args
 
 from referee.arrays import Array
@@ -43,20 +44,23 @@ def make_hints(
     corners: Sequence[Point] | None,
     fold: Sequence[Point] | None,
     dots: Sequence[Point] = (),
-    closer: Sequence[Source] = (),
 ) -> Hints:
-    """What to tell the reader of a photo. Raises `UsageError`, or the error of a closer photo that cannot be read."""
+    """What to tell the reader of a photo. Raises `UsageError` for a value that makes no sense."""
     corners_px = None if corners is None else _points(corners, 4, "The corners must be four different points")
     fold_px = None if fold is None else _points(fold, 2, "The fold must be two different points")
     dots_px = tuple(_points([dot], 1, "An added shot must be the point of its dot")[0] for dot in dots)
-    photos = [closer] if isinstance(closer, str | bytes | os.PathLike) else closer
     return Hints(
         paper_mm=None if paper is None else _paper_mm(paper),
         corners_px=corners_px,
         fold_px=None if fold_px is None else (fold_px[0], fold_px[1]),
         dots_px=dots_px,
-        closer=tuple(_closer_photo(source) for source in photos),
     )
+
+
+def with_closer(hints: Hints, closer: Sequence[Source]) -> Hints:
+    """The hints with these nearer photos loaded. Raises the error of one that cannot be read."""
+    photos = [closer] if isinstance(closer, str | bytes | os.PathLike) else closer
+    return replace(hints, closer=tuple(_closer_photo(source) for source in photos))
 
 
 def _choose(value: str, choices: Collection[Word], subject: str) -> Word:

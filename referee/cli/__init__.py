@@ -20,10 +20,23 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, module in (("judge", judge), ("inspect", inspect)):
-        command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY, epilog=STATUSES)
+        # A shortened option would stop working as soon as a new one began the same way.
+        command = commands.add_parser(
+            name, help=module.SUMMARY, description=module.SUMMARY, epilog=STATUSES, allow_abbrev=False
+        )
         module.add_arguments(command)
         command.set_defaults(run=module.run)
     return parser
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """The options. Photos may stand on both sides of them, which argparse alone does not allow."""
+    parser = build_parser()
+    options, rest = parser.parse_known_args(join_negative_points(arguments))
+    if unknown := [word for word in rest if word.startswith("-")]:
+        parser.error(f"there is no option {unknown[0]!r}; see --help")
+    options.photos += rest
+    return options
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -32,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
-        options = build_parser().parse_args(join_negative_points(sys.argv[1:] if arguments is None else arguments))
+        options = parse(sys.argv[1:] if arguments is None else arguments)
         return int(options.run(options))
     except RefereeError as error:
         complain(str(error))

@@ -51,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     asked = [name.lower() for name in words(options.shot)]
 
     from referee import vision
-    from referee.api.options import make_hints, make_terms
+    from referee.api.options import make_hints, make_terms, with_closer
     from referee.game.corrections import require_ids
     from referee.game.spot import rule_spot
     from referee.photo import load_photo
@@ -61,13 +61,13 @@ def run(options: argparse.Namespace) -> int:
     from referee.report.text import spot_text, verdict_text
 
     terms = make_terms(options.rules, names, options.unseen, options.extra_shot, calls, words(options.drop))
-    hints = make_hints(options.paper, options.corners, options.fold, options.add_shot, options.closer)
+    hints = make_hints(options.paper, options.corners, options.fold, options.add_shot)
     paths = {source: _picture_path(options, source) for source in options.photos}
     width = text_width()
 
     def judge_game(source: str) -> Result:
         photo = load_photo(source)
-        case = rule(vision.read(photo, hints), terms, hints, source)
+        case = rule(vision.read(photo, with_closer(hints, options.closer)), terms, hints, source)
         require_ids(asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
         output = verdict_of(case).to_dict() if options.json else verdict_text(case, asked, width)
         if (path := paths[source]) is None:

@@ -1,0 +1,69 @@
+import pytest
+
+from referee.game.corrections import Corrections
+from referee.game.rules import FOLDSHOT, Agreement
+from referee.reading import Hints
+from referee.report import words
+from referee.report.case import Terms, rule
+from referee.report.text import verdict_text
+from tests.game.builders import board, shot
+from tests.report.readings import reading
+
+
+def test_a_whole_verdict():
+    assert verdict_text(rule(reading())).splitlines() == [
+        "Red wins",
+        "Red has hit both of Blue's shapes.",
+        "This is not certain: it hangs on contested shot b2.",
+        "Fold to Fire rules: a shot hits if any part of its mark is inside a shape.",
+        "",
+        "Shapes left",
+        "  Blue: 0 of 2",
+        "  Red: 1 of 2 (square B2)",
+        "",
+        "Shots",
+        "  Blue: 2 shots, 1 hit (a1 on B1)",
+        "  Red: 2 shots, 2 hits (b1 on A1, b2 on A2)",
+        "",
+        "Contested shots",
+        "  b2 by Red: Hit on square A2. The mark is inside by 0.2 mm. The chance of a hit is 81%. It could",
+        "    change the result.",
+        "",
+        "Warnings",
+        "  Under Foldshot or Digital Foldshot rules nobody would have won yet (see --rules).",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("shots", "agreement", "headline", "explanation"),
+    [
+        ([], Agreement(), "No winner yet", "Nobody has fired. Blue has 1 shape left and Red has 1."),
+        ([shot("a1", "B1")], Agreement(), "Blue wins", "Blue has hit Red's only shape."),
+        ([shot("a1", "B1")], Agreement(FOLDSHOT), "No winner yet", "Red has no shapes left, but is owed"),
+        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(FOLDSHOT), "It's a draw", "Both sides"),
+        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(), "The photo cannot tell who won", "Both sides"),
+    ],
+)
+def test_each_outcome_has_its_words(shots, agreement, headline, explanation):
+    case = rule(reading(board("A1 B1", *shots)), Terms(agreement))
+    assert words.headline(case) == headline
+    assert words.explanation(case).startswith(explanation)
+
+
+@pytest.mark.parametrize(
+    ("margin", "said"),
+    [(0.21, "inside by 0.2 mm"), (-0.03, "outside by less than 0.1 mm"), (-24.4, "outside by 24 mm")],
+)
+def test_margins_in_words(margin, said):
+    assert words.margin_words(margin) == said
+
+
+def test_the_verdict_shows_what_people_changed():
+    terms = Terms(corrections=Corrections({"b2": "miss"}, ("B2",)))
+    text = verdict_text(rule(reading(added_ids=("a2",)), terms, Hints(fold_px=((0, 1), (2, 3)))))
+    assert text.split("Changed by the players\n")[1].split("\n\n")[0].splitlines() == [
+        "  Shot b2 was called a miss; the referee had ruled it a hit.",
+        "  Shape B2 was dropped.",
+        "  Shot a2 was added.",
+        "  The fold was given by hand.",
+    ]
