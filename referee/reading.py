@@ -20,6 +20,9 @@ class Hints:
     closer: tuple[Photo, ...] = ()  # nearer photos of parts of the same sheet
 
 
+NO_HINTS = Hints()
+
+
 @dataclass(frozen=True)
 class Pen:
     """A player's ink."""

@@ -98,9 +98,10 @@ def draw_figure(rng: Generator, kind: str, radius_mm: float, angle: float, *, pr
         ring = ring @ (np.eye(2) + rng.normal(0, 0.05, (2, 2)))
         ring = turned(ring + (len(ring) < 15) * rng.normal(0, 0.045 * radius_mm, ring.shape), angle)
         strokes, closed = draw_ring(rng, ring, shake, gaps=gaps)
-        if len(ring) < 7 and rng.random() < 0.25:  # a pen lifted at a corner leaves a spur
+        for _ in range(rng.choice([0, 0, 1, 1, 2]) if len(ring) < 12 else 0):  # a pen lifted at a corner leaves a spur
             corner = closed[np.argmin(np.hypot(*(closed - pick(rng, list(ring))).T))]
-            strokes.append(np.array([corner, corner + heading(rng.uniform(0, 7)) * rng.uniform(0.5, 2.5)]))
+            spur = heading(rng.uniform(0, 7) + np.cumsum(rng.normal(0, 0.9, 3))) * rng.uniform(0.2, 0.9)
+            strokes.append(corner + np.cumsum(np.r_[np.zeros((1, 2)), spur], 0))
     faces = shapely.polygonize([shapely.union_all([shapely.LineString(closed)])])
     whole = max(shapely.get_parts(shapely.union_all(shapely.get_parts(faces))), key=lambda part: part.area)
     outline = shapely.Polygon(whole.exterior.simplify(0.012))

@@ -23,7 +23,7 @@ def wobble(rng: Generator, path: Points, shake: float = 1.0) -> Points:
     """A path as a hand would follow it."""
     dense = shapely.get_coordinates(shapely.segmentize(shapely.LineString(path), STEP_MM))
     along = lengths(dense)
-    for wavelength_mm, size_mm in ((45, 0.4), (12, 0.1), (2.8, 0.07 * rng.random() ** 3)):
+    for wavelength_mm, size_mm in ((45, 0.4), (12, 0.1), (2.8, 0.11 * rng.random() ** 3)):
         dense = dense + shake * size_mm * np.c_[wave(rng, along, wavelength_mm), wave(rng, along, wavelength_mm)]
     return dense
 
@@ -32,8 +32,11 @@ def draw_ring(rng: Generator, ring: Points, shake: float, *, gaps: bool) -> tupl
     """The strokes of one closed outline, and the path that they make once each gap is closed by a straight line."""
     ring = np.roll(ring[:: rng.choice([-1, 1])], rng.integers(len(ring)), axis=0)
     path = wobble(rng, np.r_[ring, ring[:1]], shake)
+    if rng.random() < 0.3:  # a stroke that jerks sideways here and there
+        jerks = rng.normal(0, 0.45, path.shape) * (rng.random((len(path), 1)) < rng.uniform(0.005, 0.04))
+        path = path + np.cumsum(jerks, 0) * shake
     path -= np.outer(np.linspace(0, 1, len(path)), path[-1] - path[0])
-    reach = int(rng.choice([1, 1, 2, 4, 7]))  # a quick hand rounds its corners
+    reach = int(rng.choice([0, 0, 1, 1, 2, 4, 7]))  # a quick hand rounds its corners
     padded = np.pad(path, ((reach, reach), (0, 0)), "edge")
     path = np.stack([np.convolve(axis, np.full(2 * reach + 1, 1 / (2 * reach + 1)), "valid") for axis in padded.T], 1)
     count = len(path)
@@ -46,6 +49,9 @@ def draw_ring(rng: Generator, ring: Points, shake: float, *, gaps: bool) -> tupl
         path = np.r_[
             path, path[-1] + np.outer(np.arange(1, tail // 2 + 1), ahead / (np.hypot(*ahead) + 1e-9) * STEP_MM)
         ]
+    if rng.random() < 0.35:  # the pen dithers as it lands or lifts, and leaves a knot
+        knot = np.cumsum(heading(rng.uniform(0, 7) + np.cumsum(rng.normal(0.5, 0.6, rng.integers(3, 12)))) * 0.28, 0)
+        path = np.r_[path, path[-1] + knot]
     drawn = np.ones(len(path), bool)
     for _ in range(rng.integers(1, 3) if gaps else rng.random() < 0.1):
         size = int(min(rng.uniform(1, 4.5 if gaps else 2) / STEP_MM, count / 14))
@@ -87,4 +93,9 @@ def lettering(text: str, font: str, height_mm: float, centre_mm: Points, angle: 
     strokes = [np.array(stroke) * [height_mm, -height_mm] for stroke in _font(font).strokes_for_text(text)]
     every = np.concatenate(strokes)
     middle = (every.min(0) + every.max(0)) / 2
+    # The fonts draw a full stop or the dot of an i as a tiny ring, which a pen makes with one touch.
+    strokes = [
+        stroke if np.ptp(stroke, axis=0).max() > 0.13 * height_mm else (stroke + 2 * stroke.mean(0)) / 3
+        for stroke in strokes
+    ]
     return [turned(stroke - middle, angle) + centre_mm for stroke in strokes]

@@ -59,6 +59,9 @@ def _lay(rng: Generator, paper: Image, ink: Ink, px_per_mm: float, depth: float)
         return
     shape = window.shape[:2]
     amount = _coverage(ink, low, shape, px_per_mm)
+    if ink.opaque:
+        window[:] = window + amount[..., None] * (np.array(ink.pen.rgb[::-1]) * 255 - window)
+        return
     if ink.soft_mm * px_per_mm > 0.4:
         amount = cv2.GaussianBlur(amount, (0, 0), ink.soft_mm * px_per_mm)
     if ink.pen.grain:
@@ -83,7 +86,7 @@ def paint(rng: Generator, scene: Scene, px_per_mm: float) -> Image:
     tint = (rng.uniform(0.5, 0.75), 0.95, 1.0) if "yellow-pad" in scene.tags else (rng.uniform(0.93, 1), 1.0, 1.0)
     paper = cv2.merge([cv2.convertScaleAbs(fibres, alpha=share, beta=242 * share) for share in tint])
     depth = rng.random()
-    for ink in scene.ink:
+    for ink in sorted(scene.ink, key=lambda ink: ink.opaque):
         if ink.paths_mm:
             _lay(rng, paper, ink, px_per_mm, depth)
     return paper

@@ -51,6 +51,7 @@ class Ink:
     exact: bool = False  # whether margins are measured to its edge
     patchy: float = 0.0  # how much it fades in and out over a few millimetres
     soft_mm: float = 0.0
+    opaque: bool = False  # a hole, which hides the ink around it
 
 
 def printer(grey: float, width_mm: float) -> Pen:

@@ -32,6 +32,8 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
     elif "third-pen" in tags:
         pens = (make_pen(rng, pick(rng, ("black", "pencil", "blue"))),) * 2
     rooms = [(scene.playable & scene.fold.half(side)).buffer(-4) for side in (0, 1)]
+    if "punched" in tags:
+        rooms = [room - shapely.box(0, 0, 17, 999) for room in rooms]
     alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None
     for _ in range(count):
         kind, radius = alike or (pick(rng, kinds), float(np.exp(rng.uniform(*np.log(radii_mm)))))
@@ -97,6 +99,8 @@ def _aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float)
 def _has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> bool:
     allowed = (scene.area - scene.playable if void else scene.playable).buffer(-radius_mm - 2)
     if not allowed.contains(shapely.Point(spot)) or scene.crease.offset(spot) * (2 * side - 1) < radius_mm + 1:
+        return False
+    if "punched" in scene.tags and min(spot[0], scene.crease.mirror(spot)[0]) < 18:
         return False
     for shot in scene.shots:
         blot = shot.dot if shot.side == side else shot.mark

@@ -60,9 +60,10 @@ def _rule_paper(rng: Generator, scene: Scene) -> None:
         specks = tuple(np.array([[x, y], [x + 0.1, y]]) for x in columns for y in rows)
         scene.ink.append(Ink(specks, printer(0.55, 0.45), strength))
     if "punched" in scene.tags:
-        grey, radius = printer(rng.uniform(0.08, 0.75), 0), rng.uniform(2.6, 3.6)
-        for y in height / 2 + np.array(pick(rng, ([-40, 40], [-108, 0, 108], [-120, -40, 40, 120]))):
-            scene.ink.append(Ink((heading(np.linspace(0, 2 * np.pi, 30)) * radius + (11, y),), grey, filled=True))
+        table = Pen("table", tuple(rng.uniform(0.1, 0.7) * rng.uniform(0.8, 1.2, 3)), 0)
+        hole = heading(np.linspace(0, 2 * np.pi, 30)) * rng.uniform(2.7, 3.8)
+        for share in pick(rng, ([0.365, 0.635], [0.11, 0.5, 0.89], [0.1, 0.365, 0.635, 0.9])):
+            scene.ink.append(Ink((hole + np.array([11, share * height]),), table, filled=True, opaque=True))
 
 
 def _zones(scene: Scene) -> list[shapely.Geometry]:

@@ -98,9 +98,12 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
         vague = cv2.GaussianBlur(planes[4].astype(np.float32) / 255, (0, 0), rng.uniform(1.5, 4))
         rough = vague > np.clip(0.5 + field(rng, vague.shape, 20) * pick(rng, (0.1, 0.2, 0.35)), 0.01, 0.99)
         colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, LENS_PX, LENS_PX)
+        vote = VOTES[planes[5, 0, 0], planes[11, 0, 0]]
+        if rng.random() < 0.07 and vote != 4:  # the other place is out of the picture
+            colours[3:], vote = 0, 3 if vote == 1 else vote
         inputs.append(np.concatenate([colours, rough[None].astype(np.float32)]))
         truths.append(planes[3:5])
-        votes.append(VOTES[planes[5, 0, 0], planes[11, 0, 0]])
+        votes.append(vote)
     maps, ballots = network(_tensor(inputs))
     truth = functional.pixel_unshuffle(torch.from_numpy(np.stack(truths)) / 255, 2)
     blot, inside = _miss(maps, truth).split(4, 1)

@@ -23,9 +23,12 @@ def _decoys(rng: Generator, scene: Scene, photo: Photo, to_px: Array, count: int
     dark = cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 6) - cv2.GaussianBlur(grey.astype(np.float32), (0, 0), 1.8)
     rows, columns = np.nonzero((dark == cv2.dilate(dark, np.ones((7, 7)))) & (dark > 1))
     places = project(np.linalg.inv(to_px), np.c_[columns, rows] * to_px[0, 0] / 3)
+    ends = np.array([path[end] for shape in scene.shapes for path in shape.ink.paths_mm for end in (0, -1)])
+    strength = np.r_[dark[rows, columns], np.full(len(ends), dark[rows, columns].sum() * 0.6 / len(ends) + 1)]
+    places = np.r_[places, ends]
     blots = np.array([centre(blot) for shot in scene.shots for blot in (shot.dot, shot.mark)])
     clear = np.linalg.norm(places[:, None] - blots, axis=2).min(1) > 2.2
-    weights = dark[rows, columns] * clear * ((places > 3) & (places < scene.size_mm - 3)).all(1) + 1e-9
+    weights = strength * clear * ((places > 3) & (places < scene.size_mm - 3)).all(1) + 1e-9
     return np.asarray(
         places[rng.choice(len(places), min(count, len(places)), replace=False, p=weights / weights.sum())]
     )
@@ -47,7 +50,7 @@ def examples(seed: int) -> Array:
     ]
     cases += [
         ((place, [], NOTHING), (crease.mirror(place), [], NOTHING))
-        for place in _decoys(rng, scene, photo, to_px, len(scene.shots) // 4)
+        for place in _decoys(rng, scene, photo, to_px, len(scene.shots) // 2)
     ]
     stacks = []
     for case in cases:

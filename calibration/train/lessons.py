@@ -24,7 +24,9 @@ from referee.sheetmap import project
 
 TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.
-STRESSED = {"crossed-out": 0.1, "scribbled-out": 0.04, "gaps": 0.1, "doodles": 0.08, "ghosts": 0.05, "touching": 0.1,
+STRESSED = {"crossed-out": 0.1, "scribbled-out": 0.04, "gaps": 0.1, "doodles": 0.08,
+    "odd-shapes": 0.15,
+    "punched": 0.12, "ghosts": 0.05, "touching": 0.1,
             "on-a-mark": 0.1, "no-transfer": 0.15, "one-pen": 0.08}  # fmt: skip
 
 
@@ -58,6 +60,10 @@ def _add_lookalikes(rng: Generator, scene: Scene) -> None:
             words = " ".join(pick(rng, WORDS) for _ in range(6))
             strokes = lettering(words, font, height, top + np.array([0, row * height * 1.9]), 0)
             scene.ink.append(Ink(tuple(strokes), printer(0.12, height * 0.13)))
+    if rng.random() < 0.3:  # a title in a heavy face
+        height, place = rng.uniform(3, 8), rng.uniform(0, scene.size_mm)
+        title = lettering(pick(rng, WORDS), pick(rng, ("futural", "scripts")), height, place, np.pi * rng.integers(2))
+        scene.ink.append(Ink(tuple(title), replace(pick(rng, scene.pens), width_mm=height * rng.uniform(0.1, 0.2))))
     for _ in range(rng.integers(3)):  # stray strokes and open curves
         turns = rng.uniform(0, 7) + np.linspace(0, pick(rng, (0.05, 0.05, 1, 2.5)), 12)
         stroke = np.cumsum(heading(turns) * rng.uniform(0.4, 4), 0) + rng.uniform(0, scene.size_mm)

@@ -73,6 +73,10 @@ class Look:
         regions = trace(self.blot, self.patch.to_mm, level) if level > 0.08 else []
         return next((region for region in regions if region.distance(shapely.Point(self.middle_mm)) < REACH_MM), None)
 
+    def shows_mark(self) -> bool:
+        """Whether there is a blot here as well as at the partner's place."""
+        return bool(np.logaddexp(self.votes[Vote.DOT_AND_MARK], self.votes[Vote.MARK_AND_DOT]) > np.log(0.5))
+
     def ink(self) -> Array:
         """The density of the blot's core."""
         core = self.blot**4 + 1e-9

@@ -32,14 +32,8 @@ def look_again(lens: Lens, sightings: list[Sighting], fold: Fold) -> list[Sighti
     shapely.prepare(outlines)
     close = [s for s in sightings if s.real_odds > 0 and _is_close(s, outlines)]
     pairs = [(lens.cut(s.centre_mm(1 - s.side), fold), lens.cut(s.centre_mm(s.side), fold)) for s in close]
-    better = {}
-    for sighting, look in zip(close, lens.look(pairs, turns=4), strict=True):
-        if (region := look.trace_blot()) is not None:
-            dot_look, dot = sighting.looks[sighting.side], sighting.regions[sighting.side]
-            if sighting.side:
-                better[sighting] = replace(sighting, looks=(look, dot_look), regions=(region, dot))
-            else:
-                better[sighting] = replace(sighting, looks=(dot_look, look), regions=(dot, region))
+    looks = zip(close, lens.look(pairs, turns=4), strict=True)
+    better = {sighting: sighting.with_mark(look, region) for sighting, look in looks if (region := look.trace_blot())}
     return [better.get(sighting, sighting) for sighting in sightings]
 
 
@@ -55,8 +49,7 @@ def retrace(shapes: Sequence[Shape], looks: Sequence[Look]) -> tuple[Shape, ...]
         if not look.patch.in_view or not len(near := np.flatnonzero(apart[row] < radius)):
             continue
         window = middles[row].buffer(radius, quad_segs=4)
-        for piece in (pieces := [piece & window for piece in trace(look.inside, look.patch.to_mm)]):
-            shapely.prepare(piece)
+        pieces = [piece & window for piece in trace(look.inside, look.patch.to_mm)]
         for index in near:
             own = [
                 piece

@@ -29,6 +29,7 @@ ROUGHNESS_COST = np.array([0.0, 1.0, 3.0])  # in log odds
 SLIP_MM = 0.25  # the paper's slip from one fold to the next, with the error in a blot's centre
 CHANCE_PER_MM2 = 0.003  # how thickly unrelated blots lie where play is busy
 REACH_MM = 30
+LEAST_BELIEF = 0.25  # in the plainer blot of a pair; printed patterns are full of weak peaks that mirror each other
 MOST_PAIRS = 900
 SEEDS, TRIAL_STEPS = 8, 7  # so many first pairs are tried, and followed this far before the best is chosen
 
@@ -137,7 +138,7 @@ def pair_blots(blots: Blots, fold: Fold) -> Mirror:
     on_a, on_b = np.flatnonzero(places[:, 1] < 0), np.flatnonzero(places[:, 1] >= 0)
     places[:, 1] = np.abs(places[:, 1])
     apart = np.linalg.norm(places[on_a, None] - places[on_b], axis=2)
-    near = np.nonzero(apart < REACH_MM)
+    near = np.nonzero((apart < REACH_MM) & (np.maximum.outer(blots.beliefs[on_a], blots.beliefs[on_b]) > LEAST_BELIEF))
     first, second = on_a[near[0]], on_b[near[1]]
     odds = _likeness(blots, first, second)
     kept = np.argsort(2 * np.log1p(apart[near]) - odds, kind="stable")[:MOST_PAIRS]

@@ -1,4 +1,4 @@
-"""The stages, chained."""
+"""The stages, chained: from a photo to a reading."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,48 +8,139 @@ import shapely
 
 from referee.arrays import Image
 from referee.errors import UsageError
-from referee.game.board import PLAYERS, Blot, Player, Shape, Shot
+from referee.game.board import PLAYERS, Blot, Doubt, Fold, Player
 from referee.photo import Photo
-from referee.reading import Hints, Reading
+from referee.reading import NO_HINTS, CloserView, Hints, Reading
 from referee.vision.blots import Blots, find_blots
-from referee.vision.framing import Framing, box_corners, frame_photo
+from referee.vision.closer import closer_lens, look_closer
+from referee.vision.framing import Framing, box_corners, frame_photo, frame_picture
 from referee.vision.layout import Layout, find_layout
 from referee.vision.lens import Lens
 from referee.vision.measure import look_again, retrace
 from referee.vision.official import find_frame
 from referee.vision.pens import name_pens
-from referee.vision.shapes import Outline, choose_shapes, find_outlines
+from referee.vision.quality import photo_faults
+from referee.vision.refusal import has_sides, is_game, why_no_game
+from referee.vision.screening import screen
+from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines
 from referee.vision.shots import Sighting, as_shot, settle_shooters, sight_shots
+from referee.vision.stages import stage_pictures
 from referee.vision.survey import Survey, survey_sheet
 from referee.vision.tracing import point, ring
 
-NO_HINTS = Hints()
+WIDEST_LINE_MM, USUAL_LINE_MM = 1.5, 0.9  # with no edges in view, lines that seem wider mean a nearer camera
+IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
+STRAY_RADIUS_MM = 1.0
 
 
 def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], None] | None = None) -> Reading:
-    framing = frame_photo(photo, hints)
+    """Read a photo of any paper. `stages` is given each stage's name and picture.
+
+    Raises `UsageError` for hints that do not fit the photo.
+    """
+    framing, survey, outlines = _survey(photo, frame_photo(photo, hints))
+    blots = find_blots(survey)
+    layout = find_layout(survey, framing, blots, outlines, hints.fold_px) if outlines else None
+    reading = layout and _read_game(photo, hints, survey, layout, outlines)
+    if reading is None:
+        shapes = tuple(o.as_shape("A", number) for number, o in enumerate(choose_shapes(outlines, None)["A"], 1))
+        reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(survey, framing, outlines))
+    reading = replace(reading, stray_blots=_strays(blots, survey, reading))
+    if stages:
+        for name, picture in stage_pictures(photo, framing, survey, reading):
+            stages(name, picture)
+    return reading
+
+
+def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outline]]:
     survey = survey_sheet(photo, framing)
-    outlines, blots = find_outlines(survey), find_blots(survey)
-    layout = find_layout(survey, framing, blots, outlines, hints.fold_px)
+    outlines = find_outlines(survey)
+    widths = [outline.line_mm for outline in outlines if outline.belief > SURE]
+    if framing.corners_px is None and widths and (width := float(np.median(widths))) > WIDEST_LINE_MM:
+        framing = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / USUAL_LINE_MM)
+        survey = survey_sheet(photo, framing)
+        outlines = find_outlines(survey)
+    return framing, survey, outlines
+
+
+def _bare(framing: Framing) -> Reading:
     corners = None if framing.corners_px is None else ring(framing.corners_px)
-    chosen, _ = choose_shapes([o.moved(layout.move) for o in outlines], layout.fold) if layout else ({}, [])
-    if layout is None or layout.odds < 7 or not all(chosen.values()):
-        shapes = tuple(o.as_shape("A", n) for n, o in enumerate(choose_shapes(outlines, None)[0]["A"], 1))
-        return Reading(framing.sheet_map, framing.size_mm, corners, None, None, shapes, why_no_game="No game.")
-    framing = layout.framing
-    shapes = tuple(o.as_shape(p, n) for p in PLAYERS for n, o in enumerate(chosen[p], 1))
-    lens = Lens(photo, framing.sheet_map, framing.in_view(), shapes)
-    shape_inks = np.array([np.median([o.ink for o in chosen[p]], axis=0) for p in PLAYERS])
-    sightings = settle_shooters(sight_shots(lens, layout.blots, layout.mirror, np.zeros((0, 2))), shape_inks)
-    sightings = look_again(lens, sightings, layout.mirror.fold)
-    real = [s for s in sightings if s.real_odds > 0]
-    shapes = retrace(shapes, [s.looks[1 - s.side] for s in real])
-    shots = tuple(
-        as_shot(s, layout.mirror, f"{p.lower()}{n}")
-        for p in PLAYERS
-        for n, s in enumerate([s for s in real if s.by == p], 1)
-    )
+    return Reading(framing.sheet_map, framing.size_mm, corners, area_mm=None, fold=None, shapes=())
+
+
+def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outlines: list[Outline]) -> Reading | None:
+    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
     frame = find_frame(survey, framing)
-    area = None if corners is None else ring(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
-    pens = name_pens({p: [s.ink() for s in real if s.by == p] for p in PLAYERS}, shape_inks)
-    return Reading(framing.sheet_map, framing.size_mm, corners, area, layout.fold, shapes, shots, pens=pens)
+    area = shapely.Polygon(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
+    playable = area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])
+    moved = (outline.moved(layout.move) for outline in outlines)
+    chosen = choose_shapes([o for o in moved if (o.inside & playable).area > IN_PLAY * o.inside.area], fold)
+    if not has_sides(chosen):
+        return None
+    shapes = tuple(o.as_shape(player, number) for player in PLAYERS for number, o in enumerate(chosen[player], 1))
+    shape_inks = np.array([np.median([outline.ink for outline in chosen[player]], axis=0) for player in PLAYERS])
+    lens = Lens(photo, framing.sheet_map, framing.in_view(), shapes)
+    added = framing.sheet_map.to_mm(np.reshape(hints.dots_px, (-1, 2)))
+    if not shapely.contains_xy(lens.in_view, added).all():
+        raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
+    sightings = screen(settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold)
+    if sum(sighting.added for sighting in sightings) < len(added):
+        raise UsageError(
+            "There is a shot at that dot already. Change its ruling with --call, or remove it with --drop."
+        )
+    if not is_game(survey, layout, chosen, sightings, playable):
+        return None
+
+    real = _numbered(look_again(lens, [s for s in sightings if s.real_odds > 0], mirror.fold))
+    views, doubts = _look_closer(real, hints.closer, lens, survey, mirror.fold)
+    shots = tuple(as_shot(sighting, mirror, shot_id) for shot_id, sighting in real.items())
+    play = shapely.geometrycollections(
+        [outline.inside for half in chosen.values() for outline in half]
+        + [shapely.Point(blot.centre_mm) for shot in shots for blot in (shot.dot, shot.mark)]
+    )
+    return replace(
+        _bare(framing),
+        area_mm=None if framing.corners_px is None else ring(area),
+        fold=fold,
+        shapes=retrace(shapes, [s.looks[1 - s.side] for s in real.values()]),
+        shots=shots,
+        maybe_shots=tuple(as_shot(s, mirror, f"maybe{i}") for i, s in enumerate(sightings) if s.real_odds <= 0),
+        pens=name_pens({player: [s.ink() for s in real.values() if s.by == player] for player in PLAYERS}, shape_inks),
+        doubts=(*photo_faults(survey, framing, playable, play), *doubts),
+        added_ids=tuple(shot_id for shot_id, sighting in real.items() if sighting.added),
+        closer=views,
+    )
+
+
+def _numbered(sightings: list[Sighting]) -> dict[str, Sighting]:
+    """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
+    found = sorted((s for s in sightings if not s.added), key=lambda s: point(s.centre_mm(1 - s.side))[::-1])
+    own: dict[Player, list[Sighting]] = {
+        p: [s for s in found + [s for s in sightings if s.added] if s.by == p] for p in PLAYERS
+    }
+    return {f"{player.lower()}{number}": s for player in PLAYERS for number, s in enumerate(own[player], 1)}
+
+
+def _look_closer(
+    shots: dict[str, Sighting], photos: tuple[Photo, ...], lens: Lens, survey: Survey, fold: Fold
+) -> tuple[tuple[CloserView, ...], list[Doubt]]:
+    """Measure again, in place, the shots that the nearer photos show."""
+    views, doubts = [], []
+    for photo in photos:
+        closer = closer_lens(photo, lens, survey)
+        seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, lens, closer, fold))}
+        shots.update(seen)
+        if closer and seen:
+            views.append(CloserView(photo, closer.sheet_map, tuple(seen)))
+            continue
+        cause = "shows no mark" if closer else "could not be matched to one place on the sheet"
+        advice = "Take it from straight above, with the mark, its whole shape and a few dots near them."
+        doubts.append(Doubt("closer-unused", f"A closer photo {cause}, so it was not used. {advice}", unsettles=False))
+    return tuple(views), doubts
+
+
+def _strays(blots: Blots, survey: Survey, reading: Reading) -> tuple[Blot, ...]:
+    centres = reading.sheet_map.to_mm(survey.sheet_map.to_px(blots.centres_mm[blots.beliefs > 0.6]))
+    used = np.reshape([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)], (-1, 2))
+    free = np.linalg.norm(centres[:, None] - used, axis=2).min(1, initial=np.inf) > 2 * STRAY_RADIUS_MM
+    return tuple(Blot.disc(point(centre), STRAY_RADIUS_MM) for centre in centres[free])

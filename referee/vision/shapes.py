@@ -10,12 +10,14 @@ import shapely
 from referee.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Fold, Player, Shape
 from referee.vision.blots import ink_along
-from referee.vision.survey import Survey
-from referee.vision.tracing import parts, point, ring, shifted, trace
+from referee.vision.survey import Survey, from_afar
+from referee.vision.tracing import fill, parts, point, ring, shifted, trace
 
 SMALLEST_MM2 = 10  # bare paper in the smallest shape that people draw, 5 mm across
 MOST_OUTLINES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
+UNEXPLAINED_MM2 = 60
+LARGE_MM2 = 600  # a smaller shape is seen better from near
 RIM_PX = 6  # round an outline, enough to hold the half of its line that is not inside
 
 
@@ -61,7 +63,25 @@ def _pool_enclosures(survey: Survey) -> Image:
 
 
 def find_outlines(survey: Survey) -> list[Outline]:
-    """Every closed line on the sheet."""
+    """Every closed line on the sheet. Where part of one is left unexplained, it may be too large to see from so near."""
+    outlines = _trace_outlines(survey)
+    sure = [outline.inside for outline in outlines if outline.belief > SURE]
+    explained = fill([shapely.get_coordinates(inside) for inside in sure], survey.to_mm, survey.inside.shape)
+    rest = (survey.inside > 0.3) & (cv2.dilate(explained, np.ones((5, 5), np.uint8)) == 0)
+    if rest.sum() < UNEXPLAINED_MM2 * survey.px_per_mm**2:
+        return outlines
+    for large in _trace_outlines(from_afar(survey)):
+        within = [outline for outline in outlines if outline.inside.intersects(large.inside)]
+        settled = sum((outline.inside & large.inside).area for outline in within if outline.belief > SURE)
+        believed = all(
+            large.belief > outline.belief or outline.inside.area < large.inside.area / 2 for outline in within
+        )
+        if large.inside.area > LARGE_MM2 and large.belief > SURE and settled < 0.7 * large.inside.area and believed:
+            outlines = [large, *(outline for outline in outlines if outline not in within)]
+    return outlines
+
+
+def _trace_outlines(survey: Survey) -> list[Outline]:
     inside, outlines = _pool_enclosures(survey), []
     _, labels, stats, _ = cv2.connectedComponentsWithStats((inside > 0.5).view(np.uint8), connectivity=4)
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_OUTLINES]:
@@ -72,10 +92,7 @@ def find_outlines(survey: Survey) -> list[Outline]:
         own = (labels[window] == label).view(np.uint8)
         soft = inside[window] * cv2.dilate(own, np.ones((3, 3), np.uint8))
         regions = trace(soft, shifted(survey.to_mm, window[1].start, window[0].start))
-        if not regions or any(
-            other.inside.contains(regions[0].centroid) and other.belief > SURE and other.inside.contains(regions[0])
-            for other in outlines
-        ):
+        if not regions or any(other.belief > SURE and other.inside.contains(regions[0]) for other in outlines):
             continue
         region = regions[0]
         band = np.maximum(survey.middle[window] - inside[window], 0) * cv2.dilate(own, np.ones((9, 9), np.uint8))
@@ -90,20 +107,17 @@ def find_outlines(survey: Survey) -> list[Outline]:
     return outlines
 
 
-def choose_shapes(outlines: list[Outline], fold: Fold | None) -> tuple[dict[Player, list[Outline]], list[Outline]]:
-    """Each player's outlines, top to bottom, and those that were taken or left on weak evidence."""
+def choose_shapes(outlines: list[Outline], fold: Fold | None) -> dict[Player, list[Outline]]:
+    """Each player's outlines, from top to bottom. With no fold they are all A's."""
     halves = {
         player: sorted((o for o in outlines if (o.half(fold) if fold else "A") == player), key=lambda o: -o.belief)
         for player in PLAYERS
     }
     counts = {player: sum(o.belief > (SURE + POSSIBLE) / 2 for o in half) for player, half in halves.items()}
     least = max(sum(o.belief >= SURE for o in half) for half in halves.values())
-    most = min(len(half) for half in halves.values())
-    if fold and least <= most:
-        counts = dict.fromkeys(PLAYERS, int(np.clip(min(counts.values()), least, most)))
-    doubtful = [] if counts["A"] == counts["B"] else [o for o in outlines if o.belief < SURE]
-    chosen = {
+    if fold and 0 < least <= min(len(half) for half in halves.values()):
+        counts = dict.fromkeys(PLAYERS, max(min(counts.values()), least))
+    return {
         player: sorted(half[: counts[player]], key=lambda o: o.inside.centroid.coords[0][::-1])
         for player, half in halves.items()
     }
-    return chosen, doubtful

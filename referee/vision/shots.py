@@ -17,8 +17,6 @@ from referee.vision.tracing import point, ring
 
 LONE_BELIEF = 0.12  # a weaker blot with no partner is not worth a look
 MOST_LONE = 80
-SAME_MM = 0.9  # two dots nearer than this are one
-MAYBE = 0.12  # below this chance a shot is forgotten
 MARK_SHARE = 0.87  # of its dot's width, for a mark that cannot be seen
 USUAL_RADIUS_MM = 1.0
 
@@ -32,6 +30,7 @@ class Sighting:
     real_odds: float
     odds_for_a: float
     seen_odds: float  # that the mark shows
+    paired: bool  # whether the survey found both blots
     added: bool = False
 
     @property
@@ -46,6 +45,15 @@ class Sighting:
     def centre_mm(self, side: int) -> Points:
         region = self.regions[side]
         return self.looks[side].middle_mm if region is None else shapely.get_coordinates(region.centroid)[0]
+
+    def with_mark(self, look: Look, region: shapely.Polygon) -> "Sighting":
+        """The same, with a better look at its mark."""
+        order = -1 if self.side else 1
+        (first, second), (one, other) = (
+            (self.looks[self.side], look)[::order],
+            (self.regions[self.side], region)[::order],
+        )
+        return replace(self, looks=(first, second), regions=(one, other))
 
     def ink(self) -> Array:
         """The ink of the dot, or of the mark where the dot cannot be seen."""
@@ -72,11 +80,12 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sig
         real_odds=float(np.clip(real, -8, 8) + _odds(beliefs.max()) + (3 * beliefs.min() if paired else -1.5)),
         odds_for_a=float(by_a - by_b + 0.25 * leaning),
         seen_odds=float(seen + 4 * beliefs.min()),
+        paired=paired,
     )
 
 
 def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
-    """Look at every pair, opposite every lone blot and at every added dot. The likeliest come first."""
+    """Look at every pair, opposite every lone blot and at every added dot."""
     lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), mirror.pairs)[:MOST_LONE]
     starts = np.r_[blots.centres_mm[lone], added_mm]
     places = np.r_[blots.centres_mm[mirror.pairs], np.stack([starts, mirror.land(starts)[0]], 1)]
@@ -95,22 +104,7 @@ def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> l
         replace(sighting, real_odds=np.inf, odds_for_a=-np.inf if on_b else np.inf, added=True)
         for sighting, on_b in zip(sightings[found:], from_b[found:], strict=True)
     ]
-    likely = sorted((s for s in sightings[:found] if nets.chance(s.real_odds) > MAYBE), key=lambda s: -s.real_odds)
-    return _distinct([s for s in likely if s.real_odds > 0] + added + [s for s in likely if s.real_odds <= 0])
-
-
-def _distinct(sightings: list[Sighting]) -> list[Sighting]:
-    """Drop second sightings of one shot: from a blot with two peaks, a ghost, or two lone blots that are a pair."""
-    kept: list[Sighting] = []
-    centres = np.empty((0, 2, 2))
-    for sighting in sightings:
-        own = np.array([sighting.centre_mm(0), sighting.centre_mm(1)])
-        apart = np.linalg.norm(centres - own, axis=2)
-        same_side = np.array([other.side == sighting.side for other in kept], bool)
-        if not ((same_side & (apart[:, sighting.side] < SAME_MM)) | (apart.max(1) < SAME_MM * 0.7)).any():
-            kept.append(sighting)
-            centres = np.r_[centres, own[None]]
-    return kept
+    return sightings[:found] + added
 
 
 def settle_shooters(sightings: list[Sighting], shape_inks: Array) -> list[Sighting]:

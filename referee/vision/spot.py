@@ -1,0 +1,91 @@
+"""One mark and one shape, from a close-up with nothing to give its scale."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from referee.arrays import Points
+from referee.errors import NoGameError, UsageError
+from referee.game.board import Doubt, Point
+from referee.photo import Photo
+from referee.reading import NO_HINTS, Hints, SpotReading
+from referee.vision.blots import find_blots
+from referee.vision.framing import LONGEST_MM, Framing, frame_photo, frame_picture
+from referee.vision.lens import Lens
+from referee.vision.measure import retrace
+from referee.vision.shapes import Outline, find_outlines
+from referee.vision.shots import seen_blot
+from referee.vision.survey import survey_sheet
+
+SPANS_MM = (25, 40, 65, 105, 170)  # that a close-up's shorter side may cover
+POINTING_MM = 2.5  # a finger on a screen is this far out
+USUAL_MARK_MM, USUAL_LINE_MM = 2.1, 0.7  # what the scale is estimated from; marks vary half as much as lines do
+UNSURE_SCALE = 1.3  # times the usual spread
+
+
+@dataclass(frozen=True, eq=False)
+class _Find:
+    framing: Framing
+    mark_mm: Points
+    outline: Outline
+    belief: float
+
+
+def _find(photo: Photo, framing: Framing, spot_px: Point) -> _Find | None:
+    survey = survey_sheet(photo, framing)
+    blots, outlines = find_blots(survey), find_outlines(survey)
+    if not len(blots) or not outlines:
+        return None
+    apart = np.linalg.norm(blots.centres_mm - framing.sheet_map.to_mm(spot_px), axis=1)
+    beliefs = blots.beliefs * np.exp(-0.5 * (apart / POINTING_MM) ** 2)
+    mark = blots.centres_mm[beliefs.argmax()]
+    outline = min(
+        outlines, key=lambda outline: outline.inside.distance(shapely.Point(mark)) + 10 * (1 - outline.belief)
+    )
+    usual = np.exp(-0.5 * np.log(outline.line_mm / USUAL_LINE_MM) ** 2)
+    belief = float(beliefs.max() * outline.belief * usual)
+    return _Find(framing, mark, outline, belief) if belief > 0.1 else None
+
+
+def _guessed_framings(picture_px: Points) -> Iterator[Framing]:
+    size_px = np.ptp(picture_px, axis=0)
+    return (frame_picture(picture_px, max(size_px.min() / span, size_px.max() / LONGEST_MM)) for span in SPANS_MM)
+
+
+def _measure(photo: Photo, find: _Find) -> SpotReading | None:
+    framing, shape = find.framing, find.outline.as_shape("A", 1)
+    lens = Lens(photo, framing.sheet_map, framing.in_view(), [shape])
+    (look,) = lens.look([(lens.cut(find.mark_mm, None), lens.cut(np.full(2, -1e6), None))], turns=4)
+    if (region := look.trace_blot()) is None:
+        return None
+    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], seen_blot(look, region))
+
+
+def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotReading:
+    """The mark at a point of the photo, and the shape nearest to it. Raises `NoGameError` if either is missing."""
+    if not all(0 <= place < size for place, size in zip(spot_px, photo.size_px, strict=True)):
+        raise UsageError(f"That spot is outside the photo, which is {photo.size_px[0]} by {photo.size_px[1]} pixels.")
+    framing = frame_photo(photo, hints)
+    known_scale = framing.corners_px is not None and framing.whole and framing.corners_px is not framing.picture_px
+    if known_scale and (find := _find(photo, framing, spot_px)) and (reading := _measure(photo, find)):
+        return reading
+    finds = [find for guess in _guessed_framings(framing.picture_px) if (find := _find(photo, guess, spot_px))]
+    if not finds or not (reading := _measure(photo, best := max(finds, key=lambda find: find.belief))):
+        raise NoGameError(
+            "No mark was found at that spot with a whole shape near it. Give the middle of the mark in pixels, "
+            "in a sharp photo that shows all of the shape."
+        )
+    width_mm = 2 * np.sqrt(shapely.Polygon(reading.mark.edge_mm).area / np.pi)
+    too_large = (width_mm / USUAL_MARK_MM) ** 0.7 * (reading.shape.line_mm / USUAL_LINE_MM) ** 0.3
+    rescaled = frame_picture(
+        framing.picture_px, best.framing.sheet_map.px_per_mm((0, 0)) * float(np.clip(too_large, 0.5, 2))
+    )
+    reading = ((find := _find(photo, rescaled, spot_px)) and _measure(photo, find)) or reading
+    note = Doubt(
+        "scale-estimated",
+        "Millimetres are estimated from the size of the ink, and may be out by a third.",
+        unsettles=False,
+    )
+    return replace(reading, mark=replace(reading.mark, spread_mm=reading.mark.spread_mm * UNSURE_SCALE), doubts=(note,))
