@@ -1,6 +1,6 @@
 """The verdict as Python callers get it. Its parts mirror the JSON, and every `_px` is (x, y) in the upright photo."""
 
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -104,7 +104,8 @@ class Verdict:
 def plain(value: Any) -> Any:
     """A part of a verdict as the dicts, lists and numbers of JSON."""
     if isinstance(value, tuple):
-        return [item if isinstance(item, float) else plain(item) for item in value]
+        is_outline = value and isinstance(value[0], tuple)  # most of a verdict, so worth a quicker way
+        return list(map(list, value)) if is_outline else list(map(plain, value))
     if is_dataclass(value):
-        return {field.name: plain(getattr(value, field.name)) for field in fields(value)}
+        return {name: plain(part) for name, part in vars(value).items()}
     return value

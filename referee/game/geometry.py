@@ -9,6 +9,8 @@ import shapely
 from referee.arrays import Array, Points
 from referee.game.board import Ring, Shape
 
+SPECK_MM = 1e-3  # enough to have an area and a boundary, and too little to move a margin
+
 
 def ring_points(ring: Ring) -> Points:
     """An outline as an (n, 2) array."""
@@ -16,14 +18,14 @@ def ring_points(ring: Ring) -> Points:
 
 
 def polygons(rings: Sequence[Ring]) -> Array:
-    """The region within each outline. An outline that crosses itself is mended."""
+    """The region within each outline. One that crosses itself is mended, and one with no width is given a little."""
     if not rings:
         return np.empty(0, object)
     whole = [ring if len(ring) >= 3 else (ring * 3)[:3] for ring in rings]
     owners = np.repeat(np.arange(len(whole)), [len(ring) for ring in whole])
     regions = np.asarray(shapely.polygons(shapely.linearrings(ring_points(tuple(chain(*whole))), indices=owners)))
     broken = ~shapely.is_valid(regions)
-    regions[broken] = shapely.make_valid(regions[broken], method="structure")
+    regions[broken] = shapely.buffer(shapely.make_valid(regions[broken], method="structure"), SPECK_MM, quad_segs=1)
     return regions
 
 
@@ -36,5 +38,5 @@ def insides(shapes: Sequence[Shape]) -> Array:
         regions[index] = parts[start] if count == 1 else shapely.union_all(parts[start : start + count])
         start += count
     for index in np.flatnonzero(shapely.area(regions) == 0).tolist():
-        regions[index] = polygons([shapes[index].outline_mm])[0].representative_point().buffer(1e-3)
+        regions[index] = polygons([shapes[index].outline_mm])[0].representative_point().buffer(SPECK_MM)
     return regions

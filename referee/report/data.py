@@ -5,6 +5,7 @@ from typing import Any
 
 import referee.verdict as verdict
 from referee.game.board import PLAYERS, Doubt, Point, Ring, Shot
+from referee.game.geometry import ring_points
 from referee.game.kinds import kind_of
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
@@ -19,6 +20,8 @@ def verdict_of(case: Case) -> Verdict:
     """The public form of a case."""
     judgement, reading, agreement = case.judgement, case.reading, case.terms.agreement
     sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.taken
+    dots_px = _pixels(sheet_map, tuple(ruling.shot.dot.centre_mm for ruling in judgement.rulings))
+    marks_px = _pixels(sheet_map, tuple(ruling.shot.mark.centre_mm for ruling in judgement.rulings))
     return Verdict(
         source=case.source,
         rules=agreement.rules.name,
@@ -45,7 +48,7 @@ def verdict_of(case: Case) -> Verdict:
             )
             for shape in judgement.board.shapes
         ),
-        shots=tuple(_ruled_shot(sheet_map, ruling) for ruling in judgement.rulings),
+        shots=tuple(map(_ruled_shot, judgement.rulings, dots_px, marks_px)),
         outcome=verdict.Outcome(
             state=judgement.outcome.state,
             winner=judgement.outcome.winner,
@@ -102,9 +105,8 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
     }
 
 
-def _ruled_shot(sheet_map: SheetMap, ruling: Ruling) -> verdict.Shot:
+def _ruled_shot(ruling: Ruling, dot_px: Point, mark_px: Point) -> verdict.Shot:
     shot, void = ruling.shot, ruling.call == "void"
-    dot_px, mark_px = _pixels(sheet_map, (shot.dot.centre_mm, shot.mark.centre_mm))
     return verdict.Shot(
         id=shot.id,
         by=shot.by,
@@ -138,7 +140,7 @@ def _sheet(reading: Reading) -> verdict.Sheet:
 
 
 def _pixels(sheet_map: SheetMap, points_mm: Ring) -> Ring:
-    return tuple((x, y) for x, y in sheet_map.to_px(points_mm).round(1).tolist()) if points_mm else ()
+    return tuple(zip(*sheet_map.to_px(ring_points(points_mm)).round(1).T.tolist(), strict=True))
 
 
 def _rounded(point: Point) -> Point:

@@ -57,7 +57,7 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
     for shape in reading.shapes:
         xs, ys = zip(*shape.outline_mm, strict=True)
         middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
-        across = f"{max(xs) - min(xs):.0f} x {max(ys) - min(ys):.0f} mm{', crossed out' * shape.crossed_out}"
+        across = f"{max(xs) - min(xs):.0f} x {max(ys) - min(ys):.0f} mm{', crossed out' if shape.crossed_out else ''}"
         shapes.append(f"{shape.id}: {kind_of(shape.outline_mm).name} at {at(middle)}, {across}")
     shots = [
         f"{s.id}: dot at {at(s.dot.centre_mm)}, {f'mark at {at(s.mark.centre_mm)}' if s.mark.seen else 'no mark seen'}"

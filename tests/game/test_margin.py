@@ -41,3 +41,8 @@ def test_both_parts_of_a_pinched_shape_are_inside():
 def test_a_shape_with_no_bare_paper_still_gives_a_margin():
     filled = square("A1", (0, 0), side=0.8)
     assert margin_mm(Blot.disc((5, 0), 1), filled, FOLDSHOT_DIGITAL) == pytest.approx(-4.5, abs=0.01)
+
+
+@pytest.mark.parametrize("edge", [(), ((15, 0),), ((15, 0), (16, 0)), ((15, 0), (17, 1), (17, -1), (19, 0), (16, 2))])
+def test_a_mark_with_a_collapsed_or_tangled_edge_still_gives_a_margin(edge):
+    assert margin_mm(Blot((15, 0), edge), BOX, FOLD_TO_FIRE) == pytest.approx(-5.5, abs=0.01)

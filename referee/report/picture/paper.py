@@ -81,4 +81,4 @@ def _out_of_view(photo: Photo, sheet_map: SheetMap, window: Window, size_mm: Poi
     rim = shapely.segmentize(shapely.box(*window.origin_mm, *np.add(window.origin_mm, size_mm)), max(size_mm) / 16)
     rim_px = shapely.make_valid(shapely.transform(rim, sheet_map.to_px))
     outside = shapely.segmentize(rim_px - shapely.box(-1, -1, *photo.size_px), max(photo.size_px) / 16)
-    return shapely.transform(outside, lambda points: window.at(sheet_map.to_mm(points)))
+    return shapely.transform(outside, lambda points: np.clip(window.at(sheet_map.to_mm(points)), 0, window.size))
