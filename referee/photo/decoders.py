@@ -41,10 +41,10 @@ def decode(file: BinaryIO, kind: str) -> Decoded:
                 raise
             return _decode_odd_tiff(file)
         check_size(picture.size)
-        if kind not in ("WebP", "AVIF"):
+        if kind != "WebP":
             return _decode_with_pillow(picture)
         size, orientation, profile = picture.size, _orientation(picture), picture.info.get("icc_profile")
-        del picture  # Pillow would hold three copies of these formats' pixels
+        del picture  # Pillow would hold four copies of a WebP's pixels
         return Decoded(to_bgr(_decode_with_opencv(file), rgb=False), size, orientation, profile)
 
 

@@ -5,6 +5,7 @@ An app's bars are of exactly one colour, which no stretch of a photo is, and the
 
 import math
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array, Image
@@ -25,14 +26,16 @@ _MAX_LONE_BAR_SHARE = 0.25  # apps centre a photo, so a deeper bar with none opp
 def trim_borders(photo: Photo) -> tuple[int, int, int, int]:
     """Left, top, right and bottom of the photo within a screenshot's bars and buttons, or else of the whole picture."""
     rows, columns = photo.pixels.shape[:2]
+    if min(rows, columns) < _SAMPLES:
+        return 0, 0, *photo.size_px
     level = max(0, math.ceil(math.log(rows * columns / _MAX_PIXELS, 4)))
     pixels = photo.halved(level)
     rows, columns = pixels.shape[:2]
     left, top, right, bottom = 0, 0, columns, rows
     for _ in range(2):  # a bar of one direction can hide the cuts of the other
         before = left, top, right, bottom
-        top, bottom = _photo_span(pixels[:, left:right])
-        left, right = _photo_span(pixels[top:bottom].swapaxes(0, 1))
+        top, bottom = _photo_span(_sample(pixels[:, left:right], (_SAMPLES, rows)))
+        left, right = _photo_span(cv2.transpose(_sample(pixels[top:bottom], (columns, _SAMPLES))))
         if (left, top, right, bottom) == before:
             break
     step, (width, height) = 2**level / photo.scale, photo.size_px
@@ -44,15 +47,16 @@ def trim_borders(photo: Photo) -> tuple[int, int, int, int]:
     )
 
 
-def _photo_span(pixels: Image) -> tuple[int, int]:
-    """The photo's first row and the row after its last."""
-    count = len(pixels)
-    if min(pixels.shape[:2]) < _SAMPLES:
-        return 0, count
-    lines = pixels[:, np.linspace(0, pixels.shape[1] - 1, _SAMPLES).round().astype(int)]
-    green = lines[..., 1].astype(np.int16)
-    usual = np.sort(green, axis=1)[:, _SAMPLES // 2, None]
-    flat = (np.abs(green - usual) <= _SAME_LEVELS).mean(axis=1) >= _FLAT_SHARE
+def _sample(pixels: Image, size: tuple[int, int]) -> Image:
+    return cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST)
+
+
+def _photo_span(lines: Image) -> tuple[int, int]:
+    """Of some samples from each row, or from each column: the photo's first line and the line after its last."""
+    count = len(lines)
+    green = cv2.extractChannel(lines, 1).astype(np.int16)
+    usual = np.sort(green[:, _SAMPLES // 10 :: _SAMPLES // 5], axis=1)[:, 2, None]  # the median of five
+    flat = np.count_nonzero(np.abs(green - usual) <= _SAME_LEVELS, axis=1) >= _FLAT_SHARE * _SAMPLES
     bounds = np.concatenate([[-1], np.flatnonzero(flat), [count]])
     longest = int(np.diff(bounds).argmax())
     start, end = bounds[longest] + 1, bounds[longest + 1]

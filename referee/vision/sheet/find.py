@@ -8,8 +8,9 @@ from referee.vision.sheet.evidence import weigh_lines
 from referee.vision.sheet.geometry import is_convex
 from referee.vision.sheet.lines import find_lines
 from referee.vision.sheet.rivals import find_rivals
-from referee.vision.sheet.scoring import score_rivals
+from referee.vision.sheet.scoring import choose_outline
 from referee.vision.sheet.sheet import Sheet, sheet_from_sides
+from referee.vision.sheet.slopes import measure_slopes
 from referee.vision.sheet.trace import trace_sides
 from referee.vision.sheet.unseen import complete_sides
 from referee.vision.sheet.view import make_view
@@ -20,15 +21,16 @@ def find_sheet(photo: Photo) -> Sheet | None:
     view = make_view(photo, trim_borders(photo))
     if view is None:
         return None
-    origins, directions = find_lines(view)
+    slopes = measure_slopes(view)
+    origins, directions = find_lines(view, slopes)
     if len(origins) < 2:
         return None
-    rivals = find_rivals(view, weigh_lines(view, origins, directions))
-    best = int(score_rivals(view, rivals).argmax())
-    seen = ~rivals.on_border[best]
+    rivals = find_rivals(view, weigh_lines(view, slopes.roughness, origins, directions))
+    best = choose_outline(view, slopes.roughness, rivals)
+    seen = best.seen[0]
     if seen.sum() < 2:
         return None
-    sides = trace_sides(photo, view, rivals.corners[best], rivals.kinks[best], seen)
+    sides = trace_sides(photo, view, best.corners[0], best.kinks[0], seen)
     if not is_convex(np.array([side[0] for side in sides])):
         return None
     sides = complete_sides(sides, seen, view.half_size)

@@ -5,51 +5,47 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.arrays import Array, Points
 from referee.vision.sheet.geometry import ramp
+from referee.vision.sheet.slopes import CLEAR_OF_EDGE_PX, LEAST_SLOPE, Slopes
 from referee.vision.sheet.view import View
 
-_MAX_LINES = 44  # enough for a sheet's eight half sides among the grain, joints and clutter of a table
-_LEAST_SLOPE = 0.003  # of tone a pixel: a step of 1%, which is white paper on a white desk
+_MAX_LINES = 48  # enough for a sheet's eight half sides among the grain, joints and clutter of a table
+_COHERENT = (0.5, 0.9)  # an edge has one direction, where texture has many
+_STANDS_OUT = (1.3, 6.0)  # steepness over the roughness of the smoother side: paper is smooth, and grain is not
 _CLEAR_SLOPE = 0.02  # a steeper edge is no more likely to be the sheet's
+_LEAST_WEIGHT = 0.08  # fainter votes cost time and change nothing
 _ANGLES = 180
-_SPREAD = np.arange(-4, 5)  # of the angles that a point votes for, about its own
+_SPREAD = np.arange(-4, 5, dtype=np.int32)  # of the angles that a point votes for, about its own
 _CELL_PX = 2.0  # a paper's edge is this straight
-_LEAST_VOTES = 6  # a dozen pixels of faint edge
+_LEAST_VOTES = 4  # a dozen pixels of faint edge
+_PARALLEL = 8  # angles: a line counts for less for each better one this near its direction, as in grain and print
 
 
-def find_lines(view: View) -> tuple[Points, Points]:
+def find_lines(view: View, slopes: Slopes) -> tuple[Points, Points]:
     """For each line, its point nearest to the view's centre and its direction."""
-    points, angles, weights = _edge_points(view.ground)
-    points = points - (view.half_size - 0.5).astype(np.float32)
-    owners = _assign_to_lines(points, angles, weights, float(np.hypot(*view.half_size)))
+    weights = _weights(view, slopes)
+    kept = np.flatnonzero(weights > _LEAST_WEIGHT)
+    points, weights = slopes.points[kept], weights[kept]
+    owners = _assign_to_lines(points, slopes.angles[kept], weights, float(np.hypot(*view.half_size)))
     owned = owners >= 0
     return _fit_lines(points[owned], weights[owned], owners[owned])
 
 
-def _edge_points(tones: Image) -> tuple[Points, Array, Array]:
-    """Points on the ridges of the colour gradient, the angles of their normals, and how much each looks like an edge."""
-    smooth = cv2.GaussianBlur(tones, (3, 3), 0)
-    dx, dy = (cv2.Sobel(smooth, -1, x, 1 - x, scale=1 / 8) for x in (1, 0))
-    xx, xy, yy = (cv2.transform(a * b, np.ones((1, 3))) for a, b in ((dx, dx), (dx, dy), (dy, dy)))
-    slope = np.sqrt(xx + yy)
-    xx, xy, yy = (cv2.blur(moment, (5, 5)) for moment in (xx, xy, yy))
-    peak = np.zeros(slope.shape, bool)
-    middle, upright = slope[1:-1, 1:-1], (xx > yy)[1:-1, 1:-1]
-    peak[1:-1, 1:-1] = (middle > _LEAST_SLOPE) & (
-        upright & (middle >= slope[1:-1, :-2]) & (middle >= slope[1:-1, 2:])
-        | ~upright & (middle >= slope[:-2, 1:-1]) & (middle >= slope[2:, 1:-1])
+def _weights(view: View, slopes: Slopes) -> Array:
+    """From 0 to 1, how much each point looks like a part of a sheet's edge."""
+    x, y = view.to_index(slopes.points).T
+    dx, dy = CLEAR_OF_EDGE_PX * np.cos(slopes.angles), CLEAR_OF_EDGE_PX * np.sin(slopes.angles)
+    rows, columns = slopes.roughness.shape
+    one, other = (
+        slopes.roughness[
+            np.rint(y + way * dy).astype(int).clip(0, rows - 1), np.rint(x + way * dx).astype(int).clip(0, columns - 1)
+        ]
+        for way in (-1, 1)
     )
-    index = np.flatnonzero(peak)
-    around = cv2.blur(slope, (15, 15))
-    xx, xy, yy, slope, around = (plane.ravel()[index] for plane in (xx, xy, yy, slope, around))
-    # An edge has one direction, and stands out from its surroundings. Texture has many, or is the same all over.
-    weights = ramp(np.hypot(xx - yy, 2 * xy) / (xx + yy), 0.5, 0.9) * ramp(slope / around, 1.1, 2.2)
-    weights *= 0.4 + 0.6 * ramp(slope, _LEAST_SLOPE, _CLEAR_SLOPE)
-    kept = weights > 0.1
-    rows, columns = np.divmod(index[kept], tones.shape[1])
-    angles = np.arctan2(2 * xy[kept], (xx - yy)[kept]) / 2
-    return np.stack([columns, rows], axis=1).astype(np.float32), angles, weights[kept]
+    standing_out = ramp(slopes.steepness / (np.minimum(one, other) + LEAST_SLOPE / 6), *_STANDS_OUT)
+    steep = 0.4 + 0.6 * ramp(slopes.steepness, LEAST_SLOPE, _CLEAR_SLOPE)
+    return np.asarray(ramp(slopes.coherence, *_COHERENT) * standing_out * steep)
 
 
 def _assign_to_lines(points: Points, angles: Array, weights: Array, radius: float) -> Array:
@@ -59,7 +55,7 @@ def _assign_to_lines(points: Points, angles: Array, weights: Array, radius: floa
     table = np.arange(_ANGLES, dtype=np.float32) * np.float32(np.pi / _ANGLES)
     offsets = (points[:, :1] * np.cos(table)[turns] + points[:, 1:] * np.sin(table)[turns]) / _CELL_PX
     cells = turns * (2 * half + 1) + np.rint(offsets).astype(np.int32) + half
-    votes = np.bincount(cells.ravel(), weights.repeat(len(_SPREAD)), _ANGLES * (2 * half + 1)).astype(np.float32)
+    votes: Array = np.bincount(cells.ravel(), weights.repeat(len(_SPREAD)), _ANGLES * (2 * half + 1)).astype(np.float32)
     votes = cv2.sepFilter2D(votes.reshape(_ANGLES, -1), -1, np.array([0.5, 1, 0.5]), np.ones(1)).ravel()
     # Each point then keeps only its best line, which clears away the near copies of every strong one.
     chosen = cells[np.arange(len(cells)), votes[cells].argmax(axis=1)]
@@ -68,8 +64,13 @@ def _assign_to_lines(points: Points, angles: Array, weights: Array, radius: floa
     block = np.ones((3, 3), np.uint8)
     totals = cv2.boxFilter(kept, -1, (3, 3), normalize=False)
     peaks = np.flatnonzero(((kept == cv2.dilate(kept, block)) & (kept > 0) & (totals >= _LEAST_VOTES))[1:-1])
-    peaks = peaks[np.argsort(-totals[1:-1].ravel()[peaks])[:_MAX_LINES]]
-    ranks = np.zeros(len(votes), np.uint8)
+    strengths = totals[1:-1].take(peaks)
+    order = np.argsort(-strengths)[: 4 * _MAX_LINES]
+    peaks, strengths = peaks[order], strengths[order]
+    apart = np.subtract.outer(*[peaks // (2 * half + 1)] * 2) % _ANGLES
+    crowd = np.tril(np.minimum(apart, _ANGLES - apart) <= _PARALLEL).sum(axis=1)
+    peaks = peaks[np.argsort(-strengths / (3 + crowd))[:_MAX_LINES]]
+    ranks: Array = np.zeros(len(votes), np.uint8)
     ranks[peaks] = np.arange(len(peaks), 0, -1)
     grid = ranks.reshape(_ANGLES, -1)
     ranks = cv2.dilate(np.vstack([grid[-1:, ::-1], grid, grid[:1, ::-1]]), block)[1:-1].ravel()

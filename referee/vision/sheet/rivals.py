@@ -2,23 +2,25 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from referee.arrays import Array, Points
-from referee.vision.sheet.evidence import STEP_PX, Lines
+from referee.vision.sheet.evidence import NEUTRAL, Lines
 from referee.vision.sheet.geometry import area, cross, reach, side_vectors
 from referee.vision.sheet.view import View
 
 _MAX_STRAIGHT, _MAX_KINKED = 32, 14  # sides that are tried; the work grows with the fourth power of their number
-_MAX_RIVALS = 64  # kept for the costlier tests
+_MAX_RIVALS = 2000  # the best supported are kept, which bounds the work on a tiled floor
+_CLEAR_EXTRA = 0.4  # evidence this far above neutral is seldom given by anything but a sheet
+_PARALLEL = math.cos(math.radians(10))  # a line counts for less for each better one this near its direction
 _MAX_KINK = math.radians(40)  # a well tented sheet, seen steeply
 _LEAST_ARM_PX = 8.0  # of support that each arm of a kinked side adds to the other's line
 _CORNER = (math.radians(35), math.radians(145))  # what perspective can make of a right angle
 _LEAST_AREA = 0.02  # of the picture: a smaller sheet could not be read
 _LEAST_SIDE_PX = 30.0
 _OVERRUN_PX = (6.0, 46.0)  # the stretch past a corner in which an edge should have stopped
-_KINK_COST = 0.004  # of the mean support, so that a straight side wins a tie
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +29,15 @@ class Rivals:
 
     corners: Points
     kinks: Points  # the middle of a straight side
-    on_border: Array  # whether the side is the picture's border
+    seen: Array  # false where the side is the picture's border
     side_support: Array  # evidence above neutral, in pixels
     side_in_view: Array  # length that could be judged
     support: Array  # the mean along the whole outline
     overrun: Array  # from 0 to 8: how many of the sides' ends run on past their corner
+
+    def take(self, rows: Array) -> Self:
+        """Some of the outlines."""
+        return type(self)(*(array[rows] for array in vars(self).values()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +61,7 @@ class _Sides:
 
 
 def find_rivals(view: View, lines: Lines) -> Rivals:
-    """The outlines whose edges are best supported. The picture's own border is always among them."""
+    """The outlines that the best supported lines make. The picture's own border is always among them."""
     sides = _choose_sides(view, lines)
     places, turns_right = _crossings(sides)
     count = len(places)
@@ -66,35 +72,40 @@ def find_rivals(view: View, lines: Lines) -> Rivals:
         sides.total(lines.support, own, places + end) - sides.total(lines.support, own, places + start)
         for start, end in ((-far, -near), (near, far))
     )
-    before, after = (np.clip(part / (0.6 * (far - near)), 0, 1) for part in (before, after))
+    before, after = (np.clip(part / ((1 - NEUTRAL) * (far - near)), 0, 1) for part in (before, after))
 
     kinked, border = sides.arms[:, 0] != sides.arms[:, 1], own[:, 0] >= count - 4
     rings = _rings(places, turns_right, kinked, border)
     starts, ends = rings * count + np.roll(rings, 1, axis=1), rings * count + np.roll(rings, -1, axis=1)
-    side_support, side_in_view = (table.take(ends) - table.take(starts) for table in (support, in_view))
-    perimeter = (places.take(ends) - places.take(starts)).sum(axis=1)
-    perimeter = np.minimum(perimeter, 4 * view.half_size.sum())
-    mean = side_support.sum(axis=1) / perimeter - _KINK_COST * kinked[rings].sum(axis=1)
-    overrun = (before.take(starts) + after.take(ends)).sum(axis=1)
-    corners = sides.point(own, places).reshape(-1, 2)[starts]
-    share = area(corners) / (4 * view.half_size.prod())
+    side_support = support.take(ends) - support.take(starts)
+    perimeter = np.minimum((places.take(ends) - places.take(starts)).sum(axis=1), 4 * view.half_size.sum())
+    mean = side_support.sum(axis=1) / perimeter
+    best = np.argsort(np.where(border[rings].all(axis=1), -np.inf, -mean))[:_MAX_RIVALS]
+    rings, starts, ends = rings[best], starts[best], ends[best]
 
-    merit = np.where(share >= _LEAST_AREA, mean - 0.04 * overrun + 0.03 * np.log(share.clip(_LEAST_AREA, 1)), -np.inf)
-    merit[border[rings].all(axis=1)] = np.inf
-    best = np.argsort(-merit)[: min(_MAX_RIVALS, np.count_nonzero(merit > -np.inf))]
-    rings, corners = rings[best], corners[best]
-    joints = sides.point(rings, np.zeros(rings.shape))
-    kinks = np.where(kinked[rings][..., None], joints, corners + side_vectors(corners) / 2)
-    return Rivals(corners, kinks, border[rings], side_support[best], side_in_view[best], mean[best], overrun[best])
+    corners = sides.point(own, places).reshape(-1, 2)[starts]
+    joints = sides.point(own[:, 0], np.zeros(count))[rings]
+    rivals = Rivals(
+        corners=corners,
+        kinks=np.where(kinked[rings][..., None], joints, corners + side_vectors(corners) / 2),
+        seen=~border[rings],
+        side_support=side_support[best],
+        side_in_view=in_view.take(ends) - in_view.take(starts),
+        support=mean[best],
+        overrun=(before.take(starts) + after.take(ends)).sum(axis=1),
+    )
+    return rivals.take(area(corners) >= _LEAST_AREA * 4 * view.half_size.prod())
 
 
 def _choose_sides(view: View, lines: Lines) -> _Sides:
     """The best supported lines, the pairs of lines that are better still when joined, and the four borders."""
     support, count = lines.support[:-4], len(lines.support) - 4
-    ending = support - np.minimum.accumulate(support, axis=1)  # the best run that ends at each station
-    starting = np.maximum.accumulate(support[:, ::-1], axis=1)[:, ::-1] - support
-    runs = ending.max(axis=1)
-    straight = np.argsort(-runs)[: min(_MAX_STRAIGHT, np.count_nonzero(runs >= STEP_PX))]
+    ending, starting = _runs(support)
+    # Ranked mainly by a higher standard than neutral, so that a short clear edge comes before a long streak of grain.
+    clear_ending, clear_starting = _runs(support - _CLEAR_EXTRA * lines.in_view[:-4])
+    merit = ending.max(axis=1) / 8 + clear_ending.max(axis=1)
+    better = (merit[:, None] <= merit) & (lines.directions[:count] @ lines.directions[:count].T > _PARALLEL)
+    straight = np.argsort(-merit / (1 + better.sum(axis=1)))[: min(_MAX_STRAIGHT, np.count_nonzero(merit > 0))]
 
     origins, directions = lines.origins, lines.directions
     first, second = np.nonzero(directions[:count] @ directions[:count].T > math.cos(_MAX_KINK))
@@ -105,12 +116,20 @@ def _choose_sides(view: View, lines: Lines) -> _Sides:
     usable = np.flatnonzero(
         (gain >= _LEAST_ARM_PX) & view.holds(origins[first] + on_first[:, None] * directions[first])
     )
-    pairs = usable[np.argsort(-(np.minimum(into, out_of) + gain)[usable])[:_MAX_KINKED]]
+    clear = np.minimum(lines.total(clear_ending, first, on_first), lines.total(clear_starting, second, on_second))
+    pairs = usable[np.argsort(-(gain / 2 + clear)[usable])[:_MAX_KINKED]]
 
     plain = np.concatenate([straight, count + np.arange(4)])
     arms = np.vstack([np.stack([first[pairs], second[pairs]], axis=1), np.stack([plain, plain], axis=1)])
     joints = np.vstack([np.stack([on_first[pairs], on_second[pairs]], axis=1), np.zeros((len(plain), 2))])
     return _Sides(lines, arms, joints)
+
+
+def _runs(support: Array) -> tuple[Array, Array]:
+    """The support of the best stretch that ends at each station, and of the best that starts there."""
+    return support - np.minimum.accumulate(support, axis=1), np.maximum.accumulate(support[:, ::-1], axis=1)[
+        :, ::-1
+    ] - support
 
 
 def _crossings(sides: _Sides) -> tuple[Array, Array]:
@@ -135,7 +154,7 @@ def _rings(places: Array, turns_right: Array, kinked: Array, border: Array) -> A
     # A kink lies between its side's corners, so no corner may be on the wrong arm.
     corner = turns_right & ~(kinked[:, None] & (places < _LEAST_SIDE_PX / 2))
     corner &= ~(kinked[None] & (places.T > -_LEAST_SIDE_PX / 2))
-    least = np.where(border, 0, _LEAST_SIDE_PX)[None, :, None]
+    least = np.where(border, 1, _LEAST_SIDE_PX)[None, :, None]
     runs = corner[:, :, None] & corner[None] & (places[None] - places.T[:, :, None] > least)  # from a, along b, to c
     a, b, c = np.nonzero(runs)
     lowest = (a < b) & (a < c)

@@ -1,101 +1,74 @@
-"""One score for each rival outline: its edges, what it holds and leaves out, and its shape."""
+"""One score for each rival outline: the support along its edges, less a cost for each fault."""
 
-from dataclasses import dataclass
-
-import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
-from referee.vision.sheet.geometry import area, cross, length, ramp, right_of
+from referee.arrays import Array, Image
+from referee.vision.sheet.geometry import area, cross, length, ramp, side_vectors
 from referee.vision.sheet.perspective import misfits
 from referee.vision.sheet.rivals import Rivals
-from referee.vision.sheet.view import View, sample
+from referee.vision.sheet.surface import judge_surface
+from referee.vision.sheet.view import View
 
-_CELL_PX = 12  # the surface is judged in cells of about a centimetre
-_INK_DEPTH = (0.06, 0.16)  # from the grain of paper to a pen line
-_ROUGH = (0.015, 0.05)  # mean change of the ground over three pixels: from paper to wood or cloth
-_OTHER_HUE = (0.07, 0.2)  # from uneven light to another material
-_SHADE_HUE = 0.25  # a shadow is lit by other light, and shifts the hue by up to this share of its depth
-_SAME_LIGHTNESS = (0.5, 0.25)  # the two halves of a tented sheet differ by less than the second
+# An outline that is plain to see all round has a support of 0.65, and the picture's own border has none.
+COSTS = {
+    "doubtful side": 0.45,  # for each side with no more evidence than chance gives
+    "unseen side": 0.2,  # for each side that is the picture's border
+    "claim": 0.2,  # for saying that there is a sheet at all, since a false one cuts off the play
+    "overrun": 0.1,  # for each end of a side that runs on past its corner, as it does past the fold
+    "bend": 1.7,  # for each kink, by its height over the side's length
+    "smallness": 0.12,  # for each factor e by which the outline is smaller than the picture
+    "misshapen": 0.25,  # for angles and proportions that no view of a sheet has
+    "foreign": 0.6,  # this and the rest are explained in `Surface`
+    "rough": 0.6,
+    "dark": 0.3,
+    "dull": 0.1,
+    "lost paper": 0.3,
+    "lost ink": 0.7,
+}
+_DOUBTFUL = (0.3, -0.1)  # a side's mean evidence above neutral: from enough to none
+_SHORT_PX = 20  # added to a side's length, so that a scrap of edge proves little
+_MISSHAPEN = (2, 10)  # in spreads: from a real sheet, curled or of another size, to no sheet
+_SHORTLISTS = (400, 56)  # outlines that go on to the test of their shape, and to that of their surface
 
 
-@dataclass(frozen=True)
-class Weights:
-    """What each fault costs, where a perfect outline has a support of 0.6 and the picture's border has none."""
-
-    overrun: float = 0.05  # an edge that runs on past a corner, as it does past the fold
-    smallness: float = 0.04  # for each factor e by which the outline is smaller than the picture
-    misshapen: float = 0.25  # proportions and angles that no view of a sheet has
-    foreign: float = 0.6  # all of the inside unlike paper
-    dull: float = 0.25  # for each factor e by which the inside is darker than the picture's lightest part
-    lost_ink: float = 0.5  # all of the ink left outside, on what looks like the same paper
+def choose_outline(view: View, roughness: Image, rivals: Rivals) -> Rivals:
+    """The outline that is most likely to be the sheet's, which may be the picture's own border."""
+    finalists, faults = find_faults(view, roughness, rivals)
+    return finalists.take(score(finalists, faults).argmax(keepdims=True))
 
 
-WEIGHTS = Weights()
-
-
-def score_rivals(view: View, rivals: Rivals) -> Array:
+def score(rivals: Rivals, faults: dict[str, Array]) -> Array:
     """The higher, the more likely that the outline is the sheet's."""
-    faults = find_faults(view, rivals)
-    return np.asarray(rivals.support - sum(getattr(WEIGHTS, name) * fault for name, fault in faults.items()))
+    return np.asarray(rivals.support - sum(COSTS[name] * fault for name, fault in faults.items()))
 
 
-def find_faults(view: View, rivals: Rivals) -> dict[str, Array]:
-    """How much of each fault in `Weights` each outline has."""
-    centres, tones, rough, ink = _cells(view)
-    depth = _depth_inside(rivals, centres)
-    inside, outside = depth > _CELL_PX / 2, depth < -_CELL_PX * 0.75
-    cells = np.maximum(inside.sum(axis=1), 1)
-    paper = _paper_tones(view, rivals.corners)
-    lighter, red, yellow = (tones[:, channel] - paper[:, channel, None] for channel in range(3))
-    other_hue = ramp(np.hypot(red, yellow) - _SHADE_HUE * np.maximum(-lighter, 0), *_OTHER_HUE)
-    play = ink * (1 - rough) * (1 - other_hue) * ramp(np.abs(lighter), *_SAME_LIGHTNESS)
-    lost, kept = (play * outside).sum(axis=1), (play * inside).sum(axis=1)
-    whole = ~rivals.on_border.any(axis=1)
-    misfit = misfits(rivals.corners, 2 * float(np.hypot(*view.half_size))).min(axis=(1, 2))
+def find_faults(view: View, roughness: Image, rivals: Rivals) -> tuple[Rivals, dict[str, Array]]:
+    """The best outlines and their faults. Cheap tests come first, and thin the field for the costly ones."""
+    rivals, faults = _shortlist(rivals, _edge_faults(view, rivals), _SHORTLISTS[0])
+    rivals, faults = _shortlist(rivals, faults | _shape_faults(view, rivals), _SHORTLISTS[1])
+    surface = judge_surface(view, roughness, rivals.corners, rivals.kinks)
+    return rivals, faults | {name.replace("_", " "): fault for name, fault in vars(surface).items()}
+
+
+def _shortlist(rivals: Rivals, faults: dict[str, Array], count: int) -> tuple[Rivals, dict[str, Array]]:
+    scores = np.where(rivals.seen.any(axis=1), score(rivals, faults), np.inf)  # "no sheet" always stays in
+    best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
+    return rivals.take(best), {name: fault[best] for name, fault in faults.items()}
+
+
+def _edge_faults(view: View, rivals: Rivals) -> dict[str, Array]:
+    doubt = ramp(rivals.side_support / (rivals.side_in_view + _SHORT_PX), *_DOUBTFUL)
+    seen, chords = rivals.seen.sum(axis=1), side_vectors(rivals.corners)
     return {
+        "doubtful side": (doubt * rivals.seen).sum(axis=1),
+        "unseen side": 4 - seen,
+        "claim": seen >= 2,
         "overrun": rivals.overrun,
+        "bend": (np.abs(cross(chords, rivals.kinks - rivals.corners)) / length(chords) ** 2).sum(axis=1),
         "smallness": -np.log(np.minimum(area(rivals.corners) / (4 * view.half_size.prod()), 1)),
-        "misshapen": whole * ramp(np.sqrt(misfit), 2, 10),
-        "foreign": (np.maximum(other_hue, rough) * inside).sum(axis=1) / cells,
-        "dull": np.maximum(np.quantile(tones[:, 0], 0.97) - paper[:, 0], 0),
-        "lost_ink": lost / (lost + kept + 5),
     }
 
 
-def _cells(view: View) -> tuple[Points, Array, Array, Array]:
-    """Each cell's centre, the tone of its ground, how rough that is, and whether it has ink: the last two 0 to 1."""
-    columns, rows = np.rint(2 * view.half_size / _CELL_PX).astype(int)
-
-    def mean(image: Image) -> Array:
-        spread = cv2.blur(image, (_CELL_PX - 1, _CELL_PX - 1))
-        return sample(spread, view.to_index(centres)[None])[0]
-
-    x, y = np.meshgrid((np.arange(columns) + 0.5) / columns, (np.arange(rows) + 0.5) / rows)
-    centres = ((np.stack([x.ravel(), y.ravel()], axis=1) * 2 - 1) * view.half_size).astype(np.float32)
-    ground = cv2.extractChannel(view.ground, 0)
-    depth = ground - cv2.extractChannel(view.tones, 0)
-    rough = mean(cv2.morphologyEx(ground, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-    ink = mean(ramp(depth, *_INK_DEPTH))
-    return centres, mean(view.ground), ramp(rough, *_ROUGH), ramp(ink, 0, 0.06)
-
-
-def _depth_inside(rivals: Rivals, points: Points) -> Array:
-    """How far inside each outline each point is; negative outside."""
-    starts = np.stack([rivals.corners, rivals.kinks])
-    arms = np.stack([rivals.kinks, np.roll(rivals.corners, -1, axis=1)]) - starts
-    normals = right_of(arms) / np.maximum(length(arms), 1e-9)[..., None]
-    planes = np.concatenate([normals, -(normals * starts).sum(axis=-1, keepdims=True)], axis=-1).astype(np.float32)
-    first, second = (planes.reshape(-1, 3) @ np.vstack([points.T, np.ones(len(points), np.float32)])).reshape(
-        2, -1, 4, len(points)
-    )
-    bulges = (cross(arms[0], arms[1]) >= 0)[..., None]
-    return np.asarray(np.where(bulges, np.minimum(first, second), np.maximum(first, second)).min(axis=1))
-
-
-def _paper_tones(view: View, corners: Points) -> Array:
-    """The usual tone of the ground within each outline."""
-    u, v = (part.ravel() for part in np.meshgrid(*[np.linspace(0.1, 0.9, 7)] * 2))
-    blend = np.stack([(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v], axis=1)
-    points = blend @ np.clip(corners, -view.half_size, view.half_size)
-    return np.asarray(np.median(sample(view.ground, view.to_index(points)), axis=1))
+def _shape_faults(view: View, rivals: Rivals) -> dict[str, Array]:
+    misfit = misfits(rivals.corners, 2 * float(length(view.half_size))).min(axis=(1, 2))
+    return {"misshapen": rivals.seen.all(axis=1) * ramp(np.sqrt(misfit), *_MISSHAPEN)}

@@ -20,6 +20,8 @@ _STRAY_COST = 0.025  # at each station, for each pixel off the first outline
 _TOLERANCE_PX = 0.6  # of the view: a station further from the fitted curve is on something else
 _PLACES = (np.arange(_STATIONS) + 0.5) / _STATIONS
 _KNOTS = np.linspace(0.1, 0.9, 33)  # where a kink is tried
+_STIFFNESS = np.array([1e-4, 1e-4, 0.004, 0.03, 0.05, 0.1])  # against each of `_terms`: a kink is likelier than a wave
+_HUES = np.array([0, 1, 1], np.float32)
 
 
 def trace_sides(photo: Photo, view: View, corners: Points, kinks: Points, seen: Array) -> list[Points]:
@@ -34,13 +36,11 @@ def trace_sides(photo: Photo, view: View, corners: Points, kinks: Points, seen: 
 
     offsets, strengths = _follow(*_edge_worth(photo, view, stations, normals))
     offsets += guide.reshape(4, _STATIONS, _SAMPLES).mean(axis=2)
-    curves = []
-    for i in range(4):
-        knots, heights = np.array([0.0, 1.0]), np.zeros(2)
-        if seen[i]:
-            knots, heights = _fit_curve(offsets[i], strengths[i])
-        curves.append(corners[i] + knots[:, None] * chords[i] + heights[:, None] * normals[i])
-    return _join(curves)
+    curves = [
+        corners[i] + (places[:, None] * chords[i] + heights[:, None] * normals[i] * seen[i])
+        for i, (places, heights) in enumerate(_fit_curves(offsets, strengths))
+    ]
+    return _join([curve if seen[i] else curve[[0, -1]] for i, curve in enumerate(curves)])
 
 
 def _edge_worth(photo: Photo, view: View, stations: Points, normals: Points) -> tuple[Array, Array]:
@@ -60,7 +60,7 @@ def _edge_worth(photo: Photo, view: View, stations: Points, normals: Points) -> 
 
     rise = at(tones, 1) - at(tones, -1)
     sharp = contrast(rise) * np.where(rise[..., 0] < -np.hypot(rise[..., 1], rise[..., 2]), 0.4, 1)
-    step = np.hypot(at(ground, 4) - at(ground, -4), contrast((at(tones, 4) - at(tones, -4)) * np.float32([0, 1, 1])))
+    step = np.hypot(at(ground, 4) - at(ground, -4), contrast((at(tones, 4) - at(tones, -4)) * _HUES))
     worth = np.log1p(np.minimum(sharp, _FAINT * 2 + 2 * step + 0.1 * sharp) / _FAINT)
     visible = view.holds(points[:, _SAMPLES // 2 :: _SAMPLES, margin:-margin])
     return worth.reshape(4, _STATIONS, -1) * visible, offsets[margin:-margin]
@@ -85,21 +85,21 @@ def _follow(worth: Array, offsets: Array) -> tuple[Array, Array]:
     ]
 
 
-def _fit_curve(offsets: Array, strengths: Array) -> tuple[Array, Array]:
-    """Places from 0 to 1 and offsets of a curve with one kink and a gentle bow, fitted without the stray stations."""
-    trust = ramp(strengths / (np.quantile(strengths, 0.75) + 1e-6), 0.15, 0.6) + 1e-4
-    terms = _terms(_PLACES, _KNOTS[:, None])
-    stiffness = np.diag([1e-4, 1e-4, 0.004, 0.03, 0.05, 0.1])
-    weights = trust
+def _fit_curves(offsets: Array, strengths: Array) -> list[tuple[Array, Array]]:
+    """For each side, places from 0 to 1 and offsets of a curve with one kink and a gentle bow, less stray stations."""
+    strong = np.sort(strengths, axis=1)[:, 3 * _STATIONS // 4, None]
+    weights = trust = ramp(strengths / (strong + 1e-6), 0.15, 0.6) + 1e-4
+    terms = _terms(_PLACES, _KNOTS[:, None])  # by knot, station and term
+    by_term, sides = np.ascontiguousarray(terms.swapaxes(1, 2)), np.arange(4)
     for _ in range(4):
-        weighted = (terms * weights[:, None]).swapaxes(1, 2)
-        fits = np.linalg.solve(weighted @ terms + stiffness, weighted @ offsets[:, None])
-        errors = np.square(((terms @ fits)[..., 0] - offsets) / _TOLERANCE_PX)
-        best = int((np.log1p(errors) @ trust + np.square(fits[..., 0]) @ stiffness.diagonal()).argmin())
-        weights = trust / (1 + errors[best]) ** 2
-    places = np.linspace(0, 1, 17)
-    places[np.abs(places - _KNOTS[best]).argmin()] = _KNOTS[best]
-    return places, _terms(places, _KNOTS[best]) @ fits[best, :, 0]
+        weighted = by_term * weights[:, None, None]
+        fits = np.linalg.solve(weighted @ terms + np.diag(_STIFFNESS), weighted @ offsets[:, None, :, None])
+        errors = np.square(((terms @ fits)[..., 0] - offsets[:, None]) / _TOLERANCE_PX)
+        best = ((np.log1p(errors) * trust[:, None]).sum(axis=2) + np.square(fits[..., 0]) @ _STIFFNESS).argmin(axis=1)
+        weights = trust / (1 + errors[sides, best]) ** 2
+    knots, places = _KNOTS[best], np.tile(np.linspace(0, 1, 17), (4, 1))
+    places[sides, np.abs(places - knots[:, None]).argmin(axis=1)] = knots
+    return list(zip(places, (_terms(places, knots[:, None]) @ fits[sides, best])[..., 0], strict=True))
 
 
 def _terms(places: Array, knot: Array) -> Array:

@@ -71,7 +71,7 @@ def _orientation(chords: Points, seen: Array) -> Array:
         along, normal = turn.T[index % 2], turn[:, 2]
         errors = np.concatenate([(planes * along).sum(axis=1) / _SQUARE_SPREAD, normal[:2] / _TILT_SPREAD])
         slopes = np.vstack([np.cross(along, planes) / _SQUARE_SPREAD, np.cross(normal, np.eye(3)[:2]) / _TILT_SPREAD])
-        turn = cv2.Rodrigues(np.linalg.lstsq(slopes, -errors)[0])[0] @ turn
+        turn = cv2.Rodrigues(np.asarray(np.linalg.lstsq(slopes, -errors)[0], float))[0] @ turn
     return np.asarray(turn)
 
 

@@ -13,7 +13,7 @@ _PIXELS = 500 * 375  # a sheet that fills it has 1.5 px a millimetre, so that an
 _MAX_SIDE_PX = 900  # bounds the work on a panorama
 _MIN_SIDE_PX = 32  # of the photo and of the view: fewer pixels show no sheet
 _INK_PX = 7  # wider than a marker's line in a close-up
-_BLACK_LEVEL = 20  # added before the logarithm, so that the noise of dark pixels is not blown up
+_BLACK_LEVEL = 25  # added before the logarithm, so that the noise of dark pixels is not blown up
 _LOGARITHM = np.log((np.arange(256) + _BLACK_LEVEL) / (255 + _BLACK_LEVEL)).astype(np.float32)
 # Lightness, red against green, and yellow against blue. Shade moves only the first, so the others count for more.
 _OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -1.2, 1.2], [-1.2, 0.6, 0.6]], np.float32)
@@ -24,15 +24,20 @@ def to_tones(pixels: Image) -> Image:
     return cv2.transform(cv2.LUT(pixels, _LOGARITHM), _OPPONENTS)
 
 
+def to_lightness(pixels: Image) -> Image:
+    """Nearly the first of the tones, for a third of the work."""
+    return cv2.LUT(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), _LOGARITHM)
+
+
 def contrast(differences: Array) -> Array:
     """The size of differences between tones."""
     return np.asarray(np.sqrt(np.square(differences) @ np.ones(3, np.float32)))
 
 
-def sample(image: Image, points: Points) -> Array:
+def sample(image: Image, points: Points) -> Image:
     """An image's values at points of any leading shape, which count pixels from the middle of its top left one."""
     grid = points.astype(np.float32, copy=False).reshape(-1, points.shape[-2], 2)
-    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    values = cv2.remap(image, grid, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(values).reshape(*points.shape[:-1], *image.shape[2:])
 
 
@@ -40,18 +45,18 @@ def sample(image: Image, points: Points) -> Array:
 class View:
     """A part of a photo, reduced. Points in it count its pixels from its centre."""
 
-    tones: Image
-    ground: Image  # the tones with ink, print and ruling wiped off
+    pixels: Image
+    ground: Image  # the same with ink, print and ruling wiped off
     centre_px: Points  # in the photo, at full size
     step_px: Points  # the width and height there of one pixel of the view
 
     @property
     def half_size(self) -> Points:
         """From the centre to the bottom right corner."""
-        return np.array(self.tones.shape[1::-1]) / 2
+        return np.array([self.pixels.shape[1] / 2, self.pixels.shape[0] / 2])
 
     def to_index(self, points: Points) -> Points:
-        """Points as positions in `tones` and `ground`."""
+        """Points as positions in `pixels` and `ground`."""
         return np.asarray(points + (self.half_size - 0.5))
 
     def to_px(self, points: Points) -> Points:
@@ -80,4 +85,4 @@ def make_view(photo: Photo, box_px: tuple[int, int, int, int]) -> View | None:
     small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom * 2**level < 0.8 else cv2.INTER_LINEAR)
     wiped = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((_INK_PX, _INK_PX), np.uint8))
     extent, step = np.array(part.shape[1::-1]), 2**level / photo.scale
-    return View(to_tones(small), to_tones(wiped), ((left, top) + extent / 2) * step - 0.5, extent / size * step)
+    return View(small, wiped, ((left, top) + extent / 2) * step - 0.5, extent / size * step)
