@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from HersheyFonts import HersheyFonts
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import heading, turned, wave
 from referee.arrays import Array, Points
@@ -16,7 +17,7 @@ STEP_MM = 0.3
 
 def lengths(path: Points) -> Array:
     """The distance along a path to each of its points."""
-    return np.r_[0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]
+    return np.concatenate([[0], np.cumsum(np.hypot(*np.diff(path, axis=0).T))])
 
 
 def wobble(rng: Generator, path: Points, shake: float = 1.0) -> Points:
@@ -62,7 +63,7 @@ def draw_ring(rng: Generator, ring: Points, shake: float, *, gaps: bool) -> tupl
     return [path[run] for run in runs if drawn[run[0]] and len(run) > 1], closed
 
 
-def zigzag(rng: Generator, region: shapely.Geometry, gap_mm: float, *, joined: bool) -> list[Points]:
+def zigzag(rng: Generator, region: BaseGeometry, gap_mm: float, *, joined: bool) -> list[Points]:
     """Shading over a region: one scribble to and fro, or separate hatching."""
     x0, y0, x1, y1 = region.bounds
     reach, angle = np.hypot(x1 - x0, y1 - y0) / 2, rng.uniform(0, np.pi)
@@ -72,7 +73,7 @@ def zigzag(rng: Generator, region: shapely.Geometry, gap_mm: float, *, joined: b
     )
     along = heading(angle + np.pi / 2) * reach
     cuts = shapely.intersection(shapely.linestrings(np.stack([middles - along, middles + along], 1)), region)
-    lines = [shapely.get_coordinates(cut)[[0, -1]] for cut in cuts if cut.length > 0]
+    lines = [shapely.get_coordinates(cut)[[0, -1]] for cut in np.asarray(cuts) if cut.length > 0]
     if not joined or len(lines) < 2:
         return lines
     return [

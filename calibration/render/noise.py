@@ -16,7 +16,7 @@ BANK_PX = 1024
 
 def pick(rng: Generator, choices: Sequence[T]) -> T:
     """One of the choices, with its own type."""
-    return choices[rng.integers(len(choices))]
+    return choices[int(rng.integers(len(choices)))]
 
 
 @cache

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import field
 from calibration.render.pens import Ink
@@ -18,10 +19,10 @@ SHIFT = 4  # OpenCV's drawing takes coordinates with this many binary places
 
 def fixed(points_px: Points) -> Array:
     """Coordinates, counted from a picture's corner, as OpenCV's drawing wants them."""
-    return np.round((points_px - 0.5) * 2**SHIFT).astype(np.int32)
+    return np.asarray(np.round((points_px - 0.5) * 2**SHIFT), np.int32)
 
 
-def cover(region: shapely.Geometry, corner_px: Points, shape: tuple[int, ...], px_per_mm: float) -> Image:
+def cover(region: BaseGeometry, corner_px: Points, shape: tuple[int, ...], px_per_mm: float) -> Image:
     """The share of each pixel that a region covers, from 0 to 255."""
     times = math.ceil(EXACT_PX_PER_MM / px_per_mm)
     fine = np.zeros((shape[0] * times, shape[1] * times), np.uint8)

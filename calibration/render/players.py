@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 import shapely.affinity
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.figures import COMMON, DOODLES, ODD, draw_figure
 from calibration.render.noise import heading, pick, turned, wave
@@ -17,7 +18,7 @@ AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 TRIES = 60  # at finding room for a shape or a dot
 
 
-def _point_in(rng: Generator, region: shapely.Geometry) -> Points:
+def _point_in(rng: Generator, region: BaseGeometry) -> Points:
     points = rng.uniform(region.bounds[:2], region.bounds[2:], (TRIES, 2))
     return np.asarray(points[np.argmax(shapely.contains_xy(region, points[:, 0], points[:, 1]))])
 
@@ -31,7 +32,7 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
         pens = (printer(rng.uniform(0.06, 0.25), rng.uniform(0.3, 0.8)),) * 2
     elif "third-pen" in tags:
         pens = (make_pen(rng, pick(rng, ("black", "pencil", "blue"))),) * 2
-    rooms = [(scene.playable & scene.fold.half(side)).buffer(-4) for side in (0, 1)]
+    rooms: list[BaseGeometry] = [(scene.playable & scene.fold.half(side)).buffer(-4) for side in (0, 1)]
     if "punched" in tags:
         rooms = [room - shapely.box(0, 0, 17, 999) for room in rooms]
     alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None

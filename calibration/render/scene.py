@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import heading
 from calibration.render.pens import Ink, Pen
@@ -28,7 +29,7 @@ class Line:
     def mirror(self, points: Points) -> Points:
         return np.asarray(points - 2 * self.offset(points)[..., None] * self.normal)
 
-    def across(self, region: shapely.Geometry) -> Points:
+    def across(self, region: BaseGeometry) -> Points:
         """Its two ends within a convex region."""
         reach = np.outer([-999, 999], heading(self.angle))
         return shapely.get_coordinates(shapely.LineString(self.through_mm + reach) & region)
@@ -46,7 +47,7 @@ class TrueShape:
     ink: Ink
 
     @cached_property
-    def inside(self) -> shapely.Geometry:
+    def inside(self) -> BaseGeometry:
         return self.outline.buffer(-self.ink.pen.width_mm / 2)
 
 
@@ -87,7 +88,7 @@ class Scene:
         return shapely.box(0, 0, self.size_mm[0], self.size_mm[1])
 
     @cached_property
-    def playable(self) -> shapely.Geometry:
+    def playable(self) -> BaseGeometry:
         return self.area & shapely.transform(self.area, self.fold.mirror)
 
     def standing(self, side: int) -> list[TrueShape]:
@@ -95,7 +96,7 @@ class Scene:
         return [shape for shape in self.shapes if shape.side == side and shape not in taken]
 
 
-def centre(blot: shapely.Geometry) -> Points:
+def centre(blot: BaseGeometry) -> Points:
     """A blot's centre of area."""
     return np.array(blot.centroid.coords[0])
 
@@ -103,6 +104,7 @@ def centre(blot: shapely.Geometry) -> Points:
 def true_margin(mark: shapely.Polygon, shape: TrueShape, rules: str) -> float:
     """The margin by the rules' definition, written apart from the product's so that each checks the other."""
     middle, edge = centre(mark), shapely.get_coordinates(mark)
+    region: BaseGeometry
     if rules == "foldshot-digital":
         region, points = shape.outline, middle[None]
     else:

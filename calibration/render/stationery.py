@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.hand import lettering, wobble, zigzag
 from calibration.render.noise import heading, pick
@@ -66,7 +67,7 @@ def _rule_paper(rng: Generator, scene: Scene) -> None:
             scene.ink.append(Ink((hole + np.array([11, share * height]),), table, filled=True, opaque=True))
 
 
-def _zones(scene: Scene) -> list[shapely.Geometry]:
+def _zones(scene: Scene) -> list[BaseGeometry]:
     return [zone for zone in shapely.get_parts(scene.area - scene.playable) if zone.area > 20]
 
 

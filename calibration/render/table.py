@@ -39,7 +39,7 @@ def table_top(rng: Generator, shape: tuple[int, int], *, white: bool) -> Image:
     side = int(np.hypot(*half)) + 2
     streaks = cv2.resize(field(rng, (side, int(side / rng.choice([1, 12, 40])) + 1), rng.uniform(1.5, 5)), (side, side))
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 180), 1)
-    turn[:, 2] -= (side - half[1]) / 2, (side - half[0]) / 2
+    turn[:, 2] -= (side - np.array(half[::-1])) / 2
     texture = cv2.warpAffine(streaks, turn, half[::-1]) + field(rng, half, rng.uniform(20, 150))
     colour = rng.uniform(212, 240) + rng.normal(0, 3, 3) if white else pick(rng, TOPS_BGR) * rng.uniform(0.85, 1.15, 3)
     depth = rng.uniform(0.002, 0.015) if white else rng.uniform(0.02, 0.12)

@@ -71,7 +71,7 @@ def _survey_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str
     truth = torch.from_numpy(np.stack([crop[3:] for crop in crops])) / 255
     fine_truth, coarse_truth = functional.pixel_unshuffle(truth[:, :4], 2), functional.avg_pool2d(truth[:, 4:], 2)
     missed = _miss(maps, torch.cat([fine_truth, coarse_truth], 1))
-    inside, middle, line, peaks, dot, fold, crossed, covered = missed.split([4, 4, 4, 4, 1, 1, 1, 1], 1)
+    inside, middle, line, peaks, dot, fold, crossed, covered = torch.split(missed, [4, 4, 4, 4, 1, 1, 1, 1], 1)
     on_line, on_peak = fine_truth[:, 8:12], fine_truth[:, 12:].mean(1, keepdim=True)
     return {
         "inside": ((inside + 0.5 * middle) * (1 + 4 * on_line)).mean(),
@@ -84,7 +84,8 @@ def _survey_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str
 
 
 def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
-    inputs, truths, votes = [], [], []
+    inputs: list[Array] = []
+    truths, votes = [], []
     while len(inputs) < 32:
         if not len(sheet := pick(rng, pool)):
             continue
@@ -106,7 +107,7 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
         votes.append(vote)
     maps, ballots = network(_tensor(inputs))
     truth = functional.pixel_unshuffle(torch.from_numpy(np.stack(truths)) / 255, 2)
-    blot, inside = _miss(maps, truth).split(4, 1)
+    blot, inside = torch.split(_miss(maps, truth), 4, 1)
     near = functional.avg_pool2d(truth[:, :4].mean(1, keepdim=True), 9, 1, 4)
     return {
         "blot": 4 * blot.mean(),

@@ -35,7 +35,7 @@ def _decoys(rng: Generator, scene: Scene, photo: Photo, to_px: Array, count: int
 
 
 def examples(seed: int) -> Array:
-    """Examples of two patches, each of three colours, its blot, the inside of shapes, and a plane that says its role."""
+    """Pairs of patches. Each has three colours, its blot, the inside of shapes, and a plane that says its role."""
     rng = np.random.default_rng([seed, 5])
     scene = busy_sheet(rng, (100, 130), 5, int(rng.integers(24, 50)), 0.65)
     if not scene.shots:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render import mix
 from calibration.render.clutter import WORDS, add_clutter, write
@@ -104,7 +105,7 @@ def askew(rng: Generator, angle: float, px_per_mm: float, middle_mm: Array, side
     return np.vstack([np.c_[linear, middle_mm - linear @ np.full(2, (side_px - 1) / 2)], [0, 0, 1]])
 
 
-def mask(regions: list[shapely.Geometry], to_mm: Array, side_px: int) -> Image:
+def mask(regions: list[BaseGeometry], to_mm: Array, side_px: int) -> Image:
     """How much of each pixel of a square picture the regions cover."""
     picture, to_px = np.zeros((side_px, side_px), np.uint8), np.linalg.inv(to_mm)
     for region in regions:

@@ -44,7 +44,7 @@ def examples(seed: int) -> Array:
     blots = [(shot.mark, 0) for shot in scene.shots if shot.mark_strength] + [(shot.dot, 255) for shot in scene.shots]
     for blot, is_dot in blots:
         x, y = project(from_mm, centre(blot))
-        if 5 <= min(x, y) and max(x, y) < SIDE_PX - 6 and not covered[int(y), int(x)]:
+        if min(x, y) >= 5 and max(x, y) < SIDE_PX - 6 and not covered[int(y), int(x)]:
             rows, columns = np.mgrid[int(y) - 4 : int(y) + 6, int(x) - 4 : int(x) + 6]
             peak = 255 * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / (2 * PEAK_PX**2))
             dots[rows, columns] = np.where(peak > peaks[rows, columns], is_dot, dots[rows, columns])

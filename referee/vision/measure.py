@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Fold, Shape
 from referee.game.geometry import insides
@@ -18,7 +19,7 @@ TRUSTED_SHARE = 0.9  # of a patch's width; its rim lacks context
 STRAY_MM = 1.5  # the lens may move an outline this far from where the survey put it
 
 
-def _is_close(sighting: Sighting, outlines: shapely.Geometry) -> bool:
+def _is_close(sighting: Sighting, outlines: BaseGeometry) -> bool:
     mark = sighting.regions[1 - sighting.side]
     if mark is None or sighting.seen_odds < 0:
         return False

@@ -3,10 +3,9 @@
 import numpy as np
 
 from referee.arrays import Points
-from referee.vision.framing import LETTER_MM, box_corners
+from referee.vision.framing import LETTER_MM, Framing, box_corners
 from referee.vision.ink import PAPER
 from referee.vision.survey import Survey
-from referee.vision.framing import Framing
 
 FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
 SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
 from referee.game.board import Doubt
@@ -19,7 +20,7 @@ SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
 EDGE_ROOM_MM = 4  # shapes keep this far from the edge
 
 
-def resolution(framing: Framing, region: shapely.Geometry) -> float:
+def resolution(framing: Framing, region: BaseGeometry) -> float:
     """The fewest pixels to a millimetre at any corner of a region."""
     corners = shapely.get_coordinates(region.convex_hull.simplify(10))
     return min((framing.sheet_map.px_per_mm(corner) for corner in corners), default=np.inf)
@@ -39,7 +40,7 @@ def blur_mm(survey: Survey) -> float:
     return float(extra_px / np.sqrt(max(slopes[0] / max(slopes[1], 1) - 1, 0.05)) / survey.px_per_mm)
 
 
-def _where(region: shapely.Geometry, framing: Framing) -> str:
+def _where(region: BaseGeometry, framing: Framing) -> str:
     x, y = np.clip(shapely.get_coordinates(region.centroid)[0] / framing.size_mm * 3, 0, 2).astype(int)
     words = " ".join(word for word in (("top", "", "bottom")[y], ("left", "", "right")[x]) if word)
     return f"at the {words} of the sheet" if words else "in the middle of the sheet"
@@ -68,13 +69,11 @@ def _glare(survey: Survey) -> Image:
     return burnt if (dark & around).sum() < 0.002 * around.sum() else np.zeros_like(burnt)
 
 
-def _could_hide(region: shapely.Geometry, playable: shapely.Geometry, play: shapely.Geometry, room_mm: float) -> bool:
+def _could_hide(region: BaseGeometry, playable: BaseGeometry, play: BaseGeometry, room_mm: float) -> bool:
     return bool(shapely.dwithin(region, play, 1.0) or (region & playable).buffer(-room_mm / 2).area > 0)
 
 
-def photo_faults(
-    survey: Survey, framing: Framing, playable: shapely.Geometry, play: shapely.Geometry
-) -> Iterator[Doubt]:
+def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play: BaseGeometry) -> Iterator[Doubt]:
     """Faults of a photo of a game. `play` is every shape, dot and mark."""
     if (px_per_mm := resolution(framing, play)) < LEAST_PX_PER_MM:
         yield Doubt(

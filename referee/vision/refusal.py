@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Player
 from referee.vision.framing import Framing
@@ -35,7 +36,7 @@ def is_game(
     layout: Layout,
     chosen: dict[Player, list[Outline]],
     sightings: list[Sighting],
-    playable: shapely.Geometry,
+    playable: BaseGeometry,
 ) -> bool:
     """Whether the shots, or else a fold with a like set of shapes on either side, show a game."""
     if np.isinf(layout.odds):  # people gave the fold

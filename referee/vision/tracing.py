@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Image, Points
 from referee.game.board import Point, Ring
@@ -32,7 +33,7 @@ def trace(mask: Image, to_mm: Array, level: float = 0.5) -> list[shapely.Polygon
     return sorted(regions, key=lambda region: -region.area)
 
 
-def parts(region: shapely.Geometry) -> list[shapely.Polygon]:
+def parts(region: BaseGeometry) -> list[shapely.Polygon]:
     """The valid polygons that make up a region, largest first."""
     pieces = shapely.get_parts(region if region.is_valid else shapely.make_valid(region, method="structure"))
     return sorted((p for p in pieces if isinstance(p, shapely.Polygon) and p.area > 0), key=lambda p: -p.area)

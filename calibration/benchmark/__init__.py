@@ -1,0 +1,1 @@
+"""The benchmark: accuracy, fairness, closer photos, speed and memory, all on rendered photos."""

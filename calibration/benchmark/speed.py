@@ -1,0 +1,120 @@
+"""Time and memory, beside what it costs only to decode the same files. Run it on an idle machine, on Linux or macOS."""
+
+import cProfile
+import pstats
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+import referee
+from calibration.benchmark.tables import table
+from calibration.render import mix, render, shoot
+from calibration.render.camera import choose_view
+from calibration.render.players import draw_shapes, play
+from calibration.render.stationery import lay_sheet
+
+PHOTOS, REPEATS = 8, 3
+STAGES = {
+    "load_photo": "Decode",
+    "frame_photo": "Find the sheet",
+    "survey_sheet": "Flatten and survey",
+    "find_outlines": "Shapes",
+    "find_layout": "Fold and pairs",
+    "sight_shots": "Lens on every shot",
+    "look_again": "Lens again on close calls",
+    "retrace": "Outlines traced again",
+    "photo_faults": "Faults of the photo",
+    "rule_board": "Rules",
+    "judge": "All",
+}
+# A child's peak counts the memory of the process that forked it, so a small one stands between.
+WATCHER = (
+    "import resource, subprocess, sys, time; start = time.perf_counter();"
+    "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True);"
+    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def _seconds(work: Callable[..., object], argument: object) -> float:
+    times = []
+    for _ in range(REPEATS):
+        start = time.perf_counter()
+        work(argument)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def _process(arguments: Sequence[str]) -> tuple[float, float]:
+    """The median seconds and the peak megabytes of a Python process."""
+    command = [sys.executable, "-c", WATCHER, sys.executable, *arguments]
+    runs = np.array([subprocess.check_output(command).split() for _ in range(REPEATS)], float)
+    return float(np.median(runs[:, 0])), float(runs[:, 1].max()) * (1 if sys.platform == "darwin" else 1024) / 1e6
+
+
+def _stages(paths: list[str]) -> None:
+    referee.judge(paths[0])
+    with cProfile.Profile() as profile:
+        for path in paths:
+            referee.judge(path)
+    spent = pstats.Stats(profile).get_stats_profile().func_profiles
+    table(
+        ["Stage, one photo at a time, under a profiler", "ms"],
+        [(title, f"{1000 * spent[name].cumtime / len(paths):.0f}") for name, title in STAGES.items()],
+    )
+
+
+def _scaling(seed: int) -> None:
+    rows = []
+    for shots, size in ((8, (1512, 2016)), (8, (3024, 4032)), (80, (3024, 4032)), (8, (6048, 8064))):
+        rng = np.random.default_rng(seed)
+        scene = lay_sheet(rng, frozenset())
+        draw_shapes(rng, scene, 6)
+        view = choose_view(rng, scene, size)
+        play(rng, scene, shots, to_the_end=False)
+        rows.append(
+            (
+                f"{size[0] * size[1] / 1e6:.0f} MP",
+                shots,
+                f"{1000 * _seconds(referee.judge, shoot(seed, scene, view).jpeg):.0f}",
+            )
+        )
+    table(["Photo", "Shots", "ms"], rows)
+
+
+def measure_speed(seeds: range) -> None:
+    """Time the command on 12 MP photos of ordinary games."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [f"{folder}/{seed}.jpg" for seed in seeds[:PHOTOS]]
+        for seed, path in zip(seeds, paths, strict=False):
+            Path(path).write_bytes(render(seed, mix(seed, trouble=0) | {"12mp"}).jpeg)
+        judge = ["-m", "referee", "judge", "--json"]
+        decode = statistics.mean(_seconds(cv2.imread, path) for path in paths)
+        bare, bare_mb = np.mean(
+            [_process(["-c", "import cv2, sys; cv2.imread(sys.argv[1])", path]) for path in paths], 0
+        )
+        alone = np.array([_process([*judge, path]) for path in paths])
+        batch, batch_mb = _process([*judge, *paths * 3])
+        one, further = alone[:, 0].mean(), (batch - alone[:, 0].mean()) / (3 * len(paths) - 1)
+        table(
+            ["12 MP JPEG", "Referee", "Decoding only", "Ratio"],
+            [
+                (
+                    "Each further photo of a batch",
+                    f"{1000 * further:.0f} ms",
+                    f"{1000 * decode:.0f} ms",
+                    f"{further / decode:.1f}",
+                ),
+                ("A whole process, one photo", f"{1000 * one:.0f} ms", f"{1000 * bare:.0f} ms", f"{one / bare:.1f}"),
+                ("Peak memory, one photo", f"{alone[:, 1].max():.0f} MB", f"{bare_mb:.0f} MB", ""),
+                ("Peak memory, a batch", f"{batch_mb:.0f} MB", "", ""),
+            ],
+        )
+        _stages(paths)
+    _scaling(seeds[0])
