@@ -8,26 +8,27 @@ from calibration.benchmark.close_ups import measure_close_ups
 from calibration.benchmark.fairness import measure_fairness
 from calibration.benchmark.speed import measure_speed
 
+PARTS = ("accuracy", "fairness", "close-ups", "speed")
+
 
 def main() -> None:
-    parts = {
-        "accuracy": lambda: measure_accuracy(seeds, options.plot),
-        "fairness": lambda: measure_fairness(seeds[: max(1, len(seeds) // 3)]),
-        "close-ups": lambda: measure_close_ups(seeds[: max(1, len(seeds) // 6)]),
-        "speed": lambda: measure_speed(seeds),
-    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}; all by default")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--games", type=int, default=300, help="how many games under mixed conditions")
     parser.add_argument("--first-seed", type=int, default=1_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
+    if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    seeds = range(options.first_seed, options.first_seed + options.games)
-    for name in options.parts or parts:
-        print(f"## {name}\n")
-        parts[name]()  # type: ignore[no-untyped-call]
+    seeds, parts = range(options.first_seed, options.first_seed + options.games), options.parts or PARTS
+    if "accuracy" in parts:
+        measure_accuracy(seeds, options.plot)
+    if "fairness" in parts:
+        measure_fairness(seeds[: max(1, len(seeds) // 3)])
+    if "close-ups" in parts:
+        measure_close_ups(seeds[: max(3, len(seeds) // 6)])
+    if "speed" in parts:
+        measure_speed(seeds)
 
 
 if __name__ == "__main__":

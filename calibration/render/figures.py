@@ -10,7 +10,19 @@ from calibration.render.hand import draw_ring, wobble
 from calibration.render.noise import heading, pick, turned, wave
 from referee.arrays import Points
 
-COMMON = ("circle", "circle", "square", "square", "triangle", "triangle", "rectangle", "pentagon", "hexagon", "diamond")
+COMMON = (
+    "circle",
+    "circle",
+    "square",
+    "square",
+    "triangle",
+    "triangle",
+    "rectangle",
+    "rectangle",
+    "pentagon",
+    "hexagon",
+    "diamond",
+)
 ODD = ("star", "star", "heart", "oval", "blob", "cloud", "crescent", "plus", "arrow", "jagged")
 DOODLES = ("pentagram", "pentagram", "house", "house", "tank", "boat", "face", "fish")
 SIDES = {"triangle": 3, "square": 4, "pentagon": 5, "hexagon": 6}
@@ -61,7 +73,7 @@ def _ring(rng: Generator, kind: str) -> Points:
         case _ if kind in CORNERED:
             return np.array(CORNERED[kind], float)
         case "rectangle":
-            return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [0.95, rng.uniform(0.25, 0.6)])
+            return np.asarray(np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * [0.95, rng.uniform(0.2, 0.65)])
         case "diamond":
             return np.asarray(heading(np.arange(4) * np.pi / 2) * [1, 0.65])
         case "star":

@@ -38,7 +38,7 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
     alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None
     for _ in range(count):
         kind, radius = alike or (pick(rng, kinds), float(np.exp(rng.uniform(*np.log(radii_mm)))))
-        radius = max(radius, 4 if kind in COMMON else 9)
+        radius = max(radius, 3.2 if kind == "circle" else 5 if kind in COMMON else 9)
         pair = []
         for side in (0, 1):
             angle = rng.normal(0, 0.08) if alike else rng.uniform(0, 7)

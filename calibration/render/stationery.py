@@ -68,6 +68,8 @@ def _rule_paper(rng: Generator, scene: Scene) -> None:
 
 
 def _zones(scene: Scene) -> list[BaseGeometry]:
+    if not scene.tags & {"official", "tilted-fold"}:
+        return []
     return [zone for zone in shapely.get_parts(scene.area - scene.playable) if zone.area > 20]
 
 

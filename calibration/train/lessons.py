@@ -40,7 +40,7 @@ def busy_sheet(rng: Generator, size_mm: tuple[float, float], shapes: int, shots:
     if rng.random() < 0.15:
         wider = rng.uniform(1.1, 1.5)
         scene.pens = (replace(scene.pens[0], width_mm=scene.pens[0].width_mm * wider), scene.pens[1])
-    draw_shapes(rng, scene, shapes, (4, 14) if rng.random() < 0.2 else (7, 42) if rng.random() < 0.15 else (7, 24))
+    draw_shapes(rng, scene, shapes, (3, 14) if rng.random() < 0.2 else (12, 48) if rng.random() < 0.2 else (7, 24))
     if scene.shapes:
         play(rng, scene, shots, grazing=grazing, to_the_end=False)
     add_clutter(rng, scene)
@@ -74,8 +74,8 @@ def _add_lookalikes(rng: Generator, scene: Scene) -> None:
         if luck < 0.25 and shape.outline.area < 500 and not any(shape.outline.intersects(blot) for blot in blots):
             body = (shapely.get_coordinates(shape.outline),)  # coloured in
             scene.ink.append(Ink(body, shape.ink.pen, rng.uniform(0.7, 1.1), filled=True, patchy=0.1))
-        elif luck > 0.94:  # named or numbered
-            label = pick(rng, (*WORDS[:12], *"12345678"))
+        elif luck > 0.92:  # named or numbered
+            label = pick(rng, (*WORDS[:16], *"12345678"))
             height = min(6, np.sqrt(shape.outline.area) / (len(label) + 2))
             scene.ink.append(Ink(tuple(lettering(label, "futural", height, centre(shape.outline), 0)), shape.ink.pen))
 

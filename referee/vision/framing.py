@@ -82,7 +82,7 @@ def frame_picture(picture_px: Points, px_per_mm: float) -> Framing:
 
 
 def bend_at(framing: Framing, fold: Fold) -> tuple[Framing, Fold]:
-    """Give each half its own plane if the sheet's edges kink at the fold. Also gives the fold in the new millimetres."""
+    """Give each half its own plane if the edges kink at the fold. Also gives the fold in the new millimetres."""
     corners = box_corners(0, 0, *framing.size_mm)
     offsets = np.array([fold.offset_mm(point(corner)) for corner in corners])
     sides = np.flatnonzero(offsets * np.roll(offsets, -1) < 0)

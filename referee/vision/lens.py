@@ -7,10 +7,12 @@ between the two traced edges.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Image, Points
 from referee.game.board import Fold, Shape
@@ -82,6 +84,12 @@ class Look:
         core = self.blot**4 + 1e-9
         return density(np.tensordot(core, self.patch.even, 2) / core.sum())
 
+    def solid_mm(self) -> float:
+        """The width of the largest disc in the patch that is as dark as the blot."""
+        darkness = PAPER - self.patch.even.min(2).astype(np.float32)
+        dark = darkness > 0.6 * np.average(darkness, weights=self.blot**4 + 1e-9)
+        return 2 * float(cv2.distanceTransform(np.pad(dark, 1).view(np.uint8), cv2.DIST_L2, 5).max()) / self.px_per_mm
+
     def vagueness_mm(self) -> float:
         """How wide the doubtful band is along the blot's edge and the outline beside it."""
         near = cv2.blur(self.blot, (25, 25))
@@ -101,6 +109,13 @@ class Lens:
     in_view: shapely.Polygon
     shapes: Sequence[Shape]
     px_per_mm: float = PX_PER_MM
+
+    @cached_property
+    def lines(self) -> BaseGeometry:
+        """The inner edges of all the shapes' outlines."""
+        lines = shapely.MultiLineString([(*ring, ring[0]) for shape in self.shapes for ring in shape.inside_mm])
+        shapely.prepare(lines)
+        return lines
 
     def cut(self, centre_mm: Points, fold: Fold | None) -> Patch:
         """The patch at a point. Its rows run away from the fold, so that patches on the two halves match."""

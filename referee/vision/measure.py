@@ -29,9 +29,7 @@ def _is_close(sighting: Sighting, outlines: BaseGeometry) -> bool:
 
 def look_again(lens: Lens, sightings: list[Sighting], fold: Fold) -> list[Sighting]:
     """Centre the lens on each mark that may be a close call, and average over turns of the patch."""
-    outlines = shapely.geometrycollections(shapely.boundary(insides(lens.shapes)))
-    shapely.prepare(outlines)
-    close = [s for s in sightings if s.real_odds > 0 and _is_close(s, outlines)]
+    close = [s for s in sightings if s.real_odds > 0 and _is_close(s, lens.lines)]
     pairs = [(lens.cut(s.centre_mm(1 - s.side), fold), lens.cut(s.centre_mm(s.side), fold)) for s in close]
     looks = zip(close, lens.look(pairs, turns=4), strict=True)
     better = {sighting: sighting.with_mark(look, region) for sighting, look in looks if (region := look.trace_blot())}
@@ -42,7 +40,7 @@ def retrace(shapes: Sequence[Shape], looks: Sequence[Look]) -> tuple[Shape, ...]
     """The shapes with their insides traced again wherever the lens looked, so that mark and outline share one view."""
     regions = insides(shapes)
     rough, changed = regions.copy(), set()
-    middles = shapely.points(np.array([look.middle_mm for look in looks]).reshape(-1, 2))
+    middles = np.asarray(shapely.points(np.array([look.middle_mm for look in looks]).reshape(-1, 2)))
     apart = shapely.distance(middles[:, None], shapely.boundary(regions))
     for row in np.argsort(-apart.min(1, initial=np.inf), kind="stable"):  # where patches overlap, the closest call wins
         look = looks[row]

@@ -40,6 +40,7 @@ class Mirror:
 
     fold: Fold
     pairs: Array  # (n, 2) rows of the blots: on A's half, on B's
+    misses_mm: Array  # how far each pair is from mirroring exactly
     evidence: float  # log odds against the pairs being chance
     weights: Array  # (2, terms)
     covariance: Array  # (2, terms, terms)
@@ -157,6 +158,13 @@ def pair_blots(blots: Blots, fold: Fold) -> Mirror:
         search.keep(best.ravel())
         search.grow(len(blots), -0.5)
     row = int(search.evidence.argmax())
+    taken = search.taken[row]
+    misses = np.linalg.norm(residuals - search.terms @ search.weights[row].T, axis=1)
     return Mirror(
-        fold, search.pairs[search.taken[row]], float(search.evidence[row]), search.weights[row], search.covariance[row]
+        fold,
+        search.pairs[taken],
+        misses[taken],
+        float(search.evidence[row]),
+        search.weights[row],
+        search.covariance[row],
     )

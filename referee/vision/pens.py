@@ -45,7 +45,7 @@ def _two_hues(hues: Array, shape_hues: Array) -> Array | None:
 def odds_by_colour(inks: Array, odds_for_a: Array, shape_inks: Array) -> Array:
     """Log odds that A fired each shot, from its ink alone.
 
-    Which pen is A's is settled by all shots together (`odds_for_a`, from their looks) and by the ink of each half's shapes.
+    Which pen is A's is settled by all shots together (`odds_for_a`, from their looks) and by each half's shapes.
     """
     hues, shape_hues = hue(inks), hue(shape_inks)
     if not len(inks) or (pens := _two_hues(hues, shape_hues)) is None:

@@ -41,7 +41,7 @@ def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], N
     framing, survey, outlines = _survey(photo, frame_photo(photo, hints))
     blots = find_blots(survey)
     layout = find_layout(survey, framing, blots, outlines, hints.fold_px) if outlines else None
-    reading = layout and _read_game(photo, hints, survey, layout, outlines)
+    reading = _read_game(photo, hints, survey, layout, outlines) if layout else None
     if reading is None:
         shapes = tuple(o.as_shape("A", number) for number, o in enumerate(choose_shapes(outlines, None)["A"], 1))
         reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(survey, framing, outlines))
@@ -83,7 +83,9 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
     added = framing.sheet_map.to_mm(np.reshape(hints.dots_px, (-1, 2)))
     if not shapely.contains_xy(lens.in_view, added).all():
         raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
-    sightings = screen(settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold)
+    sightings = screen(
+        settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold, lens.lines
+    )
     if sum(sighting.added for sighting in sightings) < len(added):
         raise UsageError(
             "There is a shot at that dot already. Change its ruling with --call, or remove it with --drop."
@@ -105,7 +107,7 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
         shapes=retrace(shapes, [s.looks[1 - s.side] for s in real.values()]),
         shots=shots,
         maybe_shots=tuple(as_shot(s, mirror, f"maybe{i}") for i, s in enumerate(sightings) if s.real_odds <= 0),
-        pens=name_pens({player: [s.ink() for s in real.values() if s.by == player] for player in PLAYERS}, shape_inks),
+        pens=name_pens({player: [s.ink for s in real.values() if s.by == player] for player in PLAYERS}, shape_inks),
         doubts=(*photo_faults(survey, framing, playable, play), *doubts),
         added_ids=tuple(shot_id for shot_id, sighting in real.items() if sighting.added),
         closer=views,

@@ -90,7 +90,8 @@ def place_photo(photo: Photo, survey: Survey) -> Array | None:
     to_px = np.array([[step, 0, shift[0]], [0, step, shift[1]], [0, 0, 1]])
     small = resample(photo, to_px, (int(size[0]), int(size[1])))
     near, sheet = _ink(even_light(small, estimate_paper(small, 2))), _ink(survey.even)
-    corners, fits, tried = box_corners(0, 0, *size), [], []
+    corners, fits = box_corners(0, 0, *size), []
+    tried: list[Array] = []
     for _, guess in sorted(_guesses(near.mean(2), sheet.mean(2), survey.px_per_mm), key=lambda pair: -pair[0]):
         lands = project(guess, corners)
         if all(np.abs(lands - other).max() > 0.2 * np.ptp(lands, axis=0).max() for other in tried):

@@ -18,6 +18,7 @@ MOST_BLUR_MM = 0.7  # a Gaussian's spread; with more, a mark beside a line runs 
 CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper
 SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
 EDGE_ROOM_MM = 4  # shapes keep this far from the edge
+STEP_BACK = "Step back until all four corners show"
 
 
 def resolution(framing: Framing, region: BaseGeometry) -> float:
@@ -78,8 +79,8 @@ def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play:
     if (px_per_mm := resolution(framing, play)) < LEAST_PX_PER_MM:
         yield Doubt(
             "too-far",
-            f"The sheet is too small in the photo ({px_per_mm:.1f} pixels to a millimetre), so faint marks may be lost. "
-            "Move closer until it fills the picture, and use the photo at its full size.",
+            f"The sheet is too small in the photo ({px_per_mm:.1f} pixels to a millimetre), so faint marks may be "
+            "lost. Move closer until it fills the picture, and use the photo at its full size.",
         )
     elif blur_mm(survey) > MOST_BLUR_MM:
         yield Doubt(
@@ -100,7 +101,7 @@ def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play:
         yield Doubt(
             "edges-unseen",
             "The sheet's edges are out of the picture, so millimetres are estimated from the ink and some of the play "
-            "may be missing. Step back until all four corners show, or give them with --corners.",
+            f"may be missing. {STEP_BACK}, or give them with --corners.",
         )
         return
     picture = shapely.Polygon(framing.picture_px)
@@ -108,5 +109,5 @@ def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play:
     for piece in cut_off:
         for region in parts(shapely.transform(piece, framing.sheet_map.to_mm))[:1]:
             if region.intersects(inner):
-                message = f"Some paper {_where(region, framing)} is out of the picture. Step back until all four corners show."
+                message = f"Some paper {_where(region, framing)} is out of the picture. {STEP_BACK}."
                 yield Doubt("out-of-frame", message, ring(region), _could_hide(region, inner, play, SHAPE_ROOM_MM))

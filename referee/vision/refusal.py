@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from referee.game.board import Player
 from referee.vision.framing import Framing
 from referee.vision.ink import PAPER
-from referee.vision.layout import PLAIN_LINE, Layout
+from referee.vision.layout import LINE_ODDS, PLAIN_LINE, Layout
 from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resolution
 from referee.vision.shapes import SURE, Outline
 from referee.vision.shots import Sighting
@@ -19,6 +19,8 @@ PROOF_SHOTS = 3  # so many plain pairs of a dot and a paler mark are no accident
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board
 
+TOO_FAR = "No game was found, and the paper is very small in this picture. Move closer, or use the full-size photo."
+BLURRED = "No game was found, and the picture is blurred. Hold still, tap the sheet to focus, and take it again."
 NO_SHAPES = "No shapes were found. Photograph the whole played sheet, opened flat, from above."
 NO_FOLD = (
     "No fold was found with shapes on both sides of it. Photograph the whole sheet, opened flat, or give the fold "
@@ -46,7 +48,8 @@ def is_game(
     if proofs >= PROOF_SHOTS - drawn and proofs >= 0.1 * (layout.blots.beliefs > 0.5).sum():
         return True
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM
-    if not (central and (drawn or proofs) and counts[1] - counts[0] <= (counts[1] + 2) // 4):
+    folded = layout.odds > LINE_ODDS / 2 if drawn else proofs and layout.framing.corners_px is not None
+    if not (central and folded and counts[1] - counts[0] <= (counts[1] + 2) // 4):
         return False
     rings = [shapely.get_coordinates(part) for part in shapely.get_parts(playable.buffer(-5)) if part.area]
     bold = (cv2.cvtColor(survey.even, cv2.COLOR_BGR2GRAY) < 0.6 * PAPER) & (
@@ -59,7 +62,7 @@ def is_game(
 def why_no_game(survey: Survey, framing: Framing, outlines: list[Outline]) -> str:
     """The likeliest cause, with what to try."""
     if resolution(framing, framing.in_view()) < LEAST_PX_PER_MM:
-        return "No game was found, and the paper is very small in this picture. Move closer, and use the photo at its full size."
+        return TOO_FAR
     if outlines and blur_mm(survey) > MOST_BLUR_MM:
-        return "No game was found, and the picture is blurred. Hold still, tap the sheet to focus, and take it again."
+        return BLURRED
     return NO_FOLD if outlines else NO_SHAPES

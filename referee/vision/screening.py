@@ -1,9 +1,11 @@
 """Sightings weighed against the rest of the sheet: a dot is like the other dots, and lies where dots may."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Fold
 from referee.vision import nets
@@ -13,10 +15,16 @@ from referee.vision.tracing import point
 
 SAME_MM = 0.9  # two dots nearer than this are one
 MAYBE = 0.12  # below this chance a shot is forgotten
-WIDTHS_MM = (0.7, 5.0)  # a narrower spot is dirt; a wider one is a punched hole
+SAME_BLOT_MM = 0.6
+SURE_ODDS, BEYOND_DOUBT = 4.0, 12.0
+BORROWED_ODDS = 5.0  # against a sighting that shares a blot with a likelier one
+TURN_ODDS = 3.0  # for counts that alternate turns can give; no more, since many people grant extra shots
+USUAL_MISFIRES = 0.1  # the share of dots without a mark that the lens was trained on
+ON_LINE_MM, ON_LINE_ODDS = 1.2, 3.0  # against a dot with no mark on an outline, where pens leave knots
+NARROWEST_MM, WIDEST_MM = 0.6, 5.0  # a narrower spot is dirt; a wider one is a punched hole
 ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
 RIM_MM = 2.0  # nobody aims so near the sheet's edge, where the table shows
-UNLIKE_ODDS = 3.0  # against a lone dot, for each way in which it is unlike the sheet's sure ones
+UNLIKE_ODDS = 3.0  # against a dot, for each way in which it is unlike the sheet's sure ones
 
 
 def _width_mm(sighting: Sighting) -> float:
@@ -24,37 +32,35 @@ def _width_mm(sighting: Sighting) -> float:
     return 2 * float(np.sqrt(region.area / np.pi)) if region else 0.0
 
 
-def _odds_against(sighting: Sighting, models: list[Sighting], area: shapely.Polygon, fold: Fold) -> float:
-    centre, width = sighting.centre_mm(sighting.side), _width_mm(sighting)
-    lone = not sighting.paired or sighting.seen_odds < 0
-    if not WIDTHS_MM[0] < width < WIDTHS_MM[1]:
-        return np.inf
-    if lone and (abs(fold.offset_mm(point(centre))) < ON_FOLD_MM or not shapely.contains_xy(area, *centre)):
-        return np.inf
-    if not lone or len(models) < 2 or not sighting.looks[sighting.side].patch.in_view:
-        return 0.0
-    own = [model for model in models if model.side == sighting.side] or models
-    inks, ink = np.array([model.ink() for model in own]), sighting.ink()
+def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
+    """In how many ways a dot is unlike the sure dots of its player: paler, smaller, or of another colour."""
+    own = [model for model in models if model.side == sighting.side]
+    inks, ink = np.array([model.ink for model in own or models]), sighting.ink
     paler = np.log(np.median(inks.sum(1)) / max(ink.sum(), 1e-3)) / 0.5
-    smaller = np.log(np.median([_width_mm(model) for model in own]) / width) / 0.4
-    other_colour = np.linalg.norm(hue(inks) - hue(ink), axis=1).min() / 0.15 * (own is not models)
-    return float(UNLIKE_ODDS * np.clip(np.array([paler, smaller, other_colour]) - 0.5, 0, 2).sum())
+    smaller = np.log(np.median([_width_mm(model) for model in own or models]) / _width_mm(sighting)) / 0.4
+    other_colour = np.linalg.norm(hue(inks) - hue(ink), axis=1).min() / 0.15 * bool(own)
+    return float(np.clip(np.array([paler, smaller, other_colour]) - 0.5, 0, 2).sum())
 
 
-def screen(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> list[Sighting]:
-    """The sightings that may be shots, each once."""
-    models = [s for s in sightings if s.paired and min(s.real_odds, s.seen_odds) > 4 and _width_mm(s) < WIDTHS_MM[1]][
-        :24
-    ]
+def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: BaseGeometry) -> Iterator[Sighting]:
     inner = area.buffer(-RIM_MM)
-    weighed = [
-        replace(s, real_odds=s.real_odds - _odds_against(s, models, inner, fold))
-        for s in sightings
-        if not s.added and nets.chance(s.real_odds) > MAYBE
-    ]
-    likely = sorted((s for s in weighed if nets.chance(s.real_odds) > MAYBE), key=lambda s: -s.real_odds)
-    found = sum(s.real_odds > 0 for s in likely)
-    return _distinct(likely[:found] + [s for s in sightings if s.added] + likely[found:])
+    sized = [s for s in sightings if _width_mm(s) > NARROWEST_MM and s.looks[s.side].solid_mm() < WIDEST_MM]
+    models = [s for s in sized if s.paired and min(s.real_odds, s.seen_odds) > SURE_ODDS]
+    on_line = {s: bool(shapely.dwithin(lines, shapely.Point(s.centre_mm(s.side)), ON_LINE_MM)) for s in sized}
+    plain_misfires = sum(s.seen_odds < 0 and s.real_odds > SURE_ODDS and not on_line[s] for s in sized)
+    # Where nearly every dot left its mark, a knot in a line or a letter is likelier than a dot that left none.
+    misfire_odds = min(0, np.log((plain_misfires + 0.3) / (plain_misfires + len(models) + 2) / USUAL_MISFIRES))
+    for sighting in sized:
+        centre, odds = sighting.centre_mm(sighting.side), sighting.real_odds
+        unseen = sighting.seen_odds < 0 or not all(look.patch.in_view for look in sighting.looks)
+        out_of_play = abs(fold.offset_mm(point(centre))) < ON_FOLD_MM or not shapely.contains_xy(inner, *centre)
+        if out_of_play and (unseen or not sighting.paired):
+            continue
+        if odds < BEYOND_DOUBT and len(models) > 1 and sighting.looks[sighting.side].patch.in_view:
+            odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])
+        if unseen and not sighting.sure_dot:
+            odds += misfire_odds - ON_LINE_ODDS * on_line[sighting]
+        yield replace(sighting, real_odds=float(odds))
 
 
 def _distinct(sightings: list[Sighting]) -> list[Sighting]:
@@ -65,7 +71,32 @@ def _distinct(sightings: list[Sighting]) -> list[Sighting]:
         own = np.array([sighting.centre_mm(0), sighting.centre_mm(1)])
         apart = np.linalg.norm(centres - own, axis=2)
         same_side = np.array([other.side == sighting.side for other in kept], bool)
-        if not ((same_side & (apart[:, sighting.side] < SAME_MM)) | (apart.max(1) < SAME_MM * 0.7)).any():
-            kept.append(sighting)
-            centres = np.r_[centres, own[None]]
+        shared = (apart < SAME_BLOT_MM) & (not sighting.sure_dot)
+        if (same_side & (apart[:, sighting.side] < SAME_MM)).any() or shared.all(1).any():
+            continue
+        kept.append(replace(sighting, real_odds=sighting.real_odds - BORROWED_ODDS * bool(shared.any())))
+        centres = np.r_[centres, own[None]]
     return kept
+
+
+def _even_turns(sightings: list[Sighting]) -> list[Sighting]:
+    """Turns alternate. If one doubtful sighting is all that stands in the way of that, let it yield."""
+    lead = sum(1 - 2 * s.side for s in sightings if s.real_odds > 0)
+    ahead = int(lead < 0)
+    menders = [s for s in sightings if (s.side == ahead) == (s.real_odds > 0) and abs(s.real_odds) < TURN_ODDS]
+    if abs(lead) != 2 or not menders:
+        return sightings
+    weakest = min(menders, key=lambda s: abs(s.real_odds))
+    mended = replace(weakest, real_odds=weakest.real_odds + (-TURN_ODDS if weakest.real_odds > 0 else TURN_ODDS))
+    return [mended if s is weakest else s for s in sightings]
+
+
+def screen(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: BaseGeometry) -> list[Sighting]:
+    """The sightings that may be shots, each once. `lines` are the shapes' outlines."""
+    found = _weigh([s for s in sightings if not s.added and s.real_odds > -TURN_ODDS], area, fold, lines)
+    likely = sorted(found, key=lambda s: -s.real_odds)
+    count = sum(s.real_odds > 0 for s in likely)
+    added = [s for s in sightings if s.added]
+    distinct = _distinct(likely[:count] + added + likely[count:])
+    settled = _even_turns([s for s in distinct if not s.added]) + [s for s in distinct if s.added]
+    return [s for s in settled if nets.chance(s.real_odds) > MAYBE]

@@ -16,6 +16,7 @@ from referee.vision.tracing import fill, parts, point, ring, shifted, trace
 SMALLEST_MM2 = 10  # bare paper in the smallest shape that people draw, 5 mm across
 MOST_OUTLINES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
+AT_EDGE_MM = 1.8
 UNEXPLAINED_MM2 = 60
 LARGE_MM2 = 600  # a smaller shape is seen better from near
 RIM_PX = 6  # round an outline, enough to hold the half of its line that is not inside
@@ -63,7 +64,7 @@ def _pool_enclosures(survey: Survey) -> Image:
 
 
 def find_outlines(survey: Survey) -> list[Outline]:
-    """Every closed line on the sheet. Where part of one is left unexplained, it may be too large to see from so near."""
+    """Every closed line on the sheet. Where only part of one is found, it may be too large to see from so near."""
     outlines = _trace_outlines(survey)
     sure = [outline.inside for outline in outlines if outline.belief > SURE]
     explained = fill([shapely.get_coordinates(inside) for inside in sure], survey.to_mm, survey.inside.shape)
@@ -82,7 +83,9 @@ def find_outlines(survey: Survey) -> list[Outline]:
 
 
 def _trace_outlines(survey: Survey) -> list[Outline]:
-    inside, outlines = _pool_enclosures(survey), []
+    inside = _pool_enclosures(survey)
+    outlines: list[Outline] = []
+    inner = survey.shown.buffer(-AT_EDGE_MM)
     _, labels, stats, _ = cv2.connectedComponentsWithStats((inside > 0.5).view(np.uint8), connectivity=4)
     for label in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:MOST_OUTLINES]:
         left, top, width, height, area = stats[label]
@@ -100,6 +103,9 @@ def _trace_outlines(survey: Survey) -> list[Outline]:
         around = shapely.get_coordinates(region.buffer(line_mm / 2, quad_segs=2).segmentize(0.7))
         lined = np.minimum(survey.sample(survey.line, around) / 0.8, 1).mean()
         belief = lined * min(1, np.percentile(survey.inside[window][own > 0], 60) / 0.8)
+        # A finger or a shaded corner is closed by the paper's edge; a shape that the picture cuts is mostly its own.
+        at_edge = 1 - shapely.contains_xy(inner, around).mean()
+        belief *= (1 - min(1, at_edge / 0.4)) * (1 - survey.sample(survey.covered, around).mean())
         core = shapely.get_coordinates(region.representative_point())
         crossed = survey.sample(survey.crossed, (around + 2 * core) / 3).mean() > 0.6
         if belief > POSSIBLE:

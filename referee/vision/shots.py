@@ -1,6 +1,7 @@
 """From paired and lone blots to shots: is it one, who fired it, and did its mark show."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, Shot
 from referee.vision import nets
 from referee.vision.blots import Blots
+from referee.vision.ink import hue
 from referee.vision.lens import SWAPPED, Lens, Look, Vote
 from referee.vision.mirror import Mirror
 from referee.vision.pens import odds_by_colour
@@ -17,6 +19,9 @@ from referee.vision.tracing import point, ring
 
 LONE_BELIEF = 0.12  # a weaker blot with no partner is not worth a look
 MOST_LONE = 80
+LOOSE_MM = 0.75  # a pair that misses by more is split, and each blot looks for its own partner
+TWO_PENS = 0.25  # between the hues of two blots
+MOST_ODDS = 8.0  # no network is surer than this
 MARK_SHARE = 0.87  # of its dot's width, for a mark that cannot be seen
 USUAL_RADIUS_MM = 1.0
 
@@ -31,7 +36,8 @@ class Sighting:
     odds_for_a: float
     seen_odds: float  # that the mark shows
     paired: bool  # whether the survey found both blots
-    added: bool = False
+    sure_dot: bool = False  # known to be a dot, whatever lies opposite
+    added: bool = False  # by people
 
     @property
     def side(self) -> int:
@@ -55,6 +61,7 @@ class Sighting:
         )
         return replace(self, looks=(first, second), regions=(one, other))
 
+    @cached_property
     def ink(self) -> Array:
         """The ink of the dot, or of the mark where the dot cannot be seen."""
         return self.looks[self.side if self.looks[self.side].patch.in_view else 1 - self.side].ink()
@@ -77,20 +84,48 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sig
     return Sighting(
         (first, second),
         (first.trace_blot() if first.patch.in_view else None, second.trace_blot() if second.patch.in_view else None),
-        real_odds=float(np.clip(real, -8, 8) + _odds(beliefs.max()) + (3 * beliefs.min() if paired else -1.5)),
+        real_odds=float(
+            np.clip(real, -MOST_ODDS, MOST_ODDS) + _odds(beliefs.max()) + (3 * beliefs.min() if paired else -1.5)
+        ),
         odds_for_a=float(by_a - by_b + 0.25 * leaning),
         seen_odds=float(seen + 4 * beliefs.min()),
         paired=paired,
     )
 
 
+def _crossed_dots(lens: Lens, blots: Blots, mirror: Mirror) -> Array:
+    """Which pairs are two dots, each on the other's mark. A mark that was inked over is snug, and of one colour."""
+    on_line = shapely.dwithin(lens.lines, shapely.points(blots.centres_mm), 1.0)  # where a mark looks bold too
+    chances, inks = (blots.dot_chances - 0.55 * on_line)[mirror.pairs].min(1), blots.inks[mirror.pairs]
+    two_pens = np.linalg.norm(hue(inks[:, 0]) - hue(inks[:, 1]), axis=1) > TWO_PENS
+    bold = (blots.beliefs[mirror.pairs].min(1) > 0.6) & (inks.sum(2).min(1) > 0.5 * inks.sum(2).max(1))
+    return np.asarray(bold & (two_pens & (chances > 0.25) | (mirror.misses_mm > LOOSE_MM) & (chances > 0.5)))
+
+
+def _sure_dot(sighting: Sighting, side: int) -> Sighting:
+    """A sighting whose dot is known. If the lens took another blot for its mark, the mark is hidden."""
+    strayed = np.hypot(*(sighting.centre_mm(1 - side) - sighting.looks[1 - side].middle_mm)) > LOOSE_MM
+    other_pen = np.linalg.norm(hue(sighting.looks[0].ink()) - hue(sighting.looks[1].ink())) > TWO_PENS
+    hidden = not sighting.added and (strayed or other_pen)
+    return replace(
+        sighting,
+        real_odds=np.inf if sighting.added else MOST_ODDS,
+        odds_for_a=(1 - 2 * side) * (np.inf if sighting.added else MOST_ODDS),
+        seen_odds=-MOST_ODDS if hidden else sighting.seen_odds,
+        sure_dot=True,
+    )
+
+
 def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
-    """Look at every pair, opposite every lone blot and at every added dot."""
-    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), mirror.pairs)[:MOST_LONE]
-    starts = np.r_[blots.centres_mm[lone], added_mm]
-    places = np.r_[blots.centres_mm[mirror.pairs], np.stack([starts, mirror.land(starts)[0]], 1)]
+    """Look at every pair, and opposite every lone blot and every dot that people added."""
+    crossed = _crossed_dots(lens, blots, mirror)
+    pairs, dots = mirror.pairs[~crossed & (mirror.misses_mm < LOOSE_MM)], mirror.pairs[crossed].ravel()
+    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), np.r_[pairs.ravel(), dots])[:MOST_LONE]
+    singles = np.r_[lone, dots]
+    starts = np.r_[blots.centres_mm[singles], added_mm]
+    places = np.r_[blots.centres_mm[pairs], np.stack([starts, mirror.land(starts)[0]], 1)]
     beliefs, dot_chances = (
-        np.r_[values[mirror.pairs], np.outer(np.r_[values[lone], np.ones(len(added_mm))], [1, 0])]
+        np.r_[values[pairs], np.outer(np.r_[values[singles], np.ones(len(added_mm))], [1, 0])]
         for values in (blots.beliefs, blots.dot_chances)
     )
     from_b = np.array([mirror.fold.half(point(place)) == "B" for place in places[:, 0]], bool)
@@ -99,18 +134,15 @@ def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> l
     patches = [(lens.cut(on_a, mirror.fold), lens.cut(on_b, mirror.fold)) for on_a, on_b in places]
     looks = lens.look([pair for first, second in patches for pair in ((first, second), (second, first))])
     sightings = [_weigh(looks[2 * i], looks[2 * i + 1], beliefs[i], dot_chances[i]) for i in range(len(places))]
-    found = len(places) - len(added_mm)
-    added = [
-        replace(sighting, real_odds=np.inf, odds_for_a=-np.inf if on_b else np.inf, added=True)
-        for sighting, on_b in zip(sightings[found:], from_b[found:], strict=True)
-    ]
-    return sightings[:found] + added
+    for i in range(len(pairs) + len(lone), len(places)):
+        sightings[i] = _sure_dot(replace(sightings[i], added=i >= len(pairs) + len(singles)), int(from_b[i]))
+    return sightings
 
 
 def settle_shooters(sightings: list[Sighting], shape_inks: Array) -> list[Sighting]:
     """Add what the pens' colours say of who fired."""
     real = [s for s in sightings if s.real_odds > 0]
-    inks, odds = np.array([s.ink() for s in real]).reshape(-1, 3), np.array([s.odds_for_a for s in real])
+    inks, odds = np.array([s.ink for s in real]).reshape(-1, 3), np.array([s.odds_for_a for s in real])
     extra = dict(zip(real, odds_by_colour(inks, odds, shape_inks).tolist(), strict=True))
     return [replace(s, odds_for_a=s.odds_for_a + extra.get(s, 0.0)) for s in sightings]
 

@@ -53,9 +53,8 @@ def stage_pictures(photo: Photo, framing: Framing, survey: Survey, reading: Read
     yield "survey", maps.astype(np.uint8)
 
     def place(points_mm: ArrayLike) -> Points:
-        return (
-            project(np.linalg.inv(survey.to_mm), survey.sheet_map.to_mm(reading.sheet_map.to_px(points_mm))) * 2 + 0.5
-        )
+        surveyed_mm = survey.sheet_map.to_mm(reading.sheet_map.to_px(points_mm))
+        return np.asarray(project(np.linalg.inv(survey.to_mm), surveyed_mm) * 2 + 0.5)
 
     found = cv2.convertScaleAbs(
         cv2.resize(survey.even, None, fx=2, fy=2, interpolation=cv2.INTER_CUBIC), alpha=0.45, beta=148
