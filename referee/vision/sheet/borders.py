@@ -13,14 +13,15 @@ from referee.photo import Photo
 
 _MAX_PIXELS = 4_200_000  # looked at; most screenshots are within it, and so are cut to the pixel
 _SAMPLES = 96  # along each row or column
-_SAME_LEVELS = 2  # what recompression does to a flat colour
-_FLAT_SHARE = 0.9  # of a line of a bar; the rest may be an icon or a scroll bar
+_SAME_LEVELS = 1  # what recompression does to a flat colour
+_FLAT_SHARE = 0.85  # of a line of a bar; the rest may be an icon or a caption
 _OTHER_LEVELS = 5  # the least difference between a bar and the photo beside it
-_CUT_SHARE = 0.6  # of the photo's first line differs from the bar; a dark table may match a black bar in places
-_RINGING_PX = 3  # scaling and compression smear a cut over this many lines
+_RINGING_PX = 20  # compression ripples a bar this far from the photo
+_SUDDEN = 0.7  # of the difference between bar and photo is made within three lines
+_MAX_CUTS = 8  # tried on each side; a burnt-out or black stretch of the photo makes false ones
 _LEAST_SHARE = 0.15  # of the screenshot's width and height is photo
 _MAX_BAR_COLOUR_SHARE = 0.3  # a "bar" whose colour fills more of the "photo" is the white of a scanned sheet
-_MAX_LONE_BAR_SHARE = 0.25  # apps centre a photo, so a deeper bar with none opposite is a burnt-out half of the sheet
+_MAX_LONE_BAR_SHARE = 0.15  # apps centre a photo, so a deeper bar with none opposite is a burnt-out half of the sheet
 
 
 def trim_borders(photo: Photo) -> tuple[int, int, int, int]:
@@ -72,16 +73,14 @@ def _photo_span(lines: Image) -> tuple[int, int]:
 def _bar_depth(lines: Image, flat: Array, middle: int) -> int:
     """Going outwards from the photo's middle, the number of lines that lie beyond the first clean cut."""
     ends = np.flatnonzero(flat[:middle] & ~flat[1 : middle + 1])
-    for last in ends[::-1][:8]:
-        near = lines[last : last + 3 * _RINGING_PX].astype(np.int16)
+    for last in ends[::-1][:_MAX_CUTS]:
+        near = lines[last : last + _RINGING_PX].astype(np.int16)
         colour = np.median(near[0], axis=0)
-        gaps = np.abs(near - colour).max(axis=2)
-        full = gaps[-1]
-        # A line has become photo where it is nearer to the photo's colour than to the bar's.
-        turned = ((gaps > _OTHER_LEVELS) & (2 * gaps > full)).mean(axis=1)
-        first = int((turned >= _CUT_SHARE).argmax())
-        sharp = first > 0 and np.median((gaps[first] - gaps[max(0, first - 2)]) / (full + 1)) > 0.6
-        within = np.abs(lines[last + first : 2 * middle - last : 8] - colour).max(axis=2) <= _SAME_LEVELS
-        if sharp and within.mean() < _MAX_BAR_COLOUR_SHARE:
-            return int(last + first)
+        gaps = np.pad(np.median(np.abs(near - colour).max(axis=2), axis=1), (2, 6), mode="edge")
+        first = int((gaps[2:-6] > max(_OTHER_LEVELS, gaps[:-6].max() / 4)).argmax())  # the photo's first line
+        before, after, beyond = gaps[first], gaps[first + 3], gaps[first + 8]
+        if first > 0 and after - before > max(_OTHER_LEVELS, _SUDDEN * beyond):
+            like_bar = np.abs(lines[last + first : 2 * middle - last : 8] - colour).max(axis=2) <= _SAME_LEVELS
+            if like_bar.sum() < _MAX_BAR_COLOUR_SHARE * like_bar.size:
+                return int(last + first)
     return 0

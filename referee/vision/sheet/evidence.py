@@ -18,9 +18,9 @@ _NEAR_PX = np.arange(-3, 4)  # where the edge itself is sought, since a real one
 _BESIDE_PX = np.array([-4, 4])  # where the ground on either side is sampled
 _FURTHER_PX = np.array([-1.6, -1, 1, 1.6]) * CLEAR_OF_EDGE_PX  # where its roughness is
 _SHARP = (0.004, 0.022)  # change of tone within two pixels: from a camera's noise to a plain edge
-_STEP = (0.006, 0.03)  # between the grounds on the two sides: from uneven light to another material
+_STEP = (0.01, 0.04)  # between the grounds on the two sides: from uneven light to another material
 _LINE_ALONE = 0.5  # the evidence of a faint line with the same ground on both sides: a thin shadow, or ruling
-_INK = (0.1, 0.25)  # depth of a dark line beyond what the step explains: from the paper's own shadow to ink
+_INK = (0.07, 0.2)  # depth of a dark line beyond what the step explains: from the paper's own shadow to ink
 _SOFT = (0.7, 0.4)  # share of the step that is made within two pixels: from an edge in focus to a shadow's
 _SHADE_HUE = (0.5, 0.3)  # share of the step that is in hue: from another material to the same one in shade
 _SHADE_LOSS = 0.8  # of the evidence, when an edge is both that soft and that colourless
@@ -29,7 +29,7 @@ _BOLD = (0.03, 0.2)  # a still larger step is a little more likely to be the she
 _BOLD_GAIN = 0.15
 _INK_STEPS = 2.0  # a step explains a dark line this many times as deep
 _DARKER = (0.02, 0.25)  # paper is seldom darker than what it lies on
-_DARKER_LOSS = 0.75  # of the evidence, when it is that much darker
+_DARKER_LOSS = 0.6  # of the evidence, when it is that much darker
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +41,11 @@ class Lines:
     support: Array  # (lines, stations + 1): the sum up to each station of the evidence above neutral, in pixels
     in_view: Array  # likewise, of the length that could be judged
 
-    def total(self, sums: Array, lines: Array, places: Array) -> Array:
-        """The value of `support` or `in_view` at a place on each of some lines."""
-        count = sums.shape[1]
+    def look_up(self, table: Array, lines: Array, places: Array) -> Array:
+        """The value of a table shaped like `support` at a place on each of some lines."""
+        count = table.shape[1]
         stations = np.clip(places / STEP_PX + count / 2, 0, count - 1).astype(np.intp)
-        return np.asarray(sums.ravel()[lines * count + stations])
+        return np.asarray(table.ravel()[lines * count + stations])
 
 
 def weigh_lines(view: View, roughness: Image, origins: Points, directions: Points) -> Lines:

@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+import cv2
 import numpy as np
 
 from referee.arrays import Array, Points
 from referee.vision.sheet.evidence import NEUTRAL, Lines
-from referee.vision.sheet.geometry import area, cross, reach, side_vectors
+from referee.vision.sheet.geometry import area, cross, ramp, reach, side_vectors
 from referee.vision.sheet.view import View
 
 _MAX_STRAIGHT, _MAX_KINKED = 32, 14  # sides that are tried; the work grows with the fourth power of their number
@@ -20,6 +21,8 @@ _LEAST_ARM_PX = 8.0  # of support that each arm of a kinked side adds to the oth
 _CORNER = (math.radians(35), math.radians(145))  # what perspective can make of a right angle
 _LEAST_AREA = 0.02  # of the picture: a smaller sheet could not be read
 _LEAST_SIDE_PX = 30.0
+_SHORTFALL_PX = (2.0, 16.0)  # of support lost before a corner: from a worn tip to an edge that is not there
+_SHORTFALL_STATIONS = 20  # how far from the corner that is counted
 _OVERRUN_PX = (6.0, 46.0)  # the stretch past a corner in which an edge should have stopped
 
 
@@ -34,6 +37,7 @@ class Rivals:
     side_in_view: Array  # length that could be judged
     support: Array  # the mean along the whole outline
     overrun: Array  # from 0 to 8: how many of the sides' ends run on past their corner
+    shortfall: Array  # from 0 to 8: how many stop short of it
 
     def take(self, rows: Array) -> Self:
         """Some of the outlines."""
@@ -54,10 +58,15 @@ class _Sides:
         along = (self.joints[sides, arm] + places)[..., None]
         return np.asarray(self.lines.origins[line] + along * self.lines.directions[line])
 
+    def value(self, table: Array, sides: Array, places: Array) -> Array:
+        arm = (places > 0).astype(np.intp)
+        return self.lines.look_up(table, self.arms[sides, arm], self.joints[sides, arm] + places)
+
     def total(self, sums: Array, sides: Array, places: Array) -> Array:
         arm = (places > 0).astype(np.intp)
-        line, joint = self.arms[sides, arm], self.joints[sides, arm]
-        return np.asarray(self.lines.total(sums, line, joint + places) - self.lines.total(sums, line, joint))
+        return np.asarray(
+            self.value(sums, sides, places) - self.lines.look_up(sums, self.arms[sides, arm], self.joints[sides, arm])
+        )
 
 
 def find_rivals(view: View, lines: Lines) -> Rivals:
@@ -73,6 +82,8 @@ def find_rivals(view: View, lines: Lines) -> Rivals:
         for start, end in ((-far, -near), (near, far))
     )
     before, after = (np.clip(part / ((1 - NEUTRAL) * (far - near)), 0, 1) for part in (before, after))
+
+    late, early = (sides.value(table, own, places) for table in _shortfalls(lines.support))
 
     kinked, border = sides.arms[:, 0] != sides.arms[:, 1], own[:, 0] >= count - 4
     rings = _rings(places, turns_right, kinked, border)
@@ -93,6 +104,7 @@ def find_rivals(view: View, lines: Lines) -> Rivals:
         side_in_view=in_view.take(ends) - in_view.take(starts),
         support=mean[best],
         overrun=(before.take(starts) + after.take(ends)).sum(axis=1),
+        shortfall=(late.take(starts) + early.take(ends)).sum(axis=1),
     )
     return rivals.take(area(corners) >= _LEAST_AREA * 4 * view.half_size.prod())
 
@@ -111,12 +123,14 @@ def _choose_sides(view: View, lines: Lines) -> _Sides:
     first, second = np.nonzero(directions[:count] @ directions[:count].T > math.cos(_MAX_KINK))
     on_first = reach(origins[first], directions[first], origins[second], directions[second])
     on_second = reach(origins[second], directions[second], origins[first], directions[first])
-    into, out_of = lines.total(ending, first, on_first), lines.total(starting, second, on_second)
-    gain = np.minimum(into - lines.total(ending, second, on_second), out_of - lines.total(starting, first, on_first))
+    into, out_of = lines.look_up(ending, first, on_first), lines.look_up(starting, second, on_second)
+    gain = np.minimum(
+        into - lines.look_up(ending, second, on_second), out_of - lines.look_up(starting, first, on_first)
+    )
     usable = np.flatnonzero(
         (gain >= _LEAST_ARM_PX) & view.holds(origins[first] + on_first[:, None] * directions[first])
     )
-    clear = np.minimum(lines.total(clear_ending, first, on_first), lines.total(clear_starting, second, on_second))
+    clear = np.minimum(lines.look_up(clear_ending, first, on_first), lines.look_up(clear_starting, second, on_second))
     pairs = usable[np.argsort(-(gain / 2 + clear)[usable])[:_MAX_KINKED]]
 
     plain = np.concatenate([straight, count + np.arange(4)])
@@ -130,6 +144,19 @@ def _runs(support: Array) -> tuple[Array, Array]:
     return support - np.minimum.accumulate(support, axis=1), np.maximum.accumulate(support[:, ::-1], axis=1)[
         :, ::-1
     ] - support
+
+
+def _shortfalls(support: Array) -> tuple[Array, Array]:
+    """From 0 to 1 at each station: whether an edge starts only well after it, and whether one ended well before."""
+    window = np.ones((1, _SHORTFALL_STATIONS), np.uint8)
+    in_view = np.diff(support, axis=1) != 0
+    lowest_ahead = cv2.erode(support, window, anchor=(0, 0))
+    highest_behind = cv2.dilate(support, window, anchor=(_SHORTFALL_STATIONS - 1, 0))
+    late, early = ramp(support - lowest_ahead, *_SHORTFALL_PX), ramp(highest_behind - support, *_SHORTFALL_PX)
+    # For a corner out of the picture, what counts is where its side leaves the picture.
+    first, last = in_view.argmax(axis=1), in_view.shape[1] - in_view[:, ::-1].argmax(axis=1)
+    stations = np.arange(support.shape[1]).clip(first[:, None], last[:, None])
+    return np.take_along_axis(late, stations, axis=1), np.take_along_axis(early, stations, axis=1)
 
 
 def _crossings(sides: _Sides) -> tuple[Array, Array]:

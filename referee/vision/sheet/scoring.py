@@ -11,19 +11,21 @@ from referee.vision.sheet.view import View
 
 # An outline that is plain to see all round has a support of 0.65, and the picture's own border has none.
 COSTS = {
-    "doubtful side": 0.45,  # for each side with no more evidence than chance gives
-    "unseen side": 0.2,  # for each side that is the picture's border
-    "claim": 0.2,  # for saying that there is a sheet at all, since a false one cuts off the play
-    "overrun": 0.1,  # for each end of a side that runs on past its corner, as it does past the fold
-    "bend": 1.7,  # for each kink, by its height over the side's length
-    "smallness": 0.12,  # for each factor e by which the outline is smaller than the picture
-    "misshapen": 0.25,  # for angles and proportions that no view of a sheet has
-    "foreign": 0.6,  # this and the rest are explained in `Surface`
-    "rough": 0.6,
-    "dark": 0.3,
+    "doubtful side": 0.3,  # for each side with no more evidence than chance gives
+    "unseen side": 0.24,  # for each side that is the picture's border
+    "claim": 0.21,  # for saying that there is a sheet at all, since a false one cuts off the play
+    "overrun": 0.14,  # for each end of a side that runs on past its corner, as it does past the fold
+    "shortfall": 0.14,  # for each that stops short of its corner
+    "bend": 1.5,  # for each kink, by its height over the side's length
+    "odd bend": 1.2,  # again, for those that one fold cannot explain, since it bends two opposite sides
+    "smallness": 0.08,  # for each factor e by which the outline is smaller than the picture
+    "misshapen": 0.27,  # for angles and proportions that no view of a sheet has
+    "foreign": 0.9,  # this and the rest are explained in `Surface`
+    "rough": 0.9,
+    "dark": 0.25,
     "dull": 0.1,
-    "lost paper": 0.3,
-    "lost ink": 0.7,
+    "lost paper": 0.35,
+    "lost ink": 1.0,
 }
 _DOUBTFUL = (0.3, -0.1)  # a side's mean evidence above neutral: from enough to none
 _SHORT_PX = 20  # added to a side's length, so that a scrap of edge proves little
@@ -34,7 +36,7 @@ _SHORTLISTS = (400, 56)  # outlines that go on to the test of their shape, and t
 def choose_outline(view: View, roughness: Image, rivals: Rivals) -> Rivals:
     """The outline that is most likely to be the sheet's, which may be the picture's own border."""
     finalists, faults = find_faults(view, roughness, rivals)
-    return finalists.take(score(finalists, faults).argmax(keepdims=True))
+    return finalists.take(score(finalists, faults).argmax(axis=0, keepdims=True))
 
 
 def score(rivals: Rivals, faults: dict[str, Array]) -> Array:
@@ -59,12 +61,16 @@ def _shortlist(rivals: Rivals, faults: dict[str, Array], count: int) -> tuple[Ri
 def _edge_faults(view: View, rivals: Rivals) -> dict[str, Array]:
     doubt = ramp(rivals.side_support / (rivals.side_in_view + _SHORT_PX), *_DOUBTFUL)
     seen, chords = rivals.seen.sum(axis=1), side_vectors(rivals.corners)
+    bends = np.abs(cross(chords, rivals.kinks - rivals.corners)) / length(chords) ** 2
+    lone = (bends * (np.roll(bends, 2, axis=1) < 1e-6)).sum(axis=1)
     return {
         "doubtful side": (doubt * rivals.seen).sum(axis=1),
         "unseen side": 4 - seen,
         "claim": seen >= 2,
         "overrun": rivals.overrun,
-        "bend": (np.abs(cross(chords, rivals.kinks - rivals.corners)) / length(chords) ** 2).sum(axis=1),
+        "shortfall": rivals.shortfall,
+        "bend": bends.sum(axis=1),
+        "odd bend": lone + np.minimum(bends[:, 0] + bends[:, 2], bends[:, 1] + bends[:, 3]),
         "smallness": -np.log(np.minimum(area(rivals.corners) / (4 * view.half_size.prod()), 1)),
     }
 

@@ -10,10 +10,10 @@ from referee.vision.sheet.geometry import cross, length, ramp, right_of
 from referee.vision.sheet.view import View, sample, to_lightness, to_tones
 
 _CELL_PX = 13  # the surface is judged in cells of about a centimetre
-_INK_DEPTH = 0.11  # darker than the grain of paper
+_INK_DEPTH = 0.14  # darker than the grain of paper
 _INKED_SHARE = 0.06  # of a cell that one pen line crosses
 _ROUGH = (0.006, 0.02)  # mean slope of the ground: from paper to wood or cloth
-_OTHER_HUE = (0.07, 0.2)  # from uneven light to another material
+_OTHER_HUE = (0.05, 0.16)  # from uneven light to another material
 _SHADE_HUE = 0.25  # a shadow is lit by other light, and shifts the hue by up to this share of its depth
 _SHADE_GREYING = 0.5  # and takes up to this share of the paper's own hue, for each unit of depth
 _SAME_LIGHT = (0.5, 0.25)  # the two halves of a tented sheet differ in lightness by less than the second

@@ -7,12 +7,13 @@ import numpy as np
 
 from referee.arrays import Array, Points
 from referee.vision.sheet.geometry import is_convex, length
-from referee.vision.sheet.perspective import A4_MM, LETTER_MM, USUAL_FOCAL
+from referee.vision.sheet.perspective import A4_MM, USUAL_FOCAL
 
 _SQUARE_SPREAD = 0.01  # radians by which a seen side may miss its direction on the sheet
 _TILT_SPREAD = 0.25  # radians: people who photograph from near by hold the camera about level
-_RATIOS = (LETTER_MM[1] / LETTER_MM[0], A4_MM[1] / A4_MM[0])
-_SLACK = 1.03  # a part in view that is this much longer than a sheet may still be one
+_RATIO = A4_MM[1] / A4_MM[0]  # the longer of the usual papers, so that nothing is left out
+_HIDDEN_SPREAD = 0.3  # of the logarithm of the sheet's length over the length in view: people frame most of it
+_EXCESS_SPREAD = 0.08  # likewise, by which errors of perspective make the part in view longer than the sheet
 _HORIZON = 0.3  # a point of the table is at most three times as far off as the middle of the picture
 
 
@@ -76,15 +77,15 @@ def _orientation(chords: Points, seen: Array) -> Array:
 
 
 def _grow(low: Points, high: Points, seen: Array) -> tuple[Points, Points]:
-    """The smallest box of paper's proportions that holds this one and moves none of its seen sides."""
+    """The likeliest box of paper's proportions that holds this one and moves none of its seen sides."""
     free_low, free_high = ~seen[[3, 0]], ~seen[[1, 2]]
     size, free = high - low, free_low | free_high
     options = []
     for axis in np.flatnonzero(free):
-        for ratio in (_RATIOS[1], 1 / _RATIOS[1], 1 / _RATIOS[0]):
-            wanted = size[1 - axis] * ratio
-            if wanted * _SLACK >= size[axis]:
-                options.append((wanted / size[axis], np.eye(2)[axis] * max(0, wanted - size[axis])))
-    growth = min(options, key=lambda option: option[0])[1] if options else np.zeros(2)
+        for wanted in size[1 - axis] * np.array([_RATIO, 1 / _RATIO]):
+            hidden = math.log(wanted / size[axis])
+            doubt = max(hidden / _HIDDEN_SPREAD, -hidden / _EXCESS_SPREAD)
+            options.append((doubt, np.eye(2)[axis] * max(0, wanted - size[axis])))
+    growth = min(options, key=lambda option: option[0])[1]
     each = growth / np.maximum(free_low.astype(int) + free_high, 1)
     return low - each * free_low, high + each * free_high

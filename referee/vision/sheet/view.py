@@ -12,6 +12,7 @@ from referee.photo import Photo
 _PIXELS = 500 * 375  # a sheet that fills it has 1.5 px a millimetre, so that an edge is sharp and a shadow is not
 _MAX_SIDE_PX = 900  # bounds the work on a panorama
 _MIN_SIDE_PX = 32  # of the photo and of the view: fewer pixels show no sheet
+_RIM_PX = 1.5  # scanners, editors and screenshots leave a line along the border
 _INK_PX = 7  # wider than a marker's line in a close-up
 _BLACK_LEVEL = 25  # added before the logarithm, so that the noise of dark pixels is not blown up
 _LOGARITHM = np.log((np.arange(256) + _BLACK_LEVEL) / (255 + _BLACK_LEVEL)).astype(np.float32)
@@ -64,8 +65,8 @@ class View:
         return np.asarray(self.centre_px + points * self.step_px)
 
     def holds(self, points: Points) -> Array:
-        """Whether each point is in the picture."""
-        x, y = self.half_size
+        """Whether each point is in the picture, and clear of its rim."""
+        x, y = self.half_size - _RIM_PX
         return np.asarray((np.abs(points[..., 0]) < x) & (np.abs(points[..., 1]) < y))
 
 
