@@ -33,6 +33,8 @@ def closer_lens(photo: Photo, lens: Lens, survey: Survey) -> Lens | None:
 
 def _blend(old: Look, new: Look) -> Look:
     """Two looks, each centred on the same mark, averaged by how sharp each is."""
+    if old.inside is None or new.inside is None:
+        return new
     share = old.vagueness_mm() ** 4 / (old.vagueness_mm() ** 4 + new.vagueness_mm() ** 4)
     return replace(
         old,
@@ -44,15 +46,13 @@ def _blend(old: Look, new: Look) -> Look:
 
 def look_closer(sighting: Sighting, lens: Lens, closer: Lens, fold: Fold) -> Sighting | None:
     """The sighting with its mark seen in both photos. None if the nearer one does not show that mark."""
-    place, dot = sighting.centre_mm(1 - sighting.side), lens.cut(sighting.centre_mm(sighting.side), fold)
+    place, dot = sighting.mark.centre_mm, sighting.dot.patch
     if not shapely.contains_xy(closer.in_view, *place):
         return None
     (first,) = closer.look([(closer.cut(place, fold), dot)])
-    region = first.trace_blot()
-    if region is None or not first.shows_mark() or region.centroid.distance(shapely.Point(place)) > SAME_MARK_MM:
+    if first.region is None or not first.shows_mark() or np.hypot(*(first.centre_mm - place)) > SAME_MARK_MM:
         return None
-    (look,) = closer.look([(closer.cut(shapely.get_coordinates(region.centroid)[0], fold), dot)], turns=4)
+    (look,) = closer.look([(closer.cut(first.centre_mm, fold), dot)], turns=4)
     if sighting.seen_odds > 0:
         look = _blend(lens.look([(lens.cut(place, fold), dot)], turns=4)[0], look)
-    region = look.trace_blot()
-    return replace(sighting.with_mark(look, region), seen_odds=np.inf) if region else None
+    return replace(sighting.with_mark(look), seen_odds=np.inf) if look.region else None

@@ -4,6 +4,7 @@ A network parts each patch into the blot and the bare paper inside a shape. It g
 between the two traced edges.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -17,13 +18,15 @@ from shapely.geometry.base import BaseGeometry
 from referee.arrays import Array, Image, Points
 from referee.game.board import Fold, Shape
 from referee.photo import Photo
-from referee.sheetmap import SheetMap, project, resample
+from referee.sheetmap import SheetMap, resample
 from referee.vision import nets
 from referee.vision.ink import PAPER, density, even_patch, strengths
-from referee.vision.tracing import fill, trace
+from referee.vision.tracing import fill, shifted, trace
 
 SIDE_PX, PX_PER_MM = 64, 8
-BATCH = 16  # patches go to the network in batches of one size, which spares it planning its memory again
+BATCH = 8  # patches go to the network in batches of one size, which spares it planning its memory again
+MARK_SHARE = 0.87  # of its dot's width
+INFERRED_MM = 0.3  # the vagueness of a blot that is inferred from its partner
 REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
 # Turns of a patch that are their own inverse. Averaged over, they steady a close call and favour no direction.
 TURNS = ((1, 1, False), (-1, -1, False), (1, -1, False), (-1, 1, False), (1, 1, True), (-1, -1, True))
@@ -48,6 +51,7 @@ class Patch:
 
     to_mm: Array
     even: Image
+    middle_mm: Points
     in_view: bool
 
 
@@ -57,23 +61,35 @@ class Look:
 
     patch: Patch
     blot: Image
-    inside: Image
+    inside: Image | None  # None if the look was inferred from the partner
     votes: Array  # log chances, by `Vote`
     wavering_mm: float  # how far the edges moved when the patch was turned
 
     @property
     def px_per_mm(self) -> float:
-        return float(1 / np.sqrt(abs(np.linalg.det(self.patch.to_mm))))
+        return 1 / math.hypot(*self.patch.to_mm[0, :2])
 
-    @property
-    def middle_mm(self) -> Points:
-        return project(self.patch.to_mm, np.full(2, (SIDE_PX - 1) / 2))
-
-    def trace_blot(self) -> shapely.Polygon | None:
+    @cached_property
+    def region(self) -> shapely.Polygon | None:
         """The blot in the middle of the patch. A vague one is cut at half its own height."""
         level = min(0.5, float(self.blot.max()) * 0.6)
-        regions = trace(self.blot, self.patch.to_mm, level) if level > 0.08 else []
-        return next((region for region in regions if region.distance(shapely.Point(self.middle_mm)) < REACH_MM), None)
+        if level < 0.08 or not self.patch.in_view:
+            return None
+        left, top, width, height = cv2.boundingRect((self.blot > level).view(np.uint8))
+        rows, columns = slice(max(top - 1, 0), top + height + 1), slice(max(left - 1, 0), left + width + 1)
+        regions = trace(self.blot[rows, columns], shifted(self.patch.to_mm, columns.start, rows.start), level)
+        middle = shapely.Point(self.patch.middle_mm)
+        return next((region for region in regions if region.distance(middle) < REACH_MM), None)
+
+    @cached_property
+    def centre_mm(self) -> Points:
+        """Of the blot, or of the patch if it has none."""
+        return self.patch.middle_mm if self.region is None else shapely.get_coordinates(self.region.centroid)[0]
+
+    def of_dot(self, patch: Patch) -> "Look":
+        """What this look at a plain mark says of its dot, which is the same blot, mirrored and a little larger."""
+        grow = cv2.getRotationMatrix2D(((SIDE_PX - 1) / 2,) * 2, 0, 1 / MARK_SHARE)
+        return Look(patch, cv2.warpAffine(self.blot, grow, self.blot.shape), None, self.votes[SWAPPED], INFERRED_MM)
 
     def shows_mark(self) -> bool:
         """Whether there is a blot here as well as at the partner's place."""
@@ -92,6 +108,8 @@ class Look:
 
     def vagueness_mm(self) -> float:
         """How wide the doubtful band is along the blot's edge and the outline beside it."""
+        if self.inside is None:
+            return self.wavering_mm
         near = cv2.blur(self.blot, (25, 25))
         widths = [self.wavering_mm * self.px_per_mm]
         for mask, weight in ((self.blot, np.ones_like(near)), (self.inside, near)):
@@ -125,9 +143,9 @@ class Lens:
         linear = np.array([[ny, nx * side], [-nx, ny * side]]) / self.px_per_mm
         to_mm = np.vstack([np.c_[linear, centre_mm - linear.sum(1) * (SIDE_PX - 1) / 2], [0, 0, 1]])
         if not shapely.contains_xy(self.in_view, *centre_mm):
-            return Patch(to_mm, np.full((SIDE_PX, SIDE_PX, 3), PAPER, np.uint8), in_view=False)
+            return Patch(to_mm, np.full((SIDE_PX, SIDE_PX, 3), PAPER, np.uint8), centre_mm, in_view=False)
         pixels = resample(self.photo, self.sheet_map.plane_at(centre_mm) @ to_mm, (SIDE_PX, SIDE_PX))
-        return Patch(to_mm, even_patch(pixels), in_view=True)
+        return Patch(to_mm, even_patch(pixels), centre_mm, in_view=True)
 
     def look(self, pairs: Sequence[tuple[Patch, Patch]], turns: int = 1) -> list[Look]:
         """Look at the first patch of each pair."""
@@ -137,7 +155,7 @@ class Lens:
         boxes = np.array([(ring.min(0) - 6, ring.max(0) + 6) for ring in rings]).reshape(-1, 2, 2)
         stack = np.empty((len(pairs), 7, SIDE_PX, SIDE_PX), np.float32)
         for planes, (patch, partner) in zip(stack, pairs, strict=True):
-            middle = project(patch.to_mm, np.full(2, SIDE_PX / 2))
+            middle = patch.middle_mm
             near = np.flatnonzero(((boxes[:, 0] < middle) & (middle < boxes[:, 1])).all(1))
             planes[:3], planes[3:6] = (strengths(each.even).transpose(2, 0, 1) for each in (patch, partner))
             planes[6] = fill([rings[i] for i in near], patch.to_mm, planes.shape[1:])
@@ -159,7 +177,8 @@ def _turn(planes: Array, rows: int, columns: int, swap: bool) -> Array:
 
 
 def _run(stack: Array) -> tuple[Array, Array]:
-    batches = np.resize(stack, (-(-len(stack) // BATCH), BATCH, *stack.shape[1:]))
+    batches = np.zeros((-(-len(stack) // BATCH), BATCH, *stack.shape[1:]), np.float32)
+    batches.reshape(-1, *stack.shape[1:])[: len(stack)] = stack
     outputs = [nets.run("lens", batch, ("maps", "votes")) for batch in batches]
     maps, votes = (np.concatenate(each)[: len(stack)] for each in zip(*outputs, strict=True))
     votes = votes[:, :, 3:5, 3:5].mean((2, 3))

@@ -20,19 +20,20 @@ STRAY_MM = 1.5  # the lens may move an outline this far from where the survey pu
 
 
 def _is_close(sighting: Sighting, outlines: BaseGeometry) -> bool:
-    mark = sighting.regions[1 - sighting.side]
-    if mark is None or sighting.seen_odds < 0:
+    mark = sighting.mark
+    if mark.region is None or sighting.seen_odds < 0:
         return False
-    moved = np.hypot(*(sighting.centre_mm(1 - sighting.side) - sighting.looks[1 - sighting.side].middle_mm))
-    return bool(shapely.dwithin(outlines, mark, CLOSE_MM) or moved > OFF_CENTRE_MM)
+    moved = np.hypot(*(mark.centre_mm - mark.patch.middle_mm))
+    if mark.inside is None or moved > OFF_CENTRE_MM:
+        return True
+    return bool(shapely.dwithin(outlines, mark.region, CLOSE_MM))
 
 
 def look_again(lens: Lens, sightings: list[Sighting], fold: Fold) -> list[Sighting]:
     """Centre the lens on each mark that may be a close call, and average over turns of the patch."""
-    close = [s for s in sightings if s.real_odds > 0 and _is_close(s, lens.lines)]
-    pairs = [(lens.cut(s.centre_mm(1 - s.side), fold), lens.cut(s.centre_mm(s.side), fold)) for s in close]
-    looks = zip(close, lens.look(pairs, turns=4), strict=True)
-    better = {sighting: sighting.with_mark(look, region) for sighting, look in looks if (region := look.trace_blot())}
+    close = [sighting for sighting in sightings if _is_close(sighting, lens.lines)]
+    looks = lens.look([(lens.cut(s.mark.centre_mm, fold), s.dot.patch) for s in close], turns=4)
+    better = {sighting: sighting.with_mark(look) for sighting, look in zip(close, looks, strict=True) if look.region}
     return [better.get(sighting, sighting) for sighting in sightings]
 
 
@@ -40,12 +41,12 @@ def retrace(shapes: Sequence[Shape], looks: Sequence[Look]) -> tuple[Shape, ...]
     """The shapes with their insides traced again wherever the lens looked, so that mark and outline share one view."""
     regions = insides(shapes)
     rough, changed = regions.copy(), set()
-    middles = np.asarray(shapely.points(np.array([look.middle_mm for look in looks]).reshape(-1, 2)))
+    middles = np.asarray(shapely.points(np.array([look.patch.middle_mm for look in looks]).reshape(-1, 2)))
     apart = shapely.distance(middles[:, None], shapely.boundary(regions))
     for row in np.argsort(-apart.min(1, initial=np.inf), kind="stable"):  # where patches overlap, the closest call wins
         look = looks[row]
         radius = TRUSTED_SHARE * SIDE_PX / 2 / look.px_per_mm
-        if not look.patch.in_view or not len(near := np.flatnonzero(apart[row] < radius)):
+        if look.inside is None or not look.patch.in_view or not len(near := np.flatnonzero(apart[row] < radius)):
             continue
         window = middles[row].buffer(radius, quad_segs=4)
         pieces = [piece & window for piece in trace(look.inside, look.patch.to_mm)]

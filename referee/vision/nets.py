@@ -36,4 +36,8 @@ def unpack(planes: Array) -> Array:
 
 def chance(log_odds: Array | float) -> Array:
     """From log odds to a probability."""
-    return np.asarray(0.5 + 0.5 * np.tanh(0.5 * np.asarray(log_odds)))
+    values = np.array(log_odds, ndmin=1) * 0.5
+    np.tanh(values, out=values)  # in place, since a sheet's maps are millions of numbers
+    values += 1
+    values *= 0.5
+    return np.asarray(values.reshape(np.shape(log_odds)))

@@ -104,7 +104,7 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),
         fold=fold,
-        shapes=retrace(shapes, [s.looks[1 - s.side] for s in real.values()]),
+        shapes=retrace(shapes, [s.mark for s in real.values()]),
         shots=shots,
         maybe_shots=tuple(as_shot(s, mirror, f"maybe{i}") for i, s in enumerate(sightings) if s.real_odds <= 0),
         pens=name_pens({player: [s.ink for s in real.values() if s.by == player] for player in PLAYERS}, shape_inks),
@@ -116,7 +116,7 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
 
 def _numbered(sightings: list[Sighting]) -> dict[str, Sighting]:
     """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
-    found = sorted((s for s in sightings if not s.added), key=lambda s: point(s.centre_mm(1 - s.side))[::-1])
+    found = sorted((s for s in sightings if not s.added), key=lambda s: point(s.mark.centre_mm)[::-1])
     own: dict[Player, list[Sighting]] = {
         p: [s for s in found + [s for s in sightings if s.added] if s.by == p] for p in PLAYERS
     }

@@ -28,7 +28,7 @@ UNLIKE_ODDS = 3.0  # against a dot, for each way in which it is unlike the sheet
 
 
 def _width_mm(sighting: Sighting) -> float:
-    region = sighting.regions[sighting.side] or sighting.regions[1 - sighting.side]
+    region = sighting.dot.region or sighting.mark.region
     return 2 * float(np.sqrt(region.area / np.pi)) if region else 0.0
 
 
@@ -44,19 +44,19 @@ def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
 
 def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: BaseGeometry) -> Iterator[Sighting]:
     inner = area.buffer(-RIM_MM)
-    sized = [s for s in sightings if _width_mm(s) > NARROWEST_MM and s.looks[s.side].solid_mm() < WIDEST_MM]
+    sized = [s for s in sightings if _width_mm(s) > NARROWEST_MM and s.dot.solid_mm() < WIDEST_MM]
     models = [s for s in sized if s.paired and min(s.real_odds, s.seen_odds) > SURE_ODDS]
-    on_line = {s: bool(shapely.dwithin(lines, shapely.Point(s.centre_mm(s.side)), ON_LINE_MM)) for s in sized}
+    on_line = {s: bool(shapely.dwithin(lines, shapely.Point(s.dot.centre_mm), ON_LINE_MM)) for s in sized}
     plain_misfires = sum(s.seen_odds < 0 and s.real_odds > SURE_ODDS and not on_line[s] for s in sized)
     # Where nearly every dot left its mark, a knot in a line or a letter is likelier than a dot that left none.
     misfire_odds = min(0, np.log((plain_misfires + 0.3) / (plain_misfires + len(models) + 2) / USUAL_MISFIRES))
     for sighting in sized:
-        centre, odds = sighting.centre_mm(sighting.side), sighting.real_odds
+        centre, odds = sighting.dot.centre_mm, sighting.real_odds
         unseen = sighting.seen_odds < 0 or not all(look.patch.in_view for look in sighting.looks)
         out_of_play = abs(fold.offset_mm(point(centre))) < ON_FOLD_MM or not shapely.contains_xy(inner, *centre)
         if out_of_play and (unseen or not sighting.paired):
             continue
-        if odds < BEYOND_DOUBT and len(models) > 1 and sighting.looks[sighting.side].patch.in_view:
+        if odds < BEYOND_DOUBT and len(models) > 1 and sighting.dot.patch.in_view:
             odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])
         if unseen and not sighting.sure_dot:
             odds += misfire_odds - ON_LINE_ODDS * on_line[sighting]
@@ -68,7 +68,7 @@ def _distinct(sightings: list[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     centres = np.empty((0, 2, 2))
     for sighting in sightings:
-        own = np.array([sighting.centre_mm(0), sighting.centre_mm(1)])
+        own = np.array([look.centre_mm for look in sighting.looks])
         apart = np.linalg.norm(centres - own, axis=2)
         same_side = np.array([other.side == sighting.side for other in kept], bool)
         shared = (apart < SAME_BLOT_MM) & (not sighting.sure_dot)

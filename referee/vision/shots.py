@@ -11,7 +11,7 @@ from referee.game.board import PLAYERS, Blot, Player, Shot
 from referee.vision import nets
 from referee.vision.blots import Blots
 from referee.vision.ink import hue
-from referee.vision.lens import SWAPPED, Lens, Look, Vote
+from referee.vision.lens import MARK_SHARE, SWAPPED, Lens, Look, Patch, Vote
 from referee.vision.mirror import Mirror
 from referee.vision.pens import odds_by_colour
 from referee.vision.spread import seen_spread_mm, unseen_spread_mm
@@ -22,7 +22,7 @@ MOST_LONE = 80
 LOOSE_MM = 0.75  # a pair that misses by more is split, and each blot looks for its own partner
 TWO_PENS = 0.25  # between the hues of two blots
 MOST_ODDS = 8.0  # no network is surer than this
-MARK_SHARE = 0.87  # of its dot's width, for a mark that cannot be seen
+PLAIN = 0.7  # a pair whose blots and roles the survey believes so well needs only its mark looked at
 USUAL_RADIUS_MM = 1.0
 
 
@@ -31,7 +31,6 @@ class Sighting:
     """Two places that mirror each other, on A's half and on B's, and what was seen there."""
 
     looks: tuple[Look, Look]
-    regions: tuple[shapely.Polygon | None, shapely.Polygon | None]
     real_odds: float
     odds_for_a: float
     seen_odds: float  # that the mark shows
@@ -48,23 +47,22 @@ class Sighting:
     def by(self) -> Player:
         return PLAYERS[self.side]
 
-    def centre_mm(self, side: int) -> Points:
-        region = self.regions[side]
-        return self.looks[side].middle_mm if region is None else shapely.get_coordinates(region.centroid)[0]
+    @property
+    def dot(self) -> Look:
+        return self.looks[self.side]
 
-    def with_mark(self, look: Look, region: shapely.Polygon) -> "Sighting":
+    @property
+    def mark(self) -> Look:
+        return self.looks[1 - self.side]
+
+    def with_mark(self, look: Look) -> "Sighting":
         """The same, with a better look at its mark."""
-        order = -1 if self.side else 1
-        (first, second), (one, other) = (
-            (self.looks[self.side], look)[::order],
-            (self.regions[self.side], region)[::order],
-        )
-        return replace(self, looks=(first, second), regions=(one, other))
+        return replace(self, looks=(look, self.dot) if self.side else (self.dot, look))
 
     @cached_property
     def ink(self) -> Array:
         """The ink of the dot, or of the mark where the dot cannot be seen."""
-        return self.looks[self.side if self.looks[self.side].patch.in_view else 1 - self.side].ink()
+        return (self.dot if self.dot.patch.in_view else self.mark).ink()
 
 
 def _odds(chance: Array | float) -> Array:
@@ -83,7 +81,6 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sig
     leaning = (_odds(dot_chances) * beliefs) @ [1, -1]
     return Sighting(
         (first, second),
-        (first.trace_blot() if first.patch.in_view else None, second.trace_blot() if second.patch.in_view else None),
         real_odds=float(
             np.clip(real, -MOST_ODDS, MOST_ODDS) + _odds(beliefs.max()) + (3 * beliefs.min() if paired else -1.5)
         ),
@@ -104,7 +101,7 @@ def _crossed_dots(lens: Lens, blots: Blots, mirror: Mirror) -> Array:
 
 def _sure_dot(sighting: Sighting, side: int) -> Sighting:
     """A sighting whose dot is known. If the lens took another blot for its mark, the mark is hidden."""
-    strayed = np.hypot(*(sighting.centre_mm(1 - side) - sighting.looks[1 - side].middle_mm)) > LOOSE_MM
+    strayed = np.hypot(*(sighting.looks[1 - side].centre_mm - sighting.looks[1 - side].patch.middle_mm)) > LOOSE_MM
     other_pen = np.linalg.norm(hue(sighting.looks[0].ink()) - hue(sighting.looks[1].ink())) > TWO_PENS
     hidden = not sighting.added and (strayed or other_pen)
     return replace(
@@ -114,6 +111,19 @@ def _sure_dot(sighting: Sighting, side: int) -> Sighting:
         seen_odds=-MOST_ODDS if hidden else sighting.seen_odds,
         sure_dot=True,
     )
+
+
+def _look_at(lens: Lens, patches: list[tuple[Patch, Patch]], plain_marks: Array) -> list[tuple[Look, Look]]:
+    """Look at both patches of each pair, or only at the one that `plain_marks` gives the index of."""
+    wanted = [(row, side) for row, mark in enumerate(plain_marks) for side in (0, 1) if mark in (side, -1)]
+    seen = dict(
+        zip(wanted, lens.look([(patches[row][side], patches[row][1 - side]) for row, side in wanted]), strict=True)
+    )
+
+    def look(row: int, side: int) -> Look:
+        return seen.get((row, side)) or seen[row, 1 - side].of_dot(patches[row][side])
+
+    return [(look(row, 0), look(row, 1)) for row in range(len(patches))]
 
 
 def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
@@ -132,8 +142,9 @@ def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> l
     for values in (places, beliefs, dot_chances):
         values[from_b] = values[from_b, ::-1]
     patches = [(lens.cut(on_a, mirror.fold), lens.cut(on_b, mirror.fold)) for on_a, on_b in places]
-    looks = lens.look([pair for first, second in patches for pair in ((first, second), (second, first))])
-    sightings = [_weigh(looks[2 * i], looks[2 * i + 1], beliefs[i], dot_chances[i]) for i in range(len(places))]
+    plain = (beliefs.min(1) > PLAIN) & (np.ptp(dot_chances, axis=1) > PLAIN)
+    looks = _look_at(lens, patches, np.where(plain, dot_chances.argmin(1), -1))
+    sightings = [_weigh(*looks[i], beliefs[i], dot_chances[i]) for i in range(len(places))]
     for i in range(len(pairs) + len(lone), len(places)):
         sightings[i] = _sure_dot(replace(sightings[i], added=i >= len(pairs) + len(singles)), int(from_b[i]))
     return sightings
@@ -147,35 +158,22 @@ def settle_shooters(sightings: list[Sighting], shape_inks: Array) -> list[Sighti
     return [replace(s, odds_for_a=s.odds_for_a + extra.get(s, 0.0)) for s in sightings]
 
 
-def seen_blot(look: Look, region: shapely.Polygon) -> Blot:
-    """A blot that the lens traced."""
-    return Blot(
-        point(shapely.get_coordinates(region.centroid)[0]), ring(region), True, seen_spread_mm(look.vagueness_mm())
-    )
+def seen_blot(look: Look) -> Blot | None:
+    """The blot that the lens traced, if any."""
+    if look.region is None:
+        return None
+    return Blot(point(look.centre_mm), ring(look.region), True, seen_spread_mm(look.vagueness_mm()))
+
+
+def _unseen_blot(partner: Look, share: float, mirror: Mirror) -> Blot:
+    (landed,), (spread,) = mirror.land(partner.centre_mm[None])
+    radius = USUAL_RADIUS_MM if partner.region is None else share * np.sqrt(partner.region.area / np.pi)
+    return Blot.disc(point(landed), float(radius), seen=False, spread_mm=unseen_spread_mm(float(spread)))
 
 
 def as_shot(sighting: Sighting, mirror: Mirror, shot_id: str) -> Shot:
     """The shot that a sighting shows. What could not be seen is put where the fold would have put it."""
-    side, regions = sighting.side, sighting.regions
-
-    def blot(at: int, *, seen: bool, share: float) -> Blot:
-        own, other = regions[at], regions[1 - at]
-        if seen and own is not None:
-            return seen_blot(sighting.looks[at], own)
-        landed, spread = mirror.land(sighting.centre_mm(1 - at)[None])
-        radius = USUAL_RADIUS_MM if other is None else share * np.sqrt(other.area / np.pi)
-        centre = sighting.centre_mm(at) if seen and sighting.looks[at].patch.in_view else landed[0]
-        return Blot.disc(point(centre), float(radius), seen=False, spread_mm=unseen_spread_mm(float(spread[0])))
-
-    dot, mark = (
-        blot(side, seen=True, share=1 / MARK_SHARE),
-        blot(1 - side, seen=sighting.seen_odds > 0, share=MARK_SHARE),
-    )
-    return Shot(
-        shot_id,
-        sighting.by,
-        dot,
-        mark,
-        float(nets.chance(abs(sighting.odds_for_a))),
-        float(nets.chance(sighting.real_odds)),
-    )
+    dot = seen_blot(sighting.dot) or _unseen_blot(sighting.mark, 1 / MARK_SHARE, mirror)
+    mark = (sighting.seen_odds > 0 and seen_blot(sighting.mark)) or _unseen_blot(sighting.dot, MARK_SHARE, mirror)
+    p_by, p_real = nets.chance(np.array([abs(sighting.odds_for_a), sighting.real_odds])).tolist()
+    return Shot(shot_id, sighting.by, dot, mark, p_by, p_real)

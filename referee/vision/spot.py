@@ -58,9 +58,9 @@ def _measure(photo: Photo, find: _Find) -> SpotReading | None:
     framing, shape = find.framing, find.outline.as_shape("A", 1)
     lens = Lens(photo, framing.sheet_map, framing.in_view(), [shape])
     (look,) = lens.look([(lens.cut(find.mark_mm, None), lens.cut(np.full(2, -1e6), None))], turns=4)
-    if (region := look.trace_blot()) is None:
+    if (mark := seen_blot(look)) is None:
         return None
-    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], seen_blot(look, region))
+    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], mark)
 
 
 def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotReading:

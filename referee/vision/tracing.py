@@ -23,7 +23,8 @@ def trace(mask: Image, to_mm: Array, level: float = 0.5) -> list[shapely.Polygon
             continue
         # A contour runs clockwise on screen through the centres of the last pixels inside, just short of the edge.
         steps = contour[:, 0].astype(float)
-        ahead, behind = np.roll(steps, -1, 0), np.roll(steps, 1, 0)
+        looped = np.concatenate([steps[-1:], steps, steps[:1]])
+        ahead, behind = looped[2:], looped[:-2]
         way = ahead - behind
         outward = way[:, ::-1] * [-1, 1] / np.maximum(np.hypot(*way.T), 1)[:, None]
         edge = ((ahead + steps + behind) / 3 + 0.45 * outward)[:: FINER // 2]
@@ -35,6 +36,8 @@ def trace(mask: Image, to_mm: Array, level: float = 0.5) -> list[shapely.Polygon
 
 def parts(region: BaseGeometry) -> list[shapely.Polygon]:
     """The valid polygons that make up a region, largest first."""
+    if isinstance(region, shapely.Polygon) and region.is_valid:
+        return [] if region.is_empty else [region]
     pieces = shapely.get_parts(region if region.is_valid else shapely.make_valid(region, method="structure"))
     return sorted((p for p in pieces if isinstance(p, shapely.Polygon) and p.area > 0), key=lambda p: -p.area)
 
@@ -61,4 +64,4 @@ def point(values: Points) -> Point:
 def ring(outline: shapely.Polygon | Points) -> Ring:
     """A polygon's exterior, or a list of points, as a ring."""
     points = shapely.get_coordinates(outline.exterior)[:-1] if isinstance(outline, shapely.Polygon) else outline
-    return tuple((x, y) for x, y in points.tolist())
+    return tuple(zip(*points.T.tolist(), strict=True))
