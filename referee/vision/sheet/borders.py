@@ -76,9 +76,11 @@ def _bar_depth(lines: Image, flat: Array, middle: int) -> int:
     for last in ends[::-1][:_MAX_CUTS]:
         near = lines[last : last + _RINGING_PX].astype(np.int16)
         colour = np.median(near[0], axis=0)
-        gaps = np.pad(np.median(np.abs(near - colour).max(axis=2), axis=1), (2, 6), mode="edge")
+        ranked = np.sort(np.abs(near - colour).max(axis=2), axis=1)
+        gaps = np.pad(ranked[:, _SAMPLES // 2], (2, 6), mode="edge")
         first = int((gaps[2:-6] > max(_OTHER_LEVELS, gaps[:-6].max() / 4)).argmax())  # the photo's first line
-        before, after, beyond = gaps[first], gaps[first + 3], gaps[first + 8]
+        # Two lines earlier nearly all must still be bar, which is not so at a sheet's edge that is slightly askew.
+        before, after, beyond = ranked[max(0, first - 2), int(_FLAT_SHARE * _SAMPLES)], gaps[first + 3], gaps[first + 8]
         if first > 0 and after - before > max(_OTHER_LEVELS, _SUDDEN * beyond):
             like_bar = np.abs(lines[last + first : 2 * middle - last : 8] - colour).max(axis=2) <= _SAME_LEVELS
             if like_bar.sum() < _MAX_BAR_COLOUR_SHARE * like_bar.size:

@@ -13,7 +13,7 @@ from referee.vision.sheet.geometry import area, cross, ramp, reach, side_vectors
 from referee.vision.sheet.view import View
 
 _MAX_STRAIGHT, _MAX_KINKED = 32, 14  # sides that are tried; the work grows with the fourth power of their number
-_MAX_RIVALS = 2000  # the best supported are kept, which bounds the work on a tiled floor
+_MAX_RIVALS = 1200  # the best supported are kept, which bounds the work on a tiled floor
 _CLEAR_EXTRA = 0.4  # evidence this far above neutral is seldom given by anything but a sheet
 _PARALLEL = math.cos(math.radians(10))  # a line counts for less for each better one this near its direction
 _MAX_KINK = math.radians(40)  # a well tented sheet, seen steeply

@@ -6,7 +6,7 @@ import pytest
 
 from referee.photo import Photo
 from referee.vision.sheet import trim_borders
-from tests.vision.sheet.tabletop import HEIGHT, WIDTH, Pose, as_photo, lay, shoot
+from tests.vision.sheet.tabletop import HEIGHT, WIDTH, Pose, as_photo, cover, lay, shoot
 
 PHOTO = shoot(lay(Pose()))
 
@@ -46,4 +46,10 @@ def test_a_clean_scan_with_a_frame_is_whole():
 def test_a_burnt_out_half_is_kept():
     pixels = PHOTO.pixels.copy()
     pixels[: HEIGHT // 2] = 255
+    assert trim_borders(as_photo(pixels)) == (0, 0, WIDTH, HEIGHT)
+
+
+def test_a_sheet_slightly_askew_on_a_flat_background_is_not_cut():
+    pixels = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+    pixels[:] = np.where(cover([[30, 50], [570, 60], [560, 770], [20, 760]]) > 0.5, shoot(pixels + 230).pixels, 0)
     assert trim_borders(as_photo(pixels)) == (0, 0, WIDTH, HEIGHT)
