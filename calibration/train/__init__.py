@@ -1,1 +1,1 @@
-"""Training of the two small networks, on rendered sheets alone. Needs the `train` dependency group."""
+"""Training of the two small networks, on rendered sheets alone. Needs PyTorch and onnx."""

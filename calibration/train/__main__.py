@@ -30,12 +30,12 @@ def _sheet(course: Course, seed: int, folder: Path) -> Array:
 def train(course: Course, steps: int, folder: Path, model: Path) -> None:
     """Train at a steady rate that falls to nothing over the last 40% of the steps, and save a running average."""
     torch.manual_seed(0)
-    network = course.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = course.build().to(memory_format=torch.channels_last)
     checkpoint, start = folder / "checkpoint.pt", 0
     if checkpoint.exists():
         start, weights = torch.load(checkpoint)
         network.load_state_dict(weights)
-    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)  # type: ignore[no-untyped-call]
+    average = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)
     optimiser, rng = Optimiser(network), np.random.default_rng(start)
     pool: list[Array] = []
     totals: dict[str, float] = defaultdict(float)
@@ -44,7 +44,7 @@ def train(course: Course, steps: int, folder: Path, model: Path) -> None:
             pool.append(_sheet(course, len(pool), folder))
         losses = course.losses(network, rng, pool)
         network.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()  # type: ignore[no-untyped-call]
+        torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)
         optimiser.step(min(1, (step - start) / 30, (steps - step + 1) / (0.4 * steps)))
         if step % 3 == 0:

@@ -109,8 +109,10 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
     truth = functional.pixel_unshuffle(torch.from_numpy(np.stack(truths)) / 255, 2)
     blot, inside = torch.split(_miss(maps, truth), 4, 1)
     near = functional.avg_pool2d(truth[:, :4].mean(1, keepdim=True), 9, 1, 4)
+    # A margin is decided where the mark meets the outline, often under the ink.
+    beside = functional.avg_pool2d(truth[:, 4:].mean(1, keepdim=True), 11, 1, 5, count_include_pad=False)
     return {
-        "blot": 4 * blot.mean(),
+        "blot": 3 * (blot * (1 + 12 * beside * (1 - beside))).mean(),
         "inside": (inside * (1 + 12 * near)).mean(),
         "vote": 0.2 * functional.cross_entropy(ballots[:, :, 3:5, 3:5].mean((2, 3)), torch.tensor(votes)),
     }
@@ -118,7 +120,7 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
 
 COURSES = {
     "survey": Course(
-        lambda: UNet(3, (16, 32, 48, 56), (2, 4), 20, 0), survey_set.examples, _survey_losses, 3, 16000, 9
+        lambda: UNet(3, (16, 32, 48, 56), (2, 4), 20, 0), survey_set.examples, _survey_losses, 3, 13000, 9
     ),
-    "lens": Course(lambda: UNet(7, (24, 40, 56), (2,), 8, 5), lens_set.examples, _lens_losses, 7, 20000, 10),
+    "lens": Course(lambda: UNet(7, (24, 40, 56), (2,), 8, 5), lens_set.examples, _lens_losses, 7, 18000, 10),
 }

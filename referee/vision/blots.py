@@ -13,6 +13,7 @@ from referee.vision.survey import Survey
 
 FAINTEST = 0.06  # blots are collected generously, since pairing and the lens weed them out
 FULL_PEAK = 0.8  # the height of a plain blot's peak when its centre falls between pixels
+CLEAR_MM = 2.3  # from the centre of a blot that stands alone, the paper is bare
 MOST_BLOTS = 600  # 300 shots; the strongest are kept
 
 
@@ -24,12 +25,13 @@ class Blots:
     beliefs: Array
     dot_chances: Array  # that it is a dot, given that it is a blot
     inks: Array  # (n, 3) densities
+    attached: Array  # whether bold ink runs into it: a line, a letter or another dot
 
     def __len__(self) -> int:
         return len(self.beliefs)
 
     def take(self, rows: Array) -> Self:
-        return type(self)(self.centres_mm[rows], self.beliefs[rows], self.dot_chances[rows], self.inks[rows])
+        return type(self)(*(column[rows] for column in vars(self).values()))
 
 
 def find_blots(survey: Survey) -> Blots:
@@ -47,7 +49,12 @@ def find_blots(survey: Survey) -> Blots:
     centres = project(survey.to_mm, np.c_[columns + steps[0], rows + steps[1]])
     around = centres[:, None] + 0.3 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
     inks = density(survey.sample(survey.even, around).mean(1))
-    return Blots(centres, np.minimum(np.exp(top) / FULL_PEAK, 0.99), survey.sample(survey.dots, centres), inks)
+    turns = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+    rim = density(survey.sample(survey.even, centres[:, None] + CLEAR_MM * np.c_[np.cos(turns), np.sin(turns)]))
+    attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
+    return Blots(
+        centres, np.minimum(np.exp(top) / FULL_PEAK, 0.99), survey.sample(survey.dots, centres), inks, attached
+    )
 
 
 def ink_along(survey: Survey, points_mm: Points) -> Array:

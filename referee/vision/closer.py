@@ -40,7 +40,6 @@ def _blend(old: Look, new: Look) -> Look:
         old,
         blot=(1 - share) * old.blot + share * new.blot,
         inside=(1 - share) * old.inside + share * new.inside,
-        wavering_mm=min(old.wavering_mm, new.wavering_mm),
     )
 
 

@@ -28,8 +28,8 @@ BATCH = 8  # patches go to the network in batches of one size, which spares it p
 MARK_SHARE = 0.87  # of its dot's width
 INFERRED_MM = 0.3  # the vagueness of a blot that is inferred from its partner
 REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
-# Turns of a patch that are their own inverse. Averaged over, they steady a close call and favour no direction.
-TURNS = ((1, 1, False), (-1, -1, False), (1, -1, False), (-1, 1, False), (1, 1, True), (-1, -1, True))
+# Steps through a patch's rows and columns. Averaged over, these flips steady a close call and favour no direction.
+TURNS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
 
 
 class Vote(IntEnum):
@@ -63,7 +63,6 @@ class Look:
     blot: Image
     inside: Image | None  # None if the look was inferred from the partner
     votes: Array  # log chances, by `Vote`
-    wavering_mm: float  # how far the edges moved when the patch was turned
 
     @property
     def px_per_mm(self) -> float:
@@ -89,7 +88,7 @@ class Look:
     def of_dot(self, patch: Patch) -> "Look":
         """What this look at a plain mark says of its dot, which is the same blot, mirrored and a little larger."""
         grow = cv2.getRotationMatrix2D(((SIDE_PX - 1) / 2,) * 2, 0, 1 / MARK_SHARE)
-        return Look(patch, cv2.warpAffine(self.blot, grow, self.blot.shape), None, self.votes[SWAPPED], INFERRED_MM)
+        return Look(patch, cv2.warpAffine(self.blot, grow, self.blot.shape), None, self.votes[SWAPPED])
 
     def shows_mark(self) -> bool:
         """Whether there is a blot here as well as at the partner's place."""
@@ -107,15 +106,19 @@ class Look:
         return 2 * float(cv2.distanceTransform(np.pad(dark, 1).view(np.uint8), cv2.DIST_L2, 5).max()) / self.px_per_mm
 
     def vagueness_mm(self) -> float:
-        """How wide the doubtful band is along the blot's edge and the outline beside it."""
+        """How wide the doubtful band is along the blot's edge and the outline, where the two are near each other."""
         if self.inside is None:
-            return self.wavering_mm
-        near = cv2.blur(self.blot, (25, 25))
-        widths = [self.wavering_mm * self.px_per_mm]
-        for mask, weight in ((self.blot, np.ones_like(near)), (self.inside, near)):
-            slope = cv2.magnitude(cv2.Sobel(mask, -1, 1, 0, scale=1 / 8), cv2.Sobel(mask, -1, 0, 1, scale=1 / 8))
-            widths.append(float((mask * (1 - mask) * weight).sum() / ((slope * weight).sum() + 0.3)))
-        return float(np.linalg.norm(widths) / self.px_per_mm)
+            return INFERRED_MM
+        blot_edge, outline = (
+            cv2.magnitude(cv2.Sobel(mask, -1, 1, 0, scale=1 / 8), cv2.Sobel(mask, -1, 0, 1, scale=1 / 8))
+            for mask in (self.blot, self.inside)
+        )
+        by_outline, by_blot = cv2.GaussianBlur(outline, (0, 0), 4) + 1e-4, cv2.blur(self.blot, (11, 11)) + 1e-4
+        widths = [
+            float(np.vdot(mask * (1 - mask), weight) / (np.vdot(edge, weight) + 0.01 * weight.max()))
+            for mask, edge, weight in ((self.blot, blot_edge, by_outline), (self.inside, outline, by_blot))
+        ]
+        return math.hypot(*widths) / self.px_per_mm
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,18 +165,11 @@ class Lens:
         turned_masks, turned_votes = _run(np.concatenate([_turn(stack, *turn) for turn in TURNS[:turns]]))
         masks = np.stack([_turn(part, *turn) for part, turn in zip(np.split(turned_masks, turns), TURNS, strict=False)])
         means, votes = masks.mean(0), np.mean(np.split(turned_votes, turns), axis=0)
-        # A blot's edge that moves by a pixel changes the mask by about the length of that edge.
-        edges = 2 * np.sqrt(np.pi * (means[:, 0].sum((1, 2)) + 1))
-        wavering = np.abs(masks[:, :, 0] - means[:, 0]).sum((2, 3)).mean(0) / edges / self.px_per_mm
-        return [
-            Look(patch, blot, inside, vote, float(waver))
-            for (patch, _), (blot, inside), vote, waver in zip(pairs, means, votes, wavering, strict=True)
-        ]
+        return [Look(pair[0], mean[0], mean[1], vote) for pair, mean, vote in zip(pairs, means, votes, strict=True)]
 
 
-def _turn(planes: Array, rows: int, columns: int, swap: bool) -> Array:
-    flipped = planes[..., ::rows, ::columns]
-    return flipped.swapaxes(-1, -2) if swap else flipped
+def _turn(planes: Array, rows: int, columns: int) -> Array:
+    return planes[..., ::rows, ::columns]
 
 
 def _run(stack: Array) -> tuple[Array, Array]:

@@ -22,7 +22,7 @@ from referee.vision.pens import name_pens
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
 from referee.vision.screening import screen
-from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines
+from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines, without_ghosts
 from referee.vision.shots import Sighting, as_shot, settle_shooters, sight_shots
 from referee.vision.stages import stage_pictures
 from referee.vision.survey import Survey, survey_sheet
@@ -73,7 +73,7 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
     frame = find_frame(survey, framing)
     area = shapely.Polygon(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
     playable = area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])
-    moved = (outline.moved(layout.move) for outline in outlines)
+    moved = without_ghosts([outline.moved(layout.move) for outline in outlines], mirror)
     chosen = choose_shapes([o for o in moved if (o.inside & playable).area > IN_PLAY * o.inside.area], fold)
     if not has_sides(chosen):
         return None
@@ -83,9 +83,7 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
     added = framing.sheet_map.to_mm(np.reshape(hints.dots_px, (-1, 2)))
     if not shapely.contains_xy(lens.in_view, added).all():
         raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
-    sightings = screen(
-        settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold, lens.lines
-    )
+    sightings = screen(settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold)
     if sum(sighting.added for sighting in sightings) < len(added):
         raise UsageError(
             "There is a shot at that dot already. Change its ruling with --call, or remove it with --drop."

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Fold
 from referee.vision import nets
@@ -20,7 +19,7 @@ SURE_ODDS, BEYOND_DOUBT = 4.0, 12.0
 BORROWED_ODDS = 5.0  # against a sighting that shares a blot with a likelier one
 TURN_ODDS = 3.0  # for counts that alternate turns can give; no more, since many people grant extra shots
 USUAL_MISFIRES = 0.1  # the share of dots without a mark that the lens was trained on
-ON_LINE_MM, ON_LINE_ODDS = 1.2, 3.0  # against a dot with no mark on an outline, where pens leave knots
+ATTACHED_ODDS = 3.5  # against a dot with no mark that other ink runs into: pens leave knots, and letters have blobs
 NARROWEST_MM, WIDEST_MM = 0.6, 5.0  # a narrower spot is dirt; a wider one is a punched hole
 ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
 RIM_MM = 2.0  # nobody aims so near the sheet's edge, where the table shows
@@ -42,12 +41,11 @@ def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
     return float(np.clip(np.array([paler, smaller, other_colour]) - 0.5, 0, 2).sum())
 
 
-def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: BaseGeometry) -> Iterator[Sighting]:
+def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> Iterator[Sighting]:
     inner = area.buffer(-RIM_MM)
     sized = [s for s in sightings if _width_mm(s) > NARROWEST_MM and s.dot.solid_mm() < WIDEST_MM]
     models = [s for s in sized if s.paired and min(s.real_odds, s.seen_odds) > SURE_ODDS]
-    on_line = {s: bool(shapely.dwithin(lines, shapely.Point(s.dot.centre_mm), ON_LINE_MM)) for s in sized}
-    plain_misfires = sum(s.seen_odds < 0 and s.real_odds > SURE_ODDS and not on_line[s] for s in sized)
+    plain_misfires = sum(s.seen_odds < 0 and s.real_odds > SURE_ODDS and not s.attached for s in sized)
     # Where nearly every dot left its mark, a knot in a line or a letter is likelier than a dot that left none.
     misfire_odds = min(0, np.log((plain_misfires + 0.3) / (plain_misfires + len(models) + 2) / USUAL_MISFIRES))
     for sighting in sized:
@@ -59,7 +57,7 @@ def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: 
         if odds < BEYOND_DOUBT and len(models) > 1 and sighting.dot.patch.in_view:
             odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])
         if unseen and not sighting.sure_dot:
-            odds += misfire_odds - ON_LINE_ODDS * on_line[sighting]
+            odds += misfire_odds * sighting.mark.patch.in_view - ATTACHED_ODDS * sighting.attached
         yield replace(sighting, real_odds=float(odds))
 
 
@@ -91,9 +89,9 @@ def _even_turns(sightings: list[Sighting]) -> list[Sighting]:
     return [mended if s is weakest else s for s in sightings]
 
 
-def screen(sightings: list[Sighting], area: shapely.Polygon, fold: Fold, lines: BaseGeometry) -> list[Sighting]:
-    """The sightings that may be shots, each once. `lines` are the shapes' outlines."""
-    found = _weigh([s for s in sightings if not s.added and s.real_odds > -TURN_ODDS], area, fold, lines)
+def screen(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> list[Sighting]:
+    """The sightings that may be shots, each once."""
+    found = _weigh([s for s in sightings if not s.added and s.real_odds > -TURN_ODDS], area, fold)
     likely = sorted(found, key=lambda s: -s.real_odds)
     count = sum(s.real_odds > 0 for s in likely)
     added = [s for s in sightings if s.added]

@@ -10,12 +10,14 @@ import shapely
 from referee.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Fold, Player, Shape
 from referee.vision.blots import ink_along
+from referee.vision.mirror import Mirror
 from referee.vision.survey import Survey, from_afar
 from referee.vision.tracing import fill, parts, point, ring, shifted, trace
 
 SMALLEST_MM2 = 10  # bare paper in the smallest shape that people draw, 5 mm across
 MOST_OUTLINES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
+GHOST_INK = 0.45  # at most, of the line that printed it
 AT_EDGE_MM = 1.8
 UNEXPLAINED_MM2 = 60
 LARGE_MM2 = 600  # a smaller shape is seen better from near
@@ -111,6 +113,20 @@ def _trace_outlines(survey: Survey) -> list[Outline]:
         if belief > POSSIBLE:
             outlines.append(Outline(region, line_mm, float(belief), bool(crossed), ink_along(survey, around)))
     return outlines
+
+
+def without_ghosts(outlines: list[Outline], mirror: Mirror) -> list[Outline]:
+    """Leave out the pale prints that wet outlines make on the other half."""
+
+    def is_ghost(outline: Outline) -> bool:
+        bolder = [other.inside for other in outlines if outline.ink.sum() < GHOST_INK * other.ink.sum()]
+        if not bolder:
+            return False
+        image = shapely.transform(outline.inside, lambda points: mirror.land(points)[0]).buffer(0)
+        shared, joined = shapely.area(shapely.intersection(image, bolder)), shapely.area(shapely.union(image, bolder))
+        return bool((shared > 0.75 * joined).any())
+
+    return [outline for outline in outlines if not is_ghost(outline)]
 
 
 def choose_shapes(outlines: list[Outline], fold: Fold | None) -> dict[Player, list[Outline]]:

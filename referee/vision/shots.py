@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import shapely
 
 from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, Shot
@@ -35,6 +34,7 @@ class Sighting:
     odds_for_a: float
     seen_odds: float  # that the mark shows
     paired: bool  # whether the survey found both blots
+    attached: bool  # see `Blots`
     sure_dot: bool = False  # known to be a dot, whatever lies opposite
     added: bool = False  # by people
 
@@ -70,7 +70,7 @@ def _odds(chance: Array | float) -> Array:
     return np.asarray(np.log(clipped / (1 - clipped)))
 
 
-def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sighting:
+def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array, attached: Array) -> Sighting:
     """Join the lens's votes, taken both ways round, with what the survey made of each place."""
     views = [votes for votes, look in ((first.votes, first), (second.votes[SWAPPED], second)) if look.patch.in_view]
     votes = np.mean(views or [first.votes], axis=0)
@@ -87,13 +87,14 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array) -> Sig
         odds_for_a=float(by_a - by_b + 0.25 * leaning),
         seen_odds=float(seen + 4 * beliefs.min()),
         paired=paired,
+        attached=bool(attached[int(by_a < by_b)]),
     )
 
 
-def _crossed_dots(lens: Lens, blots: Blots, mirror: Mirror) -> Array:
+def _crossed_dots(blots: Blots, mirror: Mirror) -> Array:
     """Which pairs are two dots, each on the other's mark. A mark that was inked over is snug, and of one colour."""
-    on_line = shapely.dwithin(lens.lines, shapely.points(blots.centres_mm), 1.0)  # where a mark looks bold too
-    chances, inks = (blots.dot_chances - 0.55 * on_line)[mirror.pairs].min(1), blots.inks[mirror.pairs]
+    # On a line, a mark looks as bold as a dot.
+    chances, inks = (blots.dot_chances - 0.55 * blots.attached)[mirror.pairs].min(1), blots.inks[mirror.pairs]
     two_pens = np.linalg.norm(hue(inks[:, 0]) - hue(inks[:, 1]), axis=1) > TWO_PENS
     bold = (blots.beliefs[mirror.pairs].min(1) > 0.6) & (inks.sum(2).min(1) > 0.5 * inks.sum(2).max(1))
     return np.asarray(bold & (two_pens & (chances > 0.25) | (mirror.misses_mm > LOOSE_MM) & (chances > 0.5)))
@@ -128,23 +129,23 @@ def _look_at(lens: Lens, patches: list[tuple[Patch, Patch]], plain_marks: Array)
 
 def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
     """Look at every pair, and opposite every lone blot and every dot that people added."""
-    crossed = _crossed_dots(lens, blots, mirror)
+    crossed = _crossed_dots(blots, mirror)
     pairs, dots = mirror.pairs[~crossed & (mirror.misses_mm < LOOSE_MM)], mirror.pairs[crossed].ravel()
     lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), np.r_[pairs.ravel(), dots])[:MOST_LONE]
     singles = np.r_[lone, dots]
     starts = np.r_[blots.centres_mm[singles], added_mm]
     places = np.r_[blots.centres_mm[pairs], np.stack([starts, mirror.land(starts)[0]], 1)]
-    beliefs, dot_chances = (
+    beliefs, dot_chances, attached = (
         np.r_[values[pairs], np.outer(np.r_[values[singles], np.ones(len(added_mm))], [1, 0])]
-        for values in (blots.beliefs, blots.dot_chances)
+        for values in (blots.beliefs, blots.dot_chances, blots.attached)
     )
     from_b = np.array([mirror.fold.half(point(place)) == "B" for place in places[:, 0]], bool)
-    for values in (places, beliefs, dot_chances):
+    for values in (places, beliefs, dot_chances, attached):
         values[from_b] = values[from_b, ::-1]
     patches = [(lens.cut(on_a, mirror.fold), lens.cut(on_b, mirror.fold)) for on_a, on_b in places]
     plain = (beliefs.min(1) > PLAIN) & (np.ptp(dot_chances, axis=1) > PLAIN)
     looks = _look_at(lens, patches, np.where(plain, dot_chances.argmin(1), -1))
-    sightings = [_weigh(*looks[i], beliefs[i], dot_chances[i]) for i in range(len(places))]
+    sightings = [_weigh(*looks[i], beliefs[i], dot_chances[i], attached[i]) for i in range(len(places))]
     for i in range(len(pairs) + len(lone), len(places)):
         sightings[i] = _sure_dot(replace(sightings[i], added=i >= len(pairs) + len(singles)), int(from_b[i]))
     return sightings
