@@ -20,12 +20,23 @@ SPANS_MM = 22 * 1.14 ** np.arange(18)  # that the nearer photo's shorter side ma
 TURNS = np.arange(0, 360, 10)
 SIDE_PX, TEMPLATE_PX = 240, 32  # of that side, for refining and for searching
 RIVALS = 14
-LEAST_LIKENESS = 0.8  # a correlation; the right place gives more, a like shape elsewhere seldom so much
-LEAD = 1.3  # a rival place must be this many times more unlike
+LEAST_LIKENESS = 0.72  # a correlation; the right place gives more, even with a faint pen in a small photo
+LEAD = 1.6  # a rival place must be this many times more unlike
 
 
 def _ink(even: Image) -> Image:
     return np.maximum(strengths(even) - np.float32(0.12), 0)
+
+
+def _ink_on_paper(picture: Image) -> Image:
+    """The ink in a nearer picture. Table and fingers, being unlike the paper in its middle, are left blank."""
+    paper, (rows, columns) = estimate_paper(picture, 2), picture.shape[:2]
+    light = np.log(paper.astype(np.float32))
+    middle = light[len(light) // 3 : -len(light) // 3, light.shape[1] // 3 : -light.shape[1] // 3]
+    change = light - np.median(middle, axis=(0, 1))
+    unlike = (np.abs(change).max(2) > 0.5) | (np.ptp(change, axis=2) > 0.15)
+    kept = cv2.resize(cv2.erode((~unlike).view(np.uint8), np.ones((9, 9), np.uint8)), (columns, rows))
+    return np.asarray(_ink(even_light(picture, paper)) * kept[..., None])
 
 
 def _shrink(picture: Image, factor: float) -> tuple[Image, Array]:
@@ -89,7 +100,7 @@ def place_photo(photo: Photo, survey: Survey) -> Array | None:
     shift = (np.array(photo.size_px) - size * step + step - 1) / 2
     to_px = np.array([[step, 0, shift[0]], [0, step, shift[1]], [0, 0, 1]])
     small = resample(photo, to_px, (int(size[0]), int(size[1])))
-    near, sheet = _ink(even_light(small, estimate_paper(small, 2))), _ink(survey.even)
+    near, sheet = _ink_on_paper(small), _ink(survey.even)
     corners, fits = box_corners(0, 0, *size), []
     tried: list[Array] = []
     for _, guess in sorted(_guesses(near.mean(2), sheet.mean(2), survey.px_per_mm), key=lambda pair: -pair[0]):

@@ -1,0 +1,53 @@
+"""The renderer's truth is true of its pixels, and the marking and the fit can tell right from wrong."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.fit_doubt import fit
+from calibration.render import mix, play_game, render
+from calibration.render.conditions import KNOWN, SPOILERS
+from tests.vision.photos import faults, judged, rendered, rgb
+
+
+def test_a_seed_gives_the_same_photo():
+    again = render(14, ["chat"])
+    assert (again.jpeg, again.truth) == (rendered(14, "chat").jpeg, rendered(14, "chat").truth)
+
+
+def test_dots_are_dark_where_the_truth_puts_them_on_a_tented_sheet():
+    photo = rendered(11, "tented", "steep")
+    grey = rgb(photo).min(2)
+    for shot in photo.truth["shots"]:
+        x, y = np.round(shot["dot_px"]).astype(int)
+        assert grey[y, x] < 0.6 * np.percentile(grey[y - 30 : y + 30, x - 30 : x + 30], 80)
+
+
+def test_mixes_reach_every_condition_and_never_a_spoiler():
+    assert set().union(*map(mix, range(600))) == KNOWN - {*SPOILERS, "scan", "foldshot-digital"}
+
+
+def test_an_unknown_condition_is_named():
+    with pytest.raises(ValueError, match="rainy"):
+        play_game(1, ["rainy"])
+
+
+def test_marking_finds_each_kind_of_fault():
+    photo, verdict = rendered(13), judged(13)
+    miss = min(verdict.shots, key=lambda shot: shot.margin_mm)
+    others = tuple(shot for shot in verdict.shots if shot is not miss)
+    wrong = {
+        "lost shot": replace(verdict, shots=others),
+        "phantom shot": replace(verdict, shots=(*verdict.shots, replace(miss, dot_px=(0, 0)))),
+        "wrong ruling": replace(verdict, shots=(*others, replace(miss, ruling="hit"))),
+        "misplaced mark": replace(verdict, shots=(*others, replace(miss, mark_px=(0, 0)))),
+        "wrong outcome": replace(verdict, outcome=replace(verdict.outcome, state="draw", winner=None)),
+    }
+    assert {fault: faults(photo, each) for fault, each in wrong.items()} == {fault: [fault] for fault in wrong}
+
+
+def test_the_fit_recovers_a_known_spread():
+    rng = np.random.default_rng(0)
+    raw = rng.uniform(0, 0.3, 3000)
+    assert fit(raw, rng.standard_t(4, 3000) * np.hypot(0.05, 0.8 * raw)) == pytest.approx((0.05, 0.8), rel=0.15)

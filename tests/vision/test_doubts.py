@@ -1,0 +1,92 @@
+"""Photos that are the problem, and pictures that hold no game."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+import referee
+from calibration.render import play_game, shoot
+from calibration.render.stationery import lay_sheet
+from referee import vision
+from referee.photo import load_photo
+from tests.vision.photos import codes, judged, rendered, rgb
+
+
+def test_a_good_photo_has_no_warning_about_the_photo():
+    assert codes(judged(13)) <= {"other-rules"}
+
+
+@pytest.mark.parametrize(
+    ("tag", "code", "advice"),
+    [
+        ("covered", "covered", "Take it away"),
+        ("burnt-out", "glare", "flash"),
+        ("half-out", "out-of-frame", "Step back"),
+    ],
+)
+def test_hidden_play_is_named_and_placed_and_no_outcome_is_certain(tag, code, advice):
+    verdict = judged(15, "crowded", tag)
+    message = next(warning.message for warning in verdict.warnings if warning.code == code)
+    assert advice in message
+    assert "of the sheet" in message
+    assert not verdict.outcome.certain
+
+
+def test_a_small_photo_is_too_far():
+    verdict = referee.judge(cv2.resize(rgb(rendered(13)), None, fx=0.28, fy=0.28, interpolation=cv2.INTER_AREA))
+    assert "too-far" in codes(verdict)
+    assert not verdict.outcome.certain
+
+
+def test_a_blurred_photo_says_so():
+    reading = vision.read(load_photo(cv2.GaussianBlur(rgb(rendered(13)), (0, 0), 5.5)))
+    assert "blurred" in (reading.why_no_game or [doubt.code for doubt in reading.doubts])
+
+
+def test_with_no_edges_the_scale_is_said_to_be_estimated():
+    photo = rendered(11, "scan")
+    verdict = referee.judge(rgb(photo)[20:-20, 45:-45])
+    assert verdict.sheet.corners_px is None
+    assert "edges-unseen" in codes(verdict)
+    assert len(verdict.shots) == len(photo.truth["shots"])
+
+
+def busy(kind):
+    rng = np.random.default_rng(0)
+    picture = np.full((1200, 900, 3), 255, np.uint8)
+    if kind == "noise":
+        return rng.integers(256, size=picture.shape, dtype=np.uint8)
+    for y in range(30, 1200, 24):
+        if kind == "text":
+            cv2.putText(picture, "good dogs do good deeds, bad ones doze. " * 2, (20, y), 0, 0.6, (0, 0, 0), 1)
+        for x in range(30, 900, 24) if kind == "dots" else ():
+            cv2.circle(picture, (x, y), 5, (int(rng.integers(200)),) * 3, -1)
+    return picture
+
+
+@pytest.mark.parametrize("kind", ["blank", "noise", "text", "dots"])
+def test_a_picture_with_no_game_is_refused(kind):
+    with pytest.raises(referee.NoGameError, match=r"Photograph|Move closer|Hold still"):
+        referee.judge(busy(kind))
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 9), (40, 40)])
+def test_a_picture_of_any_size_is_refused_without_a_fault(shape):
+    photo, stages = load_photo(np.random.default_rng(1).integers(256, size=shape, dtype=np.uint8)), []
+    assert vision.read(photo, stages=lambda name, _: stages.append(name)).why_no_game
+    assert stages == ["sheet", "flat", "ink", "survey", "reading"]
+
+
+def test_a_folded_sheet_with_no_shapes_is_refused():
+    with pytest.raises(referee.NoGameError, match="No shapes"):
+        referee.judge(shoot(1, lay_sheet(np.random.default_rng(1), frozenset())).jpeg)
+
+
+def test_shapes_with_no_fold_are_read_and_refused():
+    scene = play_game(16, ["no-shots"])
+    reading = vision.read(load_photo(shoot(16, replace(scene, ink=[shape.ink for shape in scene.shapes])).jpeg))
+    assert len(reading.shapes) == len(scene.shapes)
+    assert reading.fold is None
+    assert "--fold" in reading.why_no_game
