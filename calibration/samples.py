@@ -7,7 +7,7 @@ from calibration.render import render
 
 FOLDER = Path(__file__).parents[1] / "sample_photos"
 SAMPLES = {
-    "two-pens": (900_001, ()),
+    "two-pens": (900_124, ()),
     "official-board": (900_002, ("official",)),
     "one-pen-foldshot": (900_003, ("one-pen",)),
     "notebook-under-a-lamp": (900_004, ("ruled", "faint", "lamp", "tented", "writing", "fingers")),

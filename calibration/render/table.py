@@ -72,7 +72,7 @@ def place_things(rng: Generator, scene: Scene, *, anywhere: bool = False) -> lis
             if anywhere or thing.region.distance(play) > 3:
                 things.append(thing)
                 break
-    if "covered" in scene.tags:
+    if "covered" in scene.tags and scene.shapes:
         tip = centre(pick(rng, scene.shapes).outline)
         things.append(Thing(shapely.LineString([tip, tip + heading(rng.uniform(0, 7)) * 300]).buffer(10), skin))
     return things

@@ -79,7 +79,7 @@ def _survey_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str
         "peaks": 25 * peaks.mean(),
         "dot": 6 * (dot * on_peak).mean(),
         "fold": 2 * fold.mean(),
-        "rest": 0.3 * crossed.mean() + 0.5 * covered.mean(),
+        "rest": 0.3 * crossed.mean() + 1.0 * covered.mean(),
     }
 
 

@@ -10,7 +10,9 @@ WIDEST_INK_MM = 25  # anything dark and wider than this is taken for shadow
 FAINT = 0.15  # ink weaker than this share is stretched, so that a faint mark is not lost beside a bold line
 
 _LEVELS = 1 - np.arange(256, dtype=np.float32) / PAPER
-_STRENGTHS = (np.sign(_LEVELS) * np.log1p(np.abs(_LEVELS) / FAINT)).astype(np.float32)
+# Dark ink is stretched too, so that a mark shows under a line.
+_DEPTHS = -np.log(np.maximum(1 - _LEVELS, 0) * 0.96 + 0.04) - _LEVELS
+_STRENGTHS = (np.sign(_LEVELS) * np.log1p(np.abs(_LEVELS) / FAINT) + 0.7 * _DEPTHS).astype(np.float32)
 
 
 def estimate_paper(flat: Image, px_per_mm: float) -> Image:
@@ -35,7 +37,7 @@ def even_patch(patch: Image) -> Image:
 
 
 def strengths(even: Image) -> Image:
-    """What the networks are shown: 0 on paper and about 2 on black, in each colour."""
+    """What the networks are shown: 0 on paper and about 3 on black, in each colour."""
     return cv2.LUT(even, _STRENGTHS)
 
 

@@ -11,11 +11,13 @@ from referee.arrays import Image
 from referee.game.board import Doubt
 from referee.vision.framing import Framing
 from referee.vision.survey import Survey
-from referee.vision.tracing import parts, ring, trace
+from referee.vision.tracing import fill, parts, ring, trace
 
 LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint mark is lost
 MOST_BLUR_MM = 0.7  # a Gaussian's spread; with more, a mark beside a line runs into it
 CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper
+UNLIKE_TINT = 0.3  # in log colour: pale skin differs from paper by more
+DEEPEST_SHADOW = 0.3  # of the usual light
 SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
 EDGE_ROOM_MM = 4  # shapes keep this far from the edge
 STEP_BACK = "Step back until all four corners show"
@@ -48,9 +50,12 @@ def _where(region: BaseGeometry, framing: Framing) -> str:
 
 
 def _regions(survey: Survey, framing: Framing, half_size_mask: Image) -> list[shapely.Polygon]:
+    if not half_size_mask.any():
+        return []
     small = cv2.resize(half_size_mask.astype(np.float32), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     to_mm = survey.half_to_mm @ np.array([[4, 0, 1.5], [0, 4, 1.5], [0, 0, 1]])
-    found = [region for region in trace(small, to_mm)[:8] if region.area > 60]
+    paper = fill([shapely.get_coordinates(survey.shown)], to_mm, small.shape)
+    found = [region for region in trace(small * cv2.erode(paper, np.ones((3, 3))), to_mm)[:8] if region.area > 60]
     moved = (
         shapely.transform(region, lambda mm: framing.sheet_map.to_mm(survey.sheet_map.to_px(mm))) for region in found
     )
@@ -68,6 +73,14 @@ def _glare(survey: Survey) -> Image:
     around = cv2.dilate(burnt.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
     dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
     return burnt if (dark & around).sum() < 0.002 * around.sum() else np.zeros_like(burnt)
+
+
+def _not_paper(survey: Survey) -> Image:
+    """Things too wide to be told from paper once the light is evened, such as a hand or a cup. They show by colour."""
+    paper = np.log(survey.paper.astype(np.float32))
+    change = paper - np.median(paper[::4, ::4], axis=(0, 1))
+    unlike = (np.ptp(change, axis=2) > UNLIKE_TINT) | (change.max(2) < np.log(DEEPEST_SHADOW))
+    return cv2.resize(unlike.view(np.uint8), survey.fold.shape[::-1]) > 0
 
 
 def _could_hide(region: BaseGeometry, playable: BaseGeometry, play: BaseGeometry, room_mm: float) -> bool:
@@ -91,7 +104,9 @@ def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play:
         if _could_hide(region, inner, play, SHAPE_ROOM_MM):
             advice = "Turn off the flash, or move so that the light is not reflected."
             yield Doubt("glare", f"Glare hides the paper {_where(region, framing)}. {advice}", ring(region))
-    for region in _regions(survey, framing, survey.covered > 0.6):
+    # A tinted shadow is unlike paper too, but the play shows in it.
+    wide = [region for region in _regions(survey, framing, _not_paper(survey)) if region.buffer(-3).disjoint(play)]
+    for region in parts(shapely.union_all(wide + _regions(survey, framing, survey.covered > 0.5))):
         if _could_hide(region, inner, play, SHAPE_ROOM_MM):
             advice = "Take it away and photograph the sheet again."
             yield Doubt(

@@ -52,7 +52,8 @@ def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> Iter
         centre, odds = sighting.dot.centre_mm, sighting.real_odds
         unseen = sighting.seen_odds < 0 or not all(look.patch.in_view for look in sighting.looks)
         out_of_play = abs(fold.offset_mm(point(centre))) < ON_FOLD_MM or not shapely.contains_xy(inner, *centre)
-        if out_of_play and (unseen or not sighting.paired):
+        one_blot = np.hypot(*(centre - sighting.mark.centre_mm)) < 2 * ON_FOLD_MM  # it straddles the fold
+        if one_blot or (out_of_play and (unseen or not sighting.paired)):
             continue
         if odds < BEYOND_DOUBT and len(models) > 1 and sighting.dot.patch.in_view:
             odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])

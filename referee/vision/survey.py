@@ -28,6 +28,7 @@ class Survey:
     to_mm: Array
     shown: shapely.Polygon  # the paper in view
     flat: Image
+    paper: Image  # without its ink, at a smaller size
     even: Image
     inside: Image  # bare paper within a shape's line
     middle: Image  # within the middle of a shape's line
@@ -66,10 +67,11 @@ def survey_sheet(photo: Photo, framing: Framing) -> Survey:
     origin = (low + high - size) / 2
     to_mm = grid_to_mm(origin, px_per_mm)
     flat = framing.sheet_map.flatten(photo, point(origin), point(size), px_per_mm)
-    even = even_light(flat, estimate_paper(flat, px_per_mm))
+    paper = estimate_paper(flat, px_per_mm)
+    even = even_light(flat, paper)
     kept = [shapely.get_coordinates(part) for part in shapely.get_parts(shown.buffer(-EDGE_MM)) if part.area]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
-    return _map_ink(framing.sheet_map, to_mm, shown, flat, even)
+    return _map_ink(framing.sheet_map, to_mm, shown, flat, paper, even)
 
 
 def from_afar(survey: Survey) -> Survey:
@@ -77,11 +79,13 @@ def from_afar(survey: Survey) -> Survey:
     half = cv2.resize(survey.even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     rows, columns = -np.array(half.shape[:2]) % BLOCK_PX
     padded = cv2.copyMakeBorder(half, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=(PAPER,) * 3)
-    return _map_ink(survey.sheet_map, survey.half_to_mm, survey.shown, padded, padded)
+    return _map_ink(survey.sheet_map, survey.half_to_mm, survey.shown, padded, survey.paper, padded)
 
 
-def _map_ink(sheet_map: SheetMap, to_mm: Array, shown: shapely.Polygon, flat: Image, even: Image) -> Survey:
+def _map_ink(
+    sheet_map: SheetMap, to_mm: Array, shown: shapely.Polygon, flat: Image, paper: Image, even: Image
+) -> Survey:
     (maps,) = nets.run("survey", strengths(even).transpose(2, 0, 1)[None], ("maps",))
     maps = nets.chance(maps[0])
     fine = nets.unpack(maps[:16].reshape(4, 4, *maps.shape[1:]))
-    return Survey(sheet_map, to_mm, shown, flat, even, *fine, *maps[16:])
+    return Survey(sheet_map, to_mm, shown, flat, paper, even, *fine, *maps[16:])

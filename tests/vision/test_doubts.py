@@ -34,6 +34,15 @@ def test_hidden_play_is_named_and_placed_and_no_outcome_is_certain(tag, code, ad
     assert not verdict.outcome.certain
 
 
+def test_a_hand_laid_over_a_shape_is_not_taken_for_paper():
+    photo = rendered(15, "crowded")
+    pixels, (x, y) = rgb(photo), np.mean(photo.truth["shapes"][0]["outline_px"], axis=0).astype(int)
+    cv2.circle(pixels, (x, y), 220, (205, 150, 125), -1)
+    verdict = referee.judge(pixels)
+    assert "covered" in codes(verdict)
+    assert not verdict.outcome.certain
+
+
 def test_a_small_photo_is_too_far():
     verdict = referee.judge(cv2.resize(rgb(rendered(13)), None, fx=0.28, fy=0.28, interpolation=cv2.INTER_AREA))
     assert "too-far" in codes(verdict)
