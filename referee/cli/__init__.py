@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from referee.cli import inspect, judge
+from referee.cli import inspect, judge, serve
 from referee.cli.arguments import Version, join_negative_points
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
 from referee.errors import RefereeError
@@ -19,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="referee", description=description, epilog=STATUSES)
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in (("judge", judge), ("inspect", inspect)):
+    for name, module in (("judge", judge), ("inspect", inspect), ("serve", serve)):
         # A shortened option would stop working as soon as a new one began the same way.
         command = commands.add_parser(
             name, help=module.SUMMARY, description=module.SUMMARY, epilog=STATUSES, allow_abbrev=False
@@ -35,7 +35,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     options, rest = parser.parse_known_args(join_negative_points(arguments))
     if unknown := [word for word in rest if word.startswith("-")]:
         parser.error(f"there is no option {unknown[0]!r}; see --help")
-    options.photos += rest
+    if rest and "photos" not in options:
+        parser.error(f"this command takes no {rest[0]!r}; see --help")
+    if rest:
+        options.photos += rest
     return options
 
 

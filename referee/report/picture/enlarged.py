@@ -27,8 +27,8 @@ def draw_enlarged(
     """The two views side by side, each with a scale in millimetres and a caption."""
     side = (width - 4 - GUTTER) // 2
     mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
-    inside = None if shape is None else _counts_as_inside(shape, rules)
-    window = _window(mark, inside, side)
+    inside = None if shape is None else counts_as_inside(shape, rules)
+    window = window_round(mark, inside, side)
     photographed = flat_paper(photo, sheet_map, window, enlarged=True)
     measured = Canvas.showing(photographed.picture())
     if inside is not None:
@@ -51,12 +51,14 @@ def draw_enlarged(
     return canvas
 
 
-def _counts_as_inside(shape: Shape, rules: RuleSet) -> BaseGeometry:
+def counts_as_inside(shape: Shape, rules: RuleSet) -> BaseGeometry:
+    """The region that the deciding point of a mark must lie in."""
     bare: BaseGeometry = insides([shape])[0]
     return bare.buffer(shape.line_mm / 2) if rules.deciding_point == "centre" else bare
 
 
-def _window(mark: BaseGeometry, inside: BaseGeometry | None, side: int) -> Window:
+def window_round(mark: BaseGeometry, inside: BaseGeometry | None, side: int) -> Window:
+    """A square window, `side` pixels wide, on a mark and the nearest part of a boundary."""
     subject = [mark] if inside is None else [mark, shapely.shortest_line(mark, inside.boundary)]
     low, high = shapely.total_bounds(subject).reshape(2, 2)
     span = max(LEAST_SPAN_MM, float(np.max(high - low)) + 2 * ROUND_MM)

@@ -1,0 +1,57 @@
+"""The real server and a real browser, on loopback, for the benchmark and the tests of the page."""
+
+import re
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Self
+
+from playwright.sync_api import Browser, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+STOP_S = 30
+
+
+class Server:
+    """`referee serve` in a process of its own."""
+
+    def __init__(self, data: Path, *options: str, port: int = 0) -> None:
+        command = [sys.executable, "-m", "referee", "serve", "--no-open", "--port", str(port), "--data", str(data)]
+        self.process = subprocess.Popen([*command, *options], stderr=subprocess.PIPE, encoding="utf-8")
+        self.data, self.greeting = data, ""
+        self.log: list[str] = []  # what it says once it has started
+        assert self.process.stderr is not None
+        while "Ctrl+C" not in self.greeting:
+            if not (line := self.process.stderr.readline()):
+                raise RuntimeError(f"The server did not start: {self.greeting}")
+            self.greeting += line
+        self.links: list[str] = re.findall(r"http://\S+", self.greeting)  # the guests' if it is shared, then the host's
+        self.url = self.links[-1].rpartition("/")[0]
+        self.port = int(self.url.rpartition(":")[2])
+        threading.Thread(target=self.log.extend, args=(self.process.stderr,), daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *details: object) -> None:
+        self.kill()
+
+    def kill(self) -> None:
+        """End it with no warning, as a power cut would."""
+        self.process.kill()
+        self.process.wait(STOP_S)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The browser at `CHROMIUM`, with no window."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        try:
+            yield browser
+        finally:
+            browser.close()

@@ -1,0 +1,148 @@
+"""Each thing that people can do to a game, as the step that it leads to."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+from referee import vision
+from referee.api.options import make_hints, make_terms
+from referee.errors import UsageError
+from referee.game.board import Point
+from referee.game.corrections import require_ids
+from referee.game.wording import listed
+from referee.report.case import rule
+from referee.web.errors import OtherSheetError
+from referee.web.games import Game, KeptPhoto, Pointers, Step, case_of, new_id
+from referee.web.looking import Reader, look_again
+
+Request: TypeAlias = Mapping[str, Any]
+
+MOST_CLOSER = 6  # closer photos are all in memory during a read, at about 50 MB each
+MOST_ADDED = 40  # a photo that has lost more shots than this should be taken again
+BEYOND_PHOTO = 1.0  # in its own widths and heights: a corner may be out of the picture, but not further
+NEEDS_A_LOOK = ("corners", "fold", "add-shot", "spot")  # the kinds of correction that read the photo again
+UNPLACED = (
+    "That photo could not be matched to a mark on this sheet, so it was not used. Take it from straight above, with "
+    "the mark, its whole shape and a few dots near them."
+)
+
+
+def correct(game: Game, reader: Reader, request: Request) -> Step:
+    """The step after a correction. Raises `UsageError` for one that makes no sense here."""
+    kind = request.get("kind")
+    if not isinstance(kind, str) or kind not in _CORRECTIONS:
+        raise UsageError(f'A correction\'s "kind" must be {listed(list(_CORRECTIONS), "or")}.')
+    return _CORRECTIONS[kind](game, reader, request)
+
+
+def add_turn(game: Game, reader: Reader, photo: KeptPhoto) -> Step:
+    """The step after a later photo of the whole sheet."""
+    return look_again(reader, game.step, photo, Pointers(closer=game.step.sight.pointers.closer), "the new photo")
+
+
+def add_closer(game: Game, reader: Reader, photo: KeptPhoto) -> Step:
+    """The step after a closer photo. Raises `OtherSheetError` if it shows no mark of this game."""
+    sight = game.step.sight
+    sight.reading.board()
+    if len(sight.pointers.closer) >= MOST_CLOSER:
+        raise UsageError(f"A game takes up to {MOST_CLOSER} closer photos. Overrule the shot instead.")
+    pointers = replace(sight.pointers, closer=(*sight.pointers.closer, photo))
+    step = _reread(game, reader, pointers, "the closer photo")
+    if not any(view.photo.source == photo.name for view in step.sight.reading.closer):
+        raise OtherSheetError(UNPLACED)
+    return step
+
+
+def _call(game: Game, reader: Reader, request: Request) -> Step:
+    step, case, name = game.step, case_of(game), _text(request, "id")
+    require_ids([name], [ruling.shot.id for ruling in case.judgement.rulings], "shot", "call")
+    call = make_terms("fold-to-fire", {}, "mirror", False, {name: _text(request, "call")}, ()).corrections.calls
+    rule(case.reading, replace(case.terms, corrections=replace(case.terms.corrections, calls=call)))  # or it raises
+    corrections = replace(step.corrections, calls={**step.corrections.calls, **call})
+    return replace(step, action=f"calling {name} {call[name]}", corrections=corrections)
+
+
+def _drop(game: Game, reader: Reader, request: Request) -> Step:
+    step, board, name = game.step, case_of(game).judgement.board, _text(request, "id")
+    require_ids([name], [part.id for part in board.shapes + board.shots + step.pending_shots], "shape or shot", "drop")
+    corrections = replace(step.corrections, dropped=(*step.corrections.dropped, name))
+    return replace(step, action=f"dropping {name}", corrections=corrections)
+
+
+def _folded(game: Game, reader: Reader, request: Request) -> Step:
+    if not game.step.pending_shots:
+        raise UsageError("No dot is waiting for a fold.")
+    return replace(game.step, action="confirming the fold", pending=())
+
+
+def _corners(game: Game, reader: Reader, request: Request) -> Step:
+    corners_px = make_hints(None, _points(game, request), None).corners_px
+    return _reread(game, reader, replace(game.step.sight.pointers, corners_px=corners_px), "moving the corners")
+
+
+def _fold(game: Game, reader: Reader, request: Request) -> Step:
+    fold_px = make_hints(None, None, _points(game, request)).fold_px
+    return _reread(game, reader, replace(game.step.sight.pointers, fold_px=fold_px), "moving the fold")
+
+
+def _add_shot(game: Game, reader: Reader, request: Request) -> Step:
+    sight = game.step.sight
+    sight.reading.board()
+    if len(sight.pointers.dots_px) >= MOST_ADDED:
+        raise UsageError(f"A photo takes up to {MOST_ADDED} added shots. Take it again, nearer and in better light.")
+    pointers = replace(sight.pointers, dots_px=(*sight.pointers.dots_px, _point(game, request)))
+    return look_again(reader, game.step, sight.photo, pointers, "adding a shot")
+
+
+def _spot(game: Game, reader: Reader, request: Request) -> Step:
+    sight = game.step.sight
+    if sight.has_game:
+        raise UsageError("This photo shows a whole game, so each of its marks has a ruling already.")
+    spot = vision.read_spot(reader.load(sight.photo), _point(game, request), sight.pointers.hints(reader.paper_mm))
+    return replace(game.step, action="asking about the mark", sight=replace(sight, spot=spot, id=new_id()))
+
+
+def _reread(game: Game, reader: Reader, pointers: Pointers, action: str) -> Step:
+    photo = game.step.sight.photo
+    try:
+        return look_again(reader, game.step, photo, pointers, action)
+    except UsageError:
+        if not pointers.dots_px:
+            raise
+    # A better look may find by itself a shot that people had added, and it cannot be added twice.
+    return look_again(reader, game.step, photo, replace(pointers, dots_px=()), action)
+
+
+def _text(request: Request, key: str) -> str:
+    if not isinstance(value := request.get(key), str):
+        raise UsageError(f'This correction needs "{key}", as text.')
+    return value
+
+
+def _points(game: Game, request: Request) -> list[Point]:
+    width, height = game.step.sight.photo.size_px
+    try:
+        points = [(float(x), float(y)) for x, y in request["points_px"]]
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise UsageError('This correction needs "points_px", a list of [x, y] in the photo\'s pixels.') from None
+    reach = 0.5 + BEYOND_PHOTO
+    if not all(abs(x / width - 0.5) <= reach and abs(y / height - 0.5) <= reach for x, y in points):
+        raise UsageError(f"A point is far outside the photo, which is {width} by {height} pixels.")
+    return points
+
+
+def _point(game: Game, request: Request) -> Point:
+    if len(points := _points(game, request)) != 1:
+        raise UsageError('This correction needs one point in "points_px".')
+    return points[0]
+
+
+_CORRECTIONS: dict[str, Callable[[Game, Reader, Request], Step]] = {
+    "call": _call,
+    "drop": _drop,
+    "folded": _folded,
+    "corners": _corners,
+    "fold": _fold,
+    "add-shot": _add_shot,
+    "spot": _spot,
+}

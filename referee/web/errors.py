@@ -1,0 +1,53 @@
+"""What can go wrong with a request, beyond what can go wrong with a photo."""
+
+from referee.errors import RefereeError
+
+
+class ForbiddenError(RefereeError):
+    """The request lacks the key, or comes from another site."""
+
+    code = "forbidden"
+
+
+class OtherSheetError(RefereeError):
+    """A further photo does not show the sheet of its game."""
+
+    code = "other-sheet"
+
+
+class BusyError(RefereeError):
+    """Too many photos are waiting."""
+
+    code = "busy"
+
+
+class StorageError(RefereeError):
+    """The data folder cannot be read or written."""
+
+    code = "storage"
+
+
+class NewerFormatError(RefereeError):
+    """Something was saved by a later release, in a format that this one does not know."""
+
+    code = "newer-format"
+
+    def __init__(self, subject: str, found: int, known: int) -> None:
+        super().__init__(
+            f"{subject} was saved by a newer Paper Referee (format {found}; this one reads up to {known}). "
+            "Nothing was changed. Upgrade Paper Referee to open it."
+        )
+
+
+HTTP_STATUS = {
+    "usage": 400,
+    "forbidden": 403,
+    "not-found": 404,
+    "newer-format": 409,
+    "too-large": 413,
+    "unreadable": 415,
+    "no-game": 422,
+    "other-sheet": 422,
+    "busy": 503,
+    "storage": 507,
+}

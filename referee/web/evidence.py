@@ -1,0 +1,59 @@
+"""A mark set against its outline, for a replay: what to enlarge, and between which points the margin runs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from referee.game.board import Blot, Point, Shape
+from referee.game.geometry import polygons
+from referee.game.margin import EDGE_STEP_MM
+from referee.game.rules import RuleSet
+from referee.game.ruling import Ruling
+from referee.report.case import Case
+from referee.report.picture.enlarged import counts_as_inside, window_round
+from referee.report.picture.paper import Window
+
+PATCH_PX = 900  # a phone's width in its own pixels
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One blot, and the shape that it is measured to if there is one."""
+
+    blot: Blot
+    inside: BaseGeometry | None  # all that counts as inside under the rules
+    gauge_mm: tuple[Point, Point] | None  # the deciding point of the mark, and the nearest point of the boundary
+    window: Window
+
+
+def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> Evidence:
+    """The evidence for a blot."""
+    mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
+    if shape is None:
+        return Evidence(blot, None, None, window_round(mark, None, PATCH_PX))
+    inside = counts_as_inside(shape, rules)
+    points = np.array([blot.centre_mm])
+    if rules.deciding_point != "centre":
+        points = np.r_[points, shapely.get_coordinates(mark.segmentize(EDGE_STEP_MM / 4))]
+    distances = shapely.distance(inside.boundary, shapely.points(points))
+    depths = np.where(shapely.contains_xy(inside, points), distances, -distances)
+    deciding = points[depths.argmin() if rules.deciding_point == "outermost" else depths.argmax()]
+    line = shapely.shortest_line(shapely.Point(deciding), inside.boundary)
+    (x0, y0), (x1, y1) = shapely.get_coordinates(line).tolist()
+    return Evidence(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
+
+
+def shot_evidence(case: Case, ruling: Ruling) -> Evidence:
+    """The evidence for a ruling: its mark, or its dot if that is in a no-play zone."""
+    rules = case.terms.agreement.rules
+    if is_void(ruling):
+        return evidence_of(ruling.shot.dot, None, rules)
+    nearest = next((shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest), None)
+    return evidence_of(ruling.shot.mark, nearest, rules)
+
+
+def is_void(ruling: Ruling) -> bool:
+    """Whether the referee itself found the dot illegal, whatever people called it."""
+    return (ruling.overruled or ruling.call) == "void"

@@ -1,0 +1,60 @@
+"""What every request passes through: the check of who asks, and the headers that every answer carries."""
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from referee.web.access import COOKIE_S, Sharing, admit
+from referee.web.documents import error_dict
+from referee.web.errors import HTTP_STATUS, ForbiddenError
+
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'self'; img-src 'self' blob: data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    "cross-origin-resource-policy": "same-origin",
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+# It needs no other file, since none would be served.
+REFUSAL = (
+    '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+    '<meta name="color-scheme" content="light dark"><title>Paper Referee</title>'
+    "<main><h1>Paper Referee</h1><p>{}</p></main></html>"
+)
+
+
+class Gate:
+    """Turns away those who may not enter, and puts the others in the request's state as `visitor`."""
+
+    def __init__(self, app: ASGIApp, sharing: Sharing | None) -> None:
+        self._app, self._sharing = app, sharing
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        request, answer = HTTPConnection(scope), self._app
+        cookies: tuple[tuple[str, str], ...] = ()
+        try:
+            request.state.visitor = visitor = admit(request, self._sharing)
+            cookies = visitor.cookies
+            if scope["path"] == "/" and "key" in request.query_params:  # keep the key out of the address bar
+                answer = RedirectResponse("/", 303)
+        except ForbiddenError as error:
+            status = HTTP_STATUS[error.code]
+            answer = JSONResponse(error_dict(error.code, str(error)), status)
+            if scope["path"] == "/":
+                answer = HTMLResponse(REFUSAL.format(error), status)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(HEADERS)
+                headers.setdefault("cache-control", "no-store" if scope["path"].startswith("/api/") else "no-cache")
+                for name, value in cookies:
+                    headers.append("set-cookie", f"{name}={value}; Max-Age={COOKIE_S}; Path=/; HttpOnly; SameSite=Lax")
+            await send(message)
+
+        await answer(scope, receive, send_with_headers)

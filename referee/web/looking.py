@@ -1,0 +1,136 @@
+"""Reading a game's photo, and carrying what the game knew over to the new reading."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from referee import vision
+from referee.errors import UsageError
+from referee.game.aligning import Move, Pieces, align
+from referee.game.board import Fold, Point, opponent
+from referee.game.following import Followed, follow, moved, still_pending
+from referee.game.geometry import ring_points
+from referee.photo import Photo
+from referee.reading import Reading
+from referee.web.errors import OtherSheetError
+from referee.web.games import KeptPhoto, Pointers, Sight, Step
+from referee.web.store.photos import without_pixels
+
+OTHER_SHEET = (
+    "This does not look like the same sheet, so the game is unchanged. Photograph the whole sheet, opened flat, "
+    "or start a new game with this photo."
+)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Reads the photos of one game."""
+
+    load: Callable[[KeptPhoto], Photo]
+    paper_mm: Point | None
+
+    def read(self, photo: KeptPhoto, pointers: Pointers) -> Reading:
+        """A reading that holds on to no pixels. Raises `UsageError` for pointers that do not fit the photo."""
+        hints = replace(pointers.hints(self.paper_mm), closer=tuple(map(self.load, pointers.closer)))
+        reading = vision.read(self.load(photo), hints)
+        views = [replace(v, photo=without_pixels(str(v.photo.source), v.photo.size_px)) for v in reading.closer]
+        return replace(reading, closer=tuple(views))
+
+
+def first_look(reader: Reader, photo: KeptPhoto) -> Step:
+    """The step that a game starts with."""
+    return Step("the first photo", Sight(photo, Pointers(), reader.read(photo, Pointers())))
+
+
+def look_again(reader: Reader, step: Step, photo: KeptPhoto, pointers: Pointers, action: str) -> Step:
+    """The step after reading a new photo, or the same one with new pointers. Raises `OtherSheetError`."""
+    base, reading = step.sight.last_played, reader.read(photo, pointers)
+    if base is None:
+        return Step(action, Sight(photo, pointers, reading))
+    later = base.photo != photo
+    move = _move(base, reading, later=later)
+    if later and move and (carried := _carried(base, step, reading, move, pointers)) != pointers:
+        with suppress(UsageError):  # a dot that is out of this picture is then reported as missing
+            reading, pointers = reader.read(photo, carried), carried
+            move = _move(base, reading, later=later)
+    sight = Sight(photo, pointers, reading, base.number + later)
+    if not sight.has_game:
+        return replace(step, action=action, sight=replace(sight, earlier=base))
+    if move is None:
+        raise OtherSheetError(OTHER_SHEET)
+    return _followed_step(replace(step, action=action, sight=sight), base, move)
+
+
+def _pieces(reading: Reading) -> Pieces:
+    return Pieces(reading.shapes, reading.shots)
+
+
+def _known(sight: Sight) -> Pieces:
+    return Pieces(sight.reading.shapes + sight.absent.shapes, sight.reading.shots + sight.absent.shots)
+
+
+def _move(base: Sight, reading: Reading, *, later: bool) -> Move | None:
+    if later:
+        return align(_pieces(base.reading), base.reading.board().fold, _pieces(reading))
+    return lambda points: reading.sheet_map.to_mm(base.reading.sheet_map.to_px(points))
+
+
+def _carried(base: Sight, step: Step, reading: Reading, move: Move, pointers: Pointers) -> Pointers:
+    """The fold that people placed and the shots that they vouched for, as pointers into a later photo."""
+
+    def in_photo(*points_mm: Point) -> tuple[Point, ...]:
+        return tuple((x, y) for x, y in reading.sheet_map.to_px(move(ring_points(points_mm))).tolist())
+
+    if base.pointers.fold_px and not pointers.fold_px:
+        fold = base.reading.board().fold
+        start, end = in_photo(fold.start_mm, fold.end_mm)
+        pointers = replace(pointers, fold_px=(start, end))
+    vouched = {*base.reading.added_ids, *step.corrections.calls} - set(step.corrections.dropped)
+    lost = set(follow(moved(_known(base), move), _pieces(reading), vouched).absent.ids)
+    dots_px = in_photo(*(shot.dot.centre_mm for shot in _known(base).shots if shot.id in lost))
+    shown = tuple(dot for dot in dots_px if np.isfinite(dot).all())
+    return replace(pointers, dots_px=pointers.dots_px + shown)
+
+
+def _followed_step(step: Step, base: Sight, move: Move) -> Step:
+    sight, known, corrections = step.sight, moved(_known(base), move), step.corrections
+    later, followed_game = sight.number > base.number, sight.number > 1
+    # On a game's only photo a new reading replaces a misreading, whose pieces matter only if people spoke of them.
+    reserved = known.ids if followed_game else (*corrections.calls, *corrections.dropped)
+    followed = follow(known, _pieces(sight.reading), reserved, may_turn=followed_game)
+    reading = _in_kept_terms(sight.reading, followed, base.reading.added_ids)
+    sight = replace(sight, reading=reading, absent=followed.absent)
+    if not followed_game:
+        return replace(step, sight=sight)
+    pending = still_pending(followed, step.pending, later=later)
+    news = {*followed.fresh, *(set(step.pending) - set(pending)), *(() if later else base.new)}
+    expected = set(_pieces(base.reading).ids if later else base.missing) - {*corrections.dropped, *step.pending}
+    sight = replace(
+        sight,
+        new=tuple(name for name in followed.pieces.ids if name in news),
+        missing=tuple(name for name in followed.absent.ids if name in expected),
+    )
+    return replace(step, sight=sight, pending=pending)
+
+
+def _in_kept_terms(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
+    """The reading with the game's own ids and players."""
+    added = dict.fromkeys((*added_before, *(followed.ids[name] for name in reading.added_ids)))
+    reading = replace(
+        reading,
+        shapes=followed.pieces.shapes,
+        shots=followed.pieces.shots,
+        added_ids=tuple(added),
+        closer=tuple(replace(v, shot_ids=tuple(followed.ids[name] for name in v.shot_ids)) for v in reading.closer),
+    )
+    if not followed.turned:
+        return reading
+    fold = reading.board().fold
+    return replace(
+        reading,
+        fold=Fold(fold.end_mm, fold.start_mm),
+        pens={opponent(player): pen for player, pen in reading.pens.items()},
+        maybe_shots=tuple(replace(shot, by=opponent(shot.by)) for shot in reading.maybe_shots),
+    )

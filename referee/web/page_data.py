@@ -1,0 +1,158 @@
+"""All that the page draws and says about a game, so that it needs no rules of its own. Lengths are millimetres."""
+
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+from shapely.geometry.base import BaseGeometry
+
+from referee.game.board import PLAYERS, Player, Shape
+from referee.game.geometry import polygons
+from referee.game.ruling import Ruling, hit_is_in_doubt
+from referee.game.wording import counted
+from referee.game.zones import no_play_zones
+from referee.reading import SpotReading
+from referee.report import words
+from referee.report.case import Case
+from referee.web.evidence import Evidence, evidence_of, is_void, shot_evidence
+from referee.web.games import Ruled
+from referee.web.wording import for_page
+
+SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
+
+
+def headline(ruled: Ruled) -> str:
+    """The first words of the answer."""
+    if ruled.case:
+        return words.headline(ruled.case)
+    return words.spot_headline(ruled.spot_rulings[0]) if ruled.spot_rulings else "No game found"
+
+
+def page_dict(ruled: Ruled) -> dict[str, Any]:
+    """The `page` of a game's JSON."""
+    sight = ruled.game.step.sight
+    reading, fold = sight.reading, sight.reading.fold
+    fold_px = sight.pointers.fold_px or (fold and _rounded(reading.sheet_map.to_px([fold.start_mm, fold.end_mm])))
+    common = {
+        "headline": headline(ruled),
+        "rule": words.rule_applied(ruled.game.settings.agreement),
+        "sight": sight.id,
+        "photo": sight.photo.name,
+        "corners_px": reading.corners_px and _rounded(reading.corners_px),
+        "fold_px": fold_px,
+    }
+    if ruled.case:
+        return common | _game(ruled, ruled.case)
+    if sight.spot:
+        return common | _spot(ruled, sight.spot)
+    return common | {"kind": "no-game", "explanation": for_page(str(reading.why_no_game))}
+
+
+def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
+    judgement, board = case.judgement, case.judgement.board
+    return {
+        "kind": "game",
+        "explanation": words.explanation(case),
+        "caveat": words.caveat(case),
+        "size": _rounded(case.reading.size_mm),
+        "fold": _rounded([board.fold.start_mm, board.fold.end_mm]),
+        "zones": [_rounded(zone) for zone in no_play_zones(board.area_mm, board.fold)],
+        "players": [_player(case, player) for player in PLAYERS],
+        "shapes": [_shape(case, shape) for shape in board.shapes],
+        "shots": [_shot(case, ruling) for ruling in judgement.rulings],
+        "contested": [ruling.shot.id for ruling in words.closest_calls_first(judgement.rulings)],
+        "pending": [
+            {"id": shot.id, "by": shot.by, "dot": _rounded(shot.dot.centre_mm)}
+            for shot in ruled.game.step.pending_shots
+        ],
+        "warnings": [for_page(doubt.message) for doubt in case.warnings],
+        "changes": [notice.message for notice in case.changes],
+    }
+
+
+def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
+    ruling = ruled.spot_rulings[0]
+    return {
+        "kind": "spot",
+        "explanation": words.spot_story(ruling),
+        "call": ruling.call,
+        "contested": bool(ruling.contested),
+        "margin": words.margin_words(ruling.margin_mm),
+        "evidence": _evidence(evidence_of(spot.mark, spot.shape, ruling.rules)),
+        "warnings": [*words.spot_dissent(ruled.spot_rulings), *(for_page(doubt.message) for doubt in spot.doubts)],
+    }
+
+
+def _player(case: Case, player: Player) -> dict[str, Any]:
+    judgement, pens = case.judgement, case.reading.pens
+    calls = [ruling.call for ruling in judgement.rulings if ruling.shot.by == player]
+    return {
+        "id": player,
+        "title": case.players.titles[player],
+        "place": case.players.places[player],
+        "pen": pens[player].name if player in pens else None,
+        "colour": "#{:02x}{:02x}{:02x}".format(*map(int, pens[player].rgb)) if player in pens else None,
+        "won": judgement.outcome.winner == player,
+        "left": f"{len(judgement.standing(player))} of {counted(len(judgement.shapes(player)), 'shape')} left",
+        "tally": f"{counted(calls.count('hit'), 'hit')} from {counted(len(calls), 'shot')}"
+        if calls
+        else "No shots yet",
+    }
+
+
+def _shape(case: Case, shape: Shape) -> dict[str, Any]:
+    return {
+        "id": shape.id,
+        "owner": shape.owner,
+        "kind": case.judgement.kinds[shape.id].name,
+        "taken": shape.id in case.judgement.taken,
+        "rings": _rings(polygons([shape.outline_mm])[0].simplify(SKETCH_MM)),
+    }
+
+
+def _shot(case: Case, ruling: Ruling) -> dict[str, Any]:
+    shot, void = ruling.shot, is_void(ruling)
+    return {
+        "id": shot.id,
+        "by": shot.by,
+        "call": ruling.call,
+        "contested": ruling.contested,
+        "decisive": ruling.could_change_outcome,
+        "overruled": ruling.overruled is not None,
+        "dot": _rounded(shot.dot.centre_mm),
+        "mark": None if void else _rounded(shot.mark.centre_mm),
+        "title": words.shot_title(case, ruling),
+        "story": words.shot_story(case, ruling),
+        "margin": None if void or ruling.margin_mm is None else words.margin_words(ruling.margin_mm),
+        "doubt": _doubt(ruling),
+        "p_hit": round(float(ruling.p_hit), 3) if hit_is_in_doubt(ruling.p_hit) else None,
+        "closer": any(shot.id in view.shot_ids for view in case.reading.closer),
+        "evidence": _evidence(shot_evidence(case, ruling)),
+    }
+
+
+def _doubt(ruling: Ruling) -> str | None:
+    """A contested shot's story tells its doubt. This is for the others."""
+    return None if ruling.contested or ruling.overruled else "The photo leaves no real doubt."
+
+
+def _evidence(evidence: Evidence) -> dict[str, Any]:
+    window = evidence.window
+    (x, y), span = window.origin_mm, window.size[0] / window.px_per_mm
+    around = shapely.box(x - span, y - span, x + 2 * span, y + 2 * span)
+    return {
+        "box": _rounded([x, y, span, span]),
+        "edge": _rounded(evidence.blot.edge_mm),
+        "seen": bool(evidence.blot.seen),
+        "inside": _rings(evidence.inside & around) if evidence.inside else [],
+        "gauge": evidence.gauge_mm and _rounded(evidence.gauge_mm),
+    }
+
+
+def _rings(region: BaseGeometry) -> list[Any]:
+    return [_rounded(shapely.get_coordinates(ring)) for ring in shapely.get_rings(shapely.get_parts(region))]
+
+
+def _rounded(numbers: ArrayLike) -> Any:
+    return np.round(np.asarray(numbers, float), 3).tolist()

@@ -1,0 +1,73 @@
+"""The pictures of a game, by name."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import cv2
+
+from referee.arrays import Image
+from referee.errors import NotFoundError
+from referee.photo import Photo
+from referee.report.case import Case
+from referee.report.files import encode
+from referee.report.picture import draw_spot, draw_verdict
+from referee.report.picture.paper import Window, flat_paper
+from referee.sheetmap import SheetMap
+from referee.web.evidence import evidence_of, is_void, shot_evidence
+from referee.web.games import KeptPhoto, Ruled
+
+SHEET_PX = 1900  # along its longer side: about 6 to the millimetre, which is what a 12 MP photo of a far sheet holds
+PHOTO_PX = 2600  # the same for a photo that people point at, which has the table in it too
+DOT_PX, DOT_MM = 240, 8.0
+
+
+def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> bytes:
+    """The bytes of a picture. Raises `NotFoundError` if the game has none of that name, as for a pending shot."""
+    sight, case = ruled.game.step.sight, ruled.case
+    rules = ruled.game.settings.agreement.rules
+    if name == "photo.jpg":
+        return encode(_reduced(load(sight.photo)), ".jpg")
+    if sight.spot and name == "verdict.png":
+        return encode(draw_spot(load(sight.photo), sight.spot, ruled.spot_rulings))
+    if sight.spot and name == "spot.jpg":
+        window = evidence_of(sight.spot.mark, sight.spot.shape, rules).window
+        return _patch(load(sight.photo), sight.spot.sheet_map, window)
+    if case and name == "verdict.png":
+        views = tuple(replace(view, photo=load(_kept(view.photo))) for view in case.reading.closer)
+        return encode(draw_verdict(load(sight.photo), replace(case, reading=replace(case.reading, closer=views))))
+    if case and name == "sheet.jpg":
+        return encode(_sheet(load(sight.photo), case), ".jpg")
+    for ruling in case.judgement.rulings if case else ():
+        shot, kept, sheet_map = ruling.shot, sight.photo, sight.reading.sheet_map
+        if name == f"{shot.id}-dot.jpg":
+            x, y = shot.dot.centre_mm
+            window = Window((x - DOT_MM / 2, y - DOT_MM / 2), (DOT_PX, DOT_PX), DOT_PX / DOT_MM)
+            return _patch(load(kept), sheet_map, window)
+        if case and name == f"{shot.id}-mark.jpg":
+            for view in sight.reading.closer:
+                if shot.id in view.shot_ids and not is_void(ruling):
+                    kept, sheet_map = _kept(view.photo), view.sheet_map
+            return _patch(load(kept), sheet_map, shot_evidence(case, ruling).window)
+    raise NotFoundError("This game has no such picture.")
+
+
+def _kept(stand_in: Photo) -> KeptPhoto:
+    return KeptPhoto(str(stand_in.source), stand_in.size_px)
+
+
+def _reduced(photo: Photo) -> Image:
+    rows, columns = photo.pixels.shape[:2]
+    scale = min(1.0, PHOTO_PX / max(rows, columns))
+    size = max(1, round(columns * scale)), max(1, round(rows * scale))
+    return cv2.resize(photo.pixels, size, interpolation=cv2.INTER_AREA)
+
+
+def _sheet(photo: Photo, case: Case) -> Image:
+    width_mm, height_mm = case.reading.size_mm
+    px_per_mm = SHEET_PX / max(width_mm, height_mm)
+    window = Window((0, 0), (round(width_mm * px_per_mm), round(height_mm * px_per_mm)), px_per_mm)
+    return flat_paper(photo, case.reading.sheet_map, window).picture()
+
+
+def _patch(photo: Photo, sheet_map: SheetMap, window: Window) -> bytes:
+    return encode(flat_paper(photo, sheet_map, window, enlarged=True).picture(), ".jpg")

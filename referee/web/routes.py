@@ -1,0 +1,127 @@
+"""The HTTP API for games. `docs/http.md` is its reference."""
+
+from collections.abc import Callable
+from pathlib import PurePosixPath
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import UsageError
+from referee.report.printable import printable
+from referee.verdict import SCHEMA
+from referee.web import edits, settings
+from referee.web.bodies import json_object, spooled
+from referee.web.case_file import case_file
+from referee.web.documents import entry_dict, game_dict, verdict_dict
+from referee.web.games import Game, Ruled
+from referee.web.library import Library
+from referee.web.pictures import picture
+from referee.web.workers import Lane, Workers
+
+LONGEST_SOURCE = 255  # as long as a file's name can be
+PHOTO_USES = {"turn": edits.add_turn, "closer": edits.add_closer}
+KEEP_PICTURE = "private, max-age=86400"  # for one whose address has a `v` that changes when the picture does
+
+
+class GameRoutes:
+    """The handlers. None of them does slow work itself."""
+
+    def __init__(self, library: Library, workers: Workers) -> None:
+        self._library, self._workers = library, workers
+
+    def routes(self) -> list[Route]:
+        """Each handler at its path."""
+        game = "/api/games/{game}"
+        return [
+            Route("/api/games", self._list, methods=["GET"]),
+            Route("/api/games", self._start, methods=["POST"]),
+            Route(game, self._show, methods=["GET"]),
+            Route(game, self._change_settings, methods=["PATCH"]),
+            Route(game, self._delete, methods=["DELETE"]),
+            Route(f"{game}/photos", self._add_photo, methods=["POST"]),
+            Route(f"{game}/corrections", self._correct, methods=["POST"]),
+            Route(f"{game}/undo", self._undo, methods=["POST"]),
+            Route(f"{game}/verdict", self._verdict, methods=["GET"]),
+            Route(f"{game}/case", self._case, methods=["GET"]),
+            Route(f"{game}/pictures/{{name}}", self._picture, methods=["GET"]),
+        ]
+
+    async def _list(self, request: Request) -> Response:
+        owner = request.state.visitor.limited_to
+        entries = await self._workers.clerks.run(lambda: self._library.database.entries(owner))
+        return JSONResponse({"schema": SCHEMA, "games": [entry_dict(entry) for entry in entries]})
+
+    async def _start(self, request: Request) -> Response:
+        chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner
+        source = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or None
+        with self._workers.place_in_queue():
+            async with spooled(request, self._library.folder) as content:
+                return await self._workers.readers.run(
+                    lambda: JSONResponse(game_dict(self._library.start(content(), owner, source, chosen)), 201)
+                )
+
+    async def _show(self, request: Request) -> Response:
+        return await self._workers.clerks.run(lambda: JSONResponse(game_dict(Ruled.of(self._game(request)))))
+
+    async def _change_settings(self, request: Request) -> Response:
+        changes = await json_object(request)
+        return await self._change(request, self._workers.clerks, lambda g: self._library.change_settings(g, changes))
+
+    async def _delete(self, request: Request) -> Response:
+        game_id, owner = request.path_params["game"], request.state.visitor.limited_to
+        async with self._workers.turn_at(game_id):
+            await self._workers.clerks.run(lambda: self._library.delete(game_id, owner))
+        return Response(status_code=204)
+
+    async def _add_photo(self, request: Request) -> Response:
+        if (edit := PHOTO_USES.get(request.query_params.get("use", ""))) is None:
+            raise UsageError('Say what the photo is for: "use" must be turn or closer.')
+        with self._workers.place_in_queue():
+            async with spooled(request, self._library.folder) as content:
+                return await self._change(
+                    request, self._workers.readers, lambda game: self._library.add_photo(game, content(), edit)
+                )
+
+    async def _correct(self, request: Request) -> Response:
+        correction = await json_object(request)
+
+        def correct(game: Game) -> Ruled:
+            return self._library.correct(game, correction)
+
+        if correction.get("kind") not in edits.NEEDS_A_LOOK:
+            return await self._change(request, self._workers.clerks, correct)
+        with self._workers.place_in_queue():
+            return await self._change(request, self._workers.readers, correct)
+
+    async def _undo(self, request: Request) -> Response:
+        return await self._change(request, self._workers.clerks, self._library.undo)
+
+    async def _verdict(self, request: Request) -> Response:
+        return await self._workers.clerks.run(lambda: JSONResponse(verdict_dict(Ruled.of(self._game(request)))))
+
+    async def _case(self, request: Request) -> Response:
+        note = request.query_params.get("note", "")
+        content = await self._workers.painters.run(
+            lambda: case_file(Ruled.of(self._game(request)), self._library.photos, note)
+        )
+        disposition = f'attachment; filename="ruling-{request.path_params["game"]}.zip"'
+        return Response(content, headers={"content-disposition": disposition}, media_type="application/zip")
+
+    async def _picture(self, request: Request) -> Response:
+        name = request.path_params["name"]
+
+        def paint() -> bytes:
+            game = self._game(request)
+            return picture(Ruled.of(game), self._library.reader(game.id, game.settings).load, name)
+
+        content = await self._workers.painters.run(paint)
+        headers = {"cache-control": KEEP_PICTURE} if "v" in request.query_params else None
+        return Response(content, 200, headers, "image/png" if PurePosixPath(name).suffix == ".png" else "image/jpeg")
+
+    def _game(self, request: Request) -> Game:
+        return self._library.database.game(request.path_params["game"], request.state.visitor.limited_to)
+
+    async def _change(self, request: Request, lane: Lane, change: Callable[[Game], Ruled]) -> Response:
+        async with self._workers.turn_at(request.path_params["game"]):
+            return await lane.run(lambda: JSONResponse(game_dict(change(self._game(request)))))

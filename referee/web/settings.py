@@ -1,0 +1,50 @@
+"""Checking the settings that a request gives."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from referee.api.options import make_hints, make_terms
+from referee.errors import UsageError
+from referee.game.wording import listed
+from referee.report.printable import printable
+from referee.web.games import Settings
+
+LONGEST_NAME = 60  # characters; a longer one would not fit a headline at any size
+MOST_NAMES = 16  # a name for each colour of pen, and for each half
+
+
+def settings_dict(settings: Settings) -> dict[str, Any]:
+    """The settings that can be changed, as the API shows and takes them."""
+    agreement = settings.agreement
+    return {
+        "rules": agreement.rules.name,
+        "unseen": agreement.unseen,
+        "extra_shot": agreement.extra_shot,
+        "names": dict(settings.names),
+    }
+
+
+def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """The settings with some replaced. Raises `UsageError`."""
+    now = settings_dict(settings)
+    if unknown := sorted(set(changes) - set(now)):
+        raise UsageError(f"There is no setting {unknown[0]!r}. The settings are {listed(list(now))}.")
+    now |= changes
+    names = now["names"]
+    if not isinstance(now["extra_shot"], bool):
+        raise UsageError('"extra_shot" must be true or false.')
+    if not isinstance(names, dict) or len(names) > MOST_NAMES or not all(isinstance(n, str) for n in names.values()):
+        raise UsageError('"names" must give each player a name, as in {"A": "Ana", "red": "Ben"}.')
+    if any(len(text) > LONGEST_NAME for pair in names.items() for text in pair):
+        raise UsageError(f"A name may have up to {LONGEST_NAME} characters.")
+    names = {printable(key): printable(name) for key, name in names.items()}
+    terms = make_terms(now["rules"], names, now["unseen"], now["extra_shot"], {}, ())
+    return Settings(terms.agreement, terms.names, settings.paper_mm)
+
+
+def from_query(query: Mapping[str, str]) -> Settings:
+    """The settings of a new game, from `rules`, `unseen`, `extra_shot`, `paper` and each `name.<player>`."""
+    changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
+    changes["extra_shot"] = {"true": True, "false": False}.get(query.get("extra_shot", "false"))
+    changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}
+    return changed(Settings(paper_mm=make_hints(query.get("paper"), None, None).paper_mm), changes)

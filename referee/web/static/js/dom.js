@@ -1,0 +1,93 @@
+// Building elements. Text always goes in as text, so a name can never become markup.
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === false || value == null) continue;
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
+    else element.setAttribute(name, value === true ? "" : value);
+  }
+  replace(element, children);
+  return element;
+}
+
+/** An HTML element. Attributes named `on…` are listeners, and those named `--…` are style variables. */
+export const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** Replace an element's children, leaving out any that are false or null. */
+export function replace(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+}
+
+/** Redraw a part of the page, and put the focus back on the control with the same `data-key`. */
+export function keepingFocus(root, redraw, fallback) {
+  const had = root.contains(document.activeElement) && document.activeElement;
+  redraw();
+  if (!had || had.isConnected) return;
+  const same = [...root.querySelectorAll("[data-key]")].find((each) => each.dataset.key === had.dataset.key);
+  (same ?? fallback())?.focus({ preventScroll: true });
+}
+
+export const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, "data-key": typeof label === "string" && label, ...attributes }, label);
+
+/** A file input that looks like a button. */
+export function photoButton(label, onPhoto, attributes = {}) {
+  const onchange = ({ target }) => {
+    const [file] = target.files;
+    target.value = "";
+    if (file) onPhoto(file);
+  };
+  const input = html("input", { type: "file", accept: "image/*,.heic,.heif", onchange, "data-key": label });
+  return html("label", { class: "button", ...attributes }, icon("camera"), label, input);
+}
+
+export function toggle(label, checked, onChange) {
+  const onchange = ({ target }) => onChange(target.checked);
+  return html("label", { class: "toggle" }, html("input", { type: "checkbox", role: "switch", checked, onchange }), label);
+}
+
+const ICONS = {
+  camera: "M3 8.5A1.5 1.5 0 0 1 4.5 7H7l2-2.5h6L17 7h2.5A1.5 1.5 0 0 1 21 8.5V18a1.5 1.5 0 0 1-1.5 1.5h-15A1.5 1.5 0 0 1 3 18zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z",
+  close: "M6 6l12 12M18 6 6 18",
+  back: "m15 5-7 7 7 7",
+  forward: "m9 5 7 7-7 7",
+  undo: "M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
+  play: "M8 5v14l11-7z",
+  plus: "M5 12h14M12 5v14",
+  minus: "M5 12h14",
+};
+
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+
+export const iconButton = (name, label, onclick) =>
+  button(icon(name), onclick, { class: "round", "aria-label": label, title: label, "data-key": label });
+
+/** The path data of closed outlines. */
+export const pathOf = (rings) => rings.filter((ring) => ring.length).map((ring) => `M${ring.join("L")}Z`).join("");
+
+/** A group at a point of a zoomable picture, whose contents keep their size on the screen. */
+export const pin = ([x, y], attributes, ...children) =>
+  svg("g", { transform: `translate(${x} ${y})`, ...attributes }, svg("g", { class: "unzoomed" }, children));
+
+/** Slanted lines `gap` apart, to fill with as `url(#id)`. */
+export const hatch = (id, gap, attributes = {}) =>
+  svg(
+    "pattern",
+    { id, width: gap, height: gap, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)", ...attributes },
+    svg("rect", { width: gap / 8, height: gap }),
+  );
+
+/** The box round some points, as [x, y, width, height]. */
+export function boxOf(points) {
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return [x, y, Math.max(...xs) - x, Math.max(...ys) - y];
+}
+
+export const distance = ([x0, y0], [x1, y1]) => Math.hypot(x1 - x0, y1 - y0);
+export const clamp = (value, least, most) => Math.min(most, Math.max(least, value));

@@ -1,0 +1,109 @@
+// The screen of one game: the answer first, then its evidence.
+
+import { pictureUrl } from "./api.js";
+import * as cards from "./cards.js";
+import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
+import { openReplay, replayOf } from "./replay.js";
+import { openSettings } from "./settings.js";
+import { sheetCard } from "./sheet.js";
+
+export function gameScreen(session) {
+  const heading = html("h1", { tabindex: "-1" });
+  const reasons = html("div");
+  const [first, main, rest, actions] = ["first", "main", "rest", "actions"].map((name) => html("div", { class: name }));
+  const answer = html("div", { class: "answer", "aria-live": "polite" }, heading, reasons);
+  const element = html("div", { class: "game" }, answer, first, main, rest, actions);
+  const sheet = sheetCard({ onShot: (id) => openReplay(session, id), onShape: (id) => cards.openShape(session, id) });
+
+  function draw() {
+    const { page } = session.game;
+    const parts = { game: wholeGame, spot: loneMark, "no-game": noGame }[page.kind](session, sheet);
+    document.title = `${page.headline} · Paper Referee`;
+    heading.textContent = page.headline;
+    replace(reasons, reasonsFor(session));
+    replace(first, parts.first);
+    if (main.firstChild !== parts.main) replace(main, parts.main);
+    replace(rest, parts.rest, cards.keepingCard(session));
+    replace(actions, actionsFor(session));
+    parts.onShown?.();
+  }
+  let photo = session.game.page.photo;
+  session.addEventListener("change", () => {
+    keepingFocus(element, draw, () => heading);
+    if (photo !== session.game.page.photo) window.scrollTo(0, 0);
+    photo = session.game.page.photo;
+  });
+  draw();
+  return element;
+}
+
+function reasonsFor(session) {
+  const { kind, explanation, rule, caveat } = session.game.page;
+  const change = button("Rules and names", () => openSettings(session), { class: "inline" });
+  return [
+    html("p", { class: "lead" }, explanation),
+    kind !== "no-game" && html("p", { class: "rule" }, rule, " ", change),
+    caveat && html("p", { class: "caveat" }, caveat),
+  ];
+}
+
+function actionsFor(session) {
+  const { undo, page, photo } = session.game;
+  const label = page.kind === "game" ? "Next photo" : "Take it again";
+  return [
+    undo
+      ? button([icon("undo"), "Undo"], () => session.undo(), { "aria-label": `Undo ${undo}`, title: `Undo ${undo}`, "data-key": "undo" })
+      : html("a", { class: "button", href: "#" }, icon("back"), "Games"),
+    photoButton(label, (file) => session.addPhoto("turn", file), {
+      class: "button primary",
+      title: (page.kind === "game" || photo.number > 1) && "Photograph the same sheet again, after a turn or a few",
+    }),
+  ];
+}
+
+function wholeGame(session, sheet) {
+  const { page } = session.game;
+  const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
+  return {
+    first: [cards.newsCard(session), cards.contestedCard(session)],
+    main: sheet.element,
+    rest: [
+      [near, far].map((index) => cards.playerCard(session, page.players[index])),
+      cards.notesCard("Warnings", page.warnings),
+      cards.notesCard("Changed by the players", page.changes),
+      cards.correctionsCard(session),
+    ],
+    onShown: () => sheet.draw(session.game),
+  };
+}
+
+function loneMark(session) {
+  const { page } = session.game;
+  const replay = replayOf(page, pictureUrl(session.game, "spot.jpg", page.evidence.box));
+  return {
+    main: html("section", { class: "card lone", "aria-label": "The mark" }, replay.element),
+    rest: [cards.notesCard("Warnings", page.warnings), pointingCard(session, "Ask about another mark")],
+    onShown: replay.play,
+  };
+}
+
+function noGame(session) {
+  const src = pictureUrl(session.game, "photo.jpg");
+  return {
+    main: html("section", { class: "card lone", "aria-label": "The photo" }, html("img", { src, alt: "The photo as it was received" })),
+    rest: pointingCard(session, "Tap the mark in question"),
+  };
+}
+
+function pointingCard(session, spotLabel) {
+  const row = (...buttons) => html("div", { class: "row" }, buttons);
+  return html(
+    "section",
+    { class: "card" },
+    html("h2", {}, "Show the referee"),
+    html("p", { class: "small" }, "If the whole sheet is in the photo:"),
+    row(cards.pointButton(session, "Place the corners", "corners"), cards.pointButton(session, "Place the fold", "fold")),
+    html("p", { class: "small" }, "If it is a close-up of one shape:"),
+    row(cards.pointButton(session, spotLabel, "spot")),
+  );
+}

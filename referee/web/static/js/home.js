@@ -1,0 +1,67 @@
+// The first screen: a photo to rule on, the invitation for phones, and the kept games.
+
+import * as api from "./api.js";
+import { complain } from "./dialog.js";
+import { button, html, icon, photoButton, replace } from "./dom.js";
+import { askToDelete } from "./saving.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function homeScreen(startGame) {
+  document.title = "Paper Referee";
+  const trySample = () =>
+    api.fetchBlob("/static/rendered-sample.jpg").then((blob) => startGame(new File([blob], "Rendered sample")), complain);
+  const games = html("section", { class: "games" });
+  const listGames = () => api.listGames().then((entries) => replace(games, gameList(entries, listGames)), complain);
+  listGames();
+  return html(
+    "div",
+    { class: "home" },
+    html(
+      "section",
+      { class: "hero" },
+      html("h1", { tabindex: "-1" }, "Who won?"),
+      html("p", { class: "lead" }, "Photograph the whole sheet, opened flat. The referee rules on every shot, and shows you why."),
+      html("img", { class: "drawing", src: "/static/shot.svg", alt: "", width: 420, height: 230 }),
+      html(
+        "div",
+        { class: "start" },
+        photoButton("Take or choose a photo", startGame, { class: "button primary large" }),
+        button("Try a rendered sample", trySample, { class: "large" }),
+        html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
+      ),
+    ),
+    api.about.page.invitation && invitation(api.about.page.invitation),
+    games,
+  );
+}
+
+function invitation({ link, qr }) {
+  return html(
+    "section",
+    { class: "card invitation" },
+    html("img", { src: qr, alt: "QR code of the guests’ link" }),
+    html(
+      "div",
+      {},
+      html("h2", {}, "A referee for every phone"),
+      html("p", {}, "Scan this from the same Wi-Fi. Each guest sees only their own games, and you see them all."),
+      html("p", { class: "small link" }, link),
+    ),
+  );
+}
+
+function gameList(entries, onDeleted) {
+  if (!entries.length) return [];
+  const item = (entry) => {
+    const when = WHEN.format(new Date(entry.changed_at));
+    const details = [entry.players.join(" v "), when].filter(Boolean).join(" · ");
+    const words = html("span", {}, html("strong", {}, entry.headline), html("span", { class: "small" }, details));
+    const remove = button("Delete", () => askToDelete(entry.id, onDeleted), {
+      class: "quiet",
+      "aria-label": `Delete: ${entry.headline}, ${when}`,
+    });
+    return html("li", {}, html("a", { href: `#game=${entry.id}` }, words, icon("forward")), remove);
+  };
+  return [html("h2", {}, "Kept games"), html("ul", { class: "card" }, entries.map(item))];
+}

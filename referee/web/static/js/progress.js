@@ -1,0 +1,31 @@
+// What people see while a photo is sent and read.
+
+import { about } from "./api.js";
+import { clearMessages, openDialog } from "./dialog.js";
+import { html } from "./dom.js";
+
+const READING = "Reading the sheet…";
+
+/** Wait for `work`, which is given what an upload needs to report its progress and to be stopped. */
+export async function withProgress(work, file) {
+  if (file?.size > about.most_photo_bytes) throw new Error(about.page.too_large);
+  clearMessages();
+  const source = file && URL.createObjectURL(file);
+  const preview = file && html("div", { class: "scan" }, html("img", { src: source, alt: "", onerror: () => preview.remove() }));
+  const words = html("p", { role: "status" }, file ? "Sending the photo…" : READING);
+  const bar = html("progress", { "aria-label": "Progress", value: file && "0" });
+  const stop = new AbortController();
+  const options = { kind: "busy", closeLabel: "Stop waiting", onClose: () => stop.abort() };
+  const dialog = openDialog("One moment", [preview, words, bar], options);
+  const onProgress = (share) => {
+    if (share < 1) return (bar.value = share);
+    bar.removeAttribute("value");
+    words.textContent = READING;
+  };
+  try {
+    return await work({ onProgress, signal: stop.signal });
+  } finally {
+    dialog.close();
+    if (source) URL.revokeObjectURL(source);
+  }
+}

@@ -1,0 +1,85 @@
+// The dialog of one shot: its replay, its story, and what people can do about it.
+
+import { pictureUrl } from "./api.js";
+import { notify, openDialog } from "./dialog.js";
+import { button, html, icon, iconButton, keepingFocus, photoButton, replace, toggle } from "./dom.js";
+import { stage } from "./stage.js";
+
+const CALLS = { hit: "Hit", miss: "Miss", void: "Void" };
+
+/** The contested shots first, in the order in which the referee put them. */
+const inOrder = ({ shots, contested }) => [...contested, ...shots.map(({ id }) => id).filter((id) => !contested.includes(id))];
+
+/** The stage with its controls. */
+export function replayOf(shot, patchUrl, sheet) {
+  const { element, play, finish } = stage(shot, patchUrl, sheet);
+  const lines = toggle("Show the lines", true, (on) => element.classList.toggle("plain", !on));
+  const again = button([icon("play"), "Replay"], play, { class: "quiet", "data-key": "replay" });
+  const key = shot.evidence.gauge && html("p", { class: "small" }, "Hatched is inside. The arrows mark the margin.");
+  return { element: html("div", { class: "screen" }, element, html("div", { class: "sheet-tools" }, lines, again), key), play, finish };
+}
+
+export function openReplay(session, firstId) {
+  const order = inOrder(session.game.page); // fixed, so that settling a call does not reshuffle the rest
+  let id = firstId;
+  const body = html("div", { class: "replay-body" });
+  const result = html("p", { class: "small result", role: "status" });
+  const onChange = () => draw(false);
+  const dialog = openDialog("Replay", [body, result], {
+    kind: "replay",
+    onClose: () => session.removeEventListener("change", onChange),
+  });
+  const heading = dialog.querySelector("h2");
+  const step = (by) => {
+    const left = order.filter((each) => session.game.page.shots.some((shot) => shot.id === each));
+    id = left[(left.indexOf(id) + by + left.length) % left.length];
+    draw(true);
+  };
+  if (order.length > 1) heading.after(iconButton("back", "Previous shot", () => step(-1)), iconButton("forward", "Next shot", () => step(1)));
+  heading.setAttribute("aria-live", "polite");
+
+  function draw(playing) {
+    const { game } = session;
+    const shot = game.page.shots?.find((each) => each.id === id);
+    if (!shot) return dialog.close();
+    const player = game.page.players.find((each) => each.id === shot.by);
+    const sheet = { url: pictureUrl(game, "sheet.jpg"), size: game.page.size, colour: player.colour };
+    const replay = replayOf(shot, pictureUrl(game, `${id}-mark.jpg`, shot.evidence.box), sheet);
+    heading.textContent = `${player.title}’s shot ${id}`;
+    if (!playing) result.textContent = `${game.page.headline}. ${game.page.explanation}`;
+    keepingFocus(body, () => replace(body, replay.element, account(session, shot)), () => heading);
+    (playing ? replay.play : replay.finish)();
+  }
+  session.addEventListener("change", onChange);
+  draw(true);
+}
+
+function account(session, shot) {
+  const { game } = session;
+  const callButton = ([call, label]) =>
+    button(label, () => session.correct({ kind: "call", id: shot.id, call }), { "aria-pressed": String(shot.call === call) });
+  const dot = html(
+    "figure",
+    { class: "dot" },
+    html("img", { src: pictureUrl(game, `${shot.id}-dot.jpg`), alt: `The dot of ${shot.id}, enlarged`, width: 64, height: 64 }),
+    html("figcaption", {}, "The dot"),
+  );
+  const story = [shot.story, shot.doubt, shot.closer && "It was measured in a closer photo."].filter(Boolean).join(" ");
+  const drop = async () => (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
+  return html(
+    "div",
+    { class: "account" },
+    html("div", { class: "story" }, html("div", {}, html("h3", {}, shot.title), html("p", {}, story)), dot),
+    shot.p_hit !== null &&
+      html("div", { class: "odds", "--chance": shot.p_hit, "aria-hidden": "true" }, html("span", {}, "Surely out"), html("span", {}, "Surely in")),
+    html("h3", { class: "small", id: "last-word" }, "The players have the last word"),
+    html("div", { class: "segments", role: "group", "aria-labelledby": "last-word" }, Object.entries(CALLS).map(callButton)),
+    html(
+      "div",
+      { class: "row" },
+      photoButton("Add a closer photo", (file) => session.addPhoto("closer", file)),
+      button("Not a shot", drop),
+      game.undo && button([icon("undo"), `Undo ${game.undo}`], () => session.undo(), { "data-key": "undo in replay" }),
+    ),
+  );
+}

@@ -1,0 +1,75 @@
+// The flattened sheet, with the rulings drawn over it.
+
+import { pictureUrl } from "./api.js";
+import { boxOf, distance, hatch, html, pathOf, pin, replace, svg, toggle } from "./dom.js";
+import { sign, signOf, tagOf } from "./signs.js";
+import { Viewport } from "./viewport.js";
+
+const REACH_PX = 26; // of a tap: a finger is this far out
+const KEYS = { hit: "Hit", miss: "Miss", contested: "Contested", void: "Void", dot: "Dot", pending: "Pending", new: "New" };
+
+/** The card, and a function that redraws it for a game without losing the zoom. */
+export function sheetCard({ onShot, onShape }) {
+  let page, drawnSight;
+  const paper = svg("image", { preserveAspectRatio: "none" });
+  const rulings = svg("g", { class: "rulings", "aria-hidden": "true" });
+  const legend = html("ul", { class: "legend", "aria-label": "Key to the sheet" });
+  const viewport = new Viewport("The sheet. Its shots are listed under each player.", (point) => {
+    const gap = (shot) => Math.min(distance(point, shot.dot), shot.mark ? distance(point, shot.mark) : Infinity);
+    const [nearest] = [...page.shots].sort((one, other) => gap(one) - gap(other));
+    if (nearest && gap(nearest) < REACH_PX * viewport.unit) return onShot(nearest.id);
+    const under = [...rulings.querySelectorAll("[data-shape]")].find((path) => path.isPointInFill(new DOMPoint(...point)));
+    if (under) onShape(under.dataset.shape);
+  });
+  viewport.canvas.append(svg("defs", {}, hatch("taken", 2.2), hatch("zone", 3), hatch("key-taken", 7)), paper, rulings);
+  const hide = toggle("Show rulings", true, (on) => rulings.classList.toggle("hidden", !on));
+  const tools = html("div", { class: "sheet-tools" }, hide, viewport.buttons);
+  const element = html("section", { class: "card sheet", "aria-label": "The sheet" }, viewport.element, tools, legend);
+
+  function draw(game) {
+    page = game.page;
+    if (page.sight !== drawnSight) {
+      drawnSight = page.sight;
+      paper.setAttribute("width", page.size[0]);
+      paper.setAttribute("height", page.size[1]);
+      paper.setAttribute("href", pictureUrl(game, "sheet.jpg"));
+      viewport.fit([0, 0, ...page.size]);
+    }
+    replace(rulings, overlay(game));
+    const used = Object.keys(KEYS).filter((name) => rulings.querySelector(`.sign.${name}`));
+    const key = (drawing, words) =>
+      html("li", {}, svg("svg", { viewBox: "-18 -18 36 36", "aria-hidden": "true" }, drawing), words);
+    const area = (state) => svg("rect", { class: `area ${state}`, x: -11, y: -11, width: 22, height: 22, rx: 4 });
+    replace(legend, key(area("standing"), "Standing"), key(area("taken"), "Taken"), used.map((name) => key(sign(name), KEYS[name])));
+  }
+  return { element, draw };
+}
+
+function overlay({ page, new: news }) {
+  const label = (point, text, kind) => {
+    const width = 7 * text.length + 10;
+    const left = point[0] > 0.75 * page.size[0] ? -13 - width : 13;
+    const pill = svg("rect", { x: left, y: -9, width, height: 18, rx: 9 });
+    return pin(point, { class: `label ${kind}` }, pill, svg("text", { x: left + width / 2, y: 4 }, text));
+  };
+  const shapeLabel = (shape) => {
+    const [x, y, width] = boxOf(shape.rings.flat());
+    return pin([x + width / 2, y], { class: "label shape-id" }, svg("text", { y: -6 }, shape.id));
+  };
+  const place = (shot) => shot.mark ?? shot.dot;
+  return [
+    page.zones.map((zone) => svg("path", { class: "area zone", d: pathOf([zone]) })),
+    svg("path", { class: "fold", d: `M${page.fold.join("L")}` }),
+    page.shapes.map((shape) =>
+      svg("path", { class: `area ${shape.taken ? "taken" : "standing"}`, d: pathOf(shape.rings), "data-shape": shape.id }),
+    ),
+    page.shapes.map(shapeLabel),
+    page.shots.map((shot) => [
+      news.includes(shot.id) && pin(place(shot), {}, sign("new")),
+      shot.mark && pin(shot.dot, {}, sign("dot")),
+      pin(place(shot), { "data-shot": shot.id }, sign(signOf(shot), shot.evidence.seen)),
+    ]),
+    page.shots.map((shot) => label(place(shot), tagOf(shot), signOf(shot))),
+    page.pending.map((shot) => [pin(shot.dot, {}, sign("pending")), label(shot.dot, `${shot.id} pending`, "pending")]),
+  ];
+}

@@ -1,0 +1,21 @@
+"""The referee's advice for people who have a page in front of them, and no command line."""
+
+import re
+
+_SUBSTITUTES = (
+    (r"give its dot with --add-shot X,Y", "use “Add a lost shot”"),
+    (r"say so with --extra-shot", "say so under “Rules and names”"),
+    (r"Change its ruling with --call, or remove it with --drop", "Open that shot to overrule it or drop it"),
+    (r"give (them|the \w+) with --(corners|fold)", r"place \1 yourself"),
+    (r"point at it with --spot", "tap it"),
+    (r"Give (its middle as x and y in the photo's pixels|the middle of the mark in pixels)", "Tap its middle"),
+    (r" \((see )?--[^)]*\)", ""),
+    (r" with --[a-z-]+( X,Y)?", ""),
+)
+
+
+def for_page(message: str) -> str:
+    """A warning or an error with the page's controls named in place of the command's options."""
+    for pattern, words in _SUBSTITUTES:
+        message = re.sub(pattern, words, message)
+    return message
