@@ -7,17 +7,19 @@ import numpy as np
 import shapely
 
 from referee.arrays import Array, Points
+from referee.errors import UsageError
 from referee.game.board import Fold, Point
+from referee.game.paper import A4_MM, LETTER_MM
 from referee.photo import Photo
 from referee.reading import Hints
 from referee.sheetmap import SheetMap
 from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
 from referee.vision.tracing import parts, point
 
-A4_MM, LETTER_MM = (210.0, 297.0), (215.9, 279.4)
 SCAN_TOLERANCE = 0.012  # a picture this near to a paper's proportions is a scan; a camera's 4:3 is 3% off Letter
 CLOSE_UP_SHARE = 0.85  # of a sheet's area that a photo without edges is first taken to show
 LONGEST_MM = 450  # a picture without edges, however narrow, is taken to show no more than this
+LEAST_SHARE = 0.005  # of the photo, within corners that people give
 BEYOND_MM = 30  # a bent edge strays no further than this from the line between its corners
 LEAST_KINK_MM = 0.8  # a smaller bend at the fold is within the error of the edge
 CORNER_ROOM = 0.08  # of a side: a fold that ends nearer to a corner says little about its half's plane
@@ -34,6 +36,7 @@ class Framing:
     edge_px: Points  # the sheet's outline, or the picture's where there is none
     picture_px: Points  # the corners of the photo, less any bars of a screenshot
     whole: bool = True  # whether all four sides were seen
+    assumed: bool = False  # whether the corners were given, or are those of a scan
 
     def in_view(self) -> shapely.Polygon:
         """The part of the sheet that the photo shows, in millimetres."""
@@ -62,14 +65,20 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
     if sheet is not None:
         size = paper_size_mm(sheet, photo, hints.paper_mm)
         plane = homography(box_corners(0, 0, *size), sheet.corners_px)
-        return Framing(
-            SheetMap((plane,)), size, sheet.corners_px, np.concatenate(sheet.sides_px), picture, all(sheet.seen)
-        )
+        edge, given = np.concatenate(sheet.sides_px), hints.corners_px is not None
+        if given and (shapely.Polygon(edge) & shapely.Polygon(picture)).area < LEAST_SHARE * np.prod(photo.size_px):
+            width, height = photo.size_px
+            raise UsageError(
+                f"Those corners hold almost none of the photo. Give them in its {width} by {height} pixels."
+            )
+        return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given)
     size_px = picture[2] - picture[0]
     papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
     for paper in papers:
         if abs(max(paper) / min(paper) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE:
-            return replace(frame_picture(picture, size_px.max() / max(paper)), corners_px=picture, whole=True)
+            return replace(
+                frame_picture(picture, size_px.max() / max(paper)), corners_px=picture, whole=True, assumed=True
+            )
     by_area = np.sqrt(size_px.prod() / (CLOSE_UP_SHARE * np.prod(papers[0])))
     return frame_picture(picture, max(by_area, size_px.max() / LONGEST_MM))
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from referee.arrays import Points
-from referee.vision.framing import LETTER_MM, Framing, box_corners
+from referee.game.paper import LETTER_MM
+from referee.vision.framing import Framing, box_corners
 from referee.vision.ink import PAPER
 from referee.vision.survey import Survey
 

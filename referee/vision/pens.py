@@ -4,7 +4,7 @@ import colorsys
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.arrays import Array, Image
 from referee.game.board import PLAYERS, Player
 from referee.reading import Pen
 from referee.vision.ink import hue
@@ -13,8 +13,8 @@ DISTINCT = 0.11  # between hues: nearer than this, two inks are one pen
 SCATTER = 0.05  # of one pen's hue from dot to dot
 MOST_ODDS = 6.0  # colour is strong evidence, but a player may borrow a pen
 SHAPE_ODDS = 5.0  # that a player fires with the pen of their own shapes
-GREY = 0.2  # saturation below which an ink has no colour; 0.3 parts a black pen's core from a pencil's
-PENCIL_LIGHTNESS = 0.3
+GREY = 0.2  # saturation below which an ink has no colour
+PENCIL_LIGHTNESS = 0.3  # the core of a black pen's dot is darker
 HUES = (
     (14, "red"),
     (45, "orange"),
@@ -56,6 +56,11 @@ def odds_by_colour(inks: Array, odds_for_a: Array, shape_inks: Array) -> Array:
     by_shapes = np.clip((shape_hues[0] - shape_hues[1]) @ (pens[0] - pens[1]) / gap**2, -1, 1)
     first_is_a = np.tanh(odds) @ np.clip(odds_for_a, -3, 3) + SHAPE_ODDS * by_shapes * max(1, len(inks) / 3)
     return np.asarray(odds * np.tanh(first_is_a / 2))
+
+
+def has_colour(picture: Image) -> bool:
+    """False for a black-and-white photo, in which no pen can be named."""
+    return bool(np.ptp(picture[::5, ::5], axis=2).max() > 3)
 
 
 def name_ink(ink: Array) -> Pen:

@@ -18,17 +18,18 @@ from referee.vision.layout import Layout, find_layout
 from referee.vision.lens import Lens
 from referee.vision.measure import look_again, retrace
 from referee.vision.official import find_frame
-from referee.vision.pens import name_pens
+from referee.vision.pens import has_colour, name_pens
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
 from referee.vision.screening import screen
-from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines, without_ghosts
+from referee.vision.second_sheet import SECOND_SHEET, has_second_sheet
+from referee.vision.shapes import SURE, USUAL_LINE_MM, Outline, choose_shapes, find_outlines, without_ghosts
 from referee.vision.shots import Sighting, as_shot, settle_shooters, sight_shots
 from referee.vision.stages import stage_pictures
 from referee.vision.survey import Survey, survey_sheet
 from referee.vision.tracing import point, ring
 
-WIDEST_LINE_MM, USUAL_LINE_MM = 1.5, 0.9  # with no edges in view, lines that seem wider mean a nearer camera
+WIDEST_LINE_MM = 1.5  # with no edges in view, lines that seem wider mean a nearer camera
 IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
 STRAY_RADIUS_MM = 1.0
 
@@ -84,20 +85,15 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
     if not shapely.contains_xy(lens.in_view, added).all():
         raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
     sightings = screen(settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold)
-    if sum(sighting.added for sighting in sightings) < len(added):
-        raise UsageError(
-            "There is a shot at that dot already. Change its ruling with --call, or remove it with --drop."
-        )
     if not is_game(survey, layout, chosen, sightings, playable):
         return None
 
     real = _numbered(look_again(lens, [s for s in sightings if s.real_odds > 0], mirror.fold))
     views, doubts = _look_closer(real, hints.closer, lens, survey, mirror.fold)
     shots = tuple(as_shot(sighting, mirror, shot_id) for shot_id, sighting in real.items())
-    play = shapely.geometrycollections(
-        [outline.inside for half in chosen.values() for outline in half]
-        + [shapely.Point(blot.centre_mm) for shot in shots for blot in (shot.dot, shot.mark)]
-    )
+    if has_second_sheet(photo, framing):
+        doubts.append(SECOND_SHEET)
+    dot_inks = {player: [s.ink for s in real.values() if s.by == player] for player in PLAYERS}
     return replace(
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),
@@ -105,8 +101,8 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
         shapes=retrace(shapes, [s.mark for s in real.values()]),
         shots=shots,
         maybe_shots=tuple(as_shot(s, mirror, f"maybe{i}") for i, s in enumerate(sightings) if s.real_odds <= 0),
-        pens=name_pens({player: [s.ink for s in real.values() if s.by == player] for player in PLAYERS}, shape_inks),
-        doubts=(*photo_faults(survey, framing, playable, play), *doubts),
+        pens=name_pens(dot_inks, shape_inks) if has_colour(survey.flat) else {},
+        doubts=(*photo_faults(survey, framing, playable, shapes, shots), *doubts),
         added_ids=tuple(shot_id for shot_id, sighting in real.items() if sighting.added),
         closer=views,
     )

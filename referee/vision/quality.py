@@ -1,26 +1,41 @@
 """When the photo is the problem: what is wrong with it, where, and what to do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
-from referee.game.board import Doubt
+from referee.game.board import Doubt, Shape, Shot
 from referee.vision.framing import Framing
+from referee.vision.hidden import cut_by_edge, out_of_picture, under_glare, under_things
 from referee.vision.survey import Survey
-from referee.vision.tracing import fill, parts, ring, trace
+from referee.vision.tracing import ring
 
 LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint mark is lost
 MOST_BLUR_MM = 0.7  # a Gaussian's spread; with more, a mark beside a line runs into it
-CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper
-UNLIKE_TINT = 0.3  # in log colour: pale skin differs from paper by more
-DEEPEST_SHADOW = 0.3  # of the usual light
+MOST_UNSEEN = 0.75  # of the marks; with more, the fold or the scale is likelier wrong than the pens dry
 SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
 EDGE_ROOM_MM = 4  # shapes keep this far from the edge
-STEP_BACK = "Step back until all four corners show"
+
+TOO_FAR = (
+    "The sheet is too small in the photo ({:.1f} pixels to a millimetre), so faint marks may be lost. "
+    "Move closer until it fills the picture, and use the photo at its full size."
+)
+BLURRED = "The photo is blurred all over the sheet. Hold still, tap the sheet to focus, and take it again."
+MARKS_MISSING = (
+    "Hardly any dot has a mark where the fold would put it. Check that the fold in the picture is the real one, "
+    "or take the photo again in better light."
+)
+GLARE = "Glare hides the paper {}. Turn off the flash, or move so that the light is not reflected."
+COVERED = "A finger or some object covers the play {}. Take it away and photograph the sheet again."
+EDGES_UNSEEN = (
+    "The sheet's edges are out of the picture, so millimetres are estimated from the ink and some of the play may be "
+    "missing. Step back until all four corners show, or give them with --corners."
+)
+OUT_OF_FRAME = "Some paper {} is out of the picture. Step back until all four corners show."
+CUT_OFF = "A shape is cut off {}, so some of the play may be missing. Use a picture, and corners, of the whole sheet."
 
 
 def resolution(framing: Framing, region: BaseGeometry) -> float:
@@ -49,80 +64,39 @@ def _where(region: BaseGeometry, framing: Framing) -> str:
     return f"at the {words} of the sheet" if words else "in the middle of the sheet"
 
 
-def _regions(survey: Survey, framing: Framing, half_size_mask: Image) -> list[shapely.Polygon]:
-    if not half_size_mask.any():
-        return []
-    small = cv2.resize(half_size_mask.astype(np.float32), None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    to_mm = survey.half_to_mm @ np.array([[4, 0, 1.5], [0, 4, 1.5], [0, 0, 1]])
-    paper = fill([shapely.get_coordinates(survey.shown)], to_mm, small.shape)
-    found = [region for region in trace(small * cv2.erode(paper, np.ones((3, 3))), to_mm)[:8] if region.area > 60]
-    moved = (
-        shapely.transform(region, lambda mm: framing.sheet_map.to_mm(survey.sheet_map.to_px(mm))) for region in found
-    )
-    return [part for region in moved for part in parts(region)[:1]]
+def _could_hide(region: BaseGeometry, playable: BaseGeometry, play: BaseGeometry) -> bool:
+    return bool(shapely.dwithin(region, play, 1.0) or (region & playable).buffer(-SHAPE_ROOM_MM / 2).area > 0)
 
 
-def _glare(survey: Survey) -> Image:
-    """Burnt-out paper whose ink is gone or pale. Paper that is merely overexposed keeps its ink dark."""
-    grey = cv2.resize(
-        cv2.cvtColor(survey.flat, cv2.COLOR_BGR2GRAY), survey.fold.shape[::-1], interpolation=cv2.INTER_AREA
-    )
-    burnt = grey >= CLIPPED
-    if not 0.002 < burnt.mean() < 0.5:  # a scan is white all over
-        return np.zeros_like(burnt)
-    around = cv2.dilate(burnt.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
-    dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
-    return burnt if (dark & around).sum() < 0.002 * around.sum() else np.zeros_like(burnt)
-
-
-def _not_paper(survey: Survey) -> Image:
-    """Things too wide to be told from paper once the light is evened, such as a hand or a cup. They show by colour."""
-    paper = np.log(survey.paper.astype(np.float32))
-    change = paper - np.median(paper[::4, ::4], axis=(0, 1))
-    unlike = (np.ptp(change, axis=2) > UNLIKE_TINT) | (change.max(2) < np.log(DEEPEST_SHADOW))
-    return cv2.resize(unlike.view(np.uint8), survey.fold.shape[::-1]) > 0
-
-
-def _could_hide(region: BaseGeometry, playable: BaseGeometry, play: BaseGeometry, room_mm: float) -> bool:
-    return bool(shapely.dwithin(region, play, 1.0) or (region & playable).buffer(-room_mm / 2).area > 0)
-
-
-def photo_faults(survey: Survey, framing: Framing, playable: BaseGeometry, play: BaseGeometry) -> Iterator[Doubt]:
-    """Faults of a photo of a game. `play` is every shape, dot and mark."""
+def photo_faults(
+    survey: Survey, framing: Framing, playable: BaseGeometry, shapes: Sequence[Shape], shots: Sequence[Shot]
+) -> Iterator[Doubt]:
+    """Faults of a photo of a game."""
+    blots = [blot for shot in shots for blot in (shot.dot, shot.mark)]
+    drawn = shapely.MultiPolygon([shapely.Polygon(shape.outline_mm) for shape in shapes]).buffer(0)
+    play = shapely.GeometryCollection([drawn, shapely.MultiPoint([blot.centre_mm for blot in blots])])
     if (px_per_mm := resolution(framing, play)) < LEAST_PX_PER_MM:
-        yield Doubt(
-            "too-far",
-            f"The sheet is too small in the photo ({px_per_mm:.1f} pixels to a millimetre), so faint marks may be "
-            "lost. Move closer until it fills the picture, and use the photo at its full size.",
-        )
+        yield Doubt("too-far", TOO_FAR.format(px_per_mm))
     elif blur_mm(survey) > MOST_BLUR_MM:
-        yield Doubt(
-            "blurred", "The photo is blurred all over the sheet. Hold still, tap the sheet to focus, and take it again."
-        )
+        yield Doubt("blurred", BLURRED)
+    unseen = sum(not shot.mark.seen for shot in shots)
+    if unseen >= max(4, MOST_UNSEEN * len(shots)):
+        yield Doubt("marks-missing", MARKS_MISSING)
     inner = playable.buffer(-EDGE_ROOM_MM)
-    for region in _regions(survey, framing, _glare(survey)):
-        if _could_hide(region, inner, play, SHAPE_ROOM_MM):
-            advice = "Turn off the flash, or move so that the light is not reflected."
-            yield Doubt("glare", f"Glare hides the paper {_where(region, framing)}. {advice}", ring(region))
-    # A tinted shadow is unlike paper too, but the play shows in it.
-    wide = [region for region in _regions(survey, framing, _not_paper(survey)) if region.buffer(-3).disjoint(play)]
-    for region in parts(shapely.union_all(wide + _regions(survey, framing, survey.covered > 0.5))):
-        if _could_hide(region, inner, play, SHAPE_ROOM_MM):
-            advice = "Take it away and photograph the sheet again."
-            yield Doubt(
-                "covered", f"A finger or some object covers the play {_where(region, framing)}. {advice}", ring(region)
-            )
+    seen = shapely.MultiPoint([blot.centre_mm for blot in blots if blot.seen])
+    for code, message, regions in (
+        ("glare", GLARE, under_glare(survey, framing)),
+        ("covered", COVERED, under_things(survey, framing, drawn, seen)),
+    ):
+        for region in regions:
+            if _could_hide(region, inner, play):
+                yield Doubt(code, message.format(_where(region, framing)), ring(region))
     if framing.corners_px is None:
-        yield Doubt(
-            "edges-unseen",
-            "The sheet's edges are out of the picture, so millimetres are estimated from the ink and some of the play "
-            f"may be missing. {STEP_BACK}, or give them with --corners.",
-        )
+        yield Doubt("edges-unseen", EDGES_UNSEEN)
         return
-    picture = shapely.Polygon(framing.picture_px)
-    cut_off = parts(shapely.Polygon(framing.edge_px).buffer(0) - picture)
-    for piece in cut_off:
-        for region in parts(shapely.transform(piece, framing.sheet_map.to_mm))[:1]:
-            if region.intersects(inner):
-                message = f"Some paper {_where(region, framing)} is out of the picture. {STEP_BACK}."
-                yield Doubt("out-of-frame", message, ring(region), _could_hide(region, inner, play, SHAPE_ROOM_MM))
+    for region in out_of_picture(framing):
+        if region.intersects(inner):
+            message = OUT_OF_FRAME.format(_where(region, framing))
+            yield Doubt("out-of-frame", message, ring(region), _could_hide(region, inner, play))
+    for region in cut_by_edge(survey, framing) if framing.assumed else ():
+        yield Doubt("out-of-frame", CUT_OFF.format(_where(region, framing)), ring(region))

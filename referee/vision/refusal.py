@@ -16,6 +16,7 @@ from referee.vision.survey import Survey
 from referee.vision.tracing import fill, point
 
 PROOF_SHOTS = 3  # so many plain pairs of a dot and a paler mark are no accident
+MOST_LEAD = 10  # shots, beyond two for each of the opponent's; more is a printed pattern
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board
 
@@ -43,8 +44,12 @@ def is_game(
     """Whether the shots, or else a fold with a like set of shapes on either side, show a game."""
     if np.isinf(layout.odds):  # people gave the fold
         return True
-    proofs = sum(s.paired and min(s.real_odds, s.seen_odds) > 4 for s in sightings)
+    fired = sorted(sum(s.real_odds > 0 and s.side == side for s in sightings) for side in (0, 1))
+    if fired[1] > MOST_LEAD + 2 * fired[0]:
+        return False
     drawn, counts = layout.shown > PLAIN_LINE, sorted(len(half) for half in chosen.values())
+    plain = (s for s in sightings if s.paired and min(s.real_odds, s.seen_odds) > 4)
+    proofs = sum(drawn or sighting.is_paler_at_mark() for sighting in plain)
     if proofs >= PROOF_SHOTS - drawn and proofs >= 0.1 * (layout.blots.beliefs > 0.5).sum():
         return True
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM

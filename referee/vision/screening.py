@@ -14,6 +14,7 @@ from referee.vision.tracing import point
 
 SAME_MM = 0.9  # two dots nearer than this are one
 MAYBE = 0.12  # below this chance a shot is forgotten
+PLAIN_BLOT, PLAIN_ODDS = 0.85, -1.9  # a blot that the survey believes so well is never quite forgotten
 SAME_BLOT_MM = 0.6
 SURE_ODDS, BEYOND_DOUBT = 4.0, 12.0
 BORROWED_ODDS = 5.0  # against a sighting that shares a blot with a likelier one
@@ -21,6 +22,7 @@ TURN_ODDS = 3.0  # for counts that alternate turns can give; no more, since many
 USUAL_MISFIRES = 0.1  # the share of dots without a mark that the lens was trained on
 ATTACHED_ODDS = 3.5  # against a dot with no mark that other ink runs into: pens leave knots, and letters have blobs
 NARROWEST_MM, WIDEST_MM = 0.6, 5.0  # a narrower spot is dirt; a wider one is a punched hole
+HOLES_MM = 20  # holes are punched this near to the edge
 ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
 RIM_MM = 2.0  # nobody aims so near the sheet's edge, where the table shows
 UNLIKE_ODDS = 3.0  # against a dot, for each way in which it is unlike the sheet's sure ones
@@ -29,6 +31,16 @@ UNLIKE_ODDS = 3.0  # against a dot, for each way in which it is unlike the sheet
 def _width_mm(sighting: Sighting) -> float:
     region = sighting.dot.region or sighting.mark.region
     return 2 * float(np.sqrt(region.area / np.pi)) if region else 0.0
+
+
+def _has_a_dots_size(sighting: Sighting, area: shapely.Polygon) -> bool:
+    """Dirt is too small, and a punched hole too large. A large dot is told by its mark, or by lying well inside."""
+    if _width_mm(sighting) < NARROWEST_MM:
+        return False
+    if sighting.dot.solid_mm() < WIDEST_MM:
+        return True
+    inside = area.exterior.distance(shapely.Point(sighting.dot.centre_mm)) > HOLES_MM
+    return sighting.seen_odds > 0 and (inside or sighting.is_paler_at_mark())
 
 
 def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
@@ -43,7 +55,7 @@ def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
 
 def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> Iterator[Sighting]:
     inner = area.buffer(-RIM_MM)
-    sized = [s for s in sightings if _width_mm(s) > NARROWEST_MM and s.dot.solid_mm() < WIDEST_MM]
+    sized = [sighting for sighting in sightings if _has_a_dots_size(sighting, area)]
     models = [s for s in sized if s.paired and min(s.real_odds, s.seen_odds) > SURE_ODDS]
     plain_misfires = sum(s.seen_odds < 0 and s.real_odds > SURE_ODDS and not s.attached for s in sized)
     # Where nearly every dot left its mark, a knot in a line or a letter is likelier than a dot that left none.
@@ -59,7 +71,7 @@ def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> Iter
             odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])
         if unseen and not sighting.sure_dot:
             odds += misfire_odds * sighting.mark.patch.in_view - ATTACHED_ODDS * sighting.attached
-        yield replace(sighting, real_odds=float(odds))
+        yield replace(sighting, real_odds=float(max(odds, PLAIN_ODDS if sighting.belief > PLAIN_BLOT else odds)))
 
 
 def _distinct(sightings: list[Sighting]) -> list[Sighting]:
@@ -71,7 +83,8 @@ def _distinct(sightings: list[Sighting]) -> list[Sighting]:
         apart = np.linalg.norm(centres - own, axis=2)
         same_side = np.array([other.side == sighting.side for other in kept], bool)
         shared = (apart < SAME_BLOT_MM) & (not sighting.sure_dot)
-        if (same_side & (apart[:, sighting.side] < SAME_MM)).any() or shared.all(1).any():
+        same_dot = apart[:, sighting.side] < max(SAME_MM, 0.3 * _width_mm(sighting))
+        if (same_side & same_dot).any() or shared.all(1).any():
             continue
         kept.append(replace(sighting, real_odds=sighting.real_odds - BORROWED_ODDS * bool(shared.any())))
         centres = np.r_[centres, own[None]]
@@ -92,10 +105,15 @@ def _even_turns(sightings: list[Sighting]) -> list[Sighting]:
 
 def screen(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> list[Sighting]:
     """The sightings that may be shots, each once."""
-    found = _weigh([s for s in sightings if not s.added and s.real_odds > -TURN_ODDS], area, fold)
-    likely = sorted(found, key=lambda s: -s.real_odds)
-    count = sum(s.real_odds > 0 for s in likely)
-    added = [s for s in sightings if s.added]
-    distinct = _distinct(likely[:count] + added + likely[count:])
-    settled = _even_turns([s for s in distinct if not s.added]) + [s for s in distinct if s.added]
+    found = _weigh(
+        [s for s in sightings if not s.added and (s.real_odds > -TURN_ODDS or s.belief > PLAIN_BLOT)], area, fold
+    )
+    added = [sighting for sighting in sightings if sighting.added]
+    settled = _even_turns(_distinct(sorted(found, key=lambda s: -s.real_odds)))
+    # People may add what was only a possible shot.
+    settled = [
+        s
+        for s in settled
+        if s.real_odds > 0 or all(np.hypot(*(s.dot.centre_mm - a.dot.centre_mm)) > 2 * SAME_MM for a in added)
+    ] + added
     return [s for s in settled if nets.chance(s.real_odds) > MAYBE]

@@ -10,6 +10,7 @@ import shapely
 from referee.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Fold, Player, Shape
 from referee.vision.blots import ink_along
+from referee.vision.enclosures import find_enclosures
 from referee.vision.mirror import Mirror
 from referee.vision.survey import Survey, from_afar
 from referee.vision.tracing import fill, parts, point, ring, shifted, trace
@@ -18,6 +19,7 @@ SMALLEST_MM2 = 10  # bare paper in the smallest shape that people draw, 5 mm acr
 MOST_OUTLINES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
 GHOST_INK = 0.45  # at most, of the line that printed it
+USUAL_LINE_MM = 0.75
 AT_EDGE_MM = 1.8
 UNEXPLAINED_MM2 = 60
 LARGE_MM2 = 600  # a smaller shape is seen better from near
@@ -65,8 +67,8 @@ def _pool_enclosures(survey: Survey) -> Image:
     return inside
 
 
-def find_outlines(survey: Survey) -> list[Outline]:
-    """Every closed line on the sheet. Where only part of one is found, it may be too large to see from so near."""
+def _near_and_far(survey: Survey) -> list[Outline]:
+    """The outlines that the network sees. Where only part of one is found, it may be too large to see from near."""
     outlines = _trace_outlines(survey)
     sure = [outline.inside for outline in outlines if outline.belief > SURE]
     explained = fill([shapely.get_coordinates(inside) for inside in sure], survey.to_mm, survey.inside.shape)
@@ -81,6 +83,23 @@ def find_outlines(survey: Survey) -> list[Outline]:
         )
         if large.inside.area > LARGE_MM2 and large.belief > SURE and settled < 0.7 * large.inside.area and believed:
             outlines = [large, *(outline for outline in outlines if outline not in within)]
+    return outlines
+
+
+def find_outlines(survey: Survey) -> list[Outline]:
+    """Every closed line on the sheet."""
+    outlines = _near_and_far(survey)
+    for space in find_enclosures(survey):
+        within = [outline for outline in outlines if outline.inside.intersects(space)]
+        sure = [outline for outline in within if outline.belief > SURE]
+        # A box that is drawn round other shapes is none itself.
+        if (
+            all(outline.inside.dwithin(space.exterior, 1.5) for outline in sure)
+            and sum(o.inside.area for o in sure) < 0.8 * space.area
+        ):
+            line_mm = float(np.median([outline.line_mm for outline in outlines] or [USUAL_LINE_MM]))
+            ink = ink_along(survey, shapely.get_coordinates(space.buffer(line_mm / 2).segmentize(2)))
+            outlines = [Outline(space, line_mm, 0.9, False, ink), *(o for o in outlines if o not in within)]
     return outlines
 
 

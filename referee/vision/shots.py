@@ -19,6 +19,7 @@ from referee.vision.tracing import point, ring
 LONE_BELIEF = 0.12  # a weaker blot with no partner is not worth a look
 MOST_LONE = 80
 LOOSE_MM = 0.75  # a pair that misses by more is split, and each blot looks for its own partner
+PALER = 0.7
 TWO_PENS = 0.25  # between the hues of two blots
 MOST_ODDS = 8.0  # no network is surer than this
 PLAIN = 0.7  # a pair whose blots and roles the survey believes so well needs only its mark looked at
@@ -34,6 +35,7 @@ class Sighting:
     odds_for_a: float
     seen_odds: float  # that the mark shows
     paired: bool  # whether the survey found both blots
+    belief: float  # the survey's, in the plainer blot
     attached: bool  # see `Blots`
     sure_dot: bool = False  # known to be a dot, whatever lies opposite
     added: bool = False  # by people
@@ -54,6 +56,10 @@ class Sighting:
     @property
     def mark(self) -> Look:
         return self.looks[1 - self.side]
+
+    def is_paler_at_mark(self) -> bool:
+        """Whether the mark is plainly a weaker print, and not a twin, of the dot."""
+        return bool(self.mark.ink().sum() < PALER * self.dot.ink().sum())
 
     def with_mark(self, look: Look) -> "Sighting":
         """The same, with a better look at its mark."""
@@ -87,6 +93,7 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array, attach
         odds_for_a=float(by_a - by_b + 0.25 * leaning),
         seen_odds=float(seen + 4 * beliefs.min()),
         paired=paired,
+        belief=float(beliefs.max()),
         attached=bool(attached[int(by_a < by_b)]),
     )
 

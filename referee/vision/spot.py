@@ -15,20 +15,22 @@ from referee.vision.blots import find_blots
 from referee.vision.framing import LONGEST_MM, Framing, frame_photo, frame_picture
 from referee.vision.lens import Lens
 from referee.vision.measure import retrace
-from referee.vision.shapes import Outline, find_outlines
+from referee.vision.shapes import USUAL_LINE_MM, Outline, find_outlines
 from referee.vision.shots import seen_blot
 from referee.vision.survey import survey_sheet
 
 SPANS_MM = (25, 40, 65, 105, 170)  # that a close-up's shorter side may cover
 POINTING_MM = 2.5  # a finger on a screen is this far out
-USUAL_MARK_MM, USUAL_LINE_MM = 2.1, 0.7  # what the scale is estimated from; marks vary half as much as lines do
+USUAL_MARK_MM = 2.1  # the scale is estimated from this and the line's width; marks vary half as much as lines do
 UNSURE_SCALE = 1.3  # times the usual spread
+BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit.", unsettles=False)
 
 
 @dataclass(frozen=True, eq=False)
 class _Find:
     framing: Framing
     mark_mm: Points
+    dot_chance: float
     outline: Outline
     belief: float
 
@@ -46,7 +48,7 @@ def _find(photo: Photo, framing: Framing, spot_px: Point) -> _Find | None:
     )
     usual = np.exp(-0.5 * np.log(outline.line_mm / USUAL_LINE_MM) ** 2)
     belief = float(beliefs.max() * outline.belief * usual)
-    return _Find(framing, mark, outline, belief) if belief > 0.1 else None
+    return _Find(framing, mark, float(blots.dot_chances[beliefs.argmax()]), outline, belief) if belief > 0.1 else None
 
 
 def _guessed_framings(picture_px: Points) -> Iterator[Framing]:
@@ -60,7 +62,8 @@ def _measure(photo: Photo, find: _Find) -> SpotReading | None:
     (look,) = lens.look([(lens.cut(find.mark_mm, None), lens.cut(np.full(2, -1e6), None))], turns=4)
     if (mark := seen_blot(look)) is None:
         return None
-    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], mark)
+    doubts = (BOLD,) if find.dot_chance > 0.9 else ()
+    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], mark, doubts)
 
 
 def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotReading:
@@ -68,7 +71,7 @@ def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotRead
     if not all(0 <= place < size for place, size in zip(spot_px, photo.size_px, strict=True)):
         raise UsageError(f"That spot is outside the photo, which is {photo.size_px[0]} by {photo.size_px[1]} pixels.")
     framing = frame_photo(photo, hints)
-    known_scale = framing.corners_px is not None and framing.whole and framing.corners_px is not framing.picture_px
+    known_scale = framing.whole and (hints.corners_px is not None or not framing.assumed)
     if known_scale and (find := _find(photo, framing, spot_px)) and (reading := _measure(photo, find)):
         return reading
     finds = [find for guess in _guessed_framings(framing.picture_px) if (find := _find(photo, guess, spot_px))]
@@ -88,4 +91,8 @@ def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotRead
         "Millimetres are estimated from the size of the ink, and may be out by a third.",
         unsettles=False,
     )
-    return replace(reading, mark=replace(reading.mark, spread_mm=reading.mark.spread_mm * UNSURE_SCALE), doubts=(note,))
+    return replace(
+        reading,
+        mark=replace(reading.mark, spread_mm=reading.mark.spread_mm * UNSURE_SCALE),
+        doubts=(*reading.doubts, note),
+    )

@@ -17,7 +17,7 @@ from referee.vision.tracing import fill, point
 PX_PER_MM = 3  # a 1 mm dot is still a peak of its own
 BLOCK_PX = 16  # the network halves its input four times
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
-LONGEST_MM = 480  # a larger sheet is surveyed more coarsely, to bound time and memory
+LARGEST_MM = 480  # a larger sheet is surveyed more coarsely, to bound time and memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,6 @@ class Survey:
     to_mm: Array
     shown: shapely.Polygon  # the paper in view
     flat: Image
-    paper: Image  # without its ink, at a smaller size
     even: Image
     inside: Image  # bare paper within a shape's line
     middle: Image  # within the middle of a shape's line
@@ -62,16 +61,15 @@ def survey_sheet(photo: Photo, framing: Framing) -> Survey:
     """Flatten the sheet, even its light and map its ink."""
     shown = framing.in_view()
     low, high = np.reshape(shown.bounds if shown.area else (0, 0, 1, 1), (2, 2))
-    px_per_mm = PX_PER_MM * min(1, LONGEST_MM / (high - low).max())
+    px_per_mm = PX_PER_MM * min(1, LARGEST_MM / (high - low).max())
     size = np.ceil((high - low) * px_per_mm / BLOCK_PX) * BLOCK_PX / px_per_mm
     origin = (low + high - size) / 2
     to_mm = grid_to_mm(origin, px_per_mm)
     flat = framing.sheet_map.flatten(photo, point(origin), point(size), px_per_mm)
-    paper = estimate_paper(flat, px_per_mm)
-    even = even_light(flat, paper)
+    even = even_light(flat, estimate_paper(flat, px_per_mm))
     kept = [shapely.get_coordinates(part) for part in shapely.get_parts(shown.buffer(-EDGE_MM)) if part.area]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
-    return _map_ink(framing.sheet_map, to_mm, shown, flat, paper, even)
+    return _map_ink(framing.sheet_map, to_mm, shown, flat, even)
 
 
 def from_afar(survey: Survey) -> Survey:
@@ -79,13 +77,11 @@ def from_afar(survey: Survey) -> Survey:
     half = cv2.resize(survey.even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
     rows, columns = -np.array(half.shape[:2]) % BLOCK_PX
     padded = cv2.copyMakeBorder(half, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=(PAPER,) * 3)
-    return _map_ink(survey.sheet_map, survey.half_to_mm, survey.shown, padded, survey.paper, padded)
+    return _map_ink(survey.sheet_map, survey.half_to_mm, survey.shown, padded, padded)
 
 
-def _map_ink(
-    sheet_map: SheetMap, to_mm: Array, shown: shapely.Polygon, flat: Image, paper: Image, even: Image
-) -> Survey:
+def _map_ink(sheet_map: SheetMap, to_mm: Array, shown: shapely.Polygon, flat: Image, even: Image) -> Survey:
     (maps,) = nets.run("survey", strengths(even).transpose(2, 0, 1)[None], ("maps",))
     maps = nets.chance(maps[0])
     fine = nets.unpack(maps[:16].reshape(4, 4, *maps.shape[1:]))
-    return Survey(sheet_map, to_mm, shown, flat, paper, even, *fine, *maps[16:])
+    return Survey(sheet_map, to_mm, shown, flat, even, *fine, *maps[16:])

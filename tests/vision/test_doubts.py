@@ -99,3 +99,42 @@ def test_shapes_with_no_fold_are_read_and_refused():
     assert len(reading.shapes) == len(scene.shapes)
     assert reading.fold is None
     assert "--fold" in reading.why_no_game
+
+
+def test_a_hand_over_a_mark_is_still_a_hand():
+    photo = rendered(13)
+    pixels, hit = rgb(photo), next(shot for shot in photo.truth["shots"] if shot["ruling"] == "hit")
+    cv2.circle(pixels, np.array(hit["mark_px"], int), 200, (205, 150, 125), -1)
+    assert "covered" in codes(referee.judge(pixels))
+
+
+def test_a_wrong_fold_leaves_the_outcome_open():
+    photo = rendered(13)
+    ends = photo.view.to_px(photo.scene.fold.across(photo.scene.sheet) + np.array([[0, 40], [0, -40]]))
+    verdict = referee.judge(photo.jpeg, fold=ends.tolist())
+    assert "marks-missing" in codes(verdict)
+    assert not verdict.outcome.certain
+
+
+def test_a_crop_with_a_papers_proportions_that_cuts_a_shape_is_not_trusted():
+    pixels = rgb(rendered(15, "crowded", "scan"))
+    rows, columns = np.array(pixels.shape[:2]) // 8
+    verdict = referee.judge(pixels[rows:-rows, columns:-columns])
+    assert "out-of-frame" in codes(verdict)
+    assert not verdict.outcome.certain
+
+
+def test_a_second_sheet_is_mentioned():
+    pixels = rgb(rendered(13))
+    pair = [np.pad(pixels, (rows, (150, 150), (0, 0)), "edge") for rows in ((0, 500), (500, 0))]
+    assert "second-sheet" in codes(referee.judge(np.hstack(pair)))
+
+
+def test_a_printed_pattern_is_no_game():
+    picture = np.full((1485, 1050, 3), 255, np.uint8)
+    for y in range(200, 1300, 140):
+        for x in range(150, 900, 175):
+            cv2.circle(picture, (x, y), 42, (0, 0, 0), 3)
+            cv2.circle(picture, (x + 75, y), 6, (0, 0, 0), -1)
+    with pytest.raises(referee.NoGameError):
+        referee.judge(picture)

@@ -2,6 +2,7 @@
 
 import io
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ from PIL import Image
 
 import referee
 from calibration.marking import mark_game
+from calibration.render import play_game, shoot
+from calibration.render.pens import Ink
 from tests.vision.photos import codes, faults, judged, rendered, rgb
 
 SAMPLES = sorted((Path(__file__).parents[2] / "sample_photos").glob("*.jpg"))
@@ -103,3 +106,21 @@ def test_a_screenshot_gives_the_same_verdict():
 
 def test_the_same_photo_gives_the_same_ids_and_figures():
     assert referee.judge(rendered(13).jpeg) == judged(13)
+
+
+def test_a_square_too_large_for_the_network_is_a_shape():
+    scene = play_game(16, ["no-shots"])
+    pen, box = scene.pens[0], np.array([[0, 0], [95, 0], [95, 95], [0, 95], [0, 0]])
+    ink = [ink for ink in scene.ink if not ink.exact] + [Ink((box + corner,), pen) for corner in ((20, 20), (90, 170))]
+    photo = shoot(16, replace(scene, ink=ink))
+    assert [shape.kind for shape in referee.judge(photo.jpeg).shapes] == ["square", "square"]
+
+
+def test_bold_dots_are_shots_even_when_the_paper_is_smaller_than_it_is_taken_for():
+    photo = rendered(11, "bold-dots")
+    assert len(referee.judge(photo.jpeg, paper=(280, 385)).shots) == len(photo.truth["shots"])
+
+
+def test_pens_are_not_named_in_a_grey_photo():
+    verdict = referee.judge(rgb(rendered(13)).mean(2).astype(np.uint8))
+    assert [player.pen for player in verdict.players] == [None, None]

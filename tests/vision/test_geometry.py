@@ -55,7 +55,9 @@ def test_pairs_are_found_on_a_bent_sheet_among_false_blots(seed):
     rng = np.random.default_rng(seed)
     dots = rng.uniform((10, 15), (200, 140), (20, 2))
     centres = np.r_[dots, bent_mirror(dots) + rng.normal(0, 0.15, (20, 2)), rng.uniform((0, 0), (210, 297), (40, 2))]
-    blots = Blots(centres, np.repeat([0.95, 0.8, 0.4], [20, 20, 40]), np.full(80, 0.5), np.tile(RED, (80, 1)), np.zeros(80, bool))
+    blots = Blots(
+        centres, np.repeat([0.95, 0.8, 0.4], [20, 20, 40]), np.full(80, 0.5), np.tile(RED, (80, 1)), np.zeros(80, bool)
+    )
     mirror = pair_blots(blots, FOLD)
     assert {(i, i + 20) for i in range(20)} <= set(map(tuple, mirror.pairs.tolist()))
     fresh = np.array([[100.0, 80.0]])

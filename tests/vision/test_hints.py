@@ -47,8 +47,10 @@ def test_hints_that_do_not_fit_say_why():
     photo = rendered(13)
     with pytest.raises(referee.UsageError, match="not on the sheet"):
         referee.judge(photo.jpeg, add_shots=[(1, 1)])
-    with pytest.raises(referee.UsageError, match="already"):
+    with pytest.raises(referee.UsageError, match="dot of"):
         referee.judge(photo.jpeg, add_shots=[photo.truth["shots"][0]["dot_px"]])
+    with pytest.raises(referee.UsageError, match="corners"):
+        referee.judge(photo.jpeg, corners=[(0.1, 0.1), (9, 0.1), (9, 9), (0.1, 9)])
     with pytest.raises(referee.UsageError, match="does not cross"):
         referee.judge(photo.jpeg, fold=[(0, 0), (500, 0)])
 

@@ -6,9 +6,9 @@ Points here are measured from the lens's axis, which meets an uncropped photo at
 import numpy as np
 
 from referee.arrays import Array, Points
+from referee.game.paper import A4_MM, LETTER_MM
 from referee.vision.sheet.geometry import cross
 
-A4_MM, LETTER_MM = (210.0, 297.0), (215.9, 279.4)
 SIZES_MM = (A4_MM, A4_MM[::-1], LETTER_MM, LETTER_MM[::-1])
 USUAL_FOCAL = 0.68  # of the picture's diagonal: a phone's main camera, or a webcam
 

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Points
+from referee.game.paper import A4_MM
 from referee.vision.sheet.geometry import is_convex, length
-from referee.vision.sheet.perspective import A4_MM, USUAL_FOCAL
+from referee.vision.sheet.perspective import USUAL_FOCAL
 
 _SQUARE_SPREAD = 0.01  # radians by which a seen side may miss its direction on the sheet
 _TILT_SPREAD = 0.25  # radians: people who photograph from near by hold the camera about level

@@ -1,0 +1,77 @@
+"""Parts of the sheet that a photo does not show: under glare, under a finger, or out of the picture."""
+
+import cv2
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from referee.arrays import Image
+from referee.vision.framing import Framing
+from referee.vision.survey import Survey
+from referee.vision.tracing import fill, parts, trace
+
+CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper
+UNLIKE_TINT = 0.3  # in log colour: pale skin differs from paper by more
+DEEPEST_SHADOW = 0.3  # of the usual light
+THING_MM = 8  # no dot or line is as wide as this, and no finger as narrow
+RIM_MM = 1.6
+LEAST_MM2 = 60
+SHOWN_LINE_MM = 25  # with so much outline in it, a region is a tinted shadow and not a thing
+
+
+def _regions(survey: Survey, framing: Framing, mask: Image) -> list[shapely.Polygon]:
+    """The largest regions of a mask that spans the survey, in the framing's millimetres."""
+    if not mask.any():
+        return []
+    rows, columns = np.array(survey.even.shape[:2]) // 8
+    small = cv2.resize(mask.astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
+    to_mm = survey.to_mm @ np.array([[8, 0, 3.5], [0, 8, 3.5], [0, 0, 1]])
+    paper = cv2.erode(fill([shapely.get_coordinates(survey.shown)], to_mm, small.shape), np.ones((3, 3)))
+    found = [region for region in trace(small * paper, to_mm)[:8] if region.area > LEAST_MM2]
+    moved = (
+        shapely.transform(region, lambda mm: framing.sheet_map.to_mm(survey.sheet_map.to_px(mm))) for region in found
+    )
+    return [part for region in moved for part in parts(region)[:1]]
+
+
+def under_glare(survey: Survey, framing: Framing) -> list[shapely.Polygon]:
+    """Burnt-out paper whose ink is gone or pale. Paper that is merely overexposed keeps its ink dark."""
+    grey = cv2.resize(cv2.cvtColor(survey.flat, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    burnt = grey >= CLIPPED
+    if not 0.002 < burnt.mean() < 0.5:  # a scan is white all over
+        return []
+    around = cv2.dilate(burnt.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
+    return _regions(survey, framing, burnt) if (dark & around).sum() < 0.002 * around.sum() else []
+
+
+def under_things(survey: Survey, framing: Framing, shapes: BaseGeometry, blots: BaseGeometry) -> list[shapely.Polygon]:
+    """Fingers and objects, by the network and by their colour. `shapes` and `blots` are what was really seen."""
+    coarse = cv2.resize(survey.flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    reach = round(THING_MM * survey.px_per_mm / 4) | 1
+    light = np.log(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((reach, reach))) + np.float32(8))
+    blue, green, red = cv2.split(light - np.median(light[::4, ::4], axis=(0, 1)))
+    most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
+    things = _regions(survey, framing, survey.covered > 0.5)
+    for region in _regions(survey, framing, (most - least > UNLIKE_TINT) | (most < np.log(DEEPEST_SHADOW))):
+        core, coloured_in = region.buffer(-3), (region & shapes.buffer(2)).area > 0.85 * region.area
+        if not coloured_in and core.disjoint(blots) and (core & shapes.boundary).length < SHOWN_LINE_MM:
+            things.append(region)
+    return parts(shapely.union_all(things))
+
+
+def out_of_picture(framing: Framing) -> list[shapely.Polygon]:
+    """Paper beyond the picture's borders."""
+    pieces = parts(shapely.Polygon(framing.edge_px).buffer(0) - shapely.Polygon(framing.picture_px))
+    return [region for piece in pieces for region in parts(shapely.transform(piece, framing.sheet_map.to_mm))[:1]]
+
+
+def cut_by_edge(survey: Survey, framing: Framing) -> list[shapely.Polygon]:
+    """Parts of shapes that run into the sheet's supposed edge, which is then no edge."""
+    inner = fill([shapely.get_coordinates(survey.shown.buffer(-RIM_MM))], survey.to_mm, survey.line.shape)
+    cut = (survey.line > 0.5) & (inner == 0) & (cv2.dilate(survey.inside, np.ones((7, 7), np.uint8)) > 0.5)
+    rows, columns = np.nonzero(cut)
+    if len(rows) < 3:
+        return []
+    place_mm = framing.sheet_map.to_mm(survey.sheet_map.to_px((survey.to_mm @ (columns[0], rows[0], 1))[:2]))
+    return [shapely.Point(place_mm).buffer(10)]
