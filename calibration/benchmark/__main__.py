@@ -4,11 +4,13 @@ import argparse
 from pathlib import Path
 
 from calibration.benchmark.accuracy import measure_accuracy
+from calibration.benchmark.cases import measure_cases
 from calibration.benchmark.close_ups import measure_close_ups
 from calibration.benchmark.fairness import measure_fairness
 from calibration.benchmark.speed import measure_speed
+from calibration.benchmark.web import measure_web
 
-PARTS = ("accuracy", "fairness", "close-ups", "speed")
+PARTS = ("accuracy", "fairness", "close-ups", "speed", "web")
 
 
 def main() -> None:
@@ -17,7 +19,11 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=300, help="how many games under mixed conditions")
     parser.add_argument("--first-seed", type=int, default=1_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
+    parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()
+    if options.cases:
+        measure_cases(options.cases)
+        return
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     seeds, parts = range(options.first_seed, options.first_seed + options.games), options.parts or PARTS
@@ -29,6 +35,8 @@ def main() -> None:
         measure_close_ups(seeds[: max(3, len(seeds) // 6)])
     if "speed" in parts:
         measure_speed(seeds)
+    if "web" in parts:
+        measure_web(seeds)
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@ import { button, html, iconButton } from "./dom.js";
 const NOTICE_MS = 5000;
 
 /** Show a modal dialog, which is a bottom sheet on a phone. It leaves the page when it closes. */
-export function openDialog(title, content, { kind = "", onClose, closeLabel = "Close" } = {}) {
+export function openDialog(title, content, { kind = "", onClose } = {}) {
   const opener = document.activeElement?.dataset.key;
   const heading = html("h2", { tabindex: "-1", autofocus: true }, title);
-  const close = iconButton("close", closeLabel, () => dialog.close());
+  const close = iconButton("close", "Close", () => dialog.close());
   const body = html("div", { class: "body", tabindex: "-1" }, content);
   const dialog = html("dialog", { class: kind, "aria-label": title }, html("div", { class: "head" }, heading, close), body);
   dialog.addEventListener("close", () => {

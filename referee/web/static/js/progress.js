@@ -15,7 +15,9 @@ export async function withProgress(work, file) {
   const words = html("p", { role: "status" }, file ? "Sending the photo…" : READING);
   const bar = html("progress", { "aria-label": "Progress", value: file && "0" });
   const stop = new AbortController();
-  const options = { kind: "busy", closeLabel: "Stop waiting", onClose: () => stop.abort() };
+  // Once all is sent the server will act on it, so its answer must still be taken.
+  const onClose = () => bar.hasAttribute("value") && stop.abort();
+  const options = { kind: "busy", onClose };
   const dialog = openDialog("One moment", [preview, words, bar], options);
   const onProgress = (share) => {
     if (share < 1) return (bar.value = share);

@@ -1,0 +1,48 @@
+"""A real server for the tests to share, and a real browser."""
+
+import httpx
+import pytest
+
+from calibration.benchmark.serving import CHROMIUM, Server, chromium
+
+PATIENCE_S = 120  # no test is timed: this only ends a wait that would never end
+
+
+@pytest.fixture(scope="package")
+def server(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("data")) as running:
+        yield running
+    assert "Traceback" not in "".join(running.log)
+
+
+@pytest.fixture(scope="package")
+def shared(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("shared"), "--share", "--address", "127.0.0.1") as running:
+        yield running
+
+
+@pytest.fixture
+def connect():
+    """Makes clients, each with cookies of its own."""
+    clients = []
+
+    def client_of(running):
+        clients.append(httpx.Client(base_url=running.url, timeout=PATIENCE_S, trust_env=False))
+        return clients[-1]
+
+    yield client_of
+    for client in clients:
+        client.close()
+
+
+@pytest.fixture
+def api(server, connect):
+    return connect(server)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not on the PATH, so the page cannot be driven")
+    with chromium() as running:
+        yield running

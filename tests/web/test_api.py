@@ -1,0 +1,190 @@
+import json
+import socket
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+
+import cv2
+import numpy as np
+import pytest
+
+import referee
+from calibration.benchmark.cases import faults_of, read_case
+from referee.report.files import encode
+from referee.web.bodies import MOST_PHOTO_BYTES
+from referee.web.errors import BusyError, NewerFormatError
+from referee.web.wording import for_page
+from referee.web.workers import MOST_WAITING, Workers
+from tests.web import sheets
+from tests.web.calls import at, correct, ok, refusal, start, undo
+
+BLANK = encode(np.full((300, 400, 3), 200, np.uint8))
+
+
+@pytest.fixture
+def game(api):
+    return start(api, sheets.photo().jpeg, source="game.jpg")
+
+
+@pytest.fixture
+def last(game):
+    return sheets.shot_at(game, sheets.dot_px(sheets.photo(), -1))
+
+
+def test_the_verdict_is_the_commands_and_is_true(api, game):
+    assert game["verdict"] == {**referee.judge(sheets.photo().jpeg).to_dict(), "source": "game.jpg"}
+    assert ok(api.get(f"{at(game)}/verdict")) == game["verdict"]
+    assert ok(api.get(at(game))) == game
+    assert game["verdict"]["outcome"]["winner"] == sheets.photo().truth["outcome"]["winner"]
+    assert ok(api.get("/api/games"))["games"][0]["headline"] == f"{sheets.winner()} wins"
+
+
+def test_names_go_by_pen_and_settings_change_without_an_upload(api):
+    names = {f"name.{sheets.winner()}": "Zoë", "name.green": "Nobody"}
+    game = start(api, sheets.photo().jpeg, rules="foldshot-digital", paper="a5", **names)
+    assert game["settings"]["names"] == {sheets.photo().truth["outcome"]["winner"].lower(): "Zoë"}
+    assert (game["verdict"]["rules"], game["verdict"]["sheet"]["size_mm"]) == ("foldshot-digital", [148, 210])
+    game = ok(api.patch(at(game), json={"rules": "fold-to-fire"}))
+    assert game["page"]["headline"] == "Zoë wins"
+    for wrong in ({"rules": "chess"}, {"names": {"A": "x" * 61}}, {"names": []}, {"extra_shot": 1}, {"colour": 1}, []):
+        assert refusal(api.patch(at(game), json=wrong))[:2] == (400, "usage")
+
+
+def test_corrections_stack_and_undo_goes_back_through_each(api, game, last):
+    called = correct(api, game, "call", id=last["id"], call="miss")
+    assert called["verdict"]["outcome"]["state"] == "in-progress"
+    dropped = correct(api, game, "drop", id=last["target"])
+    assert dropped["verdict"]["outcome"]["state"] == "won"
+    moved = correct(api, game, "corners", points_px=sheets.photo().truth["corners_px"])
+    assert [(c["code"], c["id"]) for c in moved["verdict"]["changes"]] == [
+        ("call", last["id"]),
+        ("drop", last["target"]),
+        ("corners", None),
+    ]
+    assert [undo(api, game) for _ in range(3)] == [dropped, called, game]
+    assert refusal(api.post(f"{at(game)}/undo")) == (400, "usage", "There is nothing to undo.")
+
+
+def test_a_game_lost_to_bad_corners_comes_back_with_good_ones(api, game, last):
+    correct(api, game, "call", id=last["id"], call="miss")
+    lost = correct(api, game, "corners", points_px=[[0, 0], [100, 0], [100, 140], [0, 140]])
+    assert lost["verdict"]["error"]["code"] == "no-game"
+    found = correct(api, game, "corners", points_px=sheets.photo().truth["corners_px"])
+    again = sheets.shot_at(found, last["dot_px"])
+    assert (again["id"], again["ruling"], found["photo"]["number"]) == (last["id"], "miss", 1)
+
+
+def test_a_senseless_correction_is_refused_and_changes_nothing(api, game, last):
+    for wrong in (
+        {},
+        {"kind": ["call"]},
+        {"kind": "call", "id": "z9", "call": "hit"},
+        {"kind": "call", "id": last["id"], "call": "maybe"},
+        {"kind": "drop"},
+        {"kind": "folded"},
+        {"kind": "corners", "points_px": [[1, 1]] * 4},
+        {"kind": "corners", "points_px": [[0, 0], [10, 10], [20, 20], [30, 30]]},
+        {"kind": "fold", "points_px": [[0, 0], [1e9, 5]]},
+        {"kind": "fold", "points_px": "here"},
+        {"kind": "add-shot", "points_px": [last["dot_px"]]},
+        {"kind": "spot", "points_px": [[5, 5]]},
+    ):
+        status, code, message = refusal(api.post(f"{at(game)}/corrections", json=wrong))
+        assert (status, code, "--" in message) == (400, "usage", False), wrong
+    assert ok(api.get(at(game))) == game
+
+
+def test_the_replay_measures_the_margin_that_was_ruled(api, game):
+    for rules in ("fold-to-fire", "foldshot", "foldshot-digital"):
+        game = ok(api.patch(at(game), json={"rules": rules}))
+        for shown, ruled in zip(game["page"]["shots"], game["verdict"]["shots"], strict=True):
+            start_mm, end_mm = np.array(shown["evidence"]["gauge"])
+            assert np.linalg.norm(end_mm - start_mm) == pytest.approx(abs(ruled["margin_mm"]), abs=0.15)
+
+
+def test_a_marks_picture_has_its_ink_where_the_page_draws_it(api, game, last):
+    shown = next(shot for shot in game["page"]["shots"] if shot["id"] == last["id"])
+    patch = cv2.imdecode(np.frombuffer(api.get(f"{at(game)}/pictures/{last['id']}-mark.jpg").content, np.uint8), 0)
+    left, top, span, _ = shown["evidence"]["box"]
+    x, y = (np.subtract(shown["mark"], (left, top)) / span * len(patch)).astype(int)
+    assert patch[y - 15 : y + 15, x - 15 : x + 15].mean() < np.median(patch) - 30
+
+
+def test_no_game_is_kept_with_its_reason_and_deleting_takes_the_photo(api, server):
+    game = start(api, BLANK)
+    assert (game["verdict"]["error"]["code"], game["page"]["kind"]) == ("no-game", "no-game")
+    assert api.get(f"{at(game)}/pictures/photo.jpg").status_code == 200
+    assert api.get(f"{at(game)}/pictures/sheet.jpg").status_code == 404
+    assert api.delete(at(game)).status_code == 204
+    assert refusal(api.get(at(game)))[:2] == (404, "not-found")
+    assert not (server.data / "photos" / game["id"]).exists()
+
+
+def test_bad_uploads_get_a_clear_message_and_leave_nothing(api, server):
+    before = set(server.data.rglob("*"))
+    for content, words in ((b"", "empty"), (b"hello", "not a picture"), (sheets.photo().jpeg[:30_000], "cut short")):
+        status, code, message = refusal(api.post("/api/games", content=content))
+        assert (status, code, words in message) == (415, "unreadable", True)
+    endless = (bytes(10**6) for _ in range(MOST_PHOTO_BYTES // 10**6 + 1))
+    status, code, message = refusal(api.post("/api/games", content=endless))
+    assert (status, code, "80 MB" in message) == (413, "too-large", True)
+    assert refusal(api.post("/api/games", files={"photo": BLANK}))[:2] == (400, "usage")
+    with socket.create_connection(("127.0.0.1", server.port)) as broken_off:
+        broken_off.sendall(b"POST /api/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9999\r\n\r\n\xff\xd8\xff")
+    assert api.get("/").status_code == 200
+    assert set(server.data.rglob("*")) == before
+
+
+def test_uploads_at_once_are_all_answered(api):
+    with ThreadPoolExecutor(8) as pool:
+        games = list(pool.map(lambda _: start(api, BLANK), range(8)))
+    assert len({game["id"] for game in games}) == 8
+
+
+def test_a_full_queue_turns_the_next_away_until_there_is_room():
+    workers = Workers()
+    places = [workers.place_in_queue() for _ in range(MOST_WAITING)]
+    for place in places:
+        place.__enter__()
+    with pytest.raises(BusyError), workers.place_in_queue():
+        pass
+    places[0].__exit__(None, None, None)
+    with workers.place_in_queue():
+        pass
+
+
+def test_a_closer_photo_that_fits_nowhere_is_not_kept(api, server, game):
+    assert refusal(api.post(f"{at(game)}/photos?use=closer", content=BLANK))[:2] == (422, "other-sheet")
+    assert len(list((server.data / "photos" / game["id"]).iterdir())) == 1
+
+
+def test_a_wrong_ruling_becomes_a_benchmark_case(api, game, last, tmp_path):
+    path = tmp_path / "case.zip"
+    ok(api.patch(at(game), json={"names": {"A": "Rumpelstiltskin"}}))
+    correct(api, game, "call", id=last["id"], call="miss")
+    path.write_bytes(api.get(f"{at(game)}/case", params={"note": "It is out."}).content)
+    case = read_case(path)
+    assert (case.note, case.corrected, faults_of(case)) == ("It is out.", True, ["wrong ruling", "wrong outcome"])
+    record = zipfile.ZipFile(path).read("case.json")
+    assert b"Rumpelstiltskin" not in record
+
+    correct(api, game, "call", id=last["id"], call="hit")
+    path.write_bytes(api.get(f"{at(game)}/case").content)
+    assert faults_of(read_case(path)) == []
+
+    with zipfile.ZipFile(path, "w") as newer:
+        newer.writestr("case.json", json.dumps({**json.loads(record), "version": 2}))
+    with pytest.raises(NewerFormatError):
+        read_case(path)
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Under Foldshot rules Red would win (see --rules).", "Under Foldshot rules Red would win."),
+        ("If it were a miss, Red would win (--unseen miss).", "If it were a miss, Red would win."),
+        ("Step back, or give them with --corners.", "Step back, or place them yourself."),
+        ("If one was lost, give its dot with --add-shot X,Y.", "If one was lost, use “Add a lost shot”."),
+    ],
+)
+def test_the_page_names_its_own_controls(said, shown):
+    assert for_page(said) == shown

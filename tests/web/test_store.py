@@ -1,0 +1,136 @@
+import io
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pillow_heif
+import pytest
+from PIL import Image, ImageCms
+
+from calibration.benchmark.cases import read_case
+from referee import vision
+from referee.cli import main
+from referee.photo import load_photo
+from referee.web.documents import game_dict
+from referee.web.errors import NewerFormatError, StorageError
+from referee.web.games import Ruled
+from referee.web.library import Library
+from referee.web.pictures import picture
+from referee.web.store.photos import Photos
+
+# Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
+VERSION_1 = Path(__file__).parent / "version-1"
+EXPECTED = json.loads((VERSION_1 / "expected.json").read_text("utf-8"))
+PLACE = b"Secret Street"
+
+
+def execute(folder, script):
+    with closing(sqlite3.connect(folder / "games.sqlite")) as db:
+        db.executescript(script)
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(VERSION_1 / "photos", tmp_path / "photos")
+    execute(tmp_path, (VERSION_1 / "games.sql").read_text("utf-8"))
+    monkeypatch.delattr(vision, "read")  # however a later release would read the photos, it must not need to
+    return tmp_path
+
+
+def essentials(ruled):
+    game = game_dict(ruled)
+    return {
+        "headline": game["page"]["headline"],
+        "shots": {shot["id"]: [shot["ruling"], shot["target"]] for shot in game["verdict"]["shots"]},
+        "changes": [[change["code"], change["id"]] for change in game["verdict"]["changes"]],
+        "pending": [dot["id"] for dot in game["pending"]],
+        "new": game["new"],
+    }
+
+
+def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
+    library = Library(folder)
+    ruled = Ruled.of(library.database.game(EXPECTED["id"], None))
+    assert picture(ruled, library.reader(ruled.game.id, ruled.game.settings).load, "verdict.png").startswith(b"\x89PNG")
+    found = [essentials(ruled)]
+    while ruled.game.depth:
+        found.append(essentials(ruled := library.undo(ruled.game)))
+    assert found[::-1] == EXPECTED["steps"]
+
+
+def test_a_version_1_case_is_read():
+    case = read_case(VERSION_1 / "case.zip")
+    assert (case.note, case.corrected, len(case.truth["shapes"]), len(case.pending_px)) == ("Rendered.", True, 6, 2)
+
+
+def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
+    execute(folder, "PRAGMA user_version = 2")
+    before = (folder / "games.sqlite").read_bytes()
+    assert main(["serve", "--no-open", "--port", "0", "--data", str(folder)]) == 1
+    assert "Upgrade Paper Referee" in capsys.readouterr().err
+    assert (folder / "games.sqlite").read_bytes() == before
+
+
+@pytest.mark.parametrize(("record", "error"), [('{"version":2}', NewerFormatError), ("{", StorageError)])
+def test_a_game_that_cannot_be_read_says_so_and_can_be_deleted(folder, record, error):
+    execute(folder, f"UPDATE sights SET record = '{record}'; UPDATE games SET summary = '{record}'")
+    library = Library(folder)
+    assert [entry.id for entry in library.database.entries(None)] == [EXPECTED["id"]]
+    with pytest.raises(error):
+        library.database.game(EXPECTED["id"], None)
+    library.delete(EXPECTED["id"], None)
+    assert (library.database.ids(), list((folder / "photos").iterdir())) == (set(), [])
+
+
+def test_a_save_that_fails_half_way_changes_nothing(folder):
+    execute(folder, "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+    library = Library(folder)
+    game = library.database.game(EXPECTED["id"], None)
+    with pytest.raises(StorageError, match="disk full"):
+        library.undo(game)
+    assert essentials(Ruled.of(library.database.game(game.id, None))) == EXPECTED["steps"][-1]
+
+
+def test_what_a_kill_left_is_swept_and_nothing_else(folder):
+    photos = folder / "photos"
+    for name in ("0" * 16, "1" * 16, "holiday"):
+        (photos / name).mkdir()
+    for name in ("0" * 16, "holiday", EXPECTED["id"]):
+        os.utime(photos / name, (0, 0))
+    Library(folder)
+    assert {path.name for path in photos.iterdir()} == {"1" * 16, "holiday", EXPECTED["id"]}
+
+
+def located(kind, **options):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    exif.get_ifd(0x8825).update({1: "N", 2: (51.0, 30.0, 0.0), 28: PLACE})
+    content = io.BytesIO()
+    pixels = np.random.default_rng(0).integers(0, 255, (64, 96, 3), np.uint8)
+    Image.fromarray(pixels).save(content, kind, exif=exif.tobytes(), xmp=PLACE, **options)
+    return content.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        located("JPEG", comment=PLACE),
+        located("JPEG", progressive=True, restart_marker_rows=1) + located("JPEG") + PLACE,
+        located("JPEG", icc_profile=ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()),
+        *map(located, ("PNG", "WEBP", "TIFF", "HEIF")),
+    ],
+    ids=["jpeg", "motion-photo", "profile", "png", "webp", "tiff", "heic"],
+)
+def test_the_location_goes_and_every_pixel_stays(tmp_path, content):
+    photos = Photos(tmp_path)
+    path = photos.path("game", photos.add("game", content))
+    assert (PLACE in content, PLACE in path.read_bytes()) == (True, False)
+    with Image.open(path) as kept:
+        assert set(kept.getexif()) <= {0x0112}
+    assert np.array_equal(load_photo(path).pixels, load_photo(content).pixels)
+    assert (b"ICC_PROFILE" in path.read_bytes()) == (b"ICC_PROFILE" in content)
