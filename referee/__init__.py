@@ -1,10 +1,13 @@
 """Paper Referee: rulings on fold-and-press paper duels, from a photo. Only the names in `__all__` are public."""
 
+from typing import TYPE_CHECKING
+
 from referee.api import judge
 from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
-from referee.verdict import Fold, Notice, Outcome, Player, Shape, Sheet, Shot, Verdict
+from referee.verdict import Change, Fold, Notice, Outcome, Player, Shape, Sheet, Shot, Verdict
 
 __all__ = [
+    "Change",
     "Fold",
     "NoGameError",
     "NotFoundError",
@@ -21,3 +24,15 @@ __all__ = [
     "Verdict",
     "judge",
 ]
+
+if TYPE_CHECKING:
+    __version__: str
+else:
+
+    def __getattr__(name: str) -> str:
+        """Look `__version__` up only when it is asked for, since that takes longer than the whole import."""
+        if name != "__version__":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from importlib.metadata import version
+
+        return version("paper-referee")

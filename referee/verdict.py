@@ -58,6 +58,7 @@ class Shot:
     p_hit: float
     contested: bool
     could_change_outcome: bool
+    called: bool = False  # whether the ruling is the players' own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,11 +73,22 @@ class Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Notice:
-    """A warning, or a change that people made. Programs should test the code, since the words may change."""
+    """A warning. Programs should test the code, since the words may change."""
 
     code: str
     message: str
-    id: str | None = None  # the shape or shot that people changed
+    ids: tuple[str, ...] = ()  # the shapes and shots that it is about
+    region_px: tuple[tuple[float, float], ...] | None = None  # the outline of the place that it is about
+    unsettles: bool = False  # whether it keeps the outcome from being certain
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """A correction that people made."""
+
+    code: str
+    message: str
+    id: str | None = None  # the shape or shot that they changed
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +106,7 @@ class Verdict:
     shots: tuple[Shot, ...]
     outcome: Outcome
     warnings: tuple[Notice, ...]
-    changes: tuple[Notice, ...]
+    changes: tuple[Change, ...]
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `referee judge --json` prints."""

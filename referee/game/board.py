@@ -95,6 +95,12 @@ class Doubt:
     message: str  # what, where and what to do
     where_mm: Ring | None = None
     unsettles: bool = True  # whether no outcome can be called certain
+    ids: tuple[str, ...] = ()  # the shapes and shots that it is about
+
+
+def remark(code: str, message: str, *ids: str) -> Doubt:
+    """A warning about these shapes and shots, or about the whole game, that does not unsettle the outcome."""
+    return Doubt(code, message, unsettles=False, ids=ids)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, opponent
+from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot, opponent, remark
 from referee.game.certainty import Options, Possibilities
 from referee.game.corrections import Corrections
 from referee.game.kinds import Kind, kind_of
@@ -29,6 +29,7 @@ class Judgement:
     outcome: Outcome
     unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
     warnings: tuple[Doubt, ...]
+    possible_shots: tuple[Shot, ...] = ()  # those of the board's `maybe_shots` that the outcome hangs on
 
     @property
     def certain(self) -> bool:
@@ -58,7 +59,7 @@ def rule_board(
 ) -> Judgement:
     """Rule on every shot and on the game. Raises `UsageError` for a correction that does not fit the board."""
     agreement, corrections = agreement or Agreement(), corrections or Corrections()
-    board = corrections.without_dropped(board)
+    as_read, board = board, corrections.without_dropped(board)
     aims = Aims(board, board.shots)
     rulings = corrections.with_calls(aims.rulings(agreement))
     outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement)
@@ -70,9 +71,11 @@ def rule_board(
     unsettled_by = []
     if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
         unsettled_by.append(f"it hangs on contested shot{'s' * (len(decisive) > 1)} {listed(decisive)}")
-    if any(possibilities.hangs_on(index) for index in range(len(rulings), len(possibilities.shots))):
+    possible = tuple(shot for i, shot in enumerate(board.maybe_shots, len(rulings)) if possibilities.hangs_on(i))
+    if possible:
         unsettled_by.append("a faint blot that may be a shot could change it")
-    unsettled_by += _miscounts(board, rulings, outcome, agreement, titles)
+    miscounts = dict(_miscounts(board, as_read, rulings, outcome, agreement, titles))
+    unsettled_by += miscounts.values()
     if any(doubt.unsettles for doubt in board.doubts):
         unsettled_by.append("the photo leaves doubt about what is on the sheet")
 
@@ -82,7 +85,8 @@ def rule_board(
         *play_faults(board, rulings, outcome, agreement, titles),
         *_other_winners(board, aims, rulings, outcome, agreement, titles),
     )
-    return Judgement(board, agreement, kinds, rulings, outcome, tuple(unsettled_by), warnings)
+    warnings = tuple(replace(doubt, unsettles=True) if doubt.code in miscounts else doubt for doubt in warnings)
+    return Judgement(board, agreement, kinds, rulings, outcome, tuple(unsettled_by), warnings, possible)
 
 
 def _decisive(ruling: Ruling) -> Ruling:
@@ -99,11 +103,14 @@ def _unlisted_shots(board: Board, agreement: Agreement) -> list[Options]:
 
 
 def _miscounts(
-    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[str]:
-    """Counts that break the rules hint at a misread shape or shot, which matters if it could change the result."""
+    board: Board, as_read: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[tuple[str, str]]:
+    """Counts that break the rules hint at a misread shape or shot, which matters if it could change the result.
+
+    Each is given as the code of its warning, and a clause that says why the outcome is not certain.
+    """
     if outcome.reason == "no-shapes":
-        yield "one side has no shapes"
+        yield "sets-differ", "one side has no shapes"
         return
     taken = {ruling.target for ruling in rulings}
     drawn = {player: [shape.id for shape in board.shapes if shape.owner == player] for player in PLAYERS}
@@ -115,12 +122,15 @@ def _miscounts(
         return outcome_from_counts(counts["A"], counts["B"], lead + turns, agreement).result != outcome.result
 
     fewer, more = sorted(PLAYERS, key=lambda player: len(drawn[player]))
-    if (gap := len(drawn[more]) - len(drawn[fewer])) and (changes(fewer, gap) or changes(more, -gap)):
-        yield "the sides have different numbers of shapes, so one may have been misread"
+    # A difference that people made by dropping a shape is no sign of a misreading.
+    read = [shape.owner for shape in as_read.shapes]
+    gap = min(len(drawn[more]) - len(drawn[fewer]), read.count(more) - read.count(fewer))
+    if gap > 0 and (changes(fewer, gap) or changes(more, -gap)):
+        yield "sets-differ", "the sides have different numbers of shapes, so one may have been misread"
     behind, missing = missing_turns(rulings, outcome, agreement)
     turns = missing if behind == "A" else -missing
     if missing and (changes(opponent(behind), -missing, turns) or changes(opponent(behind), 0, turns)):
-        yield f"a shot by {titles[behind]} may not have been found"
+        yield "turns-uneven", f"a shot by {titles[behind]} may not have been found"
 
 
 def _other_winners(
@@ -128,9 +138,15 @@ def _other_winners(
 ) -> Iterator[Doubt]:
     """A player may not know which game they learned. People's own calls hold under every agreement."""
 
+    def effects(other: Agreement) -> list[Effect]:
+        return [r.effect if r.overruled else e for r, e in zip(rulings, aims.effects(other), strict=True)]
+
+    def ruled_otherwise(*others: Agreement) -> list[str]:
+        rows = zip(rulings, *map(effects, others), strict=True)
+        return [r.shot.id for r, *rivals in rows if any(bool(e.target) != bool(r.target) for e in rivals)]
+
     def other_result(other: Agreement) -> str | None:
-        effects = [r.effect if r.overruled else e for r, e in zip(rulings, aims.effects(other), strict=True)]
-        found = outcome_of(board.shapes, effects, other)
+        found = outcome_of(board.shapes, effects(other), other)
         if found.winner == outcome.winner:
             return None
         if found.winner:
@@ -145,7 +161,8 @@ def _other_winners(
             by_result[result].append(rules)
     for result, rule_sets in by_result.items():
         names = listed([rules.title for rules in rule_sets], "or")
-        yield Doubt("other-rules", f"Under {names} rules {result} (see --rules).", unsettles=False)
+        ids = ruled_otherwise(*(replace(agreement, rules=rules) for rules in rule_sets))
+        yield remark("other-rules", f"Under {names} rules {result} (see --rules).", *ids)
     if all(shot.mark.seen for shot in board.shots):
         return
     if agreement.unseen == "mirror":
@@ -153,4 +170,4 @@ def _other_winners(
     else:
         other, premise = replace(agreement, unseen="mirror"), "If unseen marks were ruled where the fold puts them"
     if result := other_result(other):
-        yield Doubt("unseen-decides", f"{premise}, {result} (--unseen {other.unseen}).", unsettles=False)
+        yield remark("unseen-decides", f"{premise}, {result} (--unseen {other.unseen}).", *ruled_otherwise(other))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from referee.game.board import PLAYERS, Board, Doubt, Player
+from referee.game.board import PLAYERS, Board, Doubt, Player, remark
 from referee.game.outcome import Outcome, turn_lead
 from referee.game.rules import Agreement
 from referee.game.ruling import Ruling
@@ -22,18 +22,13 @@ def play_faults(
     board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
 ) -> Iterator[Doubt]:
     """Every fault of play. None of them unsettles the outcome by itself."""
-    found = (
-        *_uneven_turns(rulings, outcome, agreement, titles),
-        *_void_dots(rulings),
-        *_unseen_marks(rulings, agreement),
-        *_idle_crosses(board, rulings),
-    )
-    return (Doubt(code, message, unsettles=False) for code, message in found)
+    yield from _uneven_turns(rulings, outcome, agreement, titles)
+    yield from _void_dots(rulings)
+    yield from _unseen_marks(rulings, agreement)
+    yield from _idle_crosses(board, rulings)
 
 
-def _uneven_turns(
-    rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[tuple[str, str]]:
+def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles) -> Iterator[Doubt]:
     if not missing_turns(rulings, outcome, agreement)[1]:
         return
     turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
@@ -44,25 +39,33 @@ def _uneven_turns(
     message += " If a shot was not found, give its dot with --add-shot X,Y."
     if not agreement.extra_shot and abs(turn_lead((r.effect for r in rulings), Agreement(extra_shot=True))) <= 1:
         message += " If a hit earned another shot, say so with --extra-shot."
-    yield "turns-uneven", message
+    yield remark("turns-uneven", message)
 
 
-def _void_dots(rulings: Sequence[Ruling]) -> Iterator[tuple[str, str]]:
+def _void_dots(rulings: Sequence[Ruling]) -> Iterator[Doubt]:
     for ruling in rulings:
         if ruling.call == "void" and ruling.overruled is None:
-            yield "void-dot", f"The dot of {ruling.shot.id} is in a no-play zone: it takes nothing and costs the turn."
+            yield remark(
+                "void-dot",
+                f"The dot of {ruling.shot.id} is in a no-play zone: it takes nothing and costs the turn.",
+                ruling.shot.id,
+            )
 
 
-def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[tuple[str, str]]:
+def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[Doubt]:
     unseen = [r.shot.id for r in rulings if not r.shot.mark.seen and r.call != "void" and r.overruled is None]
     if unseen:
         subject = "it is" if len(unseen) == 1 else "each is"
         ruled = "where the fold would have put it" if agreement.unseen == "mirror" else "a miss"
-        yield "unseen-marks", f"No mark shows for {listed(unseen)}, so {subject} ruled {ruled}."
+        yield remark("unseen-marks", f"No mark shows for {listed(unseen)}, so {subject} ruled {ruled}.", *unseen)
 
 
-def _idle_crosses(board: Board, rulings: Sequence[Ruling]) -> Iterator[tuple[str, str]]:
+def _idle_crosses(board: Board, rulings: Sequence[Ruling]) -> Iterator[Doubt]:
     taken = {ruling.target for ruling in rulings}
     for shape in board.shapes:
         if shape.crossed_out and shape.id not in taken:
-            yield "crossed-out-not-hit", f"Shape {shape.id} is crossed out, but no mark hits it, so it still stands."
+            yield remark(
+                "crossed-out-not-hit",
+                f"Shape {shape.id} is crossed out, but no mark hits it, so it still stands.",
+                shape.id,
+            )

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from referee.arrays import Array
-from referee.game.board import PLAYERS, Board, Doubt, opponent
+from referee.game.board import PLAYERS, Board, Doubt, opponent, remark
 from referee.game.geometry import polygons
 from referee.game.kinds import Kind
 from referee.game.rules import RuleSet
@@ -22,32 +22,29 @@ TILT_DEGREES = 6.0  # more than a level fold gains from a careless hand and a cu
 def setup_faults(board: Board, kinds: Mapping[str, Kind], rules: RuleSet, titles: Titles) -> Iterator[Doubt]:
     """Every fault of the set-up. None of them unsettles the outcome by itself."""
     regions = polygons([shape.outline_mm for shape in board.shapes])
-    found = (
-        *_unequal_sets(board, regions, kinds, rules, titles),
-        *_overlaps(board, regions),
-        *_out_of_bounds(board, regions),
-        *_crooked_fold(board, rules),
-    )
-    return (Doubt(code, message, unsettles=False) for code, message in found)
+    yield from _unequal_sets(board, regions, kinds, rules, titles)
+    yield from _overlaps(board, regions)
+    yield from _out_of_bounds(board, regions)
+    yield from _crooked_fold(board, rules)
 
 
 def _unequal_sets(
     board: Board, regions: Array, kinds: Mapping[str, Kind], rules: RuleSet, titles: Titles
-) -> Iterator[tuple[str, str]]:
+) -> Iterator[Doubt]:
     widths = dict(zip((shape.id for shape in board.shapes), 2 * np.sqrt(shapely.area(regions) / np.pi), strict=True))
     sets = {
         p: sorted((shape.id for shape in board.shapes if shape.owner == p), key=widths.__getitem__) for p in PLAYERS
     }
     if len(sets["A"]) != len(sets["B"]):
         drew = f"{titles['A']} drew {counted(len(sets['A']), 'shape')} and {titles['B']} drew {len(sets['B'])}."
-        yield "sets-differ", drew
+        yield remark("sets-differ", drew)
     elif sets["A"]:
         yield from _unequal_kinds({p: [kinds[shape_id] for shape_id in sets[p]] for p in PLAYERS}, titles)
         pairs = [sorted(pair, key=widths.__getitem__) for pair in zip(sets["A"], sets["B"], strict=True)]
         if unequal := [(small, large) for small, large in pairs if widths[large] > SIZE_RATIO * widths[small]]:
             small, large = unequal[-1]
             sizes = f"{large} is about {widths[large]:.0f} mm across, and its match {small} {widths[small]:.0f} mm"
-            yield "sets-differ", f"The two sides' shapes differ in size: {sizes}."
+            yield remark("sets-differ", f"The two sides' shapes differ in size: {sizes}.", *sorted((small, large)))
     if rules.uniform_shapes and widths:
         usual = float(np.median(list(widths.values())))
         families = Counter(kind.family for kind in kinds.values() if kind.family)
@@ -59,10 +56,12 @@ def _unequal_sets(
         ]
         if odd:
             unlike = f"{listed(odd)} {'is' if len(odd) == 1 else 'are'} unlike the rest"
-            yield "shapes-not-alike", f"In {rules.title} all shapes are of one kind and size, but {unlike}."
+            yield remark(
+                "shapes-not-alike", f"In {rules.title} all shapes are of one kind and size, but {unlike}.", *odd
+            )
 
 
-def _unequal_kinds(kinds: Mapping[str, list[Kind]], titles: Titles) -> Iterator[tuple[str, str]]:
+def _unequal_kinds(kinds: Mapping[str, list[Kind]], titles: Titles) -> Iterator[Doubt]:
     """A shape with no family may stand for any other."""
     families = {player: Counter(kind.family for kind in kinds[player]) for player in PLAYERS}
     for player in PLAYERS:
@@ -71,33 +70,37 @@ def _unequal_kinds(kinds: Mapping[str, list[Kind]], titles: Titles) -> Iterator[
         if surplus.total() - surplus[None] > theirs[None]:
             names = {p: sorted(Counter(kind.name for kind in kinds[p]).items()) for p in PLAYERS}
             drew = (f"{titles[p]} drew {listed([counted(n, name) for name, n in names[p]])}" for p in PLAYERS)
-            yield "sets-differ", f"The two sides' shapes differ in kind: {'; '.join(drew)}."
+            yield remark("sets-differ", f"The two sides' shapes differ in kind: {'; '.join(drew)}.")
             return
 
 
-def _overlaps(board: Board, regions: Array) -> Iterator[tuple[str, str]]:
+def _overlaps(board: Board, regions: Array) -> Iterator[Doubt]:
     for first, second in sorted(shapely.STRtree(regions).query(regions, predicate="intersects").T.tolist()):
         if first < second:
-            yield "shapes-overlap", f"Shapes {board.shapes[first].id} and {board.shapes[second].id} touch or overlap."
+            ids = board.shapes[first].id, board.shapes[second].id
+            yield remark("shapes-overlap", f"Shapes {listed(ids)} touch or overlap.", *ids)
 
 
-def _out_of_bounds(board: Board, regions: Array) -> Iterator[tuple[str, str]]:
+def _out_of_bounds(board: Board, regions: Array) -> Iterator[Doubt]:
     points, owners = shapely.get_coordinates(regions, return_index=True)
     sides = np.array([1 if shape.owner == "A" else -1 for shape in board.shapes])
     over = sides[owners] * ((points - board.fold.start_mm) @ board.fold.normal) > SLACK_MM
     for index in sorted(set(owners[over].tolist())):
-        yield "shape-on-fold", f"Shape {board.shapes[index].id} crosses the fold."
+        yield remark("shape-on-fold", f"Shape {board.shapes[index].id} crosses the fold.", board.shapes[index].id)
     if zones := no_play_zones(board.area_mm, board.fold):
         deep = shapely.union_all(polygons(zones)).buffer(-SLACK_MM)
         for index in np.flatnonzero(shapely.intersects(deep, regions)).tolist():
-            yield "shape-in-no-play-zone", f"Shape {board.shapes[index].id} reaches into a no-play zone."
+            name = board.shapes[index].id
+            yield remark("shape-in-no-play-zone", f"Shape {name} reaches into a no-play zone.", name)
 
 
-def _crooked_fold(board: Board, rules: RuleSet) -> Iterator[tuple[str, str]]:
+def _crooked_fold(board: Board, rules: RuleSet) -> Iterator[Doubt]:
     if board.area_mm is None:
         return
     centre = polygons([board.area_mm])[0].centroid
     if (offset := abs(board.fold.offset_mm((centre.x, centre.y)))) > OFF_CENTRE_MM:
-        yield "fold-off-centre", f"The fold passes {offset:.0f} mm from the centre, so one half is larger."
+        yield remark("fold-off-centre", f"The fold passes {offset:.0f} mm from the centre, so one half is larger.")
     if rules.level_fold and (tilt := tilt_degrees(board.area_mm, board.fold)) > TILT_DEGREES:
-        yield "fold-not-level", f"In {rules.title} the fold is level on an upright sheet; it is {tilt:.0f} degrees off."
+        yield remark(
+            "fold-not-level", f"In {rules.title} the fold is level on an upright sheet; it is {tilt:.0f} degrees off."
+        )

@@ -1,7 +1,7 @@
 """A reading joined with the judgement of it: all that a report needs, apart from the photo."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
@@ -9,8 +9,9 @@ from referee.game.judgement import Judgement, rule_board
 from referee.game.rules import Agreement
 from referee.game.wording import listed
 from referee.reading import Hints, Reading
+from referee.report.additions import possible_shot, require_new_dots, still_possible
 from referee.report.names import Names, name_players
-from referee.verdict import Notice
+from referee.verdict import Change
 
 AS_A_NOUN = {"hit": "a hit", "miss": "a miss", "void": "void"}
 
@@ -38,38 +39,41 @@ class Case:
     @property
     def warnings(self) -> tuple[Doubt, ...]:
         """Every warning, those about the photo first."""
-        return self.judgement.warnings + self.players.warnings
+        possible = (possible_shot(self.reading, shot, self.players.titles) for shot in self.judgement.possible_shots)
+        return (*self.judgement.warnings, *possible, *self.players.warnings)
 
     @property
-    def changes(self) -> tuple[Notice, ...]:
+    def changes(self) -> tuple[Change, ...]:
         """What people changed."""
         return tuple(_changes(self))
 
 
 def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
     """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`."""
-    terms, board = terms or Terms(), reading.board()
+    terms, hints = terms or Terms(), hints or Hints()
+    board = replace(reading.board(), maybe_shots=still_possible(reading))
     players = name_players(reading, board.fold, terms.names)
     judgement = rule_board(board, terms.agreement, terms.corrections, players.titles)
-    return Case(source, reading, hints or Hints(), terms, players, judgement)
+    require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
+    return Case(source, reading, hints, terms, players, judgement)
 
 
-def _changes(case: Case) -> Iterator[Notice]:
+def _changes(case: Case) -> Iterator[Change]:
     for ruling in case.judgement.rulings:
         if ruling.overruled:
             own = "the referee agrees" if ruling.overruled == ruling.call else None
             own = own or f"the referee had ruled it {AS_A_NOUN[ruling.overruled]}"
             message = f"Shot {ruling.shot.id} was called {AS_A_NOUN[ruling.call]}; {own}."
-            yield Notice(code="call", message=message, id=ruling.shot.id)
+            yield Change(code="call", message=message, id=ruling.shot.id)
     shape_ids = {shape.id for shape in case.reading.shapes}
     for name in case.terms.corrections.dropped:
-        yield Notice(code="drop", message=f"{'Shape' if name in shape_ids else 'Shot'} {name} was dropped.", id=name)
+        yield Change(code="drop", message=f"{'Shape' if name in shape_ids else 'Shot'} {name} was dropped.", id=name)
     for name in case.reading.added_ids:
-        yield Notice(code="add-shot", message=f"Shot {name} was added.", id=name)
+        yield Change(code="add-shot", message=f"Shot {name} was added.", id=name)
     if case.hints.corners_px:
-        yield Notice(code="corners", message="The sheet's corners were given by hand.")
+        yield Change(code="corners", message="The sheet's corners were given by hand.")
     if case.hints.fold_px:
-        yield Notice(code="fold", message="The fold was given by hand.")
+        yield Change(code="fold", message="The fold was given by hand.")
     for view in case.reading.closer:
         if view.shot_ids:
-            yield Notice(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")
+            yield Change(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")

@@ -55,7 +55,7 @@ def verdict_of(case: Case) -> Verdict:
             certain=judgement.certain,
             message=f"{words.headline(case)}. {words.explanation(case)} {words.caveat(case) or ''}".strip(),
         ),
-        warnings=_notices(case.warnings),
+        warnings=_notices(sheet_map, case.warnings),
         changes=case.changes,
     )
 
@@ -82,7 +82,7 @@ def reading_dict(reading: Reading, source: str | None) -> dict[str, Any]:
         "stray_blots_px": plain(_pixels(sheet_map, tuple(blot.centre_mm for blot in reading.stray_blots))),
         "pens": {player: {"name": pen.name, "rgb": list(map(int, pen.rgb))} for player, pen in reading.pens.items()},
         "why_no_game": reading.why_no_game,
-        "warnings": plain(_notices(reading.doubts)),
+        "warnings": plain(_notices(sheet_map, reading.doubts)),
     }
 
 
@@ -101,7 +101,7 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
         "spot": {"mark_px": list(_pixels(spot.sheet_map, (spot.mark.centre_mm,))[0]), **answer(rulings[0])},
         "shape": {"kind": kind_of(outline).name, "outline_px": plain(_pixels(spot.sheet_map, outline))},
         "other_rules": [{"rules": other.rules.name, **answer(other)} for other in rulings[1:]],
-        "warnings": plain(_notices(spot.doubts)),
+        "warnings": plain(_notices(spot.sheet_map, spot.doubts)),
     }
 
 
@@ -120,6 +120,7 @@ def _ruled_shot(ruling: Ruling, dot_px: Point, mark_px: Point) -> verdict.Shot:
         p_hit=round(float(ruling.p_hit), 4),
         contested=ruling.contested,
         could_change_outcome=ruling.could_change_outcome,
+        called=ruling.overruled is not None,
     )
 
 
@@ -147,5 +148,14 @@ def _rounded(point: Point) -> Point:
     return round(float(point[0]), 1), round(float(point[1]), 1)
 
 
-def _notices(doubts: Iterable[Doubt]) -> tuple[Notice, ...]:
-    return tuple(Notice(code=doubt.code, message=doubt.message) for doubt in doubts)
+def _notices(sheet_map: SheetMap, doubts: Iterable[Doubt]) -> tuple[Notice, ...]:
+    return tuple(
+        Notice(
+            code=doubt.code,
+            message=doubt.message,
+            ids=doubt.ids,
+            region_px=_pixels(sheet_map, doubt.where_mm) if doubt.where_mm else None,
+            unsettles=bool(doubt.unsettles),
+        )
+        for doubt in doubts
+    )

@@ -93,9 +93,9 @@ def shot_story(case: Case, ruling: Ruling) -> str:
         sentences.append(f"The players called it {AS_A_NOUN[ruling.call]}.")
     if "who" in ruling.questions:
         other = case.players.titles[opponent(shot.by)]
-        sentences.append(f"There is a {percent(1 - shot.p_by)} chance that {other} fired it instead.")
+        sentences.append(f"The chance that {other} fired it instead is {percent(1 - shot.p_by)}.")
     if "whether" in ruling.questions:
-        sentences.append(f"There is a {percent(1 - shot.p_real)} chance that it is not a shot at all.")
+        sentences.append(f"The chance that it is not a shot at all is {percent(1 - shot.p_real)}.")
     if others := [e.target for e in ruling.rivals if e.by == shot.by and e.target not in (None, ruling.nearest)]:
         sentences.append(f"It may have hit {listed([name for name in others if name], 'or')}.")
     if ruling.contested:

@@ -1,6 +1,7 @@
 import pytest
 
 from referee.game.board import Fold
+from referee.game.corrections import Corrections
 from referee.game.judgement import rule_board
 from referee.game.rules import FOLDSHOT, Agreement
 from tests.game.builders import TILTED, board, drawn, miss, shot, square
@@ -78,3 +79,41 @@ def test_an_unseen_mark_that_decides_the_winner_is_flagged_both_ways():
     position = board("A1 B1", shot("a1", "B1", seen=False), miss("b1"))
     assert "nobody would have won yet (--unseen miss)" in dict(warnings(position))["unseen-decides"]
     assert "Blue would win (--unseen mirror)" in dict(warnings(position, Agreement(unseen="miss")))["unseen-decides"]
+
+
+@pytest.mark.parametrize(
+    ("position", "code", "ids"),
+    [
+        (board("A1 B1 B2"), "sets-differ", ()),
+        (board([square("A1"), square("B1", side=36)]), "sets-differ", ("A1", "B1")),
+        (board([*board("A1 B1 B2").shapes, square("A2", (40, 65))]), "shapes-overlap", ("A1", "A2")),
+        (board([square("A1", (50, 145)), square("B1")]), "shape-on-fold", ("A1",)),
+        (board([square("A1", (100, 45)), square("B1")], fold=TILTED), "shape-in-no-play-zone", ("A1",)),
+        (
+            board("A2 B1", shot("a1", TILTED.mirror((100, 20)), seen=False, fold=TILTED), fold=TILTED),
+            "void-dot",
+            ("a1",),
+        ),
+        (board([square("A1", crossed_out=True), square("B1")]), "crossed-out-not-hit", ("A1",)),
+        (board("A1 B1", shot("a1", "B1", 9), miss("b1")), "other-rules", ("a1",)),
+        (board("A1 B1", shot("a1", "B1", seen=False), miss("b1", seen=False)), "unseen-decides", ("a1",)),
+    ],
+)
+def test_a_warning_names_its_shapes_and_shots(position, code, ids):
+    assert {warning.code: warning.ids for warning in rule_board(position).warnings}[code] == ids
+
+
+@pytest.mark.parametrize(
+    ("shapes", "dropped", "misread"),
+    [("A2 B1 B2", (), True), ("A1 A2 B1 B2", ("A1",), False), ("A1 A2 B1 B2 B3", ("A1",), True)],
+)
+def test_only_a_difference_that_was_read_hints_at_a_misread_shape(shapes, dropped, misread):
+    judgement = rule_board(board(shapes, miss("a1"), shot("b1", "A2")), corrections=Corrections(dropped=dropped))
+    assert any("misread" in clause for clause in judgement.unsettled_by) == misread
+    assert [(warning.code, warning.unsettles) for warning in judgement.warnings] == [("sets-differ", misread)]
+
+
+def test_uneven_turns_unsettle_only_an_outcome_that_the_lost_shot_could_change():
+    for shapes, unsettles in (("A1 B1", True), ("A1 A2 B1 B2", False)):
+        [warning] = rule_board(board(shapes, miss("a1"), miss("a2"))).warnings
+        assert (warning.code, warning.unsettles) == ("turns-uneven", unsettles)

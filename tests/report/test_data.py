@@ -1,6 +1,8 @@
 import json
 
-from referee.report.case import rule
+from referee.game.board import Doubt
+from referee.game.corrections import Corrections
+from referee.report.case import Terms, rule
 from referee.report.data import reading_dict, verdict_of
 from tests.game.builders import TILTED, board, miss, shot
 from tests.report.readings import reading
@@ -28,6 +30,7 @@ def test_the_json_is_in_the_photos_pixels():
         "p_hit": 0.813,
         "contested": True,
         "could_change_outcome": True,
+        "called": False,
     }
     assert [found["outcome"][key] for key in ("state", "winner", "certain")] == ["won", "B", False]
 
@@ -45,3 +48,24 @@ def test_the_narrowest_hit_keeps_a_positive_margin():
 def test_a_reading_never_shows_where_an_unseen_mark_would_land():
     [found] = reading_dict(reading(board("A1 B1", miss("a1", seen=False))), None)["shots"]
     assert (found["mark_px"], found["mark_seen"]) == (None, False)
+
+
+def test_a_warning_says_what_and_where_it_is_about_and_whether_it_matters():
+    glare = Doubt("glare", "Glare hides a corner.", ((0, 0), (40, 0), (40, 40)))
+    seen = reading(board("A1 B1", miss("a1", seen=False), doubts=(glare,)))
+    photo, game = verdict_of(rule(seen)).to_dict()["warnings"]
+    region = [[10, 20], [130, 20], [130, 140]]
+    assert photo == {"code": "glare", "message": glare.message, "ids": [], "region_px": region, "unsettles": True}
+    assert [game[key] for key in ("code", "ids", "region_px", "unsettles")] == ["unseen-marks", ["a1"], None, False]
+    assert reading_dict(seen, None)["warnings"] == [photo]
+
+
+def test_a_called_shot_says_so():
+    verdict = verdict_of(rule(reading(), Terms(corrections=Corrections({"b2": "hit"}))))
+    assert [fired.id for fired in verdict.shots if fired.called] == ["b2"]
+
+
+def test_a_photo_with_no_colour_has_no_pens():
+    players = verdict_of(rule(reading(pens={}))).players
+    assert [(player.name, player.pen) for player in players] == [("top", None), ("bottom", None)]
+    assert reading_dict(reading(pens={}), None)["pens"] == {}

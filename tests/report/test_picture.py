@@ -16,7 +16,7 @@ from referee.report.picture.labels import Room
 from referee.report.picture.lettering import can_set, width_of, wrapped
 from referee.report.picture.paper import Window, flat_paper
 from referee.report.picture.sheet import draw_sheet
-from referee.report.picture.style import AMBER, BODY, PAGE
+from referee.report.picture.style import AMBER, BODY, DEEP_AMBER, PAGE
 from tests.game.builders import TILTED, board, miss, shot
 from tests.report.readings import UPRIGHT, photo_of, reading
 
@@ -78,6 +78,7 @@ VOID = shot("a1", TILTED.mirror((100, 20)), seen=False, fold=TILTED)
     ("seen", "terms", "width"),
     [
         (reading(board([]), corners_px=None, pens={}), Terms(), 1872),
+        (reading(pens={}), Terms(), 1872),
         (reading(board("A1 B1"), size_mm=(297, 210)), Terms(names={"a": "W" * 300}), 2464),
         (reading(board("A1", miss("a1"), doubts=(GLARE,)), added_ids=("a1",)), Terms(), 1872),
         (reading(board("A2 B1", VOID, fold=TILTED)), Terms(corrections=Corrections({"a1": "hit"})), 1872),
@@ -109,3 +110,17 @@ def test_edges_are_smooth():
     ink = 1 - canvas.picture()[..., 0] / 255
     assert ink.sum() == pytest.approx(np.pi * 144, rel=0.03)
     assert len(np.unique(ink)) > 6
+
+
+def test_what_the_photo_hides_is_hatched():
+    covered = Doubt("covered", "A hand covers the play.", ((120, 20), (200, 20), (200, 100), (120, 100)))
+    clean, hidden = (draw_sheet(PHOTO, rule(seen), 1030).picture() for seen in (SEEN, reading(doubts=(covered,))))
+    assert hidden[200:400, 700:900].mean(axis=2).std() > 10 > 1 > clean[200:400, 700:900].std()
+
+
+def test_a_possible_shot_is_ringed_at_its_dot_and_not_where_it_would_land():
+    seen = reading(board("A1 B1", miss("a1")), maybe_shots=(shot("b9", "A1", seen=False, p_real=0.2),))
+    picture = draw_sheet(photo_of(seen), rule(seen), 1030).picture()
+    ring = np.argwhere(np.abs(picture.astype(int) - DEEP_AMBER[::-1]).max(axis=2) < 30)
+    assert len(ring) > 100
+    assert np.hypot(*(ring - (1175, 115)).T).max() < 28

@@ -5,7 +5,7 @@ from referee.game.rules import FOLDSHOT, Agreement
 from referee.reading import Hints
 from referee.report import words
 from referee.report.case import Terms, rule
-from referee.report.text import verdict_text
+from referee.report.text import reading_text, verdict_text
 from tests.game.builders import board, shot
 from tests.report.readings import reading
 
@@ -67,3 +67,16 @@ def test_the_verdict_shows_what_people_changed():
         "  Shot a2 was added.",
         "  The fold was given by hand.",
     ]
+
+
+def test_a_chance_needs_no_article():
+    case = rule(reading(board("A1 B1", shot("a1", "B1", p_by=0.89, p_real=0.92))))
+    story = words.shot_story(case, case.judgement.rulings[0])
+    assert "The chance that Red fired it instead is 11%. The chance that it is not a shot at all is 8%." in story
+
+
+def test_a_photo_with_no_colour_is_told_by_places():
+    text = verdict_text(rule(reading(pens={}), Terms(names={"blue": "Ana"})), width=200)
+    assert text.startswith("Bottom wins\nBottom has hit both of Top's shapes.")
+    assert text.endswith("Name a player by A for the top half or B for the bottom half.")
+    assert "Pens" not in reading_text(reading(pens={}))

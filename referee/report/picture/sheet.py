@@ -12,13 +12,25 @@ from referee.game.board import PLAYERS, Blot, Point
 from referee.game.ruling import Ruling
 from referee.game.zones import no_play_zones
 from referee.photo import Photo
+from referee.report.additions import POSSIBLE_SHOT
 from referee.report.case import Case
 from referee.report.picture.canvas import Canvas, dashed
 from referee.report.picture.labels import STEP, Room, gap_to
 from referee.report.picture.lettering import shortened
 from referee.report.picture.paper import Window, flat_paper
 from referee.report.picture.style import INK, MUTED, TINY, WHITE, Type
-from referee.report.picture.symbols import RADIUS, Tag, draw_fold, draw_shape, draw_sign, draw_zone, shape_tag, sign_of
+from referee.report.picture.symbols import (
+    RADIUS,
+    Tag,
+    draw_fold,
+    draw_hidden,
+    draw_possible,
+    draw_shape,
+    draw_sign,
+    draw_zone,
+    shape_tag,
+    sign_of,
+)
 
 TRIM_MM = 2.0  # off each edge, where a sheet that is not flat lets the table show
 TALLEST = 1.6  # height to width; a narrower sheet is drawn smaller
@@ -36,6 +48,7 @@ def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) 
 
     for zone in no_play_zones(board.area_mm, board.fold):
         draw_zone(canvas, window.region([zone]))
+    places = _draw_warnings(canvas, window, case)
     draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
     taken = case.judgement.taken
     regions = {shape.id: window.region([shape.outline_mm]) for shape in reading.shapes}
@@ -50,7 +63,9 @@ def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) 
     ]
     for ruling in notable:
         _label(canvas, room, Tag.of(ruling, boxed=True), _landing(window, ruling), _clearance(window, ruling), tries=6)
-    _draw_doubts_and_drops(canvas, room, window, case, regions)
+    for number, place in places.items():
+        _label_shape(canvas, room, _note(f"warning {number}"), place)
+    _draw_changes(canvas, room, window, case, regions)
     for shape in board.shapes:
         _label_shape(canvas, room, shape_tag(shape.id, taken=shape.id in taken), regions[shape.id])
     _label_halves(canvas, room, window, case, list(regions.values()))
@@ -96,25 +111,29 @@ def _label_plain_shots(canvas: Canvas, room: Room, window: Window, case: Case, n
             )
 
 
-def _draw_doubts_and_drops(
-    canvas: Canvas, room: Room, window: Window, case: Case, regions: dict[str, BaseGeometry]
-) -> None:
-    places = [
-        (f"warning {number}", window.region([warning.where_mm]))
-        for number, warning in enumerate(case.warnings, 1)
-        if warning.where_mm
-    ]
+def _note(text: str) -> Tag:
+    return Tag(text, replace(TINY, colour=INK), WHITE, INK)
+
+
+def _draw_warnings(canvas: Canvas, window: Window, case: Case) -> dict[int, BaseGeometry]:
+    """Mark each warning's place, and return the places by the warnings' numbers."""
+    places = {}
+    for number, warning in enumerate(case.warnings, 1):
+        if warning.where_mm and not (place := window.region([warning.where_mm])).is_empty:
+            (draw_possible if warning.code == POSSIBLE_SHOT else draw_hidden)(canvas, place)
+            places[number] = place
+    return places
+
+
+def _draw_changes(canvas: Canvas, room: Room, window: Window, case: Case, regions: dict[str, BaseGeometry]) -> None:
     dots = {shot.id: shapely.Point(window.point(shot.dot.centre_mm)) for shot in case.reading.shots}
-    places += [(f"{name} dropped", {**regions, **dots}[name]) for name in case.terms.corrections.dropped]
-    for text, region in places:
-        if not region.is_empty:
-            rim = region.convex_hull.buffer(RADIUS + 2)
-            canvas.stroke(dashed(rim.exterior, 1, 7), INK, 3)
-            _label_shape(canvas, room, Tag(text, replace(TINY, colour=INK), WHITE, INK), rim)
+    for name in case.terms.corrections.dropped:
+        rim = {**regions, **dots}[name].convex_hull.buffer(RADIUS + 2)
+        canvas.stroke(dashed(rim.exterior, 1, 7), INK, 3)
+        _label_shape(canvas, room, _note(f"{name} dropped"), rim)
     for name in case.reading.added_ids:
         if name not in case.terms.corrections.dropped:
-            tag = Tag(f"{name} added", replace(TINY, colour=INK), WHITE, INK)
-            _label(canvas, room, tag, (dots[name].x, dots[name].y), RADIUS, tries=4)
+            _label(canvas, room, _note(f"{name} added"), (dots[name].x, dots[name].y), RADIUS, tries=4)
 
 
 def _label(canvas: Canvas, room: Room, tag: Tag, point: Point, clearance: float, tries: int) -> None:

@@ -10,7 +10,20 @@ from referee.game.board import Point
 from referee.game.ruling import Ruling
 from referee.report.picture.canvas import Canvas, dashed, rounded_box
 from referee.report.picture.lettering import width_of
-from referee.report.picture.style import AMBER, DEEP_AMBER, FAINT, INK, MUTED, TAG, TEAL, TINY, WHITE, Colour, Type
+from referee.report.picture.style import (
+    AMBER,
+    DEEP_AMBER,
+    FAINT,
+    INK,
+    MUTED,
+    PALE_AMBER,
+    TAG,
+    TEAL,
+    TINY,
+    WHITE,
+    Colour,
+    Type,
+)
 
 Sign: TypeAlias = Literal["hit", "miss", "contested", "void", "dot"]
 
@@ -101,6 +114,19 @@ def draw_zone(canvas: Canvas, region: BaseGeometry) -> None:
     canvas.fill(region, MUTED, 0.07)
     for hatch in (18, -18):
         canvas.fill(region, MUTED, 0.16, hatch=hatch)
+
+
+def draw_hidden(canvas: Canvas, region: BaseGeometry) -> None:
+    """A place that the photo hides is hatched against the lean of a taken shape, or it would pass for clean paper."""
+    canvas.fill(region, PALE_AMBER, 0.45)
+    canvas.fill(region, DEEP_AMBER, 0.6, hatch=-14)
+    canvas.stroke(region, DEEP_AMBER, 2.5)
+
+
+def draw_possible(canvas: Canvas, region: BaseGeometry) -> None:
+    """A blot that may be a shot has a double ring, with nothing over its faint ink."""
+    for ring in (region, region.buffer(5)):
+        canvas.stroke(ring, DEEP_AMBER, 2)
 
 
 def draw_fold(canvas: Canvas, start: Point, end: Point) -> None:
