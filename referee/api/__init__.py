@@ -1,15 +1,10 @@
 """The way in for Python callers. Nothing heavy is imported until a photo is judged."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from typing import TYPE_CHECKING, Literal
-
+from referee.api.source import Source
 from referee.verdict import Verdict
-
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from referee.api.options import Source
 
 __all__ = ["judge"]
 
@@ -27,20 +22,22 @@ def judge(
     add_shots: Sequence[tuple[float, float]] = (),
     corners: Sequence[tuple[float, float]] | None = None,
     fold: Sequence[tuple[float, float]] | None = None,
-    closer: Sequence[Source] = (),
+    closer: Source | Sequence[Source] = (),
 ) -> Verdict:
     """Rule on the game in a photo, given as a path, a file's bytes or an RGB array.
 
-    The options are those of `referee judge`, with points in the photo's pixels. Nothing is written or printed.
-    Raises a `RefereeError` if there is no verdict. It may be called from several threads at once.
+    The options are those that `referee judge` has for a whole game, with points in the photo's pixels.
+    Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
+    threads at once.
     """
     from referee import vision
-    from referee.api.options import make_hints, make_terms, with_closer
+    from referee.api.options import make_hints, make_terms, require_photo, with_closer
     from referee.photo import load_photo
     from referee.report.case import rule
     from referee.report.data import verdict_of
 
-    terms = make_terms(rules, names or {}, unseen, extra_shot, calls or {}, drop)
+    require_photo(photo, "The photo")
+    terms = make_terms(rules, names, unseen, extra_shot, calls, drop)
     hints = with_closer(make_hints(paper, corners, fold, add_shots), closer)
     loaded = load_photo(photo)
     return verdict_of(rule(vision.read(loaded, hints), terms, hints, loaded.source))

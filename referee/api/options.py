@@ -3,14 +3,18 @@
 import math
 import os
 import re
+import reprlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
-from referee.arrays import Array
+import numpy as np
+
+from referee.api.source import Source as Source
 from referee.errors import RefereeError, UsageError
 from referee.game.board import Point, Ring
 from referee.game.corrections import Corrections
+from referee.game.paper import A4_MM, A5_MM, LETTER_MM
 from referee.game.rules import RULE_SETS, Agreement, Unseen
 from referee.game.ruling import Call
 from referee.game.wording import listed
@@ -18,25 +22,29 @@ from referee.photo import Photo, load_photo
 from referee.reading import Hints
 from referee.report.case import Terms
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | Array
 Word = TypeVar("Word", bound=str)
 
-PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4), "a5": (148.0, 210.0)}
+PHOTO_TYPES = (str, os.PathLike, bytes, bytearray, memoryview, np.ndarray)
+PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM, "a5": A5_MM}
 PAPER_SIDES_MM = (40, 1200)  # from a small note to A0; a smaller figure is surely in inches or centimetres
 
 
 def make_terms(
-    rules: str, names: Mapping[str, str], unseen: str, extra_shot: bool, calls: Mapping[str, str], drop: Sequence[str]
+    rules: str,
+    names: Mapping[str, str] | None,
+    unseen: str,
+    extra_shot: bool,
+    calls: Mapping[str, str] | None,
+    drop: Sequence[str],
 ) -> Terms:
     """How to rule on a reading. Raises `UsageError` for a value that makes no sense."""
     rule_set = RULE_SETS[_choose(rules, RULE_SETS, "The rules")]
+    if not isinstance(extra_shot, int | np.bool_):
+        raise _wrong_type("The extra shot must be True or False", extra_shot)
     agreement = Agreement(rule_set, _choose(unseen, get_args(Unseen), "The ruling on unseen marks"), bool(extra_shot))
+    calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
     called = {shot.strip().lower(): _choose(call, get_args(Call), "A call") for shot, call in calls.items()}
-    dropped = tuple(dict.fromkeys(name.strip() for name in ([drop] if isinstance(drop, str) else drop)))
-    named = {" ".join(key.casefold().split()): name.strip() for key, name in names.items()}
-    if len(named) < len(names) or not all(named) or not all(named.values()):
-        raise UsageError("Give each player one name, by pen colour or by A or B, as in blue=Ana,red=Ben.")
-    return Terms(agreement, named, Corrections(called, dropped))
+    return Terms(agreement, _names(names), Corrections(called, _dropped(drop)))
 
 
 def make_hints(
@@ -48,7 +56,8 @@ def make_hints(
     """What to tell the reader of a photo. Raises `UsageError` for a value that makes no sense."""
     corners_px = None if corners is None else _points(corners, 4, "The corners must be four different points")
     fold_px = None if fold is None else _points(fold, 2, "The fold must be two different points")
-    dots_px = tuple(_points([dot], 1, "An added shot must be the point of its dot")[0] for dot in dots)
+    given = _items(dots, "The added shots must be a list of (x, y) points")
+    dots_px = tuple(dict.fromkeys(_points([dot], 1, "An added shot must be the point of its dot")[0] for dot in given))
     return Hints(
         paper_mm=None if paper is None else _paper_mm(paper),
         corners_px=corners_px,
@@ -57,10 +66,61 @@ def make_hints(
     )
 
 
-def with_closer(hints: Hints, closer: Sequence[Source]) -> Hints:
-    """The hints with these nearer photos loaded. Raises the error of one that cannot be read."""
-    photos = [closer] if isinstance(closer, str | bytes | os.PathLike) else closer
+def with_closer(hints: Hints, closer: Source | Sequence[Source]) -> Hints:
+    """The hints with one nearer photo loaded, or a list of them. Raises the error of one that cannot be read."""
+    demand = "The closer photos must be a photo or a list of photos"
+    photos: list[Any] = [closer] if isinstance(closer, PHOTO_TYPES) else _items(closer, demand)
     return replace(hints, closer=tuple(_closer_photo(source) for source in photos))
+
+
+def require_photo(source: object, subject: str) -> None:
+    """Raise `UsageError` for a value that is not one of the ways to give a photo."""
+    if not isinstance(source, PHOTO_TYPES):
+        raise _wrong_type(f"{subject} must be a path, a file's bytes or a numpy array", source)
+
+
+def _names(given: object) -> dict[str, str]:
+    names = _texts_by_key(given, 'The names must be a dict such as {"blue": "Ana", "red": "Ben"}')
+    named = {_folded(key): name.strip() for key, name in names.items()}
+    if len(named) < len(names) or not all(named) or not all(named.values()):
+        raise UsageError("Give each player one name, by pen colour or by A or B, as in blue=Ana,red=Ben.")
+    seen = set()
+    for name in named.values():
+        if _folded(name) in seen:
+            raise UsageError(f"The name {name!r} is given twice. Give the players different names.")
+        seen.add(_folded(name))
+    return named
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _dropped(given: object) -> tuple[str, ...]:
+    demand = 'What to drop must be a list of ids such as ["A3", "b2"]'
+    ids = [given] if isinstance(given, str) else _items(given, demand)
+    if not all(isinstance(name, str) for name in ids):
+        raise _wrong_type(demand, given)
+    return tuple(dict.fromkeys(name.strip() for name in ids))
+
+
+def _texts_by_key(given: object, demand: str) -> Mapping[str, str]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping) or not all(isinstance(text, str) for pair in given.items() for text in pair):
+        raise _wrong_type(demand, given)
+    return given
+
+
+def _items(given: object, demand: str) -> list[Any]:
+    """The items of a list or the like. Text is refused, since it would pass for a list of its letters."""
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise _wrong_type(demand, given)
+    return list(given)
+
+
+def _wrong_type(demand: str, given: object) -> UsageError:
+    return UsageError(f"{demand}, not {reprlib.repr(given)}.")
 
 
 def _choose(value: str, choices: Collection[Word], subject: str) -> Word:
@@ -78,7 +138,7 @@ def _paper_mm(paper: str | Point) -> Point:
     least, most = PAPER_SIDES_MM
     try:
         width, height = map(float, sides)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise UsageError(f"The paper must be a4, letter, a5 or millimetres such as 210x297, not {paper!r}.") from None
     if not (least <= width <= most and least <= height <= most):
         raise UsageError(f"The paper's sides must be from {least} to {most} millimetres, not {width:g} by {height:g}.")
@@ -87,8 +147,8 @@ def _paper_mm(paper: str | Point) -> Point:
 
 def _points(given: Sequence[Point], count: int, demand: str) -> Ring:
     try:
-        points = tuple((float(x), float(y)) for x, y in given)
-    except (TypeError, ValueError):
+        points = tuple((float(x), float(y)) for x, y in (_items(point, demand) for point in given))
+    except (TypeError, ValueError, OverflowError):
         points = ()
     if not len(points) == len(set(points)) == count or not all(math.isfinite(x + y) for x, y in points):
         raise UsageError(f"{demand}, as x and y in the photo's pixels.")
@@ -96,6 +156,7 @@ def _points(given: Sequence[Point], count: int, demand: str) -> Ring:
 
 
 def _closer_photo(source: Source) -> Photo:
+    require_photo(source, "A closer photo")
     try:
         return load_photo(source)
     except RefereeError as error:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 
+import referee
 from referee.errors import UsageError
 from referee.game.board import Ring
 
@@ -15,9 +16,7 @@ class Version(argparse.Action):
     """Print the version, which is looked up only then, since that is slow."""
 
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        from importlib.metadata import version
-
-        print(f"referee {version('paper-referee')}")
+        print(f"referee {referee.__version__}")
         parser.exit()
 
 
@@ -57,13 +56,13 @@ def points(count: int) -> Callable[[str], Ring]:
 
 
 def pairs(texts: Sequence[str], option: str, example: str) -> dict[str, str]:
-    """Read lists such as `blue=Ana,red=Ben`. A comma that no key follows is part of the value."""
+    """Read lists such as `blue=Ana,red=Ben`. Every comma parts two pairs, so that a forgotten key is noticed."""
     found: dict[str, str] = {}
     for text in texts:
-        for item in re.split(r",(?=[^,=]*=)", text.strip().rstrip(",")):
+        for item in text.strip().rstrip(",").split(","):
             key, equals, value = item.partition("=")
             key = key.strip().casefold()
-            if not equals:
+            if not equals or "=" in value:
                 raise UsageError(f"Write {option} as in {option} {example}, not {text!r}.")
             if key in found:
                 raise UsageError(f"{option} gives {key!r} twice.")

@@ -1,4 +1,7 @@
 import dataclasses
+import subprocess
+import sys
+from importlib.metadata import version
 
 import cv2
 import pytest
@@ -50,3 +53,48 @@ def test_a_bad_option_is_a_usage_error(options):
 def test_a_missing_closer_photo_is_named(tmp_path):
     with pytest.raises(referee.NotFoundError, match=r"closer photo .*near\.jpg"):
         referee.judge(PIXELS, closer=[tmp_path / "near.jpg"])
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"photo": None}, "The photo must be a path, a file's bytes or a numpy array, not None"),
+        ({"photo": ["game.jpg"]}, "The photo must be"),
+        ({"names": "blue=Ana"}, "The names must be a dict"),
+        ({"names": {"blue": 1}}, "The names must be a dict"),
+        ({"calls": ["b1"]}, "The calls must be a dict"),
+        ({"drop": [1]}, "list of ids"),
+        ({"drop": None}, "list of ids"),
+        ({"add_shots": 3}, "The added shots must be a list"),
+        ({"add_shots": ["12"]}, "the point of its dot"),
+        ({"extra_shot": "no"}, "True or False"),
+        ({"closer": 3}, "a photo or a list of photos"),
+        ({"closer": [None]}, "A closer photo must be"),
+    ],
+)
+def test_a_wrong_type_says_what_is_right(options, words):
+    with pytest.raises(referee.UsageError, match=words):
+        referee.judge(**{"photo": PIXELS, **options})
+
+
+def test_one_array_is_one_closer_photo(monkeypatch):
+    given = []
+    monkeypatch.setattr(vision, "read", lambda _, hints: given.extend(hints.closer) or reading())
+    referee.judge(PIXELS, closer=PIXELS)
+    assert [photo.size_px for photo in given] == [(650, 930)]
+
+
+def test_a_name_given_in_python_may_hold_a_comma():
+    assert referee.judge(PIXELS, names={"blue": "Lee, Jr"}).players[0].name == "Lee, Jr"
+
+
+def test_the_types_can_be_inspected_with_nothing_heavy_imported():
+    code = "import referee, sys, typing; print(typing.get_type_hints(referee.judge)['return'].__name__, *sys.modules)"
+    name, *modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert name == "Verdict"
+    assert not {"numpy", "cv2", "shapely", "importlib.metadata"} & set(modules)
+
+
+def test_the_version():
+    assert referee.__version__ == version("paper-referee")
+    assert not hasattr(referee, "version")

@@ -31,15 +31,16 @@ def test_json_is_one_line_and_saves_a_picture_only_if_asked(referee):
 
 
 def test_options_reach_the_ruling_in_any_case_and_spacing(referee):
-    options = ["--rules", "FOLDSHOT", "--names", " Blue = Lee, Jr , B=Ben", "--call", "B2 = Hit", "--drop", "a2"]
+    options = ["--rules", "FOLDSHOT", "--names", " Blue = Lee Jr , B=Ben", "--call", "B2 = Hit", "--drop", "a2"]
     found = json.loads(referee("judge", "game.jpg", "--json", "--extra-shot", "--unseen", "miss", *options).out)
     assert (found["rules"], found["extra_shot"], found["unseen"]) == ("foldshot", True, "miss")
-    assert [player["name"] for player in found["players"]] == ["Lee, Jr", "Ben"]
+    assert [player["name"] for player in found["players"]] == ["Lee Jr", "Ben"]
     assert [(change["code"], change["id"]) for change in found["changes"]] == [("call", "b2"), ("drop", "a2")]
 
 
 def test_hints_reach_the_reader(referee, hints_given):
     points = ["--corners", "-5,0 600,0 600,900 0,900", "--fold", "0,4,9,4.5", "--add-shot", "7,8", "--add-shot", "9,9"]
+    points += ["--add-shot", "7.0,8"]  # a repeat, which is ignored
     assert referee("judge", "game.jpg", "--json", "--paper", "A5", "--closer", "cat.jpg", *points).status == 0
     [hints] = hints_given
     assert (hints.paper_mm, hints.corners_px[0], hints.fold_px) == ((148, 210), (-5, 0), ((0, 4), (9, 4.5)))
@@ -59,6 +60,9 @@ def test_a_shot_asked_about_is_explained(referee):
         ("--paper b7", "a4, letter, a5"),
         ("--names Ana", "blue=Ana"),
         ("--names a=Ana,A=Ben", "twice"),
+        ("--names red=Ana,blue=ana", "different names"),
+        ("--names green=Ben,Ana", "blue=Ana,red=Ben"),
+        ("--names blue=Ana;red=Ben", "blue=Ana,red=Ben"),
         ("--names blue=", "one name"),
         ("--call b1=in", "hit, miss or void"),
         ("--call b9=hit", "The ids are a1, a2, b1 and b2"),
