@@ -12,6 +12,7 @@ from referee.game.aligning import Move, Pieces, align
 from referee.game.board import Fold, Point, opponent
 from referee.game.following import Followed, follow, moved, still_pending
 from referee.game.geometry import ring_points
+from referee.game.ruling import REAL_DOUBT
 from referee.photo import Photo
 from referee.reading import Reading
 from referee.web.errors import OtherSheetError
@@ -106,7 +107,9 @@ def _followed_step(step: Step, base: Sight, move: Move) -> Step:
         return replace(step, sight=sight)
     pending = still_pending(followed, step.pending, later=later)
     news = {*followed.fresh, *(set(step.pending) - set(pending)), *(() if later else base.new)}
-    expected = set(_pieces(base.reading).ids if later else base.missing) - {*corrections.dropped, *step.pending}
+    doubtful = [shot.id for shot in known.shots if shot.p_real < 1 - REAL_DOUBT]
+    excused = {*corrections.dropped, *step.pending, *doubtful}
+    expected = set(_pieces(base.reading).ids if later else base.missing) - excused
     sight = replace(
         sight,
         new=tuple(name for name in followed.pieces.ids if name in news),

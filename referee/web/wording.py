@@ -7,7 +7,7 @@ _SUBSTITUTES = (
     (r"say so with --extra-shot", "say so under “Rules and names”"),
     (r"Change its ruling with --call, or remove it with --drop", "Open that shot to overrule it or drop it"),
     (r"give (them|the \w+) with --(corners|fold)", r"place \1 yourself"),
-    (r"point at it with --spot", "tap it"),
+    (r"point at it with --spot", "point at it"),
     (r"Give (its middle as x and y in the photo's pixels|the middle of the mark in pixels)", "Tap its middle"),
     (r" \((see )?--[^)]*\)", ""),
     (r" with --[a-z-]+( X,Y)?", ""),

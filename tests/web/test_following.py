@@ -3,6 +3,7 @@
 import io
 import json
 import math
+import re
 import zipfile
 
 import numpy as np
@@ -60,13 +61,12 @@ def test_a_pending_dot_shows_its_landing_nowhere(api, waiting):
     assert waiting["verdict"]["outcome"]["state"] == "in-progress"
     assert len(waiting["verdict"]["shots"]) == SHOTS - 1
     case = json.loads(zipfile.ZipFile(io.BytesIO(api.get(f"{at(waiting)}/case").content)).read("case.json"))
-    assert min(math.dist(p, rendered.view.to_px(landing_mm)) for p in points_in([waiting["verdict"], case, 0])) > 8
+    assert min(math.dist(p, rendered.view.to_px(landing_mm)) for p in points_in([waiting["verdict"], case])) > 8
     assert api.get(f"{at(waiting)}/pictures/{dot['id']}-mark.jpg").status_code == 404
     assert api.post(f"{at(waiting)}/corrections", json={"kind": "call", "id": dot["id"], "call": "hit"}).is_error
     for settings in ({"unseen": "miss"}, {"rules": "foldshot-digital"}):
-        assert (
-            dot["id"] not in json.dumps(ok(api.patch(at(waiting), json=settings))["verdict"]).replace('"', " ").split()
-        )
+        verdict = ok(api.patch(at(waiting), json=settings))["verdict"]
+        assert not re.search(rf"\b{dot['id']}\b", json.dumps(verdict))
     reread = correct(api, waiting, "fold", points_px=rendered.truth["fold_px"])
     assert [each["id"] for each in reread["pending"]] == [dot["id"]]
 

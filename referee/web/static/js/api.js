@@ -1,7 +1,8 @@
 // The HTTP API. Each call gives its JSON, or throws an Error whose message is for people.
 
 const UNREACHABLE = "The referee cannot be reached. Check that it is still running, and that you are on its network.";
-const BROKEN_OFF = "The upload broke off. Check that the referee is running and that you are on its network, then try again.";
+const BROKEN_OFF =
+  "The upload broke off. Check that the referee is running and that you are on its network, then try again.";
 
 function parsed(status, text) {
   let body = null;

@@ -11,15 +11,33 @@ import { shapeIcon, shotChip, signOf, tagOf } from "./signs.js";
 const card = (kind, title, ...content) => html("section", { class: `card ${kind}` }, html("h2", {}, title), content);
 
 export const notesCard = (title, notes) =>
-  notes.length > 0 && card("", title, html("ul", { class: "notes" }, notes.map((note) => html("li", {}, note))));
+  notes.length > 0 &&
+  card(
+    "",
+    title,
+    html(
+      "ul",
+      { class: "notes" },
+      notes.map((note) => html("li", {}, note)),
+    ),
+  );
 
 function shotRow(session, shot, remark) {
   const src = pictureUrl(session.game, `${shot.id}-mark.jpg`, shot.evidence.box);
   const chip = html("span", { class: `chip ${signOf(shot)}` }, tagOf(shot));
   const words = html("span", {}, html("strong", {}, shot.title), html("span", { class: "small" }, remark));
-  const picture = html("span", { class: "thumb" }, html("img", { src, alt: "", width: 60, height: 60, loading: "lazy" }), chip);
+  const picture = html(
+    "span",
+    { class: "thumb" },
+    html("img", { src, alt: "", width: 60, height: 60, loading: "lazy" }),
+    chip,
+  );
   const content = [picture, words, icon("play")];
-  return html("li", {}, button(content, () => openReplay(session, shot.id), { class: "shot-row", "data-key": `row ${shot.id}` }));
+  return html(
+    "li",
+    {},
+    button(content, () => openReplay(session, shot.id), { class: "shot-row", "data-key": `row ${shot.id}` }),
+  );
 }
 
 export function contestedCard(session) {
@@ -36,7 +54,8 @@ export function newsCard(session) {
   if (photo.number === 1) return null;
   const shots = page.shots.filter(({ id }) => news.includes(id));
   const shapes = page.shapes.filter(({ id }) => news.includes(id));
-  const fired = (shot) => shotRow(session, shot, [`Fired by ${session.titleOf(shot.by)}`, shot.margin].filter(Boolean).join(", "));
+  const fired = (shot) =>
+    shotRow(session, shot, [`Fired by ${session.titleOf(shot.by)}`, shot.margin].filter(Boolean).join(", "));
   const drawn = (shape) => html("p", {}, `${session.titleOf(shape.owner)} has a new shape: ${shape.kind} ${shape.id}.`);
   return card(
     "news",
@@ -50,13 +69,19 @@ export function newsCard(session) {
 
 function pendingDots(session) {
   const { pending } = session.game.page;
-  const drop = ({ id }) => button(`${id} is not a dot`, () => session.correct({ kind: "drop", id }), { class: "quiet" });
+  const drop = ({ id }) =>
+    button(`${id} is not a dot`, () => session.correct({ kind: "drop", id }), { class: "quiet" });
   return html(
     "div",
     { class: "pending-dots" },
     pending.map(({ id, by }) => html("p", {}, html("strong", {}, `${session.titleOf(by)}’s dot ${id} is pending.`))),
     html("p", {}, "No mark shows yet. Fold and press, then take the next photo."),
-    html("div", { class: "row" }, button("We folded, and it left no mark", () => session.correct({ kind: "folded" })), pending.map(drop)),
+    html(
+      "div",
+      { class: "row" },
+      button("We folded: no mark", () => session.correct({ kind: "folded" })),
+      pending.map(drop),
+    ),
   );
 }
 
@@ -71,12 +96,25 @@ export function playerCard(session, player) {
   return html(
     "section",
     { class: "card player", "--pen": player.colour },
-    html("div", { class: "name" }, html("h2", {}, player.title), player.won && html("span", { class: "badge" }, caveat ? "Winner ?" : "Winner")),
-    html("p", { class: "small" }, [`Player ${player.id}`, `${player.place} half`, player.pen].filter(Boolean).join(" · ")),
+    html(
+      "div",
+      { class: "name" },
+      html("h2", {}, player.title),
+      player.won && html("span", { class: "badge" }, caveat ? "Winner ?" : "Winner"),
+    ),
+    html(
+      "p",
+      { class: "small" },
+      [`Player ${player.id}`, `${player.place} half`, player.pen].filter(Boolean).join(" · "),
+    ),
     html("h3", {}, player.left),
     html("div", { class: "chips" }, shapes.filter(({ owner }) => owner === player.id).map(shapeButton)),
     html("h3", {}, player.tally),
-    html("div", { class: "chips" }, shots.filter(({ by }) => by === player.id).map((shot) => shotChip(shot, () => openReplay(session, shot.id)))),
+    html(
+      "div",
+      { class: "chips" },
+      shots.filter(({ by }) => by === player.id).map((shot) => shotChip(shot, () => openReplay(session, shot.id))),
+    ),
   );
 }
 
@@ -88,11 +126,17 @@ export function openShape(session, id) {
     notify(`Shape ${id} was dropped.`);
   };
   const state = shape.taken ? "has been hit" : "is still standing";
-  const about = html("div", { class: "about-shape" }, shapeIcon(shape), html("p", {}, `${session.titleOf(shape.owner)}’s ${shape.kind} ${state}.`));
+  const about = html(
+    "div",
+    { class: "about-shape" },
+    shapeIcon(shape),
+    html("p", {}, `${session.titleOf(shape.owner)}’s ${shape.kind} ${state}.`),
+  );
   const dialog = openDialog(`Shape ${id}`, [about, button("Not a shape", drop)]);
 }
 
-export const pointButton = (session, label, kind, attributes) => button(label, () => openPointing(session, kind), attributes);
+export const pointButton = (session, label, kind, attributes) =>
+  button(label, () => openPointing(session, kind), attributes);
 
 export function correctionsCard(session) {
   return card(

@@ -10,7 +10,12 @@ export function openDialog(title, content, { kind = "", onClose } = {}) {
   const heading = html("h2", { tabindex: "-1", autofocus: true }, title);
   const close = iconButton("close", "Close", () => dialog.close());
   const body = html("div", { class: "body", tabindex: "-1" }, content);
-  const dialog = html("dialog", { class: kind, "aria-label": title }, html("div", { class: "head" }, heading, close), body);
+  const dialog = html(
+    "dialog",
+    { class: kind, "aria-label": title },
+    html("div", { class: "head" }, heading, close),
+    body,
+  );
   dialog.addEventListener("close", () => {
     dialog.remove();
     onClose?.();
@@ -32,7 +37,12 @@ export function closeDialogs() {
 /** Ask before something that cannot be taken back. */
 export function confirmThen(title, text, label, action) {
   const agree = button(label, () => (dialog.close(), action()), { class: "danger" });
-  const choices = html("div", { class: "row" }, button("Keep it", () => dialog.close()), agree);
+  const choices = html(
+    "div",
+    { class: "row" },
+    button("Keep it", () => dialog.close()),
+    agree,
+  );
   const dialog = openDialog(title, [html("p", {}, text), choices]);
 }
 
@@ -43,7 +53,12 @@ export function clearMessages() {
 function show(text, role) {
   clearMessages();
   const words = html("p", { role });
-  const toast = html("div", { class: `toast ${role}` }, words, iconButton("close", "Dismiss", () => toast.remove()));
+  const toast = html(
+    "div",
+    { class: `toast ${role}` },
+    words,
+    iconButton("close", "Dismiss", () => toast.remove()),
+  );
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.querySelector("main")).append(toast);
   // Screen readers speak a change to a region, and not one that arrives filled.
   requestAnimationFrame(() => words.append(text));

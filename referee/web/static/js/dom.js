@@ -47,11 +47,17 @@ export function photoButton(label, onPhoto, attributes = {}) {
 
 export function toggle(label, checked, onChange) {
   const onchange = ({ target }) => onChange(target.checked);
-  return html("label", { class: "toggle" }, html("input", { type: "checkbox", role: "switch", checked, onchange }), label);
+  return html(
+    "label",
+    { class: "toggle" },
+    html("input", { type: "checkbox", role: "switch", checked, onchange }),
+    label,
+  );
 }
 
 const ICONS = {
-  camera: "M3 8.5A1.5 1.5 0 0 1 4.5 7H7l2-2.5h6L17 7h2.5A1.5 1.5 0 0 1 21 8.5V18a1.5 1.5 0 0 1-1.5 1.5h-15A1.5 1.5 0 0 1 3 18zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z",
+  camera:
+    "M3 8.5A1.5 1.5 0 0 1 4.5 7H7l2-2.5h6L17 7h2.5A1.5 1.5 0 0 1 21 8.5V18a1.5 1.5 0 0 1-1.5 1.5h-15A1.5 1.5 0 0 1 3 18zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z",
   close: "M6 6l12 12M18 6 6 18",
   back: "m15 5-7 7 7 7",
   forward: "m9 5 7 7-7 7",
@@ -68,7 +74,11 @@ export const iconButton = (name, label, onclick) =>
   button(icon(name), onclick, { class: "round", "aria-label": label, title: label, "data-key": label });
 
 /** The path data of closed outlines. */
-export const pathOf = (rings) => rings.filter((ring) => ring.length).map((ring) => `M${ring.join("L")}Z`).join("");
+export const pathOf = (rings) =>
+  rings
+    .filter((ring) => ring.length)
+    .map((ring) => `M${ring.join("L")}Z`)
+    .join("");
 
 /** A group at a point of a zoomable picture, whose contents keep their size on the screen. */
 export const pin = ([x, y], attributes, ...children) =>

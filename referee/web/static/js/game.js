@@ -52,7 +52,11 @@ function actionsFor(session) {
   const label = page.kind === "game" ? "Next photo" : "Take it again";
   return [
     undo
-      ? button([icon("undo"), "Undo"], () => session.undo(), { "aria-label": `Undo ${undo}`, title: `Undo ${undo}`, "data-key": "undo" })
+      ? button([icon("undo"), "Undo"], () => session.undo(), {
+          "aria-label": `Undo ${undo}`,
+          title: `Undo ${undo}`,
+          "data-key": "undo",
+        })
       : html("a", { class: "button", href: "#" }, icon("back"), "Games"),
     photoButton(label, (file) => session.addPhoto("turn", file), {
       class: "button primary",
@@ -88,10 +92,10 @@ function loneMark(session) {
 }
 
 function noGame(session) {
-  const src = pictureUrl(session.game, "photo.jpg");
+  const photo = html("img", { src: pictureUrl(session.game, "photo.jpg"), alt: "The photo as it was received" });
   return {
-    main: html("section", { class: "card lone", "aria-label": "The photo" }, html("img", { src, alt: "The photo as it was received" })),
-    rest: pointingCard(session, "Tap the mark in question"),
+    first: pointingCard(session, "Tap the mark in question"),
+    main: html("section", { class: "card lone", "aria-label": "The photo" }, photo),
   };
 }
 
@@ -102,7 +106,10 @@ function pointingCard(session, spotLabel) {
     { class: "card" },
     html("h2", {}, "Show the referee"),
     html("p", { class: "small" }, "If the whole sheet is in the photo:"),
-    row(cards.pointButton(session, "Place the corners", "corners"), cards.pointButton(session, "Place the fold", "fold")),
+    row(
+      cards.pointButton(session, "Place the corners", "corners"),
+      cards.pointButton(session, "Place the fold", "fold"),
+    ),
     html("p", { class: "small" }, "If it is a close-up of one shape:"),
     row(cards.pointButton(session, spotLabel, "spot")),
   );

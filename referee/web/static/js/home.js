@@ -10,7 +10,9 @@ const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle
 export function homeScreen(startGame) {
   document.title = "Paper Referee";
   const trySample = () =>
-    api.fetchBlob("/static/rendered-sample.jpg").then((blob) => startGame(new File([blob], "Rendered sample")), complain);
+    api
+      .fetchBlob("/static/rendered-sample.jpg")
+      .then((blob) => startGame(new File([blob], "Rendered sample")), complain);
   const games = html("section", { class: "games" });
   const listGames = () => api.listGames().then((entries) => replace(games, gameList(entries, listGames)), complain);
   listGames();
@@ -21,7 +23,11 @@ export function homeScreen(startGame) {
       "section",
       { class: "hero" },
       html("h1", { tabindex: "-1" }, "Who won?"),
-      html("p", { class: "lead" }, "Photograph the whole sheet, opened flat. The referee rules on every shot, and shows you why."),
+      html(
+        "p",
+        { class: "lead" },
+        "Photograph the whole sheet, opened flat. The referee rules on every shot, and shows you why.",
+      ),
       html("img", { class: "drawing", src: "/static/shot.svg", alt: "", width: 420, height: 230 }),
       html(
         "div",
@@ -55,8 +61,8 @@ function gameList(entries, onDeleted) {
   if (!entries.length) return [];
   const item = (entry) => {
     const when = WHEN.format(new Date(entry.changed_at));
-    const details = [entry.players.join(" v "), when].filter(Boolean).join(" · ");
-    const words = html("span", {}, html("strong", {}, entry.headline), html("span", { class: "small" }, details));
+    const details = [entry.players.join(" v "), when].map((line) => line && html("span", { class: "small" }, line));
+    const words = html("span", {}, html("strong", {}, entry.headline), details);
     const remove = button("Delete", () => askToDelete(entry.id, onDeleted), {
       class: "quiet",
       "aria-label": `Delete: ${entry.headline}, ${when}`,

@@ -51,7 +51,8 @@ export function openPointing(session, kind) {
   const border = BORDER * longer;
   const room = [left - border, top - border, across + 2 * border, down + 2 * border];
 
-  const photo = () => svg("image", { href: pictureUrl(game, "photo.jpg"), x: -0.5, y: -0.5, width, height, preserveAspectRatio: "none" });
+  const photo = () =>
+    svg("image", { href: pictureUrl(game, "photo.jpg"), x: -0.5, y: -0.5, width, height, preserveAspectRatio: "none" });
   const line = svg("path", { class: "guide" });
   const lens = svg("svg", {}, photo());
   const loupe = html("div", { class: "loupe", "aria-hidden": "true" }, lens);
@@ -63,7 +64,12 @@ export function openPointing(session, kind) {
     const name = `${task.handle}${points.length > 1 ? ` ${index + 1}` : ""}. The arrow keys move it, and faster with Shift.`;
     const drawing = [svg("circle", { class: "grip", r: 24 }), svg("path", { d: "M-11 0h7M4 0h7M0-11v7M0 4v7" })];
     const handle = pin(point, { class: "handle", tabindex: "0", role: "application", "aria-label": name }, drawing);
-    makeMovable(handle, viewport, () => points[index], (to) => place(index, to));
+    makeMovable(
+      handle,
+      viewport,
+      () => points[index],
+      (to) => place(index, to),
+    );
     return handle;
   });
 
@@ -98,7 +104,10 @@ function makeMovable(handle, viewport, where, moveTo) {
     grip = under(event).map((value, axis) => where()[axis] - value);
     moveTo(where());
   });
-  handle.addEventListener("pointermove", (event) => grip && moveTo(under(event).map((value, axis) => value + grip[axis])));
+  handle.addEventListener(
+    "pointermove",
+    (event) => grip && moveTo(under(event).map((value, axis) => value + grip[axis])),
+  );
   handle.addEventListener("lostpointercapture", () => (grip = null));
   handle.addEventListener("click", (event) => event.stopPropagation());
   handle.addEventListener("focus", () => moveTo(where()));

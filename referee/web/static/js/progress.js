@@ -11,7 +11,8 @@ export async function withProgress(work, file) {
   if (file?.size > about.most_photo_bytes) throw new Error(about.page.too_large);
   clearMessages();
   const source = file && URL.createObjectURL(file);
-  const preview = file && html("div", { class: "scan" }, html("img", { src: source, alt: "", onerror: () => preview.remove() }));
+  const preview =
+    file && html("div", { class: "scan" }, html("img", { src: source, alt: "", onerror: () => preview.remove() }));
   const words = html("p", { role: "status" }, file ? "Sending the photo…" : READING);
   const bar = html("progress", { "aria-label": "Progress", value: file && "0" });
   const stop = new AbortController();

@@ -8,7 +8,10 @@ import { stage } from "./stage.js";
 const CALLS = { hit: "Hit", miss: "Miss", void: "Void" };
 
 /** The contested shots first, in the order in which the referee put them. */
-const inOrder = ({ shots, contested }) => [...contested, ...shots.map(({ id }) => id).filter((id) => !contested.includes(id))];
+const inOrder = ({ shots, contested }) => [
+  ...contested,
+  ...shots.map(({ id }) => id).filter((id) => !contested.includes(id)),
+];
 
 /** The stage with its controls. */
 export function replayOf(shot, patchUrl, sheet) {
@@ -16,7 +19,11 @@ export function replayOf(shot, patchUrl, sheet) {
   const lines = toggle("Show the lines", true, (on) => element.classList.toggle("plain", !on));
   const again = button([icon("play"), "Replay"], play, { class: "quiet", "data-key": "replay" });
   const key = shot.evidence.gauge && html("p", { class: "small" }, "Hatched is inside. The arrows mark the margin.");
-  return { element: html("div", { class: "screen" }, element, html("div", { class: "sheet-tools" }, lines, again), key), play, finish };
+  return {
+    element: html("div", { class: "screen" }, element, html("div", { class: "sheet-tools" }, lines, again), key),
+    play,
+    finish,
+  };
 }
 
 export function openReplay(session, firstId) {
@@ -35,7 +42,11 @@ export function openReplay(session, firstId) {
     id = left[(left.indexOf(id) + by + left.length) % left.length];
     draw(true);
   };
-  if (order.length > 1) heading.after(iconButton("back", "Previous shot", () => step(-1)), iconButton("forward", "Next shot", () => step(1)));
+  if (order.length > 1)
+    heading.after(
+      iconButton("back", "Previous shot", () => step(-1)),
+      iconButton("forward", "Next shot", () => step(1)),
+    );
   heading.setAttribute("aria-live", "polite");
 
   function draw(playing) {
@@ -47,7 +58,11 @@ export function openReplay(session, firstId) {
     const replay = replayOf(shot, pictureUrl(game, `${id}-mark.jpg`, shot.evidence.box), sheet);
     heading.textContent = `${player.title}’s shot ${id}`;
     if (!playing) result.textContent = `${game.page.headline}. ${game.page.explanation}`;
-    keepingFocus(body, () => replace(body, replay.element, account(session, shot)), () => heading);
+    keepingFocus(
+      body,
+      () => replace(body, replay.element, account(session, shot)),
+      () => heading,
+    );
     (playing ? replay.play : replay.finish)();
   }
   session.addEventListener("change", onChange);
@@ -57,23 +72,40 @@ export function openReplay(session, firstId) {
 function account(session, shot) {
   const { game } = session;
   const callButton = ([call, label]) =>
-    button(label, () => session.correct({ kind: "call", id: shot.id, call }), { "aria-pressed": String(shot.call === call) });
+    button(label, () => session.correct({ kind: "call", id: shot.id, call }), {
+      "aria-pressed": String(shot.call === call),
+    });
   const dot = html(
     "figure",
     { class: "dot" },
-    html("img", { src: pictureUrl(game, `${shot.id}-dot.jpg`), alt: `The dot of ${shot.id}, enlarged`, width: 64, height: 64 }),
+    html("img", {
+      src: pictureUrl(game, `${shot.id}-dot.jpg`),
+      alt: `The dot of ${shot.id}, enlarged`,
+      width: 64,
+      height: 64,
+    }),
     html("figcaption", {}, "The dot"),
   );
   const story = [shot.story, shot.doubt, shot.closer && "It was measured in a closer photo."].filter(Boolean).join(" ");
-  const drop = async () => (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
+  const drop = async () =>
+    (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
   return html(
     "div",
     { class: "account" },
     html("div", { class: "story" }, html("div", {}, html("h3", {}, shot.title), html("p", {}, story)), dot),
     shot.p_hit !== null &&
-      html("div", { class: "odds", "--chance": shot.p_hit, "aria-hidden": "true" }, html("span", {}, "Surely out"), html("span", {}, "Surely in")),
+      html(
+        "div",
+        { class: "odds", "--chance": shot.p_hit, "aria-hidden": "true" },
+        html("span", {}, "Surely out"),
+        html("span", {}, "Surely in"),
+      ),
     html("h3", { class: "small", id: "last-word" }, "The players have the last word"),
-    html("div", { class: "segments", role: "group", "aria-labelledby": "last-word" }, Object.entries(CALLS).map(callButton)),
+    html(
+      "div",
+      { class: "segments", role: "group", "aria-labelledby": "last-word" },
+      Object.entries(CALLS).map(callButton),
+    ),
     html(
       "div",
       { class: "row" },

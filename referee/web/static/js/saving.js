@@ -46,8 +46,17 @@ export function reportWrongRuling(session) {
     notify("Saved. The file can go with a bug report.");
   };
   const dialog = openDialog("This ruling is wrong", [
-    html("p", {}, "Save one file with the photo and your corrections, so that the referee can be tested on it. It holds no names and no location, and nothing is sent anywhere."),
-    changes.length > 0 && html("ul", { class: "notes" }, changes.map((change) => html("li", {}, change))),
+    html(
+      "p",
+      {},
+      "Save one file with the photo and your corrections, so that the referee can be tested on it. It holds no names and no location, and nothing is sent anywhere.",
+    ),
+    changes.length > 0 &&
+      html(
+        "ul",
+        { class: "notes" },
+        changes.map((change) => html("li", {}, change)),
+      ),
     html("label", { class: "field" }, "What is wrong?", choice),
     html("label", { class: "field" }, "Note, if you like", note),
     button("Save the file", send, { class: "primary" }),

@@ -17,7 +17,12 @@ export function openSettings(session) {
     html(
       "label",
       { class: "choice" },
-      html("input", { type: "radio", name: "rules", checked: name === settings.rules, onchange: () => (chosen.rules = name) }),
+      html("input", {
+        type: "radio",
+        name: "rules",
+        checked: name === settings.rules,
+        onchange: () => (chosen.rules = name),
+      }),
       html("span", {}, html("strong", {}, title), html("span", { class: "small" }, `${hit_rule}.`)),
     );
   const onsubmit = async (event) => {
@@ -35,7 +40,11 @@ export function openSettings(session) {
       "div",
       {},
       toggle("A hit earns another shot", settings.extra_shot, (on) => (chosen.extra_shot = on)),
-      toggle("A mark that does not show is a miss", settings.unseen === "miss", (on) => (chosen.unseen = on ? "miss" : "mirror")),
+      toggle(
+        "A mark that does not show is a miss",
+        settings.unseen === "miss",
+        (on) => (chosen.unseen = on ? "miss" : "mirror"),
+      ),
     ),
     html("button", { class: "primary" }, "Rule again"),
   );

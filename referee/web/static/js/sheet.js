@@ -6,7 +6,15 @@ import { sign, signOf, tagOf } from "./signs.js";
 import { Viewport } from "./viewport.js";
 
 const REACH_PX = 26; // of a tap: a finger is this far out
-const KEYS = { hit: "Hit", miss: "Miss", contested: "Contested", void: "Void", dot: "Dot", pending: "Pending", new: "New" };
+const KEYS = {
+  hit: "Hit",
+  miss: "Miss",
+  contested: "Contested",
+  void: "Void",
+  dot: "Dot",
+  pending: "Pending",
+  new: "New",
+};
 
 /** The card, and a function that redraws it for a game without losing the zoom. */
 export function sheetCard({ onShot, onShape }) {
@@ -18,7 +26,9 @@ export function sheetCard({ onShot, onShape }) {
     const gap = (shot) => Math.min(distance(point, shot.dot), shot.mark ? distance(point, shot.mark) : Infinity);
     const [nearest] = [...page.shots].sort((one, other) => gap(one) - gap(other));
     if (nearest && gap(nearest) < REACH_PX * viewport.unit) return onShot(nearest.id);
-    const under = [...rulings.querySelectorAll("[data-shape]")].find((path) => path.isPointInFill(new DOMPoint(...point)));
+    const under = [...rulings.querySelectorAll("[data-shape]")].find((path) =>
+      path.isPointInFill(new DOMPoint(...point)),
+    );
     if (under) onShape(under.dataset.shape);
   });
   viewport.canvas.append(svg("defs", {}, hatch("taken", 2.2), hatch("zone", 3), hatch("key-taken", 7)), paper, rulings);
@@ -40,7 +50,12 @@ export function sheetCard({ onShot, onShape }) {
     const key = (drawing, words) =>
       html("li", {}, svg("svg", { viewBox: "-18 -18 36 36", "aria-hidden": "true" }, drawing), words);
     const area = (state) => svg("rect", { class: `area ${state}`, x: -11, y: -11, width: 22, height: 22, rx: 4 });
-    replace(legend, key(area("standing"), "Standing"), key(area("taken"), "Taken"), used.map((name) => key(sign(name), KEYS[name])));
+    replace(
+      legend,
+      key(area("standing"), "Standing"),
+      key(area("taken"), "Taken"),
+      used.map((name) => key(sign(name), KEYS[name])),
+    );
   }
   return { element, draw };
 }
@@ -61,7 +76,11 @@ function overlay({ page, new: news }) {
     page.zones.map((zone) => svg("path", { class: "area zone", d: pathOf([zone]) })),
     svg("path", { class: "fold", d: `M${page.fold.join("L")}` }),
     page.shapes.map((shape) =>
-      svg("path", { class: `area ${shape.taken ? "taken" : "standing"}`, d: pathOf(shape.rings), "data-shape": shape.id }),
+      svg("path", {
+        class: `area ${shape.taken ? "taken" : "standing"}`,
+        d: pathOf(shape.rings),
+        "data-shape": shape.id,
+      }),
     ),
     page.shapes.map(shapeLabel),
     page.shots.map((shot) => [

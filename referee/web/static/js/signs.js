@@ -6,7 +6,10 @@ export const signOf = (shot) => (shot.contested ? "contested" : shot.call);
 
 /** A shot's id, with a star if people called it, a tick for a hit, and a question mark if it is contested. */
 export const tagOf = (shot) =>
-  shot.id + (shot.overruled ? "*" : "") + { hit: " ✓", miss: "", void: " void" }[shot.call] + (shot.contested ? " ?" : "");
+  shot.id +
+  (shot.overruled ? "*" : "") +
+  { hit: " ✓", miss: "", void: " void" }[shot.call] +
+  (shot.contested ? " ?" : "");
 
 const OUTLINES = {
   hit: ["circle", { r: 8 }],
@@ -21,7 +24,12 @@ const OUTLINES = {
 /** A sign about the origin, in screen pixels. It is broken where its mark does not show. */
 export function sign(name, seen = true) {
   const [tag, outline] = OUTLINES[name];
-  return svg("g", { class: `sign ${name}${seen ? "" : " unseen"}` }, svg(tag, { class: "halo", ...outline }), svg(tag, outline));
+  return svg(
+    "g",
+    { class: `sign ${name}${seen ? "" : " unseen"}` },
+    svg(tag, { class: "halo", ...outline }),
+    svg(tag, outline),
+  );
 }
 
 export function shotChip(shot, onclick, key = "chip") {

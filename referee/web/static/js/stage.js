@@ -15,7 +15,10 @@ const TICKS_MM = [1, 2, 5, 10, 20, 50];
 const ease = (share) => share * share * (3 - 2 * share);
 const during = ([start, end], time) => clamp((time - start) / (end - start), 0, 1);
 const between = (from, to, share) => from.map((value, axis) => value + (to[axis] - value) * share);
-const viewOf = ([x, y, width, height], room = 1) => ({ centre: [x + width / 2, y + height / 2], span: room * Math.max(width, height) });
+const viewOf = ([x, y, width, height], room = 1) => ({
+  centre: [x + width / 2, y + height / 2],
+  span: room * Math.max(width, height),
+});
 
 /** A view part of the way to another. The span shrinks by equal ratios, which looks like a steady approach. */
 function towards(from, to, share) {
@@ -35,7 +38,9 @@ export function stage(shot, patchUrl, sheet) {
   const wide = flies ? viewOf(boxOf([shot.dot, shot.mark])) : near;
   if (flies) wide.span = Math.max(1.3 * wide.span + 20, near.span);
   const close = gauge && distance(...gauge) < CLOSE_MM;
-  const leaned = close ? { centre: between(gauge[0], viewOf(boxOf(edge)).centre, 0.4), span: LEANED * near.span } : near;
+  const leaned = close
+    ? { centre: between(gauge[0], viewOf(boxOf(edge)).centre, 0.4), span: LEANED * near.span }
+    : near;
   const calledAt = close ? LEAN[1] : MEASURED_AT + 450;
 
   const patch = svg("image", { href: patchUrl, x: box[0], y: box[1], width: box[2], height: box[3] });
@@ -44,9 +49,14 @@ export function stage(shot, patchUrl, sheet) {
   const [mark, region] = [pathOf([edge]), pathOf(inside)];
   const scene = svg(
     "svg",
-    { role: "img", "aria-label": `${shot.mark === null ? "The dot" : "The mark against the outline"}, enlarged`, "--pen": sheet?.colour },
+    {
+      role: "img",
+      "aria-label": `${shot.mark === null ? "The dot" : "The mark against the outline"}, enlarged`,
+      "--pen": sheet?.colour,
+    },
     svg("defs", {}, hatch("inside", near.span / 26), svg("clipPath", { id: "within" }, svg("path", { d: region }))),
-    flies && svg("image", { href: sheet.url, width: sheet.size[0], height: sheet.size[1], preserveAspectRatio: "none" }),
+    flies &&
+      svg("image", { href: sheet.url, width: sheet.size[0], height: sheet.size[1], preserveAspectRatio: "none" }),
     patch,
     trail,
     ball,
@@ -54,14 +64,19 @@ export function stage(shot, patchUrl, sheet) {
       "g",
       { class: "measurement" },
       ["wash", "hatched", "halo", "boundary"].map((part) => svg("path", { class: part, d: region })),
-      svg("path", { class: "overlap", d: mark, "clip-path": "url(#within)" }),
+      close && svg("path", { class: "overlap", d: mark, "clip-path": "url(#within)" }),
       svg("path", { class: "halo", d: mark }),
       svg("path", { class: seen ? "edge" : "edge unseen", d: mark, pathLength: 1 }),
       gauge && svg("path", { class: "span", d: `M${gauge.join("L")}` }),
       gauge && svg("path", { class: "gauge", d: arrows(gauge, leaned.span / 24) }),
     ),
   );
-  const ruler = svg("svg", { class: "ruler", viewBox: `0 0 ${UNITS} 34`, role: "img", "aria-label": "Scale in millimetres" });
+  const ruler = svg("svg", {
+    class: "ruler",
+    viewBox: `0 0 ${UNITS} 34`,
+    role: "img",
+    "aria-label": "Scale in millimetres",
+  });
   const call = html(
     "p",
     { class: `call ${shot.call}${shot.contested ? " contested" : ""}` },
@@ -73,7 +88,8 @@ export function stage(shot, patchUrl, sheet) {
   let request;
   function draw(time) {
     const dive = ease(during(DIVE, time));
-    const { centre, span } = time < LEAN[0] ? towards(wide, near, dive) : towards(near, leaned, ease(during(LEAN, time)));
+    const { centre, span } =
+      time < LEAN[0] ? towards(wide, near, dive) : towards(near, leaned, ease(during(LEAN, time)));
     scene.setAttribute("viewBox", [centre[0] - span / 2, centre[1] - span / 2, span, span].join(" "));
     scene.style.setProperty("--u", span / UNITS);
     patch.style.opacity = flies ? clamp(2 * dive - 0.8, 0, 1) : 1;
@@ -123,7 +139,15 @@ function arcTop({ dot, mark }) {
 function arrows([from, to], size) {
   const arrow = (tip, other) => {
     const [dx, dy] = [0, 1].map((axis) => ((tip[axis] - other[axis]) / (distance(tip, other) || 1)) * size);
-    const outline = [[0, 0], [1, 0.5], [1, 0.14], [2.3, 0.14], [2.3, -0.14], [1, -0.14], [1, -0.5]];
+    const outline = [
+      [0, 0],
+      [1, 0.5],
+      [1, 0.14],
+      [2.3, 0.14],
+      [2.3, -0.14],
+      [1, -0.14],
+      [1, -0.5],
+    ];
     return outline.map(([back, side]) => [tip[0] + back * dx - side * dy, tip[1] + back * dy + side * dx]);
   };
   return pathOf([arrow(from, to), arrow(to, from)]);
@@ -138,7 +162,8 @@ function rulerFor(span) {
   for (let index = 0, x = 14; x < UNITS - 10; index += 1, x += gap / parts) {
     const whole = index % parts === 0;
     ticks += `M${x} 34v${whole ? -12 : index % 5 === 0 ? -8 : -5}`;
-    if (whole && x < UNITS - 24) numbers.push(svg("text", { x, y: 16 }, `${(index / parts) * step}${index === parts ? " mm" : ""}`));
+    if (whole && x < UNITS - 24)
+      numbers.push(svg("text", { x, y: 16 }, `${(index / parts) * step}${index === parts ? " mm" : ""}`));
   }
   return [svg("path", { d: ticks }), numbers];
 }

@@ -17,7 +17,11 @@ export class Viewport {
   #travel = 0;
 
   constructor(label, onTap) {
-    this.canvas = svg("svg", { tabindex: "0", role: "group", "aria-label": `${label} Plus and minus zoom, and the arrow keys pan.` });
+    this.canvas = svg("svg", {
+      tabindex: "0",
+      role: "group",
+      "aria-label": `${label} Plus and minus zoom, and the arrow keys pan.`,
+    });
     this.element = html("div", { class: "viewport" }, this.canvas);
     this.buttons = html(
       "div",
@@ -54,7 +58,10 @@ export class Viewport {
       const room = Math.max(0, (this.#box[axis + 2] - span[axis]) / 2);
       return clamp(place, middle - room, middle + room);
     });
-    this.canvas.setAttribute("viewBox", [...this.#centre.map((place, axis) => place - span[axis] / 2), ...span].join(" "));
+    this.canvas.setAttribute(
+      "viewBox",
+      [...this.#centre.map((place, axis) => place - span[axis] / 2), ...span].join(" "),
+    );
     this.canvas.style.setProperty("--u", unit);
     this.element.classList.toggle("zoomed", this.#zoom > 1);
     this.element.classList.toggle("roomy", unit < 0.52); // in millimetres: enough for every label
