@@ -1,6 +1,6 @@
 """Each thing that people can do to a game, as the step that it leads to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -10,6 +10,8 @@ from referee.errors import UsageError
 from referee.game.board import Point
 from referee.game.corrections import require_ids
 from referee.game.wording import listed
+from referee.reading import Reading
+from referee.report.additions import require_new_dots
 from referee.report.case import rule
 from referee.web.errors import OtherSheetError
 from referee.web.games import Game, KeptPhoto, Pointers, Step, case_of, new_id
@@ -64,7 +66,8 @@ def _call(game: Game, reader: Reader, request: Request) -> Step:
 
 def _drop(game: Game, reader: Reader, request: Request) -> Step:
     step, board, name = game.step, case_of(game).judgement.board, _text(request, "id")
-    require_ids([name], [part.id for part in board.shapes + board.shots + step.pending_shots], "shape or shot", "drop")
+    present = [part.id for part in board.shapes + board.shots + step.pending_shots]
+    require_ids([name], [*present, *step.missing], "shape or shot", "drop")
     corrections = replace(step.corrections, dropped=(*step.corrections.dropped, name))
     return replace(step, action=f"dropping {name}", corrections=corrections)
 
@@ -90,8 +93,11 @@ def _add_shot(game: Game, reader: Reader, request: Request) -> Step:
     sight.reading.board()
     if len(sight.pointers.dots_px) >= MOST_ADDED:
         raise UsageError(f"A photo takes up to {MOST_ADDED} added shots. Take it again, nearer and in better light.")
-    pointers = replace(sight.pointers, dots_px=(*sight.pointers.dots_px, _point(game, request)))
-    return look_again(reader, game.step, sight.photo, pointers, "adding a shot")
+    dot_px = _point(game, request)
+    pointers = replace(sight.pointers, dots_px=(*sight.pointers.dots_px, dot_px))
+    step = look_again(reader, game.step, sight.photo, pointers, "adding a shot")
+    require_new_dots(step.sight.reading, [dot_px], step.corrections.dropped)  # this reading has the pending shots too
+    return step
 
 
 def _spot(game: Game, reader: Reader, request: Request) -> Step:
@@ -103,14 +109,35 @@ def _spot(game: Game, reader: Reader, request: Request) -> Step:
 
 
 def _reread(game: Game, reader: Reader, pointers: Pointers, action: str) -> Step:
-    photo = game.step.sight.photo
+    """Read the same photo again, with every added shot that still has a place of its own on the sheet."""
+
+    def look(dots_px: Iterable[Point]) -> Step:
+        return look_again(reader, game.step, game.step.sight.photo, replace(pointers, dots_px=tuple(dots_px)), action)
+
     try:
-        return look_again(reader, game.step, photo, pointers, action)
-    except UsageError:
+        step = look(pointers.dots_px)
+    except UsageError:  # new corners may leave an added dot off the sheet
         if not pointers.dots_px:
             raise
-    # A better look may find by itself a shot that people had added, and it cannot be added twice.
-    return look_again(reader, game.step, photo, replace(pointers, dots_px=()), action)
+        bare = look(()).sight.reading
+        step = look(dot for dot in pointers.dots_px if _is_on_sheet(bare, dot))
+    # A better look may find by itself a shot that people had added, which must not count twice.
+    given = step.sight.pointers.dots_px
+    needed = tuple(dot for dot in given if _is_new(step, dot))
+    return step if needed == given else look(needed)
+
+
+def _is_on_sheet(reading: Reading, point_px: Point) -> bool:
+    point_mm = reading.sheet_map.to_mm(point_px)
+    return bool(((point_mm > 0) & (point_mm < reading.size_mm)).all())
+
+
+def _is_new(step: Step, dot_px: Point) -> bool:
+    try:
+        require_new_dots(step.sight.reading, [dot_px], step.corrections.dropped)
+    except UsageError:
+        return False
+    return True
 
 
 def _text(request: Request, key: str) -> str:

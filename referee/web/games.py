@@ -15,6 +15,8 @@ from referee.reading import Hints, Reading, SpotReading
 from referee.report.case import Case, Terms, rule
 from referee.report.names import name_players
 
+NOT_SEEN_AGAIN = "not-seen-again"
+
 
 def new_id() -> str:
     """A name for a game, a photo or a sight that nobody can guess, and that any file system takes."""
@@ -89,6 +91,11 @@ class Step:
         waiting = set(self.pending) - set(self.corrections.dropped)
         return tuple(shot for shot in self.sight.reading.shots if shot.id in waiting)
 
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """What the photo before showed and this one does not, unless people have dropped it as false."""
+        return tuple(name for name in self.sight.missing if name not in self.corrections.dropped)
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -148,10 +155,11 @@ def case_of(game: Game) -> Case:
         # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
         maybe_shots=tuple(shot for shot in reading.maybe_shots if shot.mark.seen or sight.number == 1),
         added_ids=tuple(name for name in reading.added_ids if name in shown),
-        doubts=reading.doubts + _not_seen_again(sight),
+        doubts=reading.doubts + _not_seen_again(step.missing),
     )
     terms = Terms(game.settings.agreement, game.settings.names, Corrections(calls, dropped))
-    return rule(reading, terms, sight.pointers.hints(), game.source)
+    # Added dots are checked once, when they are added, so that a kept game always opens.
+    return rule(reading, terms, replace(sight.pointers.hints(), dots_px=()), game.source)
 
 
 def with_settled_names(game: Game) -> Game:
@@ -165,8 +173,8 @@ def with_settled_names(game: Game) -> Game:
     return replace(game, settings=replace(game.settings, names=settled))
 
 
-def _not_seen_again(sight: Sight) -> tuple[Doubt, ...]:
-    if not sight.missing:
+def _not_seen_again(missing: tuple[str, ...]) -> tuple[Doubt, ...]:
+    if not missing:
         return ()
-    message = f"The photo before showed {listed(sight.missing)}, and this one does not. Take it again, or undo it."
-    return (Doubt("not-seen-again", message),)
+    message = f"The photo before showed {listed(missing)}, and this one does not. Take it again, or undo it."
+    return (Doubt(NOT_SEEN_AGAIN, message, ids=missing),)

@@ -120,13 +120,17 @@ def _followed_step(step: Step, base: Sight, move: Move) -> Step:
 
 def _in_kept_terms(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
     """The reading with the game's own ids and players."""
-    added = dict.fromkeys((*added_before, *(followed.ids[name] for name in reading.added_ids)))
+
+    def kept(ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(followed.ids[name] for name in ids)
+
     reading = replace(
         reading,
         shapes=followed.pieces.shapes,
         shots=followed.pieces.shots,
-        added_ids=tuple(added),
-        closer=tuple(replace(v, shot_ids=tuple(followed.ids[name] for name in v.shot_ids)) for v in reading.closer),
+        added_ids=tuple(dict.fromkeys((*added_before, *kept(reading.added_ids)))),
+        closer=tuple(replace(view, shot_ids=kept(view.shot_ids)) for view in reading.closer),
+        doubts=tuple(replace(doubt, ids=kept(doubt.ids)) for doubt in reading.doubts),
     )
     if not followed.turned:
         return reading

@@ -7,16 +7,17 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import PLAYERS, Player, Shape
+from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape
 from referee.game.geometry import polygons
 from referee.game.ruling import Ruling, hit_is_in_doubt
 from referee.game.wording import counted
 from referee.game.zones import no_play_zones
 from referee.reading import SpotReading
 from referee.report import words
+from referee.report.additions import POSSIBLE_SHOT, RING_MM
 from referee.report.case import Case
 from referee.web.evidence import Evidence, evidence_of, is_void, shot_evidence
-from referee.web.games import Ruled
+from referee.web.games import NOT_SEEN_AGAIN, Ruled, Step
 from referee.web.wording import for_page
 
 SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
@@ -66,7 +67,7 @@ def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
             {"id": shot.id, "by": shot.by, "dot": _rounded(shot.dot.centre_mm)}
             for shot in ruled.game.step.pending_shots
         ],
-        "warnings": [for_page(doubt.message) for doubt in case.warnings],
+        "warnings": [_warning(ruled.game.step, doubt) for doubt in case.warnings],
         "changes": [notice.message for notice in case.changes],
     }
 
@@ -81,6 +82,23 @@ def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
         "margin": words.margin_words(ruling.margin_mm),
         "evidence": _evidence(evidence_of(spot.mark, spot.shape, ruling.rules)),
         "warnings": [*words.spot_dissent(ruled.spot_rulings), *(for_page(doubt.message) for doubt in spot.doubts)],
+    }
+
+
+def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
+    """With the places that it is about, and what people can do there: add a shot at a point, or drop lost pieces."""
+    sight = step.sight
+    places = [doubt.where_mm] if doubt.where_mm else []
+    lost = doubt.ids if doubt.code == NOT_SEEN_AGAIN else ()
+    places += [shape.outline_mm for shape in sight.absent.shapes if shape.id in lost]
+    places += [Blot.disc(shot.dot.centre_mm, RING_MM).edge_mm for shot in sight.absent.shots if shot.id in lost]
+    possible = doubt.code == POSSIBLE_SHOT
+    return {
+        "message": for_page(doubt.message),
+        "unsettles": bool(doubt.unsettles),
+        "rings": [_rounded(place) for place in places],
+        "add_px": _rounded(sight.reading.sheet_map.to_px(np.mean(places[0], axis=0))) if possible else None,
+        "lost": list(lost),
     }
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from referee.api.options import make_hints, make_terms
 from referee.errors import UsageError
+from referee.game.board import PLAYERS
 from referee.game.wording import listed
 from referee.report.printable import printable
 from referee.web.games import Settings
 
 LONGEST_NAME = 60  # characters; a longer one would not fit a headline at any size
 MOST_NAMES = 16  # a name for each colour of pen, and for each half
+QUERY_KEYS = ("rules", "unseen", "extra_shot", "paper", "source", "key")
 
 
 def settings_dict(settings: Settings) -> dict[str, Any]:
@@ -20,7 +22,7 @@ def settings_dict(settings: Settings) -> dict[str, Any]:
         "rules": agreement.rules.name,
         "unseen": agreement.unseen,
         "extra_shot": agreement.extra_shot,
-        "names": dict(settings.names),
+        "names": {key.upper() if key.upper() in PLAYERS else key: name for key, name in settings.names.items()},
     }
 
 
@@ -44,6 +46,8 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
 
 def from_query(query: Mapping[str, str]) -> Settings:
     """The settings of a new game, from `rules`, `unseen`, `extra_shot`, `paper` and each `name.<player>`."""
+    if unknown := [key for key in query if key not in QUERY_KEYS and not key.startswith("name.")]:
+        raise UsageError(f"There is no setting {unknown[0]!r}. A query takes {listed([*QUERY_KEYS, 'name.PLAYER'])}.")
     changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
     changes["extra_shot"] = {"true": True, "false": False}.get(query.get("extra_shot", "false"))
     changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}

@@ -12,7 +12,6 @@ from calibration.benchmark.cases import faults_of, read_case
 from referee.report.files import encode
 from referee.web.bodies import MOST_PHOTO_BYTES
 from referee.web.errors import BusyError, NewerFormatError
-from referee.web.wording import for_page
 from referee.web.workers import MOST_WAITING, Workers
 from tests.web import sheets
 from tests.web.calls import at, correct, ok, refusal, start, undo
@@ -41,12 +40,17 @@ def test_the_verdict_is_the_commands_and_is_true(api, game):
 def test_names_go_by_pen_and_settings_change_without_an_upload(api):
     names = {f"name.{sheets.winner()}": "Zoë", "name.green": "Nobody"}
     game = start(api, sheets.photo().jpeg, rules="foldshot-digital", paper="a5", **names)
-    assert game["settings"]["names"] == {sheets.photo().truth["outcome"]["winner"].lower(): "Zoë"}
+    assert game["settings"]["names"] == {sheets.photo().truth["outcome"]["winner"]: "Zoë"}
     assert (game["verdict"]["rules"], game["verdict"]["sheet"]["size_mm"]) == ("foldshot-digital", [148, 210])
     game = ok(api.patch(at(game), json={"rules": "fold-to-fire"}))
     assert game["page"]["headline"] == "Zoë wins"
     for wrong in ({"rules": "chess"}, {"names": {"A": "x" * 61}}, {"names": []}, {"extra_shot": 1}, {"colour": 1}, []):
         assert refusal(api.patch(at(game), json=wrong))[:2] == (400, "usage")
+
+
+def test_a_misspelt_setting_of_a_new_game_is_refused(api):
+    status, code, message = refusal(api.post("/api/games?rule=foldshot", content=BLANK))
+    assert (status, code, "'rule'" in message) == (400, "usage", True)
 
 
 def test_corrections_stack_and_undo_goes_back_through_each(api, game, last):
@@ -175,16 +179,3 @@ def test_a_wrong_ruling_becomes_a_benchmark_case(api, game, last, tmp_path):
         newer.writestr("case.json", json.dumps({**json.loads(record), "version": 2}))
     with pytest.raises(NewerFormatError):
         read_case(path)
-
-
-@pytest.mark.parametrize(
-    ("said", "shown"),
-    [
-        ("Under Foldshot rules Red would win (see --rules).", "Under Foldshot rules Red would win."),
-        ("If it were a miss, Red would win (--unseen miss).", "If it were a miss, Red would win."),
-        ("Step back, or give them with --corners.", "Step back, or place them yourself."),
-        ("If one was lost, give its dot with --add-shot X,Y.", "If one was lost, use “Add a lost shot”."),
-    ],
-)
-def test_the_page_names_its_own_controls(said, shown):
-    assert for_page(said) == shown

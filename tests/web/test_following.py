@@ -79,6 +79,26 @@ def test_a_pending_dot_shows_its_landing_nowhere(api, waiting):
     assert undo(api, waiting) == waiting
 
 
+def test_a_pending_dot_cannot_be_added_again(api, waiting):
+    (dot,) = waiting["pending"]
+    again = api.post(f"{at(waiting)}/corrections", json={"kind": "add-shot", "points_px": [dot["dot_px"]]})
+    assert refusal(again)[:2] == (400, "usage")
+    assert f"the dot of {dot['id']}" in refusal(again)[2]
+    assert ok(api.get(at(waiting))) == waiting
+
+
+def test_what_is_not_seen_again_is_placed_and_can_be_dropped_as_false(api):
+    first = start(api, photo(5).jpeg)
+    gone = shot_at(first, dot_px(photo(5), 4))["id"]
+    game = add(api, first, photo(4).jpeg)
+    assert [w["ids"] for w in game["verdict"]["warnings"] if w["code"] == "not-seen-again"] == [[gone]]
+    ((ring,),) = [warning["rings"] for warning in game["page"]["warnings"] if warning["lost"] == [gone]]
+    assert math.dist(np.mean(ring, axis=0), next(s["dot"] for s in first["page"]["shots"] if s["id"] == gone)) < 2
+    dropped = correct(api, game, "drop", id=gone)
+    assert "not-seen-again" not in [warning["code"] for warning in dropped["verdict"]["warnings"]]
+    assert undo(api, game) == game
+
+
 def test_a_pending_dot_is_ruled_when_its_mark_shows(api, waiting):
     again = add(api, waiting, photo(SHOTS - 1, dot=True, quarters=1).jpeg)
     assert (again["pending"], again["new"]) == (waiting["pending"], [])

@@ -250,6 +250,19 @@ def test_a_game_is_followed_photo_by_photo(phone):
     says(phone, f"{sheets.winner()} wins")
 
 
+def test_a_warning_shows_its_place_and_can_be_settled(phone):
+    upload(phone, photo(5).jpeg)
+    choose(phone, "Next photo", photo(4).jpeg)
+    expect(phone.locator(".first")).to_contain_text(re.compile("What leaves doubt.*The photo before showed"))
+    phone.get_by_label("Show rulings").uncheck()
+    press(phone, "Show where")
+    expect(phone.locator(".viewport.zoomed .area.doubted")).to_be_in_viewport(ratio=1)
+    expect(phone.locator(".rulings")).to_be_visible()
+    is_accessible(phone)
+    press(phone, re.compile("^Drop"))
+    expect(phone.locator(".area.doubted")).to_have_count(0)
+
+
 def test_the_sheet_is_pinched_and_panned(phone):
     upload(phone, photo().jpeg)
 

@@ -14,6 +14,7 @@ from PIL import Image, ImageCms
 from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
+from referee.game.board import Doubt
 from referee.photo import load_photo
 from referee.web.documents import game_dict
 from referee.web.errors import NewerFormatError, StorageError
@@ -21,6 +22,7 @@ from referee.web.games import Ruled
 from referee.web.library import Library
 from referee.web.pictures import picture
 from referee.web.store.photos import Photos
+from referee.web.store.readings import reading_from, reading_json
 
 # Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -60,6 +62,12 @@ def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     while ruled.game.depth:
         found.append(essentials(ruled := library.undo(ruled.game)))
     assert found[::-1] == EXPECTED["steps"]
+
+
+def test_a_version_1_doubt_keeps_its_place_and_its_ids(folder):
+    reading = Library(folder).database.game(EXPECTED["id"], None).step.sight.reading
+    assert reading.doubts == (Doubt("glare", "Glare hides A1.", ((10, 10), (30, 10), (30, 30)), ids=("A1",)),)
+    assert reading_from(json.loads(json.dumps(reading_json(reading)))).doubts == reading.doubts
 
 
 def test_a_version_1_case_is_read():

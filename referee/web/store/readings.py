@@ -164,9 +164,15 @@ def _shot_from(data: Json) -> Shot:
 
 
 def _doubt_json(doubt: Doubt) -> Json:
-    where = doubt.where_mm and ring_json(doubt.where_mm)
-    return {"code": doubt.code, "message": doubt.message, "where_mm": where, "unsettles": bool(doubt.unsettles)}
+    return {
+        "code": doubt.code,
+        "message": doubt.message,
+        "where_mm": doubt.where_mm and ring_json(doubt.where_mm),
+        "unsettles": bool(doubt.unsettles),
+        "ids": list(doubt.ids),
+    }
 
 
 def _doubt_from(data: Json) -> Doubt:
-    return Doubt(data["code"], data["message"], data["where_mm"] and ring_from(data["where_mm"]), data["unsettles"])
+    where_mm = data["where_mm"] and ring_from(data["where_mm"])
+    return Doubt(data["code"], data["message"], where_mm, data["unsettles"], tuple(data["ids"]))

@@ -6,6 +6,7 @@ import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
 import { sheetCard } from "./sheet.js";
+import { warningNotes } from "./warnings.js";
 
 export function gameScreen(session) {
   const heading = html("h1", { tabindex: "-1" });
@@ -69,11 +70,15 @@ function wholeGame(session, sheet) {
   const { page } = session.game;
   const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
   return {
-    first: [cards.newsCard(session), cards.contestedCard(session)],
+    first: [
+      cards.newsCard(session),
+      cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),
+      cards.contestedCard(session),
+    ],
     main: sheet.element,
     rest: [
       [near, far].map((index) => cards.playerCard(session, page.players[index])),
-      cards.notesCard("Warnings", page.warnings),
+      cards.notesCard("Warnings", warningNotes(session, false, sheet.show)),
       cards.notesCard("Changed by the players", page.changes),
       cards.correctionsCard(session),
     ],

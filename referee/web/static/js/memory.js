@@ -15,7 +15,7 @@ export function remembered() {
 export function remember({ settings, page }) {
   const players = page.players ?? [];
   const byPen = new Set(players.map((player) => player.pen).filter(Boolean)).size === 2;
-  const given = players.map((player) => [byPen ? player.pen : player.id, settings.names[player.id.toLowerCase()]]);
+  const given = players.map((player) => [byPen ? player.pen : player.id, settings.names[player.id]]);
   const replaced = ([key, name]) => given.some((pair) => pair[0] === key || pair[1] === name);
   const earlier = Object.entries(remembered().names ?? {}).filter((pair) => !replaced(pair));
   const names = [...given.filter(([, name]) => name), ...earlier].slice(0, MOST_NAMES);

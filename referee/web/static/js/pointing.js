@@ -41,12 +41,13 @@ const TASKS = {
   },
 };
 
-export function openPointing(session, kind) {
+/** The handles begin at `start`, if it is given. */
+export function openPointing(session, kind, start) {
   const { game } = session;
   const task = TASKS[kind];
   const [width, height] = game.photo.size_px;
   const longer = Math.max(width, height);
-  const points = task.start(game.page, (x, y) => [x * width, y * height]).map((point) => [...point]);
+  const points = (start ?? task.start(game.page, (x, y) => [x * width, y * height])).map((point) => [...point]);
   const [left, top, across, down] = boxOf([[0, 0], [width, height], ...points]);
   const border = BORDER * longer;
   const room = [left - border, top - border, across + 2 * border, down + 2 * border];

@@ -9,7 +9,7 @@ export function openSettings(session) {
   const chosen = { ...settings };
   const players = page.players ?? [];
   const inputs = players.map(({ id }) =>
-    html("input", { value: settings.names[id.toLowerCase()], maxlength: about.page.longest_name, autocomplete: "off" }),
+    html("input", { value: settings.names[id], maxlength: about.page.longest_name, autocomplete: "off" }),
   );
   const nameField = ({ place, pen }, index) =>
     html("label", { class: "field" }, `Name on the ${place} half${pen ? ` (${pen})` : ""}`, inputs[index]);

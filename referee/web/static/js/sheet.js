@@ -6,6 +6,7 @@ import { sign, signOf, tagOf } from "./signs.js";
 import { Viewport } from "./viewport.js";
 
 const REACH_PX = 26; // of a tap: a finger is this far out
+const AROUND_MM = 25; // shown on each side of a place, so that it can be found on the paper
 const KEYS = {
   hit: "Hit",
   miss: "Miss",
@@ -16,7 +17,7 @@ const KEYS = {
   new: "New",
 };
 
-/** The card, and a function that redraws it for a game without losing the zoom. */
+/** The card, `draw`, which redraws it for a game without losing the zoom, and `show`, which zooms in on outlines. */
 export function sheetCard({ onShot, onShape }) {
   let page, drawnSight;
   const paper = svg("image", { preserveAspectRatio: "none" });
@@ -54,10 +55,19 @@ export function sheetCard({ onShot, onShape }) {
       legend,
       key(area("standing"), "Standing"),
       key(area("taken"), "Taken"),
+      rulings.querySelector(".area.doubted") && key(area("doubted"), "Warning"),
       used.map((name) => key(sign(name), KEYS[name])),
     );
   }
-  return { element, draw };
+
+  function show(rings) {
+    const [x, y, width, height] = boxOf(rings.flat());
+    if (!hide.control.checked) hide.control.click();
+    viewport.closeOn([x - AROUND_MM, y - AROUND_MM, width + 2 * AROUND_MM, height + 2 * AROUND_MM]);
+    viewport.element.scrollIntoView({ block: "center" });
+    viewport.canvas.focus({ preventScroll: true });
+  }
+  return { element, draw, show };
 }
 
 function overlay({ page, new: news }) {
@@ -74,6 +84,7 @@ function overlay({ page, new: news }) {
   const place = (shot) => shot.mark ?? shot.dot;
   return [
     page.zones.map((zone) => svg("path", { class: "area zone", d: pathOf([zone]) })),
+    page.warnings.flatMap(({ rings }) => rings).map((ring) => svg("path", { class: "area doubted", d: pathOf([ring]) })),
     svg("path", { class: "fold", d: `M${page.fold.join("L")}` }),
     page.shapes.map((shape) =>
       svg("path", {

@@ -39,6 +39,13 @@ export class Viewport {
     this.#draw();
   }
 
+  /** Zoom in on a box, until it nearly fills the view. */
+  closeOn([x, y, width, height]) {
+    this.#zoom = clamp(Math.min(this.#box[2] / width, this.#box[3] / height), 1, MOST_ZOOM);
+    this.#centre = [x + width / 2, y + height / 2];
+    this.#draw();
+  }
+
   get unit() {
     const { width, height } = this.element.getBoundingClientRect();
     return Math.max(this.#box[2] / (width || 1), this.#box[3] / (height || 1)) / this.#zoom;
