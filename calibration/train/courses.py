@@ -120,7 +120,7 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
 
 COURSES = {
     "survey": Course(
-        lambda: UNet(3, (16, 32, 48, 56), (2, 4), 20, 0), survey_set.examples, _survey_losses, 3, 13000, 9
+        lambda: UNet(3, (16, 32, 48, 56), (2, 4), 20, 0), survey_set.examples, _survey_losses, 3, 14500, 9
     ),
     "lens": Course(lambda: UNet(7, (24, 40, 56), (2,), 8, 5), lens_set.examples, _lens_losses, 7, 18000, 10),
 }

@@ -27,7 +27,8 @@ TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.
 STRESSED = {"crossed-out": 0.1, "scribbled-out": 0.04, "gaps": 0.1, "doodles": 0.08, "odd-shapes": 0.15,
             "punched": 0.12, "ghosts": 0.1, "touching": 0.1, "on-a-mark": 0.1, "no-transfer": 0.15,
-            "one-pen": 0.08, "fingers": 0.35, "pens-beside": 0.12, "covered": 0.08}  # fmt: skip
+            "one-pen": 0.08, "dotted": 0.06,
+            "fingers": 0.35, "pens-beside": 0.12, "covered": 0.08}  # fmt: skip
 
 
 def busy_sheet(rng: Generator, size_mm: tuple[float, float], shapes: int, shots: int, grazing: float) -> Scene:

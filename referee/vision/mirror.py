@@ -82,7 +82,8 @@ def _terms(places_mm: Points) -> Array:
 def _likeness(blots: Blots, first: Array, second: Array) -> Array:
     """Log odds from looks alone: both are blots, one a dot and one a mark, in one colour."""
     one, other = blots.dot_chances[first], blots.dot_chances[second]
-    roles = np.log(0.1 + 1.8 * (one * (1 - other) + other * (1 - one)))
+    # A mark that was inked over makes a pair of dots. Nothing makes a pair of marks, but printed specks look like one.
+    roles = np.log(0.003 + 0.15 * one * other + 1.8 * (one * (1 - other) + other * (1 - one)))
     unlike = np.linalg.norm(hue(blots.inks[first]) - hue(blots.inks[second]), axis=1)
     colours = np.log(0.25 + 1.3 * np.exp(-((unlike / 0.22) ** 2)))
     return np.asarray(np.log(blots.beliefs[first] * blots.beliefs[second]) + roles + colours)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import shapely
 
 from referee.game.board import Fold
 from referee.vision import nets
-from referee.vision.ink import hue
+from referee.vision.ink import density, hue
 from referee.vision.shots import Sighting
 from referee.vision.tracing import point
 
@@ -22,6 +23,8 @@ TURN_ODDS = 3.0  # for counts that alternate turns can give; no more, since many
 USUAL_MISFIRES = 0.1  # the share of dots without a mark that the lens was trained on
 ATTACHED_ODDS = 3.5  # against a dot with no mark that other ink runs into: pens leave knots, and letters have blobs
 NARROWEST_MM, WIDEST_MM = 0.6, 5.0  # a narrower spot is dirt; a wider one is a punched hole
+GHOST_SHARES = (0.05, 0.45)  # of a line's ink, that its ghost has
+GHOST_ODDS = 7.5
 HOLES_MM = 20  # holes are punched this near to the edge
 ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
 RIM_MM = 2.0  # nobody aims so near the sheet's edge, where the table shows
@@ -41,6 +44,21 @@ def _has_a_dots_size(sighting: Sighting, area: shapely.Polygon) -> bool:
         return True
     inside = area.exterior.distance(shapely.Point(sighting.dot.centre_mm)) > HOLES_MM
     return sighting.seen_odds > 0 and (inside or sighting.is_paler_at_mark())
+
+
+def _is_ghost_of_a_knot(sighting: Sighting) -> bool:
+    """Whether the line through the dot printed across the fold, and as strongly as the supposed mark did."""
+    line, ghost = (density(look.patch.even).sum(2) for look in (sighting.dot, sighting.mark))
+    core, blot = sighting.mark.blot > 0.5, cv2.dilate((sighting.dot.blot > 0.2).view(np.uint8), np.ones((5, 5))) > 0
+    if not core.any():
+        return False
+    beside = ~blot & (line > 0.5 * np.median(line[core]))
+    if beside.sum() < 40:
+        return False
+    printed = np.median(ghost[beside] / (line[beside] + 1e-3))
+    return bool(
+        GHOST_SHARES[0] < printed < GHOST_SHARES[1] and np.median(ghost[core] / (line[core] + 1e-3)) < 1.8 * printed
+    )
 
 
 def _unlikeness(sighting: Sighting, models: list[Sighting]) -> float:
@@ -67,6 +85,8 @@ def _weigh(sightings: list[Sighting], area: shapely.Polygon, fold: Fold) -> Iter
         one_blot = np.hypot(*(centre - sighting.mark.centre_mm)) < 2 * ON_FOLD_MM  # it straddles the fold
         if one_blot or (out_of_play and (unseen or not sighting.paired)):
             continue
+        if sighting.attached and not unseen and _is_ghost_of_a_knot(sighting):
+            odds -= GHOST_ODDS
         if odds < BEYOND_DOUBT and len(models) > 1 and sighting.dot.patch.in_view:
             odds -= UNLIKE_ODDS * _unlikeness(sighting, models[:24])
         if unseen and not sighting.sure_dot:

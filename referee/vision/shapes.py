@@ -20,6 +20,7 @@ MOST_OUTLINES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.3  # beliefs between these are settled by the rule that both halves hold the same set
 GHOST_INK = 0.45  # at most, of the line that printed it
 USUAL_LINE_MM = 0.75
+LIMB, LIMB_GAP_MM = 0.3, 0.7  # two shapes have two lines and some paper between their insides
 AT_EDGE_MM = 1.8
 UNEXPLAINED_MM2 = 60
 LARGE_MM2 = 600  # a smaller shape is seen better from near
@@ -128,10 +129,34 @@ def _trace_outlines(survey: Survey) -> list[Outline]:
         at_edge = 1 - shapely.contains_xy(inner, around).mean()
         belief *= (1 - min(1, at_edge / 0.4)) * (1 - survey.sample(survey.covered, around).mean())
         core = shapely.get_coordinates(region.representative_point())
-        crossed = survey.sample(survey.crossed, (around + 2 * core) / 3).mean() > 0.6
+        crossed = survey.sample(survey.crossed, (around + 2 * core) / 3).mean() > 0.8
         if belief > POSSIBLE:
             outlines.append(Outline(region, line_mm, float(belief), bool(crossed), ink_along(survey, around)))
-    return outlines
+    return _join_limbs(outlines)
+
+
+def _join_limbs(outlines: list[Outline]) -> list[Outline]:
+    """Give a shape back the small parts that one of its own lines cuts off, such as a star's arm."""
+    joined: list[Outline] = []
+    for outline in outlines:
+        for index, body in enumerate(joined):
+            reach = body.line_mm + LIMB_GAP_MM
+            if (
+                body.belief > SURE
+                and outline.inside.area < LIMB * body.inside.area
+                and body.inside.dwithin(outline.inside, reach)
+            ):
+                link = (
+                    body.inside.buffer(reach)
+                    & outline.inside.buffer(reach)
+                    & (body.inside | outline.inside).convex_hull
+                )
+                whole = parts(shapely.union_all([body.inside, outline.inside, link]))[0]
+                joined[index] = replace(body, inside=shapely.Polygon(whole.exterior))
+                break
+        else:
+            joined.append(outline)
+    return joined
 
 
 def without_ghosts(outlines: list[Outline], mirror: Mirror) -> list[Outline]:

@@ -88,7 +88,7 @@ def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotRead
     reading = ((find := _find(photo, rescaled, spot_px)) and _measure(photo, find)) or reading
     note = Doubt(
         "scale-estimated",
-        "Millimetres are estimated from the size of the ink, and may be out by a third.",
+        "Millimetres are estimated from the size of the ink, and are rough.",
         unsettles=False,
     )
     return replace(
