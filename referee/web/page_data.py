@@ -40,6 +40,7 @@ def page_dict(ruled: Ruled) -> dict[str, Any]:
         "rule": words.rule_applied(ruled.game.settings.agreement),
         "sight": sight.id,
         "photo": sight.photo.name,
+        "has_earlier_game": sight.earlier is not None,
         "corners_px": reading.corners_px and _rounded(reading.corners_px),
         "fold_px": fold_px,
     }
@@ -88,16 +89,16 @@ def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
 def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
     """With the places that it is about, and what people can do there: add a shot at a point, or drop lost pieces."""
     sight = step.sight
-    places = [doubt.where_mm] if doubt.where_mm else []
+    places = {"": doubt.where_mm} if doubt.where_mm else {}
     lost = doubt.ids if doubt.code == NOT_SEEN_AGAIN else ()
-    places += [shape.outline_mm for shape in sight.absent.shapes if shape.id in lost]
-    places += [Blot.disc(shot.dot.centre_mm, RING_MM).edge_mm for shot in sight.absent.shots if shot.id in lost]
+    places |= {shape.id: shape.outline_mm for shape in sight.absent.shapes if shape.id in lost}
+    places |= {s.id: Blot.disc(s.dot.centre_mm, RING_MM).edge_mm for s in sight.absent.shots if s.id in lost}
     possible = doubt.code == POSSIBLE_SHOT
     return {
         "message": for_page(doubt.message),
         "unsettles": bool(doubt.unsettles),
-        "rings": [_rounded(place) for place in places],
-        "add_px": _rounded(sight.reading.sheet_map.to_px(np.mean(places[0], axis=0))) if possible else None,
+        "places": [{"label": label, "ring": _rounded(ring)} for label, ring in places.items()],
+        "add_px": _rounded(sight.reading.sheet_map.to_px(np.mean(places[""], axis=0))) if possible else None,
         "lost": list(lost),
     }
 

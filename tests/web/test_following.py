@@ -92,8 +92,9 @@ def test_what_is_not_seen_again_is_placed_and_can_be_dropped_as_false(api):
     gone = shot_at(first, dot_px(photo(5), 4))["id"]
     game = add(api, first, photo(4).jpeg)
     assert [w["ids"] for w in game["verdict"]["warnings"] if w["code"] == "not-seen-again"] == [[gone]]
-    ((ring,),) = [warning["rings"] for warning in game["page"]["warnings"] if warning["lost"] == [gone]]
-    assert math.dist(np.mean(ring, axis=0), next(s["dot"] for s in first["page"]["shots"] if s["id"] == gone)) < 2
+    ((place,),) = [warning["places"] for warning in game["page"]["warnings"] if warning["lost"] == [gone]]
+    (dot_mm,) = [shot["dot"] for shot in first["page"]["shots"] if shot["id"] == gone]
+    assert (place["label"], np.mean(place["ring"], axis=0)) == (gone, pytest.approx(dot_mm, abs=2))
     dropped = correct(api, game, "drop", id=gone)
     assert "not-seen-again" not in [warning["code"] for warning in dropped["verdict"]["warnings"]]
     assert undo(api, game) == game
@@ -117,7 +118,8 @@ def test_another_sheet_is_refused_and_an_older_photo_is_doubted(api):
     older = add(api, game, photo(4).jpeg)["verdict"]
     assert "not-seen-again" in [warning["code"] for warning in older["warnings"]]
     assert not older["outcome"]["certain"]
-    assert add(api, game, sheets.close_up().jpeg)["page"]["kind"] == "no-game"
+    lost = add(api, game, sheets.close_up().jpeg)["page"]
+    assert (lost["kind"], lost["has_earlier_game"]) == ("no-game", True)
     back = add(api, game, photo().jpeg)
     assert (back["verdict"]["shots"], back["verdict"]["shapes"]) == (
         game["verdict"]["shots"],

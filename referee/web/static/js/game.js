@@ -39,12 +39,13 @@ export function gameScreen(session) {
 }
 
 function reasonsFor(session) {
-  const { kind, explanation, rule, caveat } = session.game.page;
+  const { kind, explanation, rule, caveat, has_earlier_game } = session.game.page;
   const change = button("Rules and names", () => openSettings(session), { class: "inline" });
   return [
     html("p", { class: "lead" }, explanation),
     kind !== "no-game" && html("p", { class: "rule" }, rule, " ", change),
     caveat && html("p", { class: "caveat" }, caveat),
+    has_earlier_game && html("p", { class: "rule" }, "The game so far is safe. Undo goes back to it."),
   ];
 }
 

@@ -77,14 +77,18 @@ function overlay({ page, new: news }) {
     const pill = svg("rect", { x: left, y: -9, width, height: 18, rx: 9 });
     return pin(point, { class: `label ${kind}` }, pill, svg("text", { x: left + width / 2, y: 4 }, text));
   };
-  const shapeLabel = (shape) => {
-    const [x, y, width] = boxOf(shape.rings.flat());
-    return pin([x + width / 2, y], { class: "label shape-id" }, svg("text", { y: -6 }, shape.id));
+  const labelAbove = (outline, text) => {
+    const [x, y, width] = boxOf(outline);
+    return pin([x + width / 2, y], { class: "label shape-id" }, svg("text", { y: -6 }, text));
   };
+  const doubted = ({ ring, label }) => [
+    svg("path", { class: "area doubted", d: pathOf([ring]) }),
+    label && labelAbove(ring, label),
+  ];
   const place = (shot) => shot.mark ?? shot.dot;
   return [
     page.zones.map((zone) => svg("path", { class: "area zone", d: pathOf([zone]) })),
-    page.warnings.flatMap(({ rings }) => rings).map((ring) => svg("path", { class: "area doubted", d: pathOf([ring]) })),
+    page.warnings.flatMap(({ places }) => places).map(doubted),
     svg("path", { class: "fold", d: `M${page.fold.join("L")}` }),
     page.shapes.map((shape) =>
       svg("path", {
@@ -93,7 +97,7 @@ function overlay({ page, new: news }) {
         "data-shape": shape.id,
       }),
     ),
-    page.shapes.map(shapeLabel),
+    page.shapes.map((shape) => labelAbove(shape.rings.flat(), shape.id)),
     page.shots.map((shot) => [
       news.includes(shot.id) && pin(place(shot), {}, sign("new")),
       shot.mark && pin(shot.dot, {}, sign("dot")),

@@ -5,10 +5,10 @@ import { openPointing } from "./pointing.js";
 
 /** Those that keep the outcome from being certain, or else the others. `showPlace` is given a warning's outlines. */
 export function warningNotes(session, unsettling, showPlace) {
-  const note = ({ message, rings, add_px, lost }) => {
+  const note = ({ message, places, add_px, lost }) => {
     const drop = (id) => button(`Drop ${id}`, () => session.correct({ kind: "drop", id }));
     const actions = [
-      rings.length > 0 && button("Show where", () => showPlace(rings)),
+      places.length > 0 && button("Show where", () => showPlace(places.map(({ ring }) => ring))),
       add_px && button("Add it", () => openPointing(session, "add-shot", [add_px])),
       ...lost.map(drop),
     ].filter(Boolean);
