@@ -52,7 +52,7 @@ def fit(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=300)
+    parser.add_argument("--games", type=int, default=240)
     seeds = range(FIRST_SEED, FIRST_SEED + parser.parse_args().games)
     rows = np.array([row for game in on_all_cores(_errors, seeds) for row in game])
     for name, seen in (("SEEN", True), ("UNSEEN", False)):

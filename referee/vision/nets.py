@@ -23,7 +23,7 @@ def run(name: str, batch: Array, outputs: tuple[str, ...]) -> list[Array]:
     with _LOCKS[name]:
         network = _network(name)
         network.setInput(np.ascontiguousarray(batch, np.float32))
-        return [np.array(output) for output in network.forward(list(outputs))]
+        return list(network.forward(list(outputs)))
 
 
 def unpack(planes: Array) -> Array:
@@ -36,7 +36,7 @@ def unpack(planes: Array) -> Array:
 
 def chance(log_odds: Array | float) -> Array:
     """From log odds to a probability."""
-    values = np.array(log_odds, ndmin=1) * 0.5
+    values = np.atleast_1d(log_odds) * 0.5
     np.tanh(values, out=values)  # in place, since a sheet's maps are millions of numbers
     values += 1
     values *= 0.5

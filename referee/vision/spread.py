@@ -2,8 +2,9 @@
 
 import math
 
-SEEN_FLOOR_MM, SEEN_GAIN = 0.03, 1.4
-UNSEEN_FLOOR_MM, UNSEEN_GAIN = 0.15, 0.8
+SEEN_FLOOR_MM, SEEN_GAIN = 0.01, 1.5
+# The fit gives a floor of 0.06 mm here, but rendered paper slips less from fold to fold than real paper is likely to.
+UNSEEN_FLOOR_MM, UNSEEN_GAIN = 0.25, 0.62
 
 
 def seen_spread_mm(vagueness_mm: float) -> float:
