@@ -23,13 +23,14 @@ from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
 from referee.vision.screening import screen
 from referee.vision.second_sheet import SECOND_SHEET, has_second_sheet
-from referee.vision.shapes import SURE, USUAL_LINE_MM, Outline, choose_shapes, find_outlines, without_ghosts
+from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines, without_ghosts
 from referee.vision.shots import Sighting, as_shot, settle_shooters, sight_shots
 from referee.vision.stages import stage_pictures
 from referee.vision.survey import Survey, survey_sheet
 from referee.vision.tracing import point, ring
 
-WIDEST_LINE_MM = 1.5  # with no edges in view, lines that seem wider mean a nearer camera
+WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
+MARKER_MM = 1.2  # what such lines are then taken to be
 IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
 STRAY_RADIUS_MM = 1.0
 
@@ -58,7 +59,7 @@ def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outli
     outlines = find_outlines(survey)
     widths = [outline.line_mm for outline in outlines if outline.belief > SURE]
     if framing.corners_px is None and widths and (width := float(np.median(widths))) > WIDEST_LINE_MM:
-        framing = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / USUAL_LINE_MM)
+        framing = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / MARKER_MM)
         survey = survey_sheet(photo, framing)
         outlines = find_outlines(survey)
     return framing, survey, outlines

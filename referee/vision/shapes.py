@@ -90,7 +90,7 @@ def _near_and_far(survey: Survey) -> list[Outline]:
 def find_outlines(survey: Survey) -> list[Outline]:
     """Every closed line on the sheet."""
     outlines = _near_and_far(survey)
-    for space in find_enclosures(survey):
+    for space, belief in find_enclosures(survey):
         within = [outline for outline in outlines if outline.inside.intersects(space)]
         sure = [outline for outline in within if outline.belief > SURE]
         # A box that is drawn round other shapes is none itself.
@@ -100,7 +100,7 @@ def find_outlines(survey: Survey) -> list[Outline]:
         ):
             line_mm = float(np.median([outline.line_mm for outline in outlines] or [USUAL_LINE_MM]))
             ink = ink_along(survey, shapely.get_coordinates(space.buffer(line_mm / 2).segmentize(2)))
-            outlines = [Outline(space, line_mm, 0.9, False, ink), *(o for o in outlines if o not in within)]
+            outlines = [Outline(space, line_mm, belief, False, ink), *(o for o in outlines if o not in within)]
     return outlines
 
 
@@ -127,7 +127,7 @@ def _trace_outlines(survey: Survey) -> list[Outline]:
         belief = lined * min(1, np.percentile(survey.inside[window][own > 0], 60) / 0.8)
         # A finger or a shaded corner is closed by the paper's edge; a shape that the picture cuts is mostly its own.
         at_edge = 1 - shapely.contains_xy(inner, around).mean()
-        belief *= (1 - min(1, at_edge / 0.4)) * (1 - survey.sample(survey.covered, around).mean())
+        belief *= (1 - min(1, at_edge / 0.4)) * (1 - (at_edge > 0) * survey.sample(survey.covered, around).mean())
         core = shapely.get_coordinates(region.representative_point())
         crossed = survey.sample(survey.crossed, (around + 2 * core) / 3).mean() > 0.8
         if belief > POSSIBLE:

@@ -5,6 +5,7 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pillow_heif
 import pytest
@@ -14,6 +15,8 @@ import referee
 from calibration.marking import mark_game
 from calibration.render import play_game, shoot
 from calibration.render.pens import Ink
+from referee import vision
+from referee.photo import load_photo
 from tests.vision.photos import codes, faults, judged, rendered, rgb
 
 SAMPLES = sorted((Path(__file__).parents[2] / "sample_photos").glob("*.jpg"))
@@ -124,3 +127,11 @@ def test_bold_dots_are_shots_even_when_the_paper_is_smaller_than_it_is_taken_for
 def test_pens_are_not_named_in_a_grey_photo():
     verdict = referee.judge(rgb(rendered(13)).mean(2).astype(np.uint8))
     assert [player.pen for player in verdict.players] == [None, None]
+
+
+def test_small_thick_rings_are_shapes_unless_they_are_in_a_word():
+    picture = np.full((1485, 1050, 3), 235, np.uint8)
+    for place in ((200, 200), (600, 300), (400, 900)):
+        cv2.circle(picture, place, 21, (30, 30, 90), 6, cv2.LINE_AA)
+    cv2.putText(picture, "BOOK", (600, 1200), cv2.FONT_HERSHEY_SIMPLEX, 2, (30, 30, 90), 2)
+    assert len(vision.read(load_photo(picture)).shapes) == 3
