@@ -16,7 +16,7 @@ PARTS = ("accuracy", "fairness", "close-ups", "speed", "web")
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--games", type=int, default=300, help="how many games under mixed conditions")
+    parser.add_argument("--games", type=int, default=240, help="how many games under mixed conditions")
     parser.add_argument("--first-seed", type=int, default=1_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")

@@ -95,12 +95,14 @@ def measure_speed(seeds: range) -> None:
         for seed, path in zip(seeds, paths, strict=False):
             Path(path).write_bytes(render(seed, mix(seed, trouble=0) | {"12mp"}).jpeg)
         judge = ["-m", "referee", "judge", "--json"]
-        decode = statistics.mean(_seconds(cv2.imread, path) for path in paths)
         bare, bare_mb = np.mean(
             [_process(["-c", "import cv2, sys; cv2.imread(sys.argv[1])", path]) for path in paths], 0
         )
         alone = np.array([_process([*judge, path]) for path in paths])
+        # A shared machine's speed drifts, so decoding is timed on both sides of the batch.
+        decodes = [_seconds(cv2.imread, path) for path in paths]
         batch, batch_mb = _process([*judge, *paths * 3])
+        decode = statistics.mean(decodes + [_seconds(cv2.imread, path) for path in paths])
         one, further = alone[:, 0].mean(), (batch - alone[:, 0].mean()) / (3 * len(paths) - 1)
         table(
             ["12 MP JPEG", "Referee", "Decoding only", "Ratio"],

@@ -31,7 +31,7 @@ def even_light(flat: Image, paper: Image) -> Image:
 def even_patch(patch: Image) -> Image:
     """The same for a patch a few millimetres wide, whose light is even and whose brighter part is paper."""
     sample = patch[::3, ::3].reshape(-1, 3)
-    order = np.argsort(sample.sum(1), kind="stable")
+    order = np.argsort(sample @ np.ones(3, np.uint16), kind="stable")
     paper = np.maximum(sample[order[len(order) * 7 // 10 :]].mean(0), 8)
     return cv2.transform(patch, np.diag(PAPER / paper))
 

@@ -24,12 +24,14 @@ from referee.vision.ink import PAPER, density, even_patch, strengths
 from referee.vision.tracing import fill, shifted, trace
 
 SIDE_PX, PX_PER_MM = 64, 8
-BATCH = 8  # patches go to the network in batches of one size, which spares it planning its memory again
+BATCH = 4  # patches go to the network in batches of one size, which spares it planning its memory again
 MARK_SHARE = 0.87  # of its dot's width
-INFERRED_MM = 0.3  # the vagueness of a blot that is inferred from its partner
+INFERRED_MM = 0.3  # the vagueness of a blot that the network did not see
 REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
-# Steps through a patch's rows and columns. Averaged over, these flips steady a close call and favour no direction.
-TURNS = ((1, 1), (-1, -1), (1, -1), (-1, 1))
+# Steps through a patch's rows and columns. Averaged over, the first two make a mirrored photo give the same.
+TURNS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
+GLANCE_PX, GLANCE_ODDS = 18, 8.0
+_AWAY_PX = np.hypot(*(np.mgrid[:SIDE_PX, :SIDE_PX] - (SIDE_PX - 1) / 2))
 
 
 class Vote(IntEnum):
@@ -61,7 +63,7 @@ class Look:
 
     patch: Patch
     blot: Image
-    inside: Image | None  # None if the look was inferred from the partner
+    inside: Image | None  # None if the network did not see this patch
     votes: Array  # log chances, by `Vote`
 
     @property
@@ -85,6 +87,11 @@ class Look:
         """Of the blot, or of the patch if it has none."""
         return self.patch.middle_mm if self.region is None else shapely.get_coordinates(self.region.centroid)[0]
 
+    @cached_property
+    def width_mm(self) -> float:
+        """Of a disc as large as the blot."""
+        return 0.0 if self.region is None else 2 * math.sqrt(self.region.area / math.pi)
+
     def of_dot(self, patch: Patch) -> "Look":
         """What this look at a plain mark says of its dot, which is the same blot, mirrored and a little larger."""
         grow = cv2.getRotationMatrix2D(((SIDE_PX - 1) / 2,) * 2, 0, 1 / MARK_SHARE)
@@ -94,16 +101,18 @@ class Look:
         """Whether there is a blot here as well as at the partner's place."""
         return bool(np.logaddexp(self.votes[Vote.DOT_AND_MARK], self.votes[Vote.MARK_AND_DOT]) > np.log(0.5))
 
+    @cached_property
     def ink(self) -> Array:
         """The density of the blot's core."""
-        core = self.blot**4 + 1e-9
-        return density(np.tensordot(core, self.patch.even, 2) / core.sum())
+        core = (self.blot >= 0.8 * self.blot.max()).view(np.uint8)
+        return density(np.array(cv2.mean(self.patch.even, core)[:3]))
 
     def solid_mm(self) -> float:
         """The width of the largest disc in the patch that is as dark as the blot."""
-        darkness = PAPER - self.patch.even.min(2).astype(np.float32)
-        dark = darkness > 0.6 * np.average(darkness, weights=self.blot**4 + 1e-9)
-        return 2 * float(cv2.distanceTransform(np.pad(dark, 1).view(np.uint8), cv2.DIST_L2, 5).max()) / self.px_per_mm
+        channel = int(self.ink.argmax())
+        dark = self.patch.even[..., channel] < PAPER * (0.4 + 0.6 * math.exp(-self.ink[channel]))
+        dark[[0, -1]] = dark[:, [0, -1]] = False
+        return 2 * float(cv2.distanceTransform(dark.view(np.uint8), cv2.DIST_L2, 5).max()) / self.px_per_mm
 
     def vagueness_mm(self) -> float:
         """How wide the doubtful band is along the blot's edge and the outline, where the two are near each other."""
@@ -119,6 +128,14 @@ class Look:
             for mask, edge, weight in ((self.blot, blot_edge, by_outline), (self.inside, outline, by_blot))
         ]
         return math.hypot(*widths) / self.px_per_mm
+
+
+def glance(patch: Patch) -> Look:
+    """A look without the network, at a plain mark on bare paper: its edge is where it falls to half its strength."""
+    darkness = cv2.GaussianBlur(PAPER - cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.5)
+    strength = max(float(darkness[_AWAY_PX < 4].mean()), 1.0)
+    blot = np.clip(2 * darkness / strength - 0.5, 0, 1) * (_AWAY_PX < GLANCE_PX)
+    return Look(patch, blot, None, np.where(np.arange(len(Vote)) == Vote.MARK_AND_DOT, 0.0, -GLANCE_ODDS))
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,7 +32,7 @@ def _is_close(sighting: Sighting, outlines: BaseGeometry) -> bool:
 def look_again(lens: Lens, sightings: list[Sighting], fold: Fold) -> list[Sighting]:
     """Centre the lens on each mark that may be a close call, and average over turns of the patch."""
     close = [sighting for sighting in sightings if _is_close(sighting, lens.lines)]
-    looks = lens.look([(lens.cut(s.mark.centre_mm, fold), s.dot.patch) for s in close], turns=4)
+    looks = lens.look([(lens.cut(s.mark.centre_mm, fold), s.dot.patch) for s in close], turns=2)
     better = {sighting: sighting.with_mark(look) for sighting, look in zip(close, looks, strict=True) if look.region}
     return [better.get(sighting, sighting) for sighting in sightings]
 

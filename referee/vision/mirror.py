@@ -107,9 +107,12 @@ class _Search:
             setattr(self, name, getattr(self, name)[rows])
 
     def scores(self) -> Array:
-        misses = ((self.residuals - self.weights @ self.terms.T) ** 2 / self.variance).sum(1)
+        squares = (self.residuals - self.weights @ self.terms.T) ** 2 / self.variance
+        misses = squares[:, 0] + squares[:, 1]
         fit = -5 * np.log1p(misses / 8)  # Student's t: one bad fold in a game is no rarity
-        scores = fit - np.log(2 * np.pi * CHANCE_PER_MM2 * np.sqrt(self.variance.prod(1))) + self.odds
+        scores = (
+            fit - np.log(2 * np.pi * CHANCE_PER_MM2 * np.sqrt(self.variance[:, 0] * self.variance[:, 1])) + self.odds
+        )
         return np.where(self.free, scores, -np.inf)
 
     def accept(self, picks: Array, gains: Array, going: Array) -> None:
@@ -123,7 +126,8 @@ class _Search:
         self.variance = self.variance - (pull @ self.terms.T) ** 2 / variance
         self.evidence = self.evidence + np.where(going, gains, 0)
         self.taken[rows, picks] |= going
-        self.free &= ~((self.pairs == self.pairs[picks][:, None]).any(2) & going[:, None])
+        first, second = self.pairs.T
+        self.free &= ~(((first == first[picks, None]) | (second == second[picks, None])) & going[:, None])
 
     def grow(self, steps: int, least_gain: float) -> None:
         for _ in range(steps):

@@ -36,8 +36,10 @@ def unpack(planes: Array) -> Array:
 
 def chance(log_odds: Array | float) -> Array:
     """From log odds to a probability."""
-    values = np.atleast_1d(log_odds) * 0.5
-    np.tanh(values, out=values)  # in place, since a sheet's maps are millions of numbers
+    if np.size(log_odds) < 1000:
+        return np.asarray(0.5 + 0.5 * np.tanh(0.5 * np.asarray(log_odds)))
+    values = np.negative(log_odds).reshape(-1, np.shape(log_odds)[-1])
+    np.minimum(values, 30, out=values)  # in place, since a sheet's maps are millions of numbers
+    cv2.exp(values, values)
     values += 1
-    values *= 0.5
-    return np.asarray(values.reshape(np.shape(log_odds)))
+    return np.asarray(np.reciprocal(values, out=values).reshape(np.shape(log_odds)))

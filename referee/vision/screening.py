@@ -32,8 +32,7 @@ UNLIKE_ODDS = 3.0  # against a dot, for each way in which it is unlike the sheet
 
 
 def _width_mm(sighting: Sighting) -> float:
-    region = sighting.dot.region or sighting.mark.region
-    return 2 * float(np.sqrt(region.area / np.pi)) if region else 0.0
+    return sighting.dot.width_mm or sighting.mark.width_mm
 
 
 def _has_a_dots_size(sighting: Sighting, area: shapely.Polygon) -> bool:

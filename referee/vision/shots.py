@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import shapely
 
 from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, Shot
 from referee.vision import nets
 from referee.vision.blots import Blots
 from referee.vision.ink import hue
-from referee.vision.lens import MARK_SHARE, SWAPPED, Lens, Look, Patch, Vote
+from referee.vision.lens import MARK_SHARE, SWAPPED, Lens, Look, Patch, Vote, glance
 from referee.vision.mirror import Mirror
 from referee.vision.pens import odds_by_colour
 from referee.vision.spread import seen_spread_mm, unseen_spread_mm
@@ -19,6 +20,7 @@ from referee.vision.tracing import point, ring
 LONE_BELIEF = 0.12  # a weaker blot with no partner is not worth a look
 MOST_LONE = 80
 LOOSE_MM = 0.75  # a pair that misses by more is split, and each blot looks for its own partner
+VERY_PLAIN, FAR_MM = 0.85, 4.5  # such a mark, so far from any outline, needs no fine measuring
 PALER = 0.7
 TWO_PENS = 0.25  # between the hues of two blots
 MOST_ODDS = 8.0  # no network is surer than this
@@ -59,7 +61,7 @@ class Sighting:
 
     def is_paler_at_mark(self) -> bool:
         """Whether the mark is plainly a weaker print, and not a twin, of the dot."""
-        return bool(self.mark.ink().sum() < PALER * self.dot.ink().sum())
+        return bool(self.mark.ink.sum() < PALER * self.dot.ink.sum())
 
     def with_mark(self, look: Look) -> "Sighting":
         """The same, with a better look at its mark."""
@@ -68,7 +70,7 @@ class Sighting:
     @cached_property
     def ink(self) -> Array:
         """The ink of the dot, or of the mark where the dot cannot be seen."""
-        return (self.dot if self.dot.patch.in_view else self.mark).ink()
+        return (self.dot if self.dot.patch.in_view else self.mark).ink
 
 
 def _odds(chance: Array | float) -> Array:
@@ -110,7 +112,7 @@ def _crossed_dots(blots: Blots, mirror: Mirror) -> Array:
 def _sure_dot(sighting: Sighting, side: int) -> Sighting:
     """A sighting whose dot is known. If the lens took another blot for its mark, the mark is hidden."""
     strayed = np.hypot(*(sighting.looks[1 - side].centre_mm - sighting.looks[1 - side].patch.middle_mm)) > LOOSE_MM
-    other_pen = np.linalg.norm(hue(sighting.looks[0].ink()) - hue(sighting.looks[1].ink())) > TWO_PENS
+    other_pen = np.linalg.norm(hue(sighting.looks[0].ink) - hue(sighting.looks[1].ink)) > TWO_PENS
     hidden = not sighting.added and (strayed or other_pen)
     return replace(
         sighting,
@@ -121,12 +123,15 @@ def _sure_dot(sighting: Sighting, side: int) -> Sighting:
     )
 
 
-def _look_at(lens: Lens, patches: list[tuple[Patch, Patch]], plain_marks: Array) -> list[tuple[Look, Look]]:
-    """Look at both patches of each pair, or only at the one that `plain_marks` gives the index of."""
-    wanted = [(row, side) for row, mark in enumerate(plain_marks) for side in (0, 1) if mark in (side, -1)]
+def _look_at(lens: Lens, patches: list[tuple[Patch, Patch]], plain_marks: Array, far: Array) -> list[tuple[Look, Look]]:
+    """Look at both patches of each pair, or only at the one that `plain_marks` indexes. `far` ones get a glance."""
+    wanted = [
+        (row, side) for row, mark in enumerate(plain_marks) for side in (0, 1) if mark in (side, -1) and not far[row]
+    ]
     seen = dict(
         zip(wanted, lens.look([(patches[row][side], patches[row][1 - side]) for row, side in wanted]), strict=True)
     )
+    seen |= {(row, mark): glance(patches[row][mark]) for row, mark in enumerate(plain_marks) if far[row]}
 
     def look(row: int, side: int) -> Look:
         return seen.get((row, side)) or seen[row, 1 - side].of_dot(patches[row][side])
@@ -151,7 +156,15 @@ def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> l
         values[from_b] = values[from_b, ::-1]
     patches = [(lens.cut(on_a, mirror.fold), lens.cut(on_b, mirror.fold)) for on_a, on_b in places]
     plain = (beliefs.min(1) > PLAIN) & (np.ptp(dot_chances, axis=1) > PLAIN)
-    looks = _look_at(lens, patches, np.where(plain, dot_chances.argmin(1), -1))
+    marks = dot_chances.argmin(1)
+    near_a_line = shapely.dwithin(lens.lines, shapely.points(places[np.arange(len(places)), marks]), FAR_MM)
+    far = (
+        (beliefs.min(1) > VERY_PLAIN)
+        & (np.ptp(dot_chances, axis=1) > VERY_PLAIN)
+        & (attached.sum(1) == 0)
+        & ~near_a_line
+    )
+    looks = _look_at(lens, patches, np.where(plain, marks, -1), far)
     sightings = [_weigh(*looks[i], beliefs[i], dot_chances[i], attached[i]) for i in range(len(places))]
     for i in range(len(pairs) + len(lone), len(places)):
         sightings[i] = _sure_dot(replace(sightings[i], added=i >= len(pairs) + len(singles)), int(from_b[i]))
