@@ -10,7 +10,6 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import cv2
 import numpy as np
 
 import referee
@@ -21,6 +20,8 @@ from calibration.render.players import draw_shapes, play
 from calibration.render.stationery import lay_sheet
 
 PHOTOS, REPEATS = 8, 3
+JUDGE = ("-m", "referee", "judge", "--json")
+DECODE = ("-c", "import cv2, sys\nfor path in sys.argv[1:]: cv2.imread(path)")
 STAGES = {
     "load_photo": "Decode",
     "frame_photo": "Find the sheet",
@@ -94,29 +95,20 @@ def measure_speed(seeds: range) -> None:
         paths = [f"{folder}/{seed}.jpg" for seed in seeds[:PHOTOS]]
         for seed, path in zip(seeds, paths, strict=False):
             Path(path).write_bytes(render(seed, mix(seed, trouble=0) | {"12mp"}).jpeg)
-        judge = ["-m", "referee", "judge", "--json"]
-        bare, bare_mb = np.mean(
-            [_process(["-c", "import cv2, sys; cv2.imread(sys.argv[1])", path]) for path in paths], 0
-        )
-        alone = np.array([_process([*judge, path]) for path in paths])
-        # A shared machine's speed drifts, so decoding is timed on both sides of the batch.
-        decodes = [_seconds(cv2.imread, path) for path in paths]
-        batch, batch_mb = _process([*judge, *paths * 3])
-        decode = statistics.mean(decodes + [_seconds(cv2.imread, path) for path in paths])
-        one, further = alone[:, 0].mean(), (batch - alone[:, 0].mean()) / (3 * len(paths) - 1)
+        # Each is followed at once by its yardstick, since a shared machine's speed drifts.
+        alone = np.array([(_process([*JUDGE, path]), _process([*DECODE, path])) for path in paths])
+        batch = np.array([_process([*program, *paths * 3]) for program in (JUDGE, DECODE)])
+        one = alone[..., 0].mean(0)
+        further = (batch[:, 0] - one) / (3 * len(paths) - 1)
+        times = (("Each further photo of a batch", further), ("A whole process, one photo", one))
+        peaks = (("Peak memory, one photo", alone[..., 1].max(0)), ("Peak memory, a batch", batch[:, 1]))
         table(
-            ["12 MP JPEG", "Referee", "Decoding only", "Ratio"],
+            ["12 MP JPEG", "Referee", "`cv2.imread` only", "Ratio"],
             [
-                (
-                    "Each further photo of a batch",
-                    f"{1000 * further:.0f} ms",
-                    f"{1000 * decode:.0f} ms",
-                    f"{further / decode:.1f}",
-                ),
-                ("A whole process, one photo", f"{1000 * one:.0f} ms", f"{1000 * bare:.0f} ms", f"{one / bare:.1f}"),
-                ("Peak memory, one photo", f"{alone[:, 1].max():.0f} MB", f"{bare_mb:.0f} MB", ""),
-                ("Peak memory, a batch", f"{batch_mb:.0f} MB", "", ""),
-            ],
+                (name, f"{1000 * own:.0f} ms", f"{1000 * bare:.0f} ms", f"{own / bare:.1f}")
+                for name, (own, bare) in times
+            ]
+            + [(name, f"{own:.0f} MB", f"{bare:.0f} MB", "") for name, (own, bare) in peaks],
         )
         _stages(paths)
     _scaling(seeds[0])
