@@ -61,7 +61,7 @@ def train(course: Course, steps: int, folder: Path, model: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("network", choices=COURSES)
-    parser.add_argument("--work", type=Path, required=True, help="a folder for about 8 GB of examples")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for about 6 GB of examples")
     parser.add_argument("--steps", type=int)
     parser.add_argument("--out", type=Path, default=MODELS)
     options = parser.parse_args()

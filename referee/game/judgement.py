@@ -128,9 +128,16 @@ def _miscounts(
     if gap > 0 and (changes(fewer, gap) or changes(more, -gap)):
         yield "sets-differ", "the sides have different numbers of shapes, so one may have been misread"
     behind, missing = missing_turns(rulings, outcome, agreement)
-    turns = missing if behind == "A" else -missing
-    if missing and (changes(opponent(behind), -missing, turns) or changes(opponent(behind), 0, turns)):
-        yield "turns-uneven", f"a shot by {titles[behind]} may not have been found"
+    # Whoever is behind may have fired first, and then one more shot is lost than the counts alone show.
+    for lost in (missing, missing + 1) if missing else ():
+        turns = lost if behind == "A" else -lost
+        if changes(opponent(behind), -lost, turns) or changes(opponent(behind), 0, turns):
+            yield "turns-uneven", f"a shot by {titles[behind]} may not have been found"
+    settled = taken | {ruling.nearest for ruling in rulings if ruling.overruled}
+    for player in PLAYERS:
+        crossed = sum(s.crossed_out and s.owner == player and s.id not in settled for s in board.shapes)
+        if crossed and changes(player, -crossed):
+            yield "crossed-out-not-hit", "a shape is crossed out, so a mark in it may not have been found"
 
 
 def _other_winners(

@@ -31,7 +31,7 @@ CHANCE_PER_MM2 = 0.003  # how thickly unrelated blots lie where play is busy
 REACH_MM = 30
 LEAST_BELIEF = 0.25  # in the plainer blot of a pair; printed patterns are full of weak peaks that mirror each other
 MOST_PAIRS = 900
-SEEDS, TRIAL_STEPS = 8, 7  # so many first pairs are tried, and followed this far before the best is chosen
+SEEDS, TRIAL_STEPS = 6, 7  # so many first pairs are tried, and followed this far before the best is chosen
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,8 +159,7 @@ def pair_blots(blots: Blots, fold: Fold) -> Mirror:
         gains = scores[rows, seeds.ravel()]
         search.accept(seeds.ravel(), gains, gains > -3)
         search.grow(TRIAL_STEPS, -1)
-        best = search.evidence.reshape(seeds.shape).argsort(1)[:, -2:] + np.arange(len(seeds))[:, None] * seeds.shape[1]
-        search.keep(best.ravel())
+        search.keep(search.evidence.reshape(seeds.shape).argmax(1) + np.arange(len(seeds)) * seeds.shape[1])
         search.grow(len(blots), -0.5)
     row = int(search.evidence.argmax())
     taken = search.taken[row]

@@ -100,13 +100,16 @@ def _weigh(first: Look, second: Look, beliefs: Array, dot_chances: Array, attach
     )
 
 
-def _crossed_dots(blots: Blots, mirror: Mirror) -> Array:
+def _crossed_dots(lens: Lens, blots: Blots, mirror: Mirror) -> Array:
     """Which pairs are two dots, each on the other's mark. A mark that was inked over is snug, and of one colour."""
-    # On a line, a mark looks as bold as a dot.
-    chances, inks = (blots.dot_chances - 0.55 * blots.attached)[mirror.pairs].min(1), blots.inks[mirror.pairs]
+    # On an outline, a mark looks as bold as a dot.
+    on_line = blots.attached & shapely.dwithin(lens.lines, shapely.points(blots.centres_mm), 2.5)
+    chances, inks = (blots.dot_chances - 0.55 * on_line)[mirror.pairs].min(1), blots.inks[mirror.pairs]
     two_pens = np.linalg.norm(hue(inks[:, 0]) - hue(inks[:, 1]), axis=1) > TWO_PENS
-    bold = (blots.beliefs[mirror.pairs].min(1) > 0.6) & (inks.sum(2).min(1) > 0.5 * inks.sum(2).max(1))
-    return np.asarray(bold & (two_pens & (chances > 0.25) | (mirror.misses_mm > LOOSE_MM) & (chances > 0.5)))
+    share = inks.sum(2).min(1) / np.maximum(inks.sum(2).max(1), 1e-3)  # an orange dot has a third of a black one's ink
+    of_two_pens = two_pens & (chances > 0.25) & (share > 0.3)
+    of_one_pen = (mirror.misses_mm > LOOSE_MM) & (chances > 0.5) & (share > 0.5)
+    return np.asarray((blots.beliefs[mirror.pairs].min(1) > 0.6) & (of_two_pens | of_one_pen))
 
 
 def _sure_dot(sighting: Sighting, side: int) -> Sighting:
@@ -141,7 +144,7 @@ def _look_at(lens: Lens, patches: list[tuple[Patch, Patch]], plain_marks: Array,
 
 def sight_shots(lens: Lens, blots: Blots, mirror: Mirror, added_mm: Points) -> list[Sighting]:
     """Look at every pair, and opposite every lone blot and every dot that people added."""
-    crossed = _crossed_dots(blots, mirror)
+    crossed = _crossed_dots(lens, blots, mirror)
     pairs, dots = mirror.pairs[~crossed & (mirror.misses_mm < LOOSE_MM)], mirror.pairs[crossed].ravel()
     lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), np.r_[pairs.ravel(), dots])[:MOST_LONE]
     singles = np.r_[lone, dots]

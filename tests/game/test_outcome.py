@@ -90,6 +90,6 @@ def test_unequal_sets_unsettle_only_an_outcome_that_a_misread_shape_would_change
     assert rule_board(board(shapes, shot("a1", "B1"))).certain == certain
 
 
-@pytest.mark.parametrize(("moves", "certain"), [("B1 A1 a B2", False), ("B1 b a B2", True)])
+@pytest.mark.parametrize(("moves", "certain"), [("B1 A1 a B2", False), ("B1 b a B2", False), ("B1 b a b B2", True)])
 def test_a_missing_shot_unsettles_only_an_outcome_that_it_could_change(moves, certain):
     assert rule_board(played(moves)).certain == certain

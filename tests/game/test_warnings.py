@@ -114,6 +114,12 @@ def test_only_a_difference_that_was_read_hints_at_a_misread_shape(shapes, droppe
 
 
 def test_uneven_turns_unsettle_only_an_outcome_that_the_lost_shot_could_change():
-    for shapes, unsettles in (("A1 B1", True), ("A1 A2 B1 B2", False)):
+    for shapes, unsettles in (("A1 B1", True), ("A1 A2 B1 B2", True), ("A1 A2 A3 B1 B2 B3", False)):
         [warning] = rule_board(board(shapes, miss("a1"), miss("a2"))).warnings
         assert (warning.code, warning.unsettles) == ("turns-uneven", unsettles)
+
+
+def test_a_cross_with_no_mark_unsettles_only_an_outcome_that_it_would_change():
+    crossed = square("A1", crossed_out=True)
+    assert not rule_board(board([crossed, square("B1")])).certain
+    assert rule_board(board([crossed, square("A2"), square("B1"), square("B2")])).certain
