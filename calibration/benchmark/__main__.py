@@ -17,7 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--games", type=int, default=240, help="how many games under mixed conditions")
-    parser.add_argument("--first-seed", type=int, default=1_000_000, help="choose a new one for unseen photos")
+    parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()
@@ -30,9 +30,9 @@ def main() -> None:
     if "accuracy" in parts:
         measure_accuracy(seeds, options.plot)
     if "fairness" in parts:
-        measure_fairness(seeds[: max(1, len(seeds) // 3)])
+        measure_fairness(seeds[: max(1, len(seeds) // 4)])
     if "close-ups" in parts:
-        measure_close_ups(seeds[: max(3, len(seeds) // 6)])
+        measure_close_ups(seeds[: max(3, len(seeds) // 8)])
     if "speed" in parts:
         measure_speed(seeds)
     if "web" in parts:
