@@ -15,6 +15,7 @@ UNLIKE_TINT = 0.3  # in log colour: pale skin differs from paper by more
 DEEPEST_SHADOW = 0.3  # of the usual light
 THING_MM = 8  # no dot or line is as wide as this, and no finger as narrow
 RIM_MM = 1.6
+COLOURED_MM2 = 900  # a larger patch of colour is likelier a hand or a cup, whose rim can pass for an outline
 LEAST_MM2 = 60
 SHOWN_LINE_MM = 25  # with so much outline in it, a region is a tinted shadow and not a thing
 
@@ -54,7 +55,8 @@ def under_things(survey: Survey, framing: Framing, shapes: BaseGeometry, blots: 
     most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
     things = _regions(survey, framing, survey.covered > 0.5)
     for region in _regions(survey, framing, (most - least > UNLIKE_TINT) | (most < np.log(DEEPEST_SHADOW))):
-        core, coloured_in = region.buffer(-3), (region & shapes.buffer(2)).area > 0.85 * region.area
+        core = region.buffer(-3)
+        coloured_in = region.area < COLOURED_MM2 and (region & shapes.buffer(2)).area > 0.85 * region.area
         if not coloured_in and core.disjoint(blots) and (core & shapes.boundary).length < SHOWN_LINE_MM:
             things.append(region)
     return parts(shapely.union_all(things))
