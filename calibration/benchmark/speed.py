@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -43,11 +43,11 @@ WATCHER = (
 )
 
 
-def _seconds(work: Callable[..., object], argument: object) -> float:
+def _seconds_to_judge(jpeg: bytes) -> float:
     times = []
     for _ in range(REPEATS):
         start = time.perf_counter()
-        work(argument)
+        referee.judge(jpeg)
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
@@ -83,7 +83,7 @@ def _scaling(seed: int) -> None:
             (
                 f"{size[0] * size[1] / 1e6:.0f} MP",
                 shots,
-                f"{1000 * _seconds(referee.judge, shoot(seed, scene, view).jpeg):.0f}",
+                f"{1000 * _seconds_to_judge(shoot(seed, scene, view).jpeg):.0f}",
             )
         )
     table(["Photo", "Shots", "ms"], rows)

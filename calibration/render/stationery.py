@@ -12,8 +12,9 @@ from calibration.render.noise import heading, pick
 from calibration.render.pens import Ink, Pen, players_pens, printer
 from calibration.render.scene import Line, Scene
 from referee.arrays import Points
+from referee.game.paper import A4_MM, LETTER_MM
 
-PAPERS_MM = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}
 OFFICIAL_MARGINS_MM = (15.24, 30.48, 15.24, 21.59)
 
 

@@ -15,15 +15,17 @@ from calibration.train import lens_set, survey_set
 from calibration.train.network import UNet
 from referee.arrays import Array
 from referee.vision.ink import strengths
+from referee.vision.lens import SIDE_PX as LENS_PX
+from referee.vision.lens import Vote
 
-CROP_PX, LENS_PX = 256, 64
-# By the roles of the first and the second patch: the lens network's vote, in the order of `lens.Vote`.
+CROP_PX = 256
+# By the roles of the first and the second patch: the lens network's vote.
 VOTES = {
-    (lens_set.NOTHING, lens_set.NOTHING): 0,
-    (lens_set.DOT, lens_set.MARK): 1,
-    (lens_set.MARK, lens_set.DOT): 2,
-    (lens_set.DOT, lens_set.NO_MARK): 3,
-    (lens_set.NO_MARK, lens_set.DOT): 4,
+    (lens_set.NOTHING, lens_set.NOTHING): Vote.NOTHING,
+    (lens_set.DOT, lens_set.MARK): Vote.DOT_AND_MARK,
+    (lens_set.MARK, lens_set.DOT): Vote.MARK_AND_DOT,
+    (lens_set.DOT, lens_set.NO_MARK): Vote.DOT_ONLY,
+    (lens_set.NO_MARK, lens_set.DOT): Vote.ONLY_DOT,
 }
 
 
@@ -100,11 +102,11 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
         rough = vague > np.clip(0.5 + field(rng, vague.shape, 20) * pick(rng, (0.1, 0.2, 0.35)), 0.01, 0.99)
         colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, LENS_PX, LENS_PX)
         vote = VOTES[planes[5, 0, 0], planes[11, 0, 0]]
-        if rng.random() < 0.07 and vote != 4:  # the other place is out of the picture
-            colours[3:], vote = 0, 3 if vote == 1 else vote
+        if rng.random() < 0.07 and vote != Vote.ONLY_DOT:  # the other place is out of the picture
+            colours[3:], vote = 0, Vote.DOT_ONLY if vote == Vote.DOT_AND_MARK else vote
         inputs.append(np.concatenate([colours, rough[None].astype(np.float32)]))
         truths.append(planes[3:5])
-        votes.append(vote)
+        votes.append(int(vote))
     maps, ballots = network(_tensor(inputs))
     truth = functional.pixel_unshuffle(torch.from_numpy(np.stack(truths)) / 255, 2)
     blot, inside = torch.split(_miss(maps, truth), 4, 1)

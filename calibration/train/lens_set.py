@@ -11,9 +11,9 @@ from referee.arrays import Array, Points
 from referee.photo import Photo
 from referee.sheetmap import project, resample
 from referee.vision.ink import even_patch
+from referee.vision.lens import PX_PER_MM
 
 SIDE_PX = 80  # the network sees 64; the rest is room to shift
-PX_PER_MM = 8
 NOTHING, DOT, MARK, NO_MARK = range(4)
 
 

@@ -11,9 +11,9 @@ from calibration.train.lessons import askew, busy_sheet, mask, scan
 from referee.arrays import Array
 from referee.sheetmap import project, resample
 from referee.vision.ink import PAPER, estimate_paper, even_light
+from referee.vision.survey import PX_PER_MM
 
 SIDE_PX = 512
-PX_PER_MM = 3
 PEAK_PX = 1.25  # the spread of the peak that stands for a blot
 
 

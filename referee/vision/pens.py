@@ -29,14 +29,12 @@ HUES = (
 
 def _two_hues(hues: Array, shape_hues: Array) -> Array | None:
     """The hues of two pens, if the dots show two."""
-    if np.linalg.norm(shape_hues[0] - shape_hues[1]) > DISTINCT:
+    if len(hues) < 4:  # too few to part by themselves, so they must match the two sides' shapes
+        gap = np.linalg.norm(shape_hues[0] - shape_hues[1])
         nearest = np.linalg.norm(hues[:, None] - shape_hues, axis=2).min(1)
-        if np.median(nearest) < 0.5 * np.linalg.norm(shape_hues[0] - shape_hues[1]) and len(hues) < 4:
-            return shape_hues
-    if len(hues) < 4:
-        return None
+        return shape_hues if gap > DISTINCT and np.median(nearest) < 0.5 * gap else None
     along = (hues - hues.mean(0)) @ np.linalg.svd(hues - hues.mean(0), full_matrices=False)[2][0]
-    order, share = np.argsort(along), max(1, len(hues) // 3)  # turns alternate, so each pen has about half
+    order, share = np.argsort(along), len(hues) // 3  # turns alternate, so each pen has about half
     pens = np.array([np.median(hues[order[:share]], axis=0), np.median(hues[order[-share:]], axis=0)])
     scatter = np.median(np.linalg.norm(hues[:, None] - pens, axis=2).min(1))
     return pens if np.linalg.norm(pens[0] - pens[1]) > max(DISTINCT, 4 * scatter) else None

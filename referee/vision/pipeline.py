@@ -8,7 +8,7 @@ import shapely
 
 from referee.arrays import Image
 from referee.errors import UsageError
-from referee.game.board import PLAYERS, Blot, Doubt, Fold, Player
+from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
 from referee.vision.blots import Blots, find_blots
@@ -112,10 +112,12 @@ def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outli
 def _numbered(sightings: list[Sighting]) -> dict[str, Sighting]:
     """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
     found = sorted((s for s in sightings if not s.added), key=lambda s: point(s.mark.centre_mm)[::-1])
-    own: dict[Player, list[Sighting]] = {
-        p: [s for s in found + [s for s in sightings if s.added] if s.by == p] for p in PLAYERS
+    ordered = found + [s for s in sightings if s.added]
+    return {
+        f"{player.lower()}{number}": sighting
+        for player in PLAYERS
+        for number, sighting in enumerate((s for s in ordered if s.by == player), 1)
     }
-    return {f"{player.lower()}{number}": s for player in PLAYERS for number, s in enumerate(own[player], 1)}
 
 
 def _look_closer(
