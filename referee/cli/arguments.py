@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 import referee
 from referee.errors import UsageError
 from referee.game.board import Ring
+from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 
 POINT_OPTIONS = ("--corners", "--fold", "--add-shot", "--spot")
 
@@ -24,7 +25,25 @@ def add_photo_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the photos, and the options of every command that reads them."""
     parser.add_argument("photos", nargs="+", metavar="PHOTO", help="a JPEG, HEIC, PNG, WebP, AVIF or TIFF file")
     parser.add_argument("--json", action="store_true", help="print one JSON object a photo, and nothing else")
+    add_paper_argument(parser)
+
+
+def add_paper_argument(parser: argparse.ArgumentParser) -> None:
+    """Add the size of the paper that was played on."""
     parser.add_argument("--paper", metavar="SIZE", help="a4, letter, a5 or WxH in mm (default: A4 or Letter, as fits)")
+
+
+def add_game_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    """Add who played and by which rules, and give their group."""
+    game = parser.add_argument_group("the game")
+    game.add_argument(
+        "--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help="(default: %(default)s)"
+    )
+    game.add_argument("--names", action="append", default=[], metavar="blue=Ana,red=Ben", help="by pen, or by A and B")
+    game.add_argument("--extra-shot", action="store_true", help="a hit earns another shot")
+    unseen = "a mark that does not show lies where the fold would put it (default), or is a miss"
+    game.add_argument("--unseen", type=str.lower, choices=("mirror", "miss"), default="mirror", help=unseen)
+    return game
 
 
 def add_sheet_arguments(group: argparse._ArgumentGroup) -> None:

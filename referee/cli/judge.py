@@ -3,11 +3,18 @@
 import argparse
 from pathlib import Path
 
-from referee.cli.arguments import add_photo_arguments, add_sheet_arguments, pairs, points, require_one_photo, words
+from referee.cli.arguments import (
+    add_game_arguments,
+    add_photo_arguments,
+    add_sheet_arguments,
+    pairs,
+    points,
+    require_one_photo,
+    words,
+)
 from referee.cli.batch import Result, run_batch
 from referee.cli.console import text_width
 from referee.errors import UsageError
-from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 
 SUMMARY = "Say who won the game in each photo, and save a picture that shows why."
 CORRECTIONS = ("call", "drop", "add_shot", "shot", "fold", "closer")
@@ -16,14 +23,7 @@ CORRECTIONS = ("call", "drop", "add_shot", "shot", "fold", "closer")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
     add_photo_arguments(parser)
-    game = parser.add_argument_group("the game")
-    game.add_argument(
-        "--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help="(default: %(default)s)"
-    )
-    game.add_argument("--names", action="append", default=[], metavar="blue=Ana,red=Ben", help="by pen, or by A and B")
-    game.add_argument("--extra-shot", action="store_true", help="a hit earns another shot")
-    unseen = "a mark that does not show lies where the fold would put it (default), or is a miss"
-    game.add_argument("--unseen", type=str.lower, choices=("mirror", "miss"), default="mirror", help=unseen)
+    add_game_arguments(parser)
 
     picture = parser.add_argument_group("the picture")
     where = picture.add_mutually_exclusive_group()

@@ -1,0 +1,1 @@
+"""Many finished games at once: who played, standings, and the reports."""

@@ -1,0 +1,1 @@
+"""Fair boards, the robot and the coach. Millimetres only; it uses nothing but `game`."""
