@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from calibration.benchmark.serving import CHROMIUM, Server, chromium
+from tests.web.browsing import SCREENS, visiting
 
 PATIENCE_S = 120  # no test is timed: this only ends a wait that would never end
 
@@ -40,9 +41,21 @@ def api(server, connect):
     return connect(server)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     if CHROMIUM is None:
         pytest.skip("Chromium is not on the PATH, so the page cannot be driven")
     with chromium() as running:
         yield running
+
+
+@pytest.fixture(params=SCREENS)
+def page(browser, server, request):
+    with visiting(browser, server.url, request.param) as opened:
+        yield opened
+
+
+@pytest.fixture
+def phone(browser, server):
+    with visiting(browser, server.url, "phone") as opened:
+        yield opened

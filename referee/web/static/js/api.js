@@ -20,13 +20,13 @@ async function answerTo(path, options) {
   return response.ok ? response : parsed(response.status, await response.text());
 }
 
-async function call(method, path, body) {
+export async function call(method, path, body) {
   const response = await answerTo(path, { method, body: JSON.stringify(body) });
   return parsed(response.status, await response.text());
 }
 
 // Only XMLHttpRequest tells how much has been sent.
-function upload(path, file, { onProgress, signal }) {
+export function upload(path, file, { onProgress, signal }) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", path);
