@@ -1,0 +1,53 @@
+"""Where things lie on the referee's own printed boards, and what their QR code says. Printing and reading share it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from referee.game.board import Point, Ring
+from referee.game.paper import A4_MM, LETTER_MM
+from referee.game.rules import RulesName
+
+# Boards that are already on paper must stay readable, so a new layout needs a new `CODE_FORMAT`.
+CODE_FORMAT = "REFEREE1"
+SIDE_MM = 10.0  # from the paper's edge to the frame; home printers need up to 6.4
+END_MM = 13.0  # from the top and the foot to any ink; some inkjets need 12.7 at the foot
+BAND_MM = 34.0  # from the top and the foot to the frame, with room for the names and the code
+CODE_MM = 16.8  # 21 modules of 0.8 mm, which a photo of 3 pixels a millimetre still shows
+
+PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}
+RULES_WORDS: dict[RulesName, str] = {"fold-to-fire": "FTF", "foldshot": "FS", "foldshot-digital": "FSD"}
+
+
+@dataclass(frozen=True)
+class BoardCode:
+    """What a board's QR code says."""
+
+    rules: RulesName
+    paper: str  # a key of `PAPERS_MM`
+
+    @property
+    def paper_mm(self) -> Point:
+        """The upright paper's width and height."""
+        return PAPERS_MM[self.paper]
+
+    @property
+    def text(self) -> str:
+        """The code's content, short enough for the smallest QR code."""
+        return f"{CODE_FORMAT} {RULES_WORDS[self.rules]} {self.paper.upper()}"
+
+    @classmethod
+    def from_text(cls, text: str) -> Self | None:
+        """The code with this content. None for anybody else's."""
+        codes = (cls(rules, paper) for rules in RULES_WORDS for paper in PAPERS_MM)
+        return next((code for code in codes if code.text == text), None)
+
+
+def frame_mm(paper_mm: Point) -> Ring:
+    """The frame that play stays within, centred on the upright paper, clockwise from the top left."""
+    right, foot = paper_mm[0] - SIDE_MM, paper_mm[1] - BAND_MM
+    return (SIDE_MM, BAND_MM), (right, BAND_MM), (right, foot), (SIDE_MM, foot)
+
+
+def code_corner_mm(paper_mm: Point) -> Point:
+    """The top left corner of the QR code, which stands above the frame's right end."""
+    return paper_mm[0] - SIDE_MM - CODE_MM, END_MM
