@@ -9,7 +9,7 @@ from numpy.random import Generator
 from calibration.render.hand import lettering, wobble, zigzag
 from calibration.render.noise import heading, pick, turned
 from calibration.render.pens import Ink, Pen, printer
-from calibration.render.scene import Scene, centre
+from calibration.render.scene import Scene, TrueShape, centre
 
 WORDS = (
     *(
@@ -54,7 +54,9 @@ CIRCLE = heading(np.linspace(0, 2 * np.pi, 24))
 
 def add_clutter(rng: Generator, scene: Scene) -> None:
     """Everything that the scene's conditions call for."""
-    _cross_out(rng, scene)
+    if scene.tags & {"crossed-out", "scribbled-out"}:
+        for shape in dict.fromkeys(shot.nearest for shot in scene.shots if shot.hit):
+            cross_out(rng, scene, shape)
     for _ in range(rng.integers(2, 6) if "writing" in scene.tags else 0):
         write(rng, scene)
     if "ghosts" in scene.tags:
@@ -85,19 +87,17 @@ def write(rng: Generator, scene: Scene) -> None:
             return
 
 
-def _cross_out(rng: Generator, scene: Scene) -> None:
-    if not scene.tags & {"crossed-out", "scribbled-out"}:
-        return
-    for shape in dict.fromkeys(shot.nearest for shot in scene.shots if shot.hit):
-        pen = scene.pens[1 - shape.side if rng.random() < 0.8 else shape.side]
-        if "scribbled-out" in scene.tags:
-            strokes = zigzag(rng, shape.outline, rng.uniform(1, 2.2) + pen.width_mm * 0.5, joined=True)
-        else:
-            reach, angle = np.sqrt(shape.outline.area) * rng.uniform(0.5, 0.95), rng.uniform(0, 7)
-            arms = (np.outer([-reach, reach], heading(angle + turn)) for turn in (0, rng.uniform(1.2, 1.9)))
-            strokes = [wobble(rng, centre(shape.outline) + arm + rng.normal(0, 1, (2, 2)), 0.6) for arm in arms]
-        scene.ink.append(Ink(tuple(strokes), pen))
-        scene.crossed.append(shape)
+def cross_out(rng: Generator, scene: Scene, shape: TrueShape) -> None:
+    """Cross or scribble out one shape."""
+    pen = scene.pens[1 - shape.side if rng.random() < 0.8 else shape.side]
+    if "scribbled-out" in scene.tags:
+        strokes = zigzag(rng, shape.outline, rng.uniform(1, 2.2) + pen.width_mm * 0.5, joined=True)
+    else:
+        reach, angle = np.sqrt(shape.outline.area) * rng.uniform(0.5, 0.95), rng.uniform(0, 7)
+        arms = (np.outer([-reach, reach], heading(angle + turn)) for turn in (0, rng.uniform(1.2, 1.9)))
+        strokes = [wobble(rng, centre(shape.outline) + arm + rng.normal(0, 1, (2, 2)), 0.6) for arm in arms]
+    scene.ink.append(Ink(tuple(strokes), pen))
+    scene.crossed.append(shape)
 
 
 def _print_ghosts(rng: Generator, scene: Scene) -> None:

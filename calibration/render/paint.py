@@ -51,7 +51,8 @@ def _coverage(ink: Ink, corner_px: Points, shape: tuple[int, ...], px_per_mm: fl
     return canvas * np.float32(min(1, wanted / (thickness + 0.6)) / 255)
 
 
-def _lay(rng: Generator, paper: Image, ink: Ink, px_per_mm: float, depth: float) -> None:
+def lay_ink(rng: Generator, paper: Image, ink: Ink, px_per_mm: float, depth: float) -> None:
+    """Add ink to a picture of the sheet. `depth` runs from a pigment (0) to a dye (1)."""
     every, reach = np.concatenate(ink.paths_mm), ink.pen.width_mm / 2 + 3 * ink.soft_mm + 0.4
     low = np.maximum(np.floor((every.min(0) - reach) * px_per_mm), 0).astype(int)
     high = np.maximum(np.ceil((every.max(0) + reach) * px_per_mm), 0).astype(int)
@@ -89,5 +90,5 @@ def paint(rng: Generator, scene: Scene, px_per_mm: float) -> Image:
     depth = rng.random()
     for ink in sorted(scene.ink, key=lambda ink: ink.opaque):
         if ink.paths_mm:
-            _lay(rng, paper, ink, px_per_mm, depth)
+            lay_ink(rng, paper, ink, px_per_mm, depth)
     return paper

@@ -18,7 +18,8 @@ AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 TRIES = 60  # at finding room for a shape or a dot
 
 
-def _point_in(rng: Generator, region: BaseGeometry) -> Points:
+def point_in(rng: Generator, region: BaseGeometry) -> Points:
+    """A random point of a region."""
     points = rng.uniform(region.bounds[:2], region.bounds[2:], (TRIES, 2))
     return np.asarray(points[np.argmax(shapely.contains_xy(region, points[:, 0], points[:, 1]))])
 
@@ -45,7 +46,7 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
             gaps = "gaps" in tags and rng.random() < 0.7
             figure = draw_figure(rng, kind, radius * rng.uniform(0.93, 1.07), angle, printed=printed, gaps=gaps)
             for _ in range(TRIES):
-                place = _point_in(rng, rooms[side])
+                place = point_in(rng, rooms[side])
                 outline = shapely.affinity.translate(figure.outline, place[0], place[1])
                 apart = (outline.distance(other.outline) > pens[side].width_mm + 1.2 for other in scene.shapes)
                 if rooms[side].contains(outline) and all(apart):
@@ -72,17 +73,18 @@ def play(rng: Generator, scene: Scene, most_shots: int, *, grazing: float = 0.2,
             return
         for _ in range(TRIES):
             radius = radii_mm[side] * rng.uniform(0.75, 1.25)
-            spot, void = _aim(rng, scene, side, aim_mm, grazing)
-            if _has_room(scene, side, spot, radius, void=void):
-                _fire(rng, scene, side, spot, radius, void=void)
+            spot, void = aim(rng, scene, side, aim_mm, grazing)
+            if has_room(scene, side, spot, radius, void=void):
+                fire(rng, scene, side, spot, radius, void=void)
                 break
 
 
-def _aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float) -> tuple[Points, bool]:
+def aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float) -> tuple[Points, bool]:
+    """Where a player would put the next dot, and whether that is in a no-play zone."""
     tags, luck = scene.tags, rng.random()
     zones = (scene.area - scene.playable.buffer(6)) & scene.fold.half(side)
     if "void" in tags and luck < 0.15 and zones.area > 100:
-        return _point_in(rng, zones), True
+        return point_in(rng, zones), True
     own = [centre(shot.dot) for shot in scene.shots if shot.side == side]
     theirs = [centre(shot.mark) for shot in scene.shots if shot.side != side]
     if luck < 0.3 and (beside := own if "touching" in tags else theirs if "on-a-mark" in tags else []):
@@ -97,7 +99,8 @@ def _aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float)
     return scene.crease.mirror(centre(target.outline) + rng.normal(0, aim_mm, 2)), False
 
 
-def _has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> bool:
+def has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> bool:
+    """Whether a dot fits here, on this half and clear of the other blots."""
     allowed = (scene.area - scene.playable if void else scene.playable).buffer(-radius_mm - 2)
     if not allowed.contains(shapely.Point(spot)) or scene.crease.offset(spot) * (2 * side - 1) < radius_mm + 1:
         return False
@@ -117,7 +120,8 @@ def _ragged(rng: Generator, size: float) -> Points:
     return np.asarray(1 + ripple)[:, None]
 
 
-def _fire(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> None:
+def fire(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> None:
+    """Add a shot to the scene: the dot's ink, then the mark's if it transfers."""
     tags, pen, squash = scene.tags, scene.pens[side], rng.uniform(1, 1.18)
     scribbled = "scribbled-dots" in tags
     rim = turned(heading(AROUND) * [squash, 1 / squash], rng.uniform(0, 7)) * radius_mm

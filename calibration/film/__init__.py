@@ -1,0 +1,93 @@
+"""A seeded renderer of filmed games with known truth.
+
+`film(seed, tags)` gives a whole game, `still_sheet(seed, tags)` one in which hands pass and nobody plays, and
+`mix(seed)` random conditions to pass as tags.
+"""
+
+import itertools
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from calibration.film.conditions import mix, settle
+from calibration.film.director import direct
+from calibration.film.frames import expose
+from calibration.film.game import play_out, set_up
+from calibration.film.optics import Camera, place_camera
+from calibration.film.timeline import Timeline
+from calibration.film.truth import describe
+from referee.arrays import Image
+
+__all__ = ["Film", "film", "mix", "still_sheet"]
+
+CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    """A film and all that is known about it. Frames are drawn only when they are asked for."""
+
+    seed: int
+    fps: float
+    camera: Camera
+    timeline: Timeline
+
+    def __len__(self) -> int:
+        return int(self.timeline.seconds * self.fps) + 1
+
+    @cached_property
+    def truth(self) -> dict[str, Any]:
+        return describe(self.camera, self.timeline, len(self) / self.fps)
+
+    def frames(self, times_s: Iterable[float] | None = None) -> Iterator[Image]:
+        """Every frame in blue, green and red, or only those at some rising times. Frame n is at n / fps."""
+        times_s = (number / self.fps for number in range(len(self))) if times_s is None else times_s
+        return expose(self.seed, self.camera, self.timeline, times_s)
+
+    def endless(self) -> Iterator[Image]:
+        """The frames, over and over."""
+        return itertools.chain.from_iterable(self.frames() for _ in itertools.count())
+
+    def save(self, path: str | Path) -> None:
+        """Write an .mp4 or an .avi, and the truth beside it as .json."""
+        path = Path(path)
+        if path.suffix not in CODECS:
+            raise ValueError(f"a film's name must end in {' or '.join(CODECS)}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # OpenCV's own MJPG writer takes a quality; FFmpeg's chooses a high one for mp4v.
+        backend = cv2.CAP_OPENCV_MJPEG if path.suffix == ".avi" else cv2.CAP_FFMPEG
+        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix])
+        writer = cv2.VideoWriter(str(path), backend, codec, self.fps, self.camera.lens.size_px)
+        if not writer.isOpened():
+            raise OSError(f"cannot write {path}")
+        writer.set(cv2.VIDEOWRITER_PROP_QUALITY, 85)
+        for frame in self.frames():
+            writer.write(frame)
+        writer.release()
+        path.with_suffix(".json").write_text(json.dumps(self.truth))
+
+
+def film(seed: int, tags: Iterable[str] = (), fps: float = 10) -> Film:
+    """A film of a whole game. The same seed and tags give the same game at any frame rate."""
+    rng, tags = np.random.default_rng([seed, 11]), settle(tags)
+    games = [set_up(rng, tags)]
+    if "fresh-sheet" in tags:
+        games.append(set_up(rng, tags - {"joined"}, like=games[0].scene))
+    for game in games:
+        play_out(rng, game)
+    camera = place_camera(rng, games[0].scene)
+    return Film(seed, fps, camera, direct(rng, camera, games))
+
+
+def still_sheet(seed: int, tags: Iterable[str] = (), fps: float = 10, seconds: float = 60) -> Film:
+    """At least `seconds` of a sheet with its shapes and of passing hands. It ends as it starts, so it can loop."""
+    rng = np.random.default_rng([seed, 12])
+    game = set_up(rng, settle(tags))
+    camera = place_camera(rng, game.scene)
+    return Film(seed, fps, camera, direct(rng, camera, [game], idle_s=seconds))

@@ -1,0 +1,66 @@
+"""The conditions that a film can have, by name, and random mixes of them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+FOULS = ("out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed")
+# Each group lists conditions that exclude each other, with the chance of each in a mix.
+GROUPS = (
+    {"short": 0.7},
+    {"720p": 0.25, "1080p": 0.75},
+    {"official": 0.15, "printed": 0.06, "tilted-fold": 0.08, "one-pen": 0.2},
+    {"ruled": 0.14, "squared": 0.06},
+    {"faint": 0.14},
+    {"no-transfer": 0.1},
+    {"tented": 0.1, "curled": 0.05},
+    {"crossed-out": 0.12},
+    {"writing": 0.1},
+    {"shadow": 0.12},
+    {"lamp": 0.1, "dim": 0.05},
+    {"white-desk": 0.08},
+    {"hand-held": 0.2, "bumped": 0.15},
+    {"refocus": 0.15},
+    {"turned-round": 0.12},
+    {"mirrored": 0.1},
+    {"joined": 0.08, "drawing": 0.08},
+    {"unseen-turn": 0.08},
+    {"idle-hands": 0.2},
+    {"holding": 0.15},
+    {"extra-shot": 0.06, **dict.fromkeys(FOULS, 0.05)},
+    {"fresh-sheet": 0.05},
+)
+ASKED_FOR = (  # no mix has these
+    *("wide-angle", "upright", "unfinished", "foldshot-digital", "lengthwise", "third-pen", "alike-colours"),
+    *("yellow-pad", "dotted", "punched", "crease-off", "crease-only", "barely", "scribbled-dots", "scribbled-out"),
+    *("gaps", "odd-shapes", "doodles", "touching", "on-a-mark", "near-fold"),
+)
+KNOWN = frozenset(tag for group in (*GROUPS, ASKED_FOR) for tag in group)
+
+
+def settle(tags: Iterable[str]) -> frozenset[str]:
+    """The conditions with those that they need. Raises ValueError if they are unknown or cannot go together."""
+    tags = frozenset(tags)
+    if unknown := tags - KNOWN:
+        raise ValueError(f"unknown conditions: {', '.join(sorted(unknown))}")
+    for pair in (("wrong-half", "one-pen"), ("drawing", "joined"), ("drawing", "printed"), ("720p", "1080p")):
+        if tags.issuperset(pair):
+            raise ValueError(f"{pair[0]} cannot go with {pair[1]}")
+    if "no-play-zone" in tags and "official" not in tags:
+        tags |= {"tilted-fold"}
+    return tags if "720p" in tags else tags | {"1080p"}
+
+
+def mix(seed: int) -> frozenset[str]:
+    """Conditions at random."""
+    rng, tags = np.random.default_rng([seed, 10]), set()
+    for group in GROUPS:
+        place = int(np.searchsorted(np.cumsum(list(group.values())), rng.random()))
+        tags.update(list(group)[place : place + 1])
+    if tags & {"official", "printed"}:
+        tags -= {"ruled", "squared"}
+    if "printed" in tags:
+        tags.discard("drawing")
+    if "one-pen" in tags:  # its fold is level, and the rules do not say how its rounds go on after a foul
+        tags -= {"wrong-half", "no-play-zone", "out-of-turn", "two-dots", "extra-shot"}
+    return settle(tags)
