@@ -13,11 +13,11 @@ from referee.game.board import Fold, Point, opponent
 from referee.game.following import Followed, follow, moved, still_pending
 from referee.game.geometry import ring_points
 from referee.game.ruling import REAL_DOUBT
+from referee.keeping.readings import without_pixels
 from referee.photo import Photo
 from referee.reading import Reading
 from referee.web.errors import OtherSheetError
 from referee.web.games import KeptPhoto, Pointers, Sight, Step
-from referee.web.store.photos import without_pixels
 
 OTHER_SHEET = (
     "This does not look like the same sheet, so the game is unchanged. Photograph the whole sheet, opened flat, "

@@ -15,6 +15,7 @@ from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
 from referee.game.board import Doubt
+from referee.keeping.readings import reading_from, reading_json
 from referee.photo import load_photo
 from referee.web.documents import game_dict
 from referee.web.errors import NewerFormatError, StorageError
@@ -22,7 +23,6 @@ from referee.web.games import Ruled
 from referee.web.library import Library
 from referee.web.pictures import picture
 from referee.web.store.photos import Photos
-from referee.web.store.readings import reading_from, reading_json
 
 # Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
 VERSION_1 = Path(__file__).parent / "version-1"

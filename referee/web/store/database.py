@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from referee.errors import NotFoundError, UsageError
+from referee.keeping.readings import Json
 from referee.web.errors import NewerFormatError, StorageError
 from referee.web.games import Game
 from referee.web.store import records
-from referee.web.store.readings import Json
 
 DATABASE_VERSION = 1
 LOCKED_S = 20  # how long to wait for another writer, on a disk that is busy with thirty photos

@@ -9,9 +9,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from referee.errors import RefereeError
+from referee.keeping.disk import write_whole
 from referee.photo import Photo, load_photo
 from referee.web.errors import StorageError
 from referee.web.games import KeptPhoto, new_id
@@ -19,11 +18,6 @@ from referee.web.store.stripping import stripped
 
 HELD_PHOTOS = 3  # decoded, at up to 110 MB each: those being read, and the one whose evidence is being looked at
 ABANDONED_S = 3600  # a folder with no game that is older than this was left by a kill, and is no upload under way
-
-
-def without_pixels(name: str, size_px: tuple[int, int]) -> Photo:
-    """A stand-in for a kept photo, for ruling, which needs no pixels."""
-    return Photo(np.zeros((0, 0, 3), np.uint8), size_px, name)
 
 
 class Photos:
@@ -39,7 +33,7 @@ class Photos:
         photo = load_photo(content)
         clean, suffix = stripped(content, photo)
         kept = KeptPhoto(new_id() + suffix, photo.size_px)
-        _write_whole(self.path(game_id, kept), clean)
+        write_whole(self.path(game_id, kept), clean)
         self._hold(self.path(game_id, kept), Photo(photo.pixels, kept.size_px, kept.name))
         return kept
 
@@ -81,24 +75,3 @@ class Photos:
             while len(self._held) > HELD_PHOTOS:
                 self._held.popitem(last=False)
         return photo
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    """The file is on the disk under its name before the database is told of it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".part")
-    try:
-        with draft.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    for folder in (path.parent, path.parent.parent):
-        with suppress(OSError):  # Windows cannot open a folder, and does not need to
-            descriptor = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)

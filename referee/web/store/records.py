@@ -4,9 +4,7 @@ import json
 
 from referee.game.corrections import Corrections
 from referee.game.rules import RULE_SETS, Agreement
-from referee.web.errors import NewerFormatError
-from referee.web.games import KeptPhoto, Pointers, Settings, Sight, Step
-from referee.web.store.readings import (
+from referee.keeping.readings import (
     Json,
     pieces_from,
     pieces_json,
@@ -17,6 +15,9 @@ from referee.web.store.readings import (
     spot_from,
     spot_json,
 )
+from referee.report.case import Assumed
+from referee.web.errors import NewerFormatError
+from referee.web.games import KeptPhoto, Pointers, Settings, Sight, Step
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
 RECORD_VERSION = 1
@@ -37,10 +38,12 @@ def unpack(text: str) -> Json:
 
 def settings_json(settings: Settings) -> Json:
     """A game's settings."""
+    agreement = settings.agreement
     return {
-        "rules": settings.agreement.rules.name,
-        "unseen": settings.agreement.unseen,
-        "extra_shot": settings.agreement.extra_shot,
+        "rules": agreement.rules.name,
+        "assumed": {"from_board": agreement.from_board} if isinstance(agreement, Assumed) else None,
+        "unseen": agreement.unseen,
+        "extra_shot": agreement.extra_shot,
         "names": dict(settings.names),
         "paper_mm": settings.paper_mm,
     }
@@ -48,7 +51,8 @@ def settings_json(settings: Settings) -> Json:
 
 def settings_from(data: Json) -> Settings:
     """The reverse of `settings_json`."""
-    agreement = Agreement(RULE_SETS[data["rules"]], data["unseen"], data["extra_shot"])
+    agreed = RULE_SETS[data["rules"]], data["unseen"], data["extra_shot"]
+    agreement = Assumed(*agreed, data["assumed"]["from_board"]) if data.get("assumed") else Agreement(*agreed)
     return Settings(agreement, data["names"], data["paper_mm"] and tuple(data["paper_mm"]))
 
 

@@ -7,11 +7,17 @@ import numpy as np
 from referee.game.aligning import Pieces
 from referee.game.board import Blot, Doubt, Fold, Point, Ring, Shape, Shot
 from referee.game.geometry import ring_points
+from referee.game.printed import BoardCode
+from referee.photo import Photo
 from referee.reading import CloserView, Pen, Reading, SpotReading
 from referee.sheetmap import SheetMap
-from referee.web.store.photos import without_pixels
 
 Json: TypeAlias = dict[str, Any]
+
+
+def without_pixels(name: str, size_px: tuple[int, int]) -> Photo:
+    """A stand-in for a kept photo, for ruling, which needs no pixels."""
+    return Photo(np.zeros((0, 0, 3), np.uint8), size_px, name)
 
 
 def reading_json(reading: Reading) -> Json:
@@ -37,6 +43,7 @@ def reading_json(reading: Reading) -> Json:
             for view in reading.closer
         ],
         "why_no_game": reading.why_no_game,
+        "code": reading.code and {"rules": reading.code.rules, "paper": reading.code.paper},
     }
 
 
@@ -65,6 +72,7 @@ def reading_from(data: Json) -> Reading:
             for view in data["closer"]
         ),
         why_no_game=data["why_no_game"],
+        code=BoardCode(data["code"]["rules"], data["code"]["paper"]) if data.get("code") else None,
     )
 
 

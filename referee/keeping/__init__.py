@@ -1,0 +1,1 @@
+"""Keeping things on disk: a reading as JSON, and files written whole or not at all."""
