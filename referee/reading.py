@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from referee.errors import NoGameError
 from referee.game.board import Blot, Board, Doubt, Fold, Player, Point, Ring, Shape, Shot
+from referee.game.printed import BoardCode
 from referee.photo import Photo
 from referee.sheetmap import SheetMap
 
@@ -58,6 +59,7 @@ class Reading:
     added_ids: tuple[str, ...] = ()  # the shots that came from `Hints.dots_px`
     closer: tuple[CloserView, ...] = ()
     why_no_game: str | None = None
+    code: BoardCode | None = None  # on one of the referee's own printed boards
 
     def board(self) -> Board:
         """The game on the sheet. Raises `NoGameError` if there is none."""

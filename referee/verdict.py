@@ -15,6 +15,15 @@ class Sheet:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BoardCode:
+    """What the QR code on one of the referee's own printed boards says."""
+
+    rules: str
+    paper: str
+    gave_rules: bool  # whether nobody chose rules, so that these were used
+
+
+@dataclass(frozen=True, kw_only=True)
 class Fold:
     """The fold, by its two ends."""
 
@@ -107,6 +116,7 @@ class Verdict:
     outcome: Outcome
     warnings: tuple[Notice, ...]
     changes: tuple[Change, ...]
+    board_code: BoardCode | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `referee judge --json` prints."""

@@ -12,7 +12,7 @@ __all__ = ["judge"]
 def judge(
     photo: Source,
     *,
-    rules: Literal["fold-to-fire", "foldshot", "foldshot-digital"] = "fold-to-fire",
+    rules: Literal["fold-to-fire", "foldshot", "foldshot-digital"] | None = None,
     paper: str | tuple[float, float] | None = None,
     names: Mapping[str, str] | None = None,
     unseen: Literal["mirror", "miss"] = "mirror",
@@ -27,6 +27,7 @@ def judge(
     """Rule on the game in a photo, given as a path, a file's bytes or an RGB array.
 
     The options are those that `referee judge` has for a whole game, with points in the photo's pixels.
+    With no `rules` or `paper`, those of a printed board's code are used, or else Fold to Fire on A4 or Letter.
     Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
     threads at once.
     """

@@ -15,12 +15,12 @@ from referee.errors import RefereeError, UsageError
 from referee.game.board import Point, Ring
 from referee.game.corrections import Corrections
 from referee.game.paper import A4_MM, A5_MM, LETTER_MM
-from referee.game.rules import RULE_SETS, Agreement, Unseen
+from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, Unseen
 from referee.game.ruling import Call
 from referee.game.wording import listed
 from referee.photo import Photo, load_photo
 from referee.reading import Hints
-from referee.report.case import Terms
+from referee.report.case import Assumed, Terms
 
 Word = TypeVar("Word", bound=str)
 
@@ -30,18 +30,22 @@ PAPER_SIDES_MM = (40, 1200)  # from a small note to A0; a smaller figure is sure
 
 
 def make_terms(
-    rules: str,
+    rules: str | None,
     names: Mapping[str, str] | None,
     unseen: str,
     extra_shot: bool,
     calls: Mapping[str, str] | None,
     drop: Sequence[str],
 ) -> Terms:
-    """How to rule on a reading. Raises `UsageError` for a value that makes no sense."""
-    rule_set = RULE_SETS[_choose(rules, RULE_SETS, "The rules")]
+    """How to rule on a reading. Raises `UsageError` for a value that makes no sense.
+
+    With no `rules`, they are those of a printed board's code, or else Fold to Fire.
+    """
+    rule_set = FOLD_TO_FIRE if rules is None else RULE_SETS[_choose(rules, RULE_SETS, "The rules")]
     if not isinstance(extra_shot, int | np.bool_):
         raise _wrong_type("The extra shot must be True or False", extra_shot)
-    agreement = Agreement(rule_set, _choose(unseen, get_args(Unseen), "The ruling on unseen marks"), bool(extra_shot))
+    on_unseen = _choose(unseen, get_args(Unseen), "The ruling on unseen marks")
+    agreement = (Assumed if rules is None else Agreement)(rule_set, on_unseen, bool(extra_shot))
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
     called = {shot.strip().lower(): _choose(call, get_args(Call), "A call") for shot, call in calls.items()}
     return Terms(agreement, _names(names), Corrections(called, _dropped(drop)))

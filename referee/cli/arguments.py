@@ -30,15 +30,15 @@ def add_photo_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_paper_argument(parser: argparse.ArgumentParser) -> None:
     """Add the size of the paper that was played on."""
-    parser.add_argument("--paper", metavar="SIZE", help="a4, letter, a5 or WxH in mm (default: A4 or Letter, as fits)")
+    sizes = "a4, letter, a5 or WxH in mm (default: a printed board's, or else A4 or Letter, as fits)"
+    parser.add_argument("--paper", metavar="SIZE", help=sizes)
 
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     """Add who played and by which rules, and give their group."""
     game = parser.add_argument_group("the game")
-    game.add_argument(
-        "--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help="(default: %(default)s)"
-    )
+    unchosen = f"(default: those that a printed board's code gives, or else {FOLD_TO_FIRE.name})"
+    game.add_argument("--rules", type=str.lower, choices=RULE_SETS, help=unchosen)
     game.add_argument("--names", action="append", default=[], metavar="blue=Ana,red=Ben", help="by pen, or by A and B")
     game.add_argument("--extra-shot", action="store_true", help="a hit earns another shot")
     unseen = "a mark that does not show lies where the fold would put it (default), or is a miss"

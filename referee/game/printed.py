@@ -1,7 +1,6 @@
 """Where things lie on the referee's own printed boards, and what their QR code says. Printing and reading share it."""
 
 from dataclasses import dataclass
-from typing import Self
 
 from referee.game.board import Point, Ring
 from referee.game.paper import A4_MM, LETTER_MM
@@ -12,9 +11,11 @@ CODE_FORMAT = "REFEREE1"
 SIDE_MM = 10.0  # from the paper's edge to the frame; home printers need up to 6.4
 END_MM = 13.0  # from the top and the foot to any ink; some inkjets need 12.7 at the foot
 BAND_MM = 34.0  # from the top and the foot to the frame, with room for the names and the code
-CODE_MM = 16.8  # 21 modules of 0.8 mm, which a photo of 3 pixels a millimetre still shows
+CODE_MM = 16.8  # a module is then 0.8 mm, which a photo of 3 pixels a millimetre still shows
+CODE_MODULES = 21
 
 PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}
+PAPER_TITLES = {"a4": "A4", "letter": "Letter"}
 RULES_WORDS: dict[RulesName, str] = {"fold-to-fire": "FTF", "foldshot": "FS", "foldshot-digital": "FSD"}
 
 
@@ -35,11 +36,15 @@ class BoardCode:
         """The code's content, short enough for the smallest QR code."""
         return f"{CODE_FORMAT} {RULES_WORDS[self.rules]} {self.paper.upper()}"
 
-    @classmethod
-    def from_text(cls, text: str) -> Self | None:
-        """The code with this content. None for anybody else's."""
-        codes = (cls(rules, paper) for rules in RULES_WORDS for paper in PAPERS_MM)
-        return next((code for code in codes if code.text == text), None)
+    def modules(self) -> list[list[int]]:
+        """The QR code's rows, with 1 for black. Each code has a mask of its own, so that no two look alike."""
+        import segno
+
+        symbol = segno.make_qr(self.text, error="M", version=1, mask=CODES.index(self), boost_error=False)
+        return [list(row) for row in symbol.matrix]
+
+
+CODES = tuple(BoardCode(rules, paper) for rules in RULES_WORDS for paper in PAPERS_MM)
 
 
 def frame_mm(paper_mm: Point) -> Ring:
@@ -48,6 +53,6 @@ def frame_mm(paper_mm: Point) -> Ring:
     return (SIDE_MM, BAND_MM), (right, BAND_MM), (right, foot), (SIDE_MM, foot)
 
 
-def code_corner_mm(paper_mm: Point) -> Point:
-    """The top left corner of the QR code, which stands above the frame's right end."""
-    return paper_mm[0] - SIDE_MM - CODE_MM, END_MM
+def code_places_mm(paper_mm: Point) -> tuple[Point, Point]:
+    """Where the QR code's top left corner may be: above the frame's left end, or above its right."""
+    return (SIDE_MM, END_MM), (paper_mm[0] - SIDE_MM - CODE_MM, END_MM)

@@ -18,7 +18,7 @@ from referee.game.board import PLAYERS, Board, Player, Point, Shape
 from referee.game.printed import frame_mm
 from referee.game.rules import RuleSet
 from referee.play.fairness import rate_halves
-from referee.play.ground import Ground, distance_mm
+from referee.play.ground import SHAPE_GAP_MM, Ground, distance_mm
 from referee.play.lots import Lots
 from referee.play.seeds import seed_key, tidy_seed
 from referee.play.stencils import REACHES, STENCILS, cut
@@ -33,10 +33,12 @@ WIDTHS_MM = {"easy": (22.0, 28.0), "medium": (16.0, 21.0), "hard": (11.5, 15.0)}
 SLANTS_DEG = {"easy": (5, 15), "medium": (15, 30), "hard": (30, 44)}  # from level or upright, when no angle is given
 VARIETY = (1.3, 0.75)  # the largest and smallest of a varied set, to the middle one
 UNIFORM_KINDS = ("circle", "square", "triangle", "hexagon", "star", "heart")
-LEAST_WIDTH_MM = 8.0  # a smaller shape is little more than a bold dot
+# The share of a half that shapes may claim, each as the square round it. Past 0.65, scattering often finds no room.
+CROWDING = {"easy": 0.62, "medium": 0.5, "hard": 0.4}
+LEAST_WIDTH_MM = 7.0  # a smaller shape is little more than a bold dot
 SHRINK = 0.94  # of all shapes, each time that a crowded half has no room for them
 RIVALS = 8  # halves laid out at a time, of which two are kept
-ROUNDS = 40  # of rivals, which is enough to shrink the largest shapes to the least
+ROUNDS = 60  # of shrinking or of rivals; on A4 or Letter a third of these are enough
 EVEN = 0.01  # the most by which the halves' ratings may differ, as a share
 MIRROR_GAP_MM = 6.0  # a shape that landed on an opponent's would show where to aim, and pass for its wet ghost
 
@@ -90,9 +92,11 @@ def _deal_shapes(
     lots: Lots, ground: Ground, rules: RuleSet, count: int, level: Level
 ) -> tuple[tuple[Shape, ...], dict[Player, float]]:
     kinds, widths = _choose_set(lots, rules, count, level)
+    room_mm2 = CROWDING[level] * ground.room_mm2
     for _ in range(ROUNDS):
         reaches = [REACHES[kind] * width for kind, width in zip(kinds, widths, strict=True)]
-        halves = [half for _ in range(RIVALS) if (half := ground.scatter(lots, reaches))]
+        crowded = math.fsum(side * side for side in (2 * reach + SHAPE_GAP_MM for reach in reaches)) > room_mm2
+        halves = [] if crowded else [half for _ in range(RIVALS) if (half := ground.scatter(lots, reaches))]
         if len(halves) < RIVALS / 2:
             widths = [width * SHRINK for width in widths]
             if min(widths) < LEAST_WIDTH_MM:

@@ -12,6 +12,7 @@ from referee.play.lots import Lots, heading
 EDGE_GAP_MM = 4.0  # from a shape to the frame or a no-play zone, with room for a dot's width
 FOLD_GAP_MM = 7.0  # a crease wanders, and paper lifts beside it
 SHAPE_GAP_MM = 5.0  # no mark can touch two shapes
+SQUARE_MM = 6.0  # fine enough to tell a half's area to a few parts in a hundred
 TRIES = 150  # places for one shape, before its half is given up
 
 
@@ -59,6 +60,16 @@ class Ground:
         width, height = self.reach_mm
         return min(min(width - abs(x), height - abs(y)) for x, y in (place, self.mirror(place)))
 
+    @property
+    def room_mm2(self) -> float:
+        """The area of a half that shapes may cover, counted in squares."""
+        columns, rows = (range(-int(reach / SQUARE_MM), int(reach / SQUARE_MM) + 1) for reach in self.reach_mm)
+        places = ((x * SQUARE_MM, y * SQUARE_MM) for x in columns for y in rows)
+        return SQUARE_MM * SQUARE_MM * sum(self._holds(place, 0) for place in places)
+
+    def _holds(self, place: Point, reach_mm: float) -> bool:
+        return self.to_fold_mm(place) >= reach_mm + FOLD_GAP_MM and self.to_edge_mm(place) >= reach_mm + EDGE_GAP_MM
+
     def scatter(self, lots: Lots, reaches_mm: Sequence[float]) -> list[Point] | None:
         """A place on A's half for each of some discs, the largest first. None if one finds no room."""
         width, height = self.reach_mm
@@ -68,11 +79,7 @@ class Ground:
                 x, y = lots.between(-width, width), lots.between(-height, height)
                 place = (x, y) if self.to_fold_mm((x, y)) > 0 else (-x, -y)
                 gaps = (distance_mm(place, other) - size for other, size in zip(places, reaches_mm, strict=False))
-                if (
-                    self.to_fold_mm(place) >= reach + FOLD_GAP_MM
-                    and self.to_edge_mm(place) >= reach + EDGE_GAP_MM
-                    and all(gap >= reach + SHAPE_GAP_MM for gap in gaps)
-                ):
+                if all(gap >= reach + SHAPE_GAP_MM for gap in gaps) and self._holds(place, reach):
                     places.append(place)
                     break
             else:

@@ -9,6 +9,7 @@ from referee.errors import UsageError
 
 LONGEST_SEED = 1000  # characters; it must fit in the address of a web page
 KEY = re.compile(r"key-[0-9a-f]{12}")
+PLAIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
 COLOURS = ("amber", "coral", "green", "hazel", "indigo", "jade", "lemon", "olive", "plum", "ruby", "silver", "teal")
 ANIMALS = ("badger", "crane", "fox", "gecko", "hare", "heron", "lynx", "moth", "otter", "puffin", "seal", "wren")
 
@@ -29,6 +30,12 @@ def seed_key(seed: str) -> str:
     if KEY.fullmatch(tidy):
         return tidy
     return f"key-{hashlib.sha256(tidy.encode('utf-8', 'surrogatepass')).hexdigest()[:12]}"
+
+
+def plain_seed(seed: str) -> str:
+    """The seed if any keyboard and any shell take it as it is, or else its key."""
+    tidy = tidy_seed(seed)
+    return tidy if PLAIN.fullmatch(tidy) else seed_key(tidy)
 
 
 def new_seed() -> str:

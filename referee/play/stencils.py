@@ -17,10 +17,10 @@ def _spokes(lengths: Sequence[float], stretch: float = 1.0) -> list[Point]:
 
 
 def _heart() -> list[Point]:
-    """A square on its corner with a round lobe on each upper side."""
-    ways = (heading(degrees) for degrees in range(-135, 46, CURVE_STEP_DEG))
-    right = [(0.5 + x * math.sqrt(0.5), -0.35 + y * math.sqrt(0.5)) for x, y in ways]
-    return [*right, (0.0, 1.15), *((-x, y) for x, y in reversed(right[1:]))]
+    """Two round lobes, from the notch to where straight sides run on to the tip."""
+    ways = (heading(degrees) for degrees in range(-155, 46, CURVE_STEP_DEG))
+    right = [(0.54 + 0.53 * x, -0.42 + 0.53 * y) for x, y in ways]
+    return [(0.0, -0.48), *right, (0.0, 0.92), *((-x, y) for x, y in reversed(right))]
 
 
 def _to_size(corners: Sequence[Point]) -> Ring:

@@ -1,12 +1,14 @@
 """A reading joined with the judgement of it: all that a report needs, apart from the photo."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
-from referee.game.board import Doubt
+from referee.game.board import Doubt, remark
 from referee.game.corrections import Corrections
 from referee.game.judgement import Judgement, rule_board
-from referee.game.rules import Agreement
+from referee.game.printed import PAPER_TITLES, BoardCode
+from referee.game.rules import RULE_SETS, Agreement
 from referee.game.wording import listed
 from referee.reading import Hints, Reading
 from referee.report.additions import possible_shot, require_new_dots, still_possible
@@ -14,13 +16,33 @@ from referee.report.names import Names, name_players
 from referee.verdict import Change
 
 AS_A_NOUN = {"hit": "a hit", "miss": "a miss", "void": "void"}
+SAME_PAPER_MM = 5.0  # a scan is cropped no better than this, and A4 and Letter are 19 mm apart
+
+
+@dataclass(frozen=True)
+class Assumed(Agreement):
+    """An agreement whose rules nobody chose, so that a printed board's code may give them."""
+
+    from_board: bool = False
+
+
+def with_board_rules(agreement: Agreement, code: BoardCode | None) -> Agreement:
+    """The agreement under the rules of a board's code, unless people chose theirs."""
+    if code is None or not isinstance(agreement, Assumed):
+        return agreement
+    return replace(agreement, rules=RULE_SETS[code.rules], from_board=True)
+
+
+def is_from_board(agreement: Agreement) -> bool:
+    """Whether a board's code gave the rules."""
+    return isinstance(agreement, Assumed) and agreement.from_board
 
 
 @dataclass(frozen=True)
 class Terms:
     """All that people can choose or change without a second look at the photo."""
 
-    agreement: Agreement = field(default_factory=Agreement)
+    agreement: Agreement = field(default_factory=Assumed)
     names: Mapping[str, str] = field(default_factory=dict)  # see `name_players`
     corrections: Corrections = field(default_factory=Corrections)
 
@@ -40,7 +62,7 @@ class Case:
     def warnings(self) -> tuple[Doubt, ...]:
         """Every warning, those about the photo first."""
         possible = (possible_shot(self.reading, shot, self.players.titles) for shot in self.judgement.possible_shots)
-        return (*self.judgement.warnings, *possible, *self.players.warnings)
+        return (*self.judgement.warnings, *possible, *self.players.warnings, *_unlike_board(self))
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -49,13 +71,29 @@ class Case:
 
 
 def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
-    """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`."""
+    """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`.
+
+    The case's own terms hold the rules that were applied, which may be a printed board's.
+    """
     terms, hints = terms or Terms(), hints or Hints()
+    terms = replace(terms, agreement=with_board_rules(terms.agreement, reading.code))
     board = replace(reading.board(), maybe_shots=still_possible(reading))
     players = name_players(reading, board.fold, terms.names)
     judgement = rule_board(board, terms.agreement, terms.corrections, players.titles)
     require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
     return Case(source, reading, hints, terms, players, judgement)
+
+
+def _unlike_board(case: Case) -> Iterator[Doubt]:
+    """A warning for each choice that goes against a printed board's code."""
+    code, rules = case.reading.code, case.terms.agreement.rules
+    if code and code.rules != rules.name:
+        printed = f"This board was printed for {RULE_SETS[code.rules].title}"
+        yield remark("rules-unlike-board", f"{printed}, but {rules.title} rules were chosen, and were used.")
+    if code and math.dist(sorted(case.reading.size_mm), code.paper_mm) > SAME_PAPER_MM:
+        printed = f"This board was made for {PAPER_TITLES[code.paper]} paper"
+        size = "{:.0f} by {:.0f} mm".format(*sorted(case.reading.size_mm))
+        yield remark("paper-unlike-board", f"{printed}, but it was measured as {size}.")
 
 
 def _changes(case: Case) -> Iterator[Change]:

@@ -11,7 +11,7 @@ from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.reading import Reading, SpotReading
 from referee.report import words
-from referee.report.case import Case
+from referee.report.case import Case, is_from_board
 from referee.sheetmap import SheetMap
 from referee.verdict import SCHEMA, Notice, Verdict, plain
 
@@ -19,7 +19,7 @@ from referee.verdict import SCHEMA, Notice, Verdict, plain
 def verdict_of(case: Case) -> Verdict:
     """The public form of a case."""
     judgement, reading, agreement = case.judgement, case.reading, case.terms.agreement
-    sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.taken
+    sheet_map, fold, taken, code = reading.sheet_map, judgement.board.fold, judgement.taken, reading.code
     dots_px = _pixels(sheet_map, tuple(ruling.shot.dot.centre_mm for ruling in judgement.rulings))
     marks_px = _pixels(sheet_map, tuple(ruling.shot.mark.centre_mm for ruling in judgement.rulings))
     return Verdict(
@@ -57,6 +57,7 @@ def verdict_of(case: Case) -> Verdict:
         ),
         warnings=_notices(sheet_map, case.warnings),
         changes=case.changes,
+        board_code=code and verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=is_from_board(agreement)),
     )
 
 
@@ -81,6 +82,7 @@ def reading_dict(reading: Reading, source: str | None) -> dict[str, Any]:
         "shots": [_seen_shot(sheet_map, shot) for shot in reading.shots],
         "stray_blots_px": plain(_pixels(sheet_map, tuple(blot.centre_mm for blot in reading.stray_blots))),
         "pens": {player: {"name": pen.name, "rgb": list(map(int, pen.rgb))} for player, pen in reading.pens.items()},
+        "board_code": reading.code and {"rules": reading.code.rules, "paper": reading.code.paper},
         "why_no_game": reading.why_no_game,
         "warnings": plain(_notices(sheet_map, reading.doubts)),
     }

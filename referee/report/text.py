@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from referee.game.board import PLAYERS, Player
 from referee.game.kinds import kind_of
-from referee.game.rules import Agreement
+from referee.game.printed import PAPER_TITLES
+from referee.game.rules import RULE_SETS, Agreement
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.reading import Reading, SpotReading
@@ -51,7 +52,7 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
     def at(point_mm: tuple[float, float]) -> str:
         return "{:.0f},{:.0f}".format(*reading.sheet_map.to_px(point_mm))
 
-    size, fold = "{:.0f} x {:.0f} mm".format(*reading.size_mm), reading.fold
+    size, fold, code = "{:.0f} x {:.0f} mm".format(*reading.size_mm), reading.fold, reading.code
     corners = " ".join(f"{x:.0f},{y:.0f}" for x, y in reading.corners_px or ())
     shapes = []
     for shape in reading.shapes:
@@ -73,6 +74,7 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
         f"Sheet: {size}, with corners at {corners}" if corners else f"Sheet: edges not found; about {size} in view",
         f"Fold: from {at(fold.start_mm)} to {at(fold.end_mm)}" if fold else "Fold: not found",
         f"Pens: {listed([f'{p} {pen.name}' for p, pen in sorted(reading.pens.items())])}" if reading.pens else None,
+        code and f"Board's code: {RULE_SETS[code.rules].title}, on {PAPER_TITLES[code.paper]} paper",
         reading.why_no_game,
     ]
     return _page(opening, {"Shapes": shapes, "Shots": shots, "Warnings": [d.message for d in reading.doubts]}, width)

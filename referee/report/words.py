@@ -7,7 +7,7 @@ from referee.game.rules import Agreement, RuleSet
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
-from referee.report.case import AS_A_NOUN, Case
+from referee.report.case import AS_A_NOUN, Case, is_from_board
 
 
 def headline(case: Case) -> str:
@@ -51,7 +51,8 @@ def caveat(case: Case) -> str | None:
 
 def rule_applied(agreement: Agreement) -> str:
     """The rule set, what it counts as a hit, and any choice made on top of it."""
-    sentences = [f"{agreement.rules.title} rules: {agreement.rules.hit_rule}."]
+    source = ", as the board's code says" if is_from_board(agreement) else ""
+    sentences = [f"{agreement.rules.title} rules{source}: {agreement.rules.hit_rule}."]
     if agreement.extra_shot:
         sentences.append("A hit earns another shot.")
     if agreement.unseen == "miss":

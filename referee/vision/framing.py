@@ -13,6 +13,7 @@ from referee.game.paper import A4_MM, LETTER_MM
 from referee.photo import Photo
 from referee.reading import Hints
 from referee.sheetmap import SheetMap
+from referee.vision.board_code import OwnBoard, find_own_board
 from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
 from referee.vision.tracing import parts, point
 
@@ -37,6 +38,7 @@ class Framing:
     picture_px: Points  # the corners of the photo, less any bars of a screenshot
     whole: bool = True  # whether all four sides were seen
     assumed: bool = False  # whether the corners were given, or are those of a scan
+    own_board: OwnBoard | None = None  # if the sheet is one of the referee's printed boards
 
     def in_view(self) -> shapely.Polygon:
         """The part of the sheet that the photo shows, in millimetres."""
@@ -64,6 +66,10 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
     sheet = find_sheet(photo) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
     if sheet is not None:
         size = paper_size_mm(sheet, photo, hints.paper_mm)
+        upright = size[0] < size[1]
+        own = find_own_board(photo, sheet.corners_px, upright=upright)
+        if own and hints.paper_mm is None:
+            size = own.code.paper_mm if upright else own.code.paper_mm[::-1]
         plane = homography(box_corners(0, 0, *size), sheet.corners_px)
         edge, given = np.concatenate(sheet.sides_px), hints.corners_px is not None
         if given and (shapely.Polygon(edge) & shapely.Polygon(picture)).area < LEAST_SHARE * np.prod(photo.size_px):
@@ -71,14 +77,14 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
             raise UsageError(
                 f"Those corners hold almost none of the photo. Give them in its {width} by {height} pixels."
             )
-        return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given)
+        return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given, own)
     size_px = picture[2] - picture[0]
     papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
     for paper in papers:
         if abs(max(paper) / min(paper) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE:
-            return replace(
-                frame_picture(picture, size_px.max() / max(paper)), corners_px=picture, whole=True, assumed=True
-            )
+            scan = frame_picture(picture, size_px.max() / max(paper))
+            own = find_own_board(photo, picture, upright=size_px[0] < size_px[1])
+            return replace(scan, corners_px=picture, whole=True, assumed=True, own_board=own)
     by_area = np.sqrt(size_px.prod() / (CLOSE_UP_SHARE * np.prod(papers[0])))
     return frame_picture(picture, max(by_area, size_px.max() / LONGEST_MM))
 

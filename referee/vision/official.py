@@ -1,4 +1,4 @@
-"""The official printed board, told by its frame."""
+"""The frame of a printed board: the official one, told by its line, or the referee's own, told by its code."""
 
 import numpy as np
 
@@ -18,6 +18,8 @@ def find_frame(survey: Survey, framing: Framing) -> Points | None:
     """The corners of the printed frame, in millimetres, if the sheet has one."""
     if framing.corners_px is None:
         return None
+    if framing.own_board:
+        return np.asarray(framing.own_board.frame * framing.size_mm)
     upright = box_corners(*FRAME_MM) / LETTER_MM
     turn = upright if framing.size_mm[0] < framing.size_mm[1] else upright[:, ::-1]
     best, least = None, LEAST_SHARE

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.arrays import Image
+from referee.arrays import Image, Points
 from referee.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
@@ -33,6 +33,7 @@ WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a near
 MARKER_MM = 1.2  # what such lines are then taken to be
 IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
 STRAY_RADIUS_MM = 1.0
+FRAME_SLACK_MM = 3.0  # a printer or a bend shifts a board's frame this far, and its code stands 4 mm off
 
 
 def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], None] | None = None) -> Reading:
@@ -42,6 +43,8 @@ def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], N
     """
     framing, survey, outlines = _survey(photo, frame_photo(photo, hints))
     blots = find_blots(survey)
+    if framing.own_board:
+        blots, outlines = _within(framing.own_board.frame * framing.size_mm, blots, outlines)
     layout = find_layout(survey, framing, blots, outlines, hints.fold_px) if outlines else None
     reading = _read_game(photo, hints, survey, layout, outlines) if layout else None
     if reading is None:
@@ -65,9 +68,17 @@ def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outli
     return framing, survey, outlines
 
 
+def _within(frame_mm: Points, blots: Blots, outlines: list[Outline]) -> tuple[Blots, list[Outline]]:
+    """Leave out what lies round a board's frame: the names, the code and the lettering."""
+    room = shapely.Polygon(frame_mm).buffer(FRAME_SLACK_MM)
+    inside = np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))
+    return blots.take(inside), [outline for outline in outlines if room.contains(outline.inside.centroid)]
+
+
 def _bare(framing: Framing) -> Reading:
     corners = None if framing.corners_px is None else ring(framing.corners_px)
-    return Reading(framing.sheet_map, framing.size_mm, corners, area_mm=None, fold=None, shapes=())
+    code = framing.own_board.code if framing.own_board else None
+    return Reading(framing.sheet_map, framing.size_mm, corners, area_mm=None, fold=None, shapes=(), code=code)
 
 
 def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outlines: list[Outline]) -> Reading | None:

@@ -23,6 +23,10 @@ MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and 
 TOO_FAR = "No game was found, and the paper is very small in this picture. Move closer, or use the full-size photo."
 BLURRED = "No game was found, and the picture is blurred. Hold still, tap the sheet to focus, and take it again."
 NO_SHAPES = "No shapes were found. Photograph the whole played sheet, opened flat, from above."
+BLANK_BOARD = (
+    "This is a printed board, but it does not show shapes on both halves. Draw the same shapes on each half, play, "
+    "and photograph it again."
+)
 NO_FOLD = (
     "No fold was found with shapes on both sides of it. Photograph the whole sheet, opened flat, or give the fold "
     "with --fold. To ask about one mark in a close-up, point at it with --spot."
@@ -70,4 +74,6 @@ def why_no_game(survey: Survey, framing: Framing, outlines: list[Outline]) -> st
         return TOO_FAR
     if outlines and blur_mm(survey) > MOST_BLUR_MM:
         return BLURRED
+    if framing.own_board and sum(outline.belief > SURE for outline in outlines) < 2:
+        return BLANK_BOARD
     return NO_FOLD if outlines else NO_SHAPES

@@ -12,7 +12,7 @@ from referee.game.rules import Agreement
 from referee.game.spot import SpotRuling, rule_spot
 from referee.game.wording import listed
 from referee.reading import Hints, Reading, SpotReading
-from referee.report.case import Case, Terms, rule
+from referee.report.case import Assumed, Case, Terms, rule, with_board_rules
 from referee.report.names import name_players
 
 NOT_SEEN_AGAIN = "not-seen-again"
@@ -101,7 +101,7 @@ class Step:
 class Settings:
     """What people choose for a game. Undoing leaves it alone."""
 
-    agreement: Agreement = field(default_factory=Agreement)
+    agreement: Agreement = field(default_factory=Assumed)
     names: Mapping[str, str] = field(default_factory=dict)  # see `name_players`
     paper_mm: Point | None = None
 
@@ -171,6 +171,12 @@ def with_settled_names(game: Game) -> Game:
     names = name_players(reading, reading.fold, game.settings.names).names
     settled = {player.lower(): names[player] for player in PLAYERS if named[player] != unnamed[player]}
     return replace(game, settings=replace(game.settings, names=settled))
+
+
+def with_settled_rules(game: Game) -> Game:
+    """The game under its board's rules if nobody chose any. They then hold, though a later photo hides the code."""
+    agreement = with_board_rules(game.settings.agreement, game.step.sight.reading.code)
+    return replace(game, settings=replace(game.settings, agreement=agreement))
 
 
 def _not_seen_again(missing: tuple[str, ...]) -> tuple[Doubt, ...]:

@@ -9,7 +9,7 @@ from typing import Any
 from referee.web import edits, settings
 from referee.web.documents import summary_dict
 from referee.web.errors import StorageError
-from referee.web.games import Game, KeptPhoto, Ruled, Settings, Step, new_id, with_settled_names
+from referee.web.games import Game, KeptPhoto, Ruled, Settings, Step, new_id, with_settled_names, with_settled_rules
 from referee.web.looking import Reader, first_look
 from referee.web.store.database import Database, now
 from referee.web.store.photos import Photos
@@ -75,6 +75,7 @@ class Library:
         return self._save(replace(game, step=step, depth=game.depth + 1))
 
     def _save(self, game: Game, *, new: bool = False) -> Ruled:
-        ruled = Ruled.of(with_settled_names(game))  # first, so that a game that cannot be ruled is never kept
+        # Ruled first, so that a game that cannot be ruled is never kept.
+        ruled = Ruled.of(with_settled_names(with_settled_rules(game)))
         self.database.save(ruled.game, summary_dict(ruled), new=new)
         return ruled

@@ -1,18 +1,20 @@
 """Checking the settings that a request gives."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from referee.api.options import make_hints, make_terms
 from referee.errors import UsageError
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
+from referee.report.case import Assumed
 from referee.report.printable import printable
 from referee.web.games import Settings
 
 LONGEST_NAME = 60  # characters; a longer one would not fit a headline at any size
 MOST_NAMES = 16  # a name for each colour of pen, and for each half
-QUERY_KEYS = ("rules", "unseen", "extra_shot", "paper", "source", "key")
+QUERY_KEYS = ("rules", "usual_rules", "unseen", "extra_shot", "paper", "source", "key")
 
 
 def settings_dict(settings: Settings) -> dict[str, Any]:
@@ -41,14 +43,21 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         raise UsageError(f"A name may have up to {LONGEST_NAME} characters.")
     names = {printable(key): printable(name) for key, name in names.items()}
     terms = make_terms(now["rules"], names, now["unseen"], now["extra_shot"], {}, ())
-    return Settings(terms.agreement, terms.names, settings.paper_mm)
+    agreement = terms.agreement
+    if "rules" not in changes:  # so that rules which nobody chose stay so
+        agreement = replace(settings.agreement, unseen=agreement.unseen, extra_shot=agreement.extra_shot)
+    return Settings(agreement, terms.names, settings.paper_mm)
 
 
 def from_query(query: Mapping[str, str]) -> Settings:
-    """The settings of a new game, from `rules`, `unseen`, `extra_shot`, `paper` and each `name.<player>`."""
+    """The settings of a new game, from `rules`, `unseen`, `extra_shot`, `paper` and each `name.<player>`.
+
+    `usual_rules` are for a sheet with no board's code, when `rules` is not given.
+    """
     if unknown := [key for key in query if key not in QUERY_KEYS and not key.startswith("name.")]:
         raise UsageError(f"There is no setting {unknown[0]!r}. A query takes {listed([*QUERY_KEYS, 'name.PLAYER'])}.")
     changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
     changes["extra_shot"] = {"true": True, "false": False}.get(query.get("extra_shot", "false"))
     changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}
-    return changed(Settings(paper_mm=make_hints(query.get("paper"), None, None).paper_mm), changes)
+    usual = make_terms(query.get("usual_rules"), {}, "mirror", False, {}, ()).agreement.rules
+    return changed(Settings(Assumed(usual), paper_mm=make_hints(query.get("paper"), None, None).paper_mm), changes)

@@ -3,7 +3,7 @@
 const KEY = "paper-referee.settings.1";
 const MOST_NAMES = 12;
 
-export function remembered() {
+function stored() {
   try {
     return JSON.parse(localStorage.getItem(KEY)) ?? {};
   } catch {
@@ -11,16 +11,23 @@ export function remembered() {
   }
 }
 
+/** The settings of a new game. The last rules are only the usual ones, so that a printed board's own come first. */
+export function remembered() {
+  const { rules, ...rest } = stored();
+  return rules ? { ...rest, usual_rules: rules } : rest;
+}
+
 /** Keep a game's settings. Names go with pens where the pens differ, since halves change with how a photo is held. */
-export function remember({ settings, page }) {
+export function remember({ settings, page, verdict }) {
   const players = page.players ?? [];
   const byPen = new Set(players.map((player) => player.pen).filter(Boolean)).size === 2;
   const given = players.map((player) => [byPen ? player.pen : player.id, settings.names[player.id]]);
   const replaced = ([key, name]) => given.some((pair) => pair[0] === key || pair[1] === name);
-  const earlier = Object.entries(remembered().names ?? {}).filter((pair) => !replaced(pair));
+  const earlier = Object.entries(stored().names ?? {}).filter((pair) => !replaced(pair));
   const names = [...given.filter(([, name]) => name), ...earlier].slice(0, MOST_NAMES);
+  const { rules } = verdict?.board_code?.gave_rules ? stored() : settings;
   try {
-    localStorage.setItem(KEY, JSON.stringify({ ...settings, names: Object.fromEntries(names) }));
+    localStorage.setItem(KEY, JSON.stringify({ ...settings, rules, names: Object.fromEntries(names) }));
   } catch {
     // A private window may refuse, and then simply forgets.
   }

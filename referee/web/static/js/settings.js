@@ -6,7 +6,8 @@ import { html, toggle } from "./dom.js";
 
 export function openSettings(session) {
   const { settings, page } = session.game;
-  const chosen = { ...settings };
+  // The rules are sent only if they are picked, so that a printed board's own stay in force.
+  const chosen = { ...settings, rules: undefined };
   const players = page.players ?? [];
   const inputs = players.map(({ id }) =>
     html("input", { value: settings.names[id], maxlength: about.page.longest_name, autocomplete: "off" }),
