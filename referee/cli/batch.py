@@ -1,7 +1,6 @@
 """Working through many photos: two at a time, reported in order, and never stopped by a bad one."""
 
 import json
-import os
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -9,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from referee.cli.console import FAILED, complain, status_of
-from referee.errors import RefereeError
+from referee.cli.console import FAILED, STATUS_BY_CODE, complain
+from referee.report.failure import Failure
 from referee.report.printable import printable
-from referee.verdict import SCHEMA
 
 THREADS = 2  # each holds a whole photo, so more would cost more memory than a laptop can spare
 LOOK_AHEAD = 4  # photos started and not yet printed: enough that one slow photo does not idle the other thread
@@ -26,13 +24,9 @@ class Result:
     pictures: tuple[tuple[Path, bytes], ...] = ()
 
 
-@dataclass(frozen=True)
-class Failure:
-    """Why a photo gave no result."""
-
-    code: str
-    message: str
-    status: int
+def failure_status(failure: Failure) -> int:
+    """The exit status for a photo that gave no result."""
+    return STATUS_BY_CODE.get(failure.code, FAILED)
 
 
 def run_batch(sources: Sequence[str], work: Callable[[str], Result], *, as_json: bool) -> int:
@@ -42,7 +36,7 @@ def run_batch(sources: Sequence[str], work: Callable[[str], Result], *, as_json:
         for source, result in zip(sources, results, strict=True):
             if isinstance(result, Failure):
                 _report_failure(source, result, as_json)
-                status = max(status, result.status)
+                status = max(status, failure_status(result))
                 continue
             saved = _save(result.pictures)
             status = max(status, FAILED if len(saved) < len(result.pictures) else 0)
@@ -72,14 +66,8 @@ def _in_order(sources: Sequence[str], work: Callable[[str], Result]) -> Generato
 def _attempt(work: Callable[[str], Result], source: str) -> Result | Failure:
     try:
         return work(source)
-    except RefereeError as error:
-        return Failure(error.code, str(error), status_of(error))
     except Exception as error:
-        if os.environ.get("REFEREE_DEBUG"):
-            raise
-        cause = " ".join(f"{type(error).__name__}: {error}".split())
-        message = f"The referee itself failed on this photo ({cause}). Try another photo, and please report this one."
-        return Failure("internal", message, FAILED)
+        return Failure.of(error)
 
 
 def _save(pictures: Sequence[tuple[Path, bytes]]) -> list[str]:
@@ -107,5 +95,4 @@ def _report(output: str | dict[str, Any], saved: list[str], heading: str | None)
 def _report_failure(source: str, failure: Failure, as_json: bool) -> None:
     complain(f"{source}: {failure.message}")
     if as_json:
-        error = {"code": failure.code, "message": failure.message}
-        print(json.dumps({"schema": SCHEMA, "source": source, "error": error}), flush=True)
+        print(json.dumps(failure.to_dict(source)), flush=True)

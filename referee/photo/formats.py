@@ -15,9 +15,10 @@ _PICTURES = {
     "BMP": rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0",
 }
 _BRANDS = {"AVIF": {b"avif", b"avis"}, "HEIC": {b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1"}}
+_PDF = rb"\s*%PDF-"
 _EXPORT = "Open it in a photo app and save it as a JPEG."
 _OTHERS = {
-    rb"\s*%PDF-": "This is a PDF, not a photo. Save its page as a JPEG or PNG, or take a screenshot of it.",
+    _PDF: "This is a PDF, not a photo. Score it as a pile, a page a game, or save its page as a JPEG or PNG.",
     rb"....ftypcrx |FUJIFILMCCD|IIR[OS]|IIU\0": f"This is a camera's raw file. {_EXPORT}",
     rb"\xff\x0a|....JXL ": f"This is a JPEG XL picture, which the referee does not read. {_EXPORT}",
     rb"....(ftyp|moov|mdat)|\x1aE\xdf\xa3|RIFF....AVI |\0\0\x01[\xb3\xba]": (
@@ -25,6 +26,11 @@ _OTHERS = {
     ),
     rb"PK\x03\x04": "This is a zip archive or an office document, not a photo. Take the photo out of it.",
 }
+
+
+def is_pdf(head: bytes) -> bool:
+    """Whether a file that starts with these bytes is a PDF."""
+    return re.match(_PDF, head) is not None
 
 
 def name_format(head: bytes) -> str:

@@ -27,11 +27,12 @@ def load_photo(source: str | os.PathLike[str] | bytes | Array) -> Photo:
     if isinstance(source, bytes | bytearray | memoryview):
         return _finish(_decode(io.BytesIO(source)), None)
     name = os.fsdecode(source)
-    with _open(Path(name)) as file:
+    with open_file(Path(name)) as file:
         return _finish(_decode(file), name)
 
 
-def _open(path: Path) -> BinaryIO:
+def open_file(path: Path) -> BinaryIO:
+    """Open a user's file to read. Raises `NotFoundError` or `UnreadableError`."""
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):

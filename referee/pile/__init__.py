@@ -1,1 +1,1 @@
-"""Many finished games at once: who played, standings, and the reports."""
+"""Scoring a pile of finished games: the core that the command and the page share."""

@@ -1,7 +1,8 @@
-"""Saving files whole or not at all, and never over one that exists."""
+"""Saving files whole or not at all."""
 
 import itertools
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -14,12 +15,18 @@ ENCODINGS = {
     ".jpg": (cv2.IMWRITE_JPEG_QUALITY, 92),
     ".jpeg": (cv2.IMWRITE_JPEG_QUALITY, 92),
 }
+COMPACT = (cv2.IMWRITE_WEBP_QUALITY, 55)  # pen lines and labels stay sharp, at a third of a JPEG's size
 STEM_CHARACTERS = 50  # at four bytes each, and with an ending, this fits the 255 bytes that file systems allow
 
 
 def encode(picture: Image, suffix: str = ".png") -> bytes:
     """A picture as the bytes of a PNG or JPEG file."""
     return cv2.imencode(suffix.lower(), picture, ENCODINGS[suffix.lower()])[1].tobytes()
+
+
+def encode_compactly(picture: Image) -> bytes:
+    """A picture as a small WebP file, for a page that holds hundreds."""
+    return cv2.imencode(".webp", picture, COMPACT)[1].tobytes()
 
 
 def stem_for(source: str) -> str:
@@ -30,8 +37,7 @@ def stem_for(source: str) -> str:
 
 def save_new(content: bytes, path: Path) -> Path:
     """Save under this name or, if it is taken, under the first free one with a number. Raises `OSError`."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".referee-{os.urandom(8).hex()}.part")
+    draft = _draft_for(path)
     try:
         with draft.open("xb") as file:
             file.write(content)
@@ -39,6 +45,24 @@ def save_new(content: bytes, path: Path) -> Path:
         return next(name for name in names if _claim(draft, name))
     finally:
         draft.unlink(missing_ok=True)
+
+
+def save_over(parts: Iterable[bytes], path: Path) -> None:
+    """Save in place of any file of this name, which stays as it was until the new one is whole. Raises `OSError`."""
+    draft = _draft_for(path)
+    try:
+        with draft.open("xb") as file:
+            file.writelines(parts)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _draft_for(path: Path) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.with_name(f".referee-{os.urandom(8).hex()}.part")
 
 
 def _claim(draft: Path, name: Path) -> bool:

@@ -26,6 +26,17 @@ export function replayOf(shot, patchUrl, sheet) {
   };
 }
 
+/** All that is shown of one shot of the open game, or null if it has gone. */
+export function shotView(session, id) {
+  const { game } = session;
+  const shot = game.page.shots?.find((each) => each.id === id);
+  if (!shot) return null;
+  const player = game.page.players.find((each) => each.id === shot.by);
+  const sheet = { url: pictureUrl(game, "sheet.jpg"), size: game.page.size, colour: player.colour };
+  const replay = replayOf(shot, pictureUrl(game, `${id}-mark.jpg`, shot.evidence.box), sheet);
+  return { ...replay, title: `${player.title}’s shot ${id}`, parts: [replay.element, account(session, shot)] };
+}
+
 export function openReplay(session, firstId) {
   const order = inOrder(session.game.page); // fixed, so that settling a call does not reshuffle the rest
   let id = firstId;
@@ -51,16 +62,13 @@ export function openReplay(session, firstId) {
 
   function draw(playing) {
     const { game } = session;
-    const shot = game.page.shots?.find((each) => each.id === id);
-    if (!shot) return dialog.close();
-    const player = game.page.players.find((each) => each.id === shot.by);
-    const sheet = { url: pictureUrl(game, "sheet.jpg"), size: game.page.size, colour: player.colour };
-    const replay = replayOf(shot, pictureUrl(game, `${id}-mark.jpg`, shot.evidence.box), sheet);
-    heading.textContent = `${player.title}’s shot ${id}`;
+    const replay = shotView(session, id);
+    if (!replay) return dialog.close();
+    heading.textContent = replay.title;
     if (!playing) result.textContent = `${game.page.headline}. ${game.page.explanation}`;
     keepingFocus(
       body,
-      () => replace(body, replay.element, account(session, shot)),
+      () => replace(body, replay.parts),
       () => heading,
     );
     (playing ? replay.play : replay.finish)();

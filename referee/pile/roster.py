@@ -1,0 +1,166 @@
+"""The roster: a spreadsheet in which the organiser says who played each sheet, and settles what the photo cannot."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import get_args
+
+from referee.errors import RefereeError, UsageError
+from referee.game.ruling import Call
+from referee.photo.load import open_file
+from referee.pile.entries import Decision, Notes
+from referee.pile.finding import Source
+from referee.pile.seats import SIDES, Seat, folded, tidy
+from referee.pile.spreadsheet import SEPARATORS, decode, rows_of
+
+MOST_BYTES = 5_000_000  # some thirty thousand rows
+HEADINGS = {
+    "photo": r"(photo|file|image|picture|sheet|source|scan)s?(file)?(name)?",
+    "name 1": r"(name|player)(1|a|one)(name)?|first(player)",
+    "name 2": r"(name|player)(2|b|two)(name)?|second(player)",
+    "side 1": r"(side|half|pen|colou?r)(1|a|one)|player(1|a)(side|half|pen|colou?r)",
+    "side 2": r"(side|half|pen|colou?r)(2|b|two)|player(2|b)(side|half|pen|colou?r)",
+    "result": r"result|winner",
+    "use": r"use|keep",
+    "calls": r"calls?",
+    **{side: rf"{side}(half|pen|player|name)?" for side in SIDES},
+}
+USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
+DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
+SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
+
+
+@dataclass(frozen=True)
+class Row:
+    """What one row says."""
+
+    number: int  # as the spreadsheet shows it
+    photo: str
+    notes: Notes
+
+
+@dataclass(frozen=True)
+class Roster:
+    """A roster's rows, and anything that people should know of how it was read."""
+
+    rows: tuple[Row, ...]
+    notices: tuple[str, ...] = ()
+
+    def match(self, sources: Sequence[Source]) -> tuple[dict[int, Notes], list[str]]:
+        """The notes by the index of their source, and a notice for each row that fits no one photo."""
+        exact, loose = defaultdict(set), defaultdict(set)
+        for index, source in enumerate(sources):
+            for each in (source, *source.copies):
+                exact[tidy(each.label)].add(index)
+                for name in _names_for(each):
+                    loose[name].add(index)
+        first_rows: dict[int, Row] = {}
+        notes, notices = {}, list(self.notices)
+        for row in self.rows:
+            fits = exact.get(row.photo) or loose.get(_plain_path(row.photo), set())
+            if len(fits) != 1:
+                cause = f"fits {len(fits)} photos; give its folder or page too" if fits else "matches no photo"
+                notices.append(f'Row {row.number} of the roster is not used, since "{row.photo}" {cause}.')
+                continue
+            first = first_rows.setdefault(index := min(fits), row)
+            if first is row:
+                notes[index] = row.notes
+            elif first.notes != row.notes:
+                clash = f"Rows {first.number} and {row.number} of the roster say different things of it."
+                notes[index] = replace(notes[index], faults=(*notes[index].faults, clash))
+        return notes, notices
+
+
+def read_roster(path: Path) -> Roster:
+    """Read a roster, however a spreadsheet saved it. Raises `UsageError`."""
+    try:
+        with open_file(path) as file:
+            content = file.read(MOST_BYTES + 1)
+    except (RefereeError, OSError) as error:
+        raise UsageError(f"The roster {path} cannot be read. Give a CSV file that you may read.") from error
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UsageError(f"The roster {path} is a workbook, not a CSV file. {SAVE_AS}")
+    if len(content) > MOST_BYTES:
+        raise UsageError(f"The roster {path} is larger than the {MOST_BYTES // 10**6} MB that the referee reads.")
+    text, assumed = decode(content)
+    for separator in SEPARATORS:
+        if (rows := _rows(rows_of(text, separator))) is None:
+            continue
+        accented = next((seat.name for row in rows for seat in row.notes.seats if not seat.name.isascii()), None)
+        guess = f'The roster was read as {assumed} text. If a name such as "{accented}" is wrong: {SAVE_AS}'
+        return Roster(rows, (guess,) if assumed and accented else ())
+    raise UsageError(
+        f"The roster {path} has no row of headings such as Photo, Name 1, Side 1, Name 2, Side 2. "
+        "For a template, give --roster the name of a file that does not exist yet."
+    )
+
+
+def _rows(lines: Iterator[tuple[int, list[str]]]) -> tuple[Row, ...] | None:
+    """The rows under the first line of headings, if there is one."""
+    columns: list[str | None] = []
+    rows = []
+    for number, cells in lines:
+        if "photo" in (headings := list(map(_heading, cells))) and len(set(headings) - {None}) > 1:
+            columns = headings
+            continue
+        said = {column: tidy(cell) for column, cell in zip(columns, cells, strict=False) if column and tidy(cell)}
+        if said:
+            rows.append(Row(number, said.get("photo", ""), _notes(said)))
+    return tuple(rows) if columns else None
+
+
+def _heading(cell: str) -> str | None:
+    word = re.sub(r"[\W_]", "", folded(cell))
+    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, word)), None)
+
+
+def _notes(said: Mapping[str, str]) -> Notes:
+    seats = [Seat(said[f"name {n}"], _side(said.get(f"side {n}", ""))) for n in "12" if f"name {n}" in said]
+    seats += [Seat(name, side) for side, name in said.items() if side in SIDES]
+    faults = []
+    if (use := folded(said.get("use", ""))) and use not in USES:
+        faults.append(f'The roster\'s Use must be yes or no, not "{said["use"]}".')
+    calls: dict[str, Call] = {}
+    for item in re.sub(r"\s*[=:]\s*", "=", folded(said.get("calls", ""))).replace(";", " ").replace(",", " ").split():
+        shot, _, word = item.partition("=")
+        if call := next((call for call in get_args(Call) if call == word), None):
+            calls[shot] = call
+        else:
+            faults.append(f'Write the roster\'s Calls as in b1=miss, not "{item}".')
+    return Notes(tuple(seats), _decision(said.get("result", ""), seats), USES.get(use), calls, tuple(faults))
+
+
+def _side(cell: str) -> str | None:
+    return re.sub(r" (half|pen|side)$", "", folded(cell)) or None
+
+
+def _decision(cell: str, seats: Sequence[Seat]) -> Decision | None:
+    word = folded(cell)
+    if word in [folded(seat.name) for seat in seats]:
+        return Decision("won", cell)
+    if word in DRAWS or word in ACCEPTS:
+        return Decision("draw" if word in DRAWS else "as-played")
+    return Decision("won", re.sub(r"(?i) (wins|won)$", "", cell)) if cell else None
+
+
+def _plain_path(text: str) -> str:
+    path = re.sub(r"[\s,#]*(?<![a-z])(?:page|p\.?)[\s=]*(\d+)$", r"#page=\1", folded(text).replace("\\", "/"))
+    return re.sub(r"^(\.*/)+", "", path)
+
+
+def _names_for(source: Source) -> Iterator[str]:
+    """Each way to write a photo's name: with any number of its folders, and with or without its ending."""
+    page = f"#page={source.page}" if source.page else ""
+    path = source.path.absolute()
+    for start in range(len(path.parts)):
+        name = "/".join(path.parts[start:])
+        for written in (name, name.removesuffix(path.suffix)):
+            yield _plain_path(written)
+            yield _plain_path(written + page)
+    if source.page:
+        yield page
+        yield str(source.page)
+    elif path.stem.isdecimal():  # a spreadsheet drops the noughts of 007
+        yield str(int(path.stem))

@@ -1,0 +1,76 @@
+"""Who played, and on which half. A half is never guessed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from referee.game.board import PLAYERS, Player, opponent
+from referee.reading import Reading
+from referee.report.names import name_players
+from referee.report.printable import printable
+
+PENS = ("black", "blue", "brown", "green", "orange", "pencil", "pink", "purple", "red", "yellow")
+PLACES = ("top", "bottom", "left", "right")
+SIDES = (*PENS, *PLACES, "a", "b")
+
+_WORD = "|".join((*PENS, *PLACES))
+_VERSUS = re.compile(r"[\s_-]+(?:vs\.?|versus)[\s_-]+", re.IGNORECASE)
+_SHORT_VERSUS = re.compile(r"[\s_]+v\.?[\s_]+")
+# In "Ana Green", "Ana_Green" and "Sam-B" the last word may be a surname, so none of them gives a half.
+_SEAT = re.compile(rf"(.+?)(?:\s*[-–(\[]\s*((?i:{_WORD}))|_({_WORD}))(?:[\W_\d].*)?")
+_NUMBERING = re.compile(r"^(?:.* - |(?:(?:round|game|table|board|img)?[\s_]*\d+[\s_.:)-]+)+)(?=\S)", re.IGNORECASE)
+_COPY = re.compile(r"(?:\s*\(\d+\)|(?: -)? copy(?: \d+)?)+$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A player of one game, with the pen colour, place or letter that tells their half."""
+
+    name: str
+    side: str | None = None  # in lower case
+
+
+def tidy(text: str) -> str:
+    """Typed text with single spaces, and with its accents in one form."""
+    return printable(" ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split()))
+
+
+def folded(text: str) -> str:
+    """What two spellings of one name have in common."""
+    return tidy(text).casefold().replace("’", "'")
+
+
+def seats_in_file_name(name: str) -> tuple[Seat, ...]:
+    """The players in a name such as `Ana-blue vs Ben-red.jpg`, or none."""
+    stem = _COPY.sub("", re.sub(r"\.\w{2,4}$", "", name))
+    parts = (_VERSUS if _VERSUS.search(stem) else _SHORT_VERSUS).split(stem)
+    if len(parts) != 2:
+        return ()
+    seats = []
+    for index, part in enumerate(parts):
+        found = _SEAT.fullmatch(part)
+        words, side = (found[1], (found[2] or found[3]).lower()) if found else (part, None)
+        seats.append(Seat(tidy((words if index else _NUMBERING.sub("", words)).replace("_", " ")), side))
+    return tuple(seats) if all(seat.name for seat in seats) else ()
+
+
+def half_at(reading: Reading, side: str) -> Player | None:
+    """The one half that a pen colour, a place or a letter stands for, if there is one."""
+    names = name_players(reading, reading.board().fold, {side: ""}).names
+    return next((player for player in PLAYERS if not names[player]), None)
+
+
+def place_names(reading: Reading, seats: Sequence[Seat]) -> dict[str, str]:
+    """The names under `a` and `b`, for those seats that surely have a half.
+
+    Of two players, one for whom no side is given has the half that the other leaves.
+    """
+    halves = [half_at(reading, seat.side) if seat.side else None for seat in seats]
+    if len(seats) == 2:
+        halves = [
+            opponent(other) if other and not seat.side else own
+            for seat, own, other in zip(seats, halves, halves[::-1], strict=True)
+        ]
+    placed = zip(seats, halves, strict=True)
+    return {half.lower(): seat.name for seat, half in placed if half and halves.count(half) == 1}

@@ -1,0 +1,45 @@
+"""The pictures of one game in a pile's report, small enough that hundreds make one page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from referee.game.ruling import Ruling
+from referee.photo import Photo
+from referee.report.case import Case
+from referee.report.files import encode_compactly
+from referee.report.picture.enlarged import draw_enlarged
+from referee.report.picture.lettering import can_set
+from referee.report.picture.sheet import draw_sheet
+
+SHEET_PX = 900  # across the shorter side: about 260 dots to the inch where two are printed abreast
+CALL_PX = 760
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """WebP files."""
+
+    sheet: bytes
+    calls: Mapping[str, bytes]  # by shot, for those that could change the result
+
+
+def draw_pictures(photo: Photo, case: Case) -> Pictures:
+    """The sheet with its rulings, and each call that could change the result, enlarged."""
+    players, (width_mm, height_mm) = case.players, case.reading.size_mm
+    titles = {p: title if can_set(title) else players.places[p].capitalize() for p, title in players.titles.items()}
+    width = round(SHEET_PX * min(1.5, max(1.0, width_mm / height_mm)))
+    sheet = draw_sheet(photo, replace(case, players=replace(players, titles=titles)), width)
+    calls = {r.shot.id: _enlarged(photo, case, r) for r in case.judgement.rulings if r.could_change_outcome}
+    return Pictures(encode_compactly(sheet.picture()), calls)
+
+
+def _enlarged(photo: Photo, case: Case, ruling: Ruling) -> bytes:
+    shot, sheet_map, void = ruling.shot, case.reading.sheet_map, ruling.call == "void"
+    for view in case.reading.closer:
+        if shot.id in view.shot_ids and not void:
+            photo, sheet_map = view.photo, view.sheet_map
+    shape = next((shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest and not void), None)
+    rules = case.judgement.agreement.rules
+    return encode_compactly(
+        draw_enlarged(photo, sheet_map, shot.dot if void else shot.mark, shape, rules, CALL_PX).picture()
+    )

@@ -1,0 +1,88 @@
+"""Adding a file to a pile: a photo becomes a kept game, and so does each page of a PDF."""
+
+import hashlib
+import itertools
+from dataclasses import replace
+
+import cv2
+
+from referee.errors import TooLargeError, UnreadableError
+from referee.photo.formats import HEAD_BYTES, is_pdf
+from referee.photo.pdf import count_pages, load_page, page_name
+from referee.pile.entries import Notes
+from referee.pile.seats import Seat, folded, place_names, seats_in_file_name
+from referee.report.failure import Failure
+from referee.web.games import Game, Settings, new_id
+from referee.web.pile.piles import Piles
+from referee.web.pile.records import KeptPile, Sheet
+from referee.web.settings import LONGEST_NAME
+
+MOST_SHEETS = 1000  # a school's whole tournament
+
+
+def count_sheets(content: bytes) -> int | None:
+    """The pages of a PDF, or None for any other file, and for a PDF that `add_sheet` will list as unreadable."""
+    try:
+        return count_pages(content) if is_pdf(content[:HEAD_BYTES]) else None
+    except UnreadableError:
+        return None
+
+
+def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int | None) -> None:
+    """Add a photo or one page. One that cannot be read is listed with the cause, and one already there is not read."""
+    label = page_name(name, page) if page else name
+    sheet = Sheet(new_id(), label, f"{hashlib.sha256(content).hexdigest()}#{page or 0}")
+    with piles.lock:
+        pile = piles.current(pile_id, None)
+        if _joined_to_copy(piles, pile, sheet):
+            return
+    if len(pile.sheets) >= MOST_SHEETS:
+        raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")
+    seats = tuple(seat for seat in seats_in_file_name(name) if len(seat.name) <= LONGEST_NAME)
+    try:
+        photo = _page_file(content, page or 1) if is_pdf(content[:HEAD_BYTES]) else content
+        game = piles.library.start(photo, pile.owner, label, Settings()).game
+    except (UnreadableError, TooLargeError) as error:
+        _keep(piles, pile_id, replace(sheet, failure=Failure.of(error), notes=Notes(seats)), None)
+        return
+    kept = False
+    try:
+        kept = _keep(piles, pile_id, replace(sheet, id=game.id, notes=Notes(seats)), game)
+    finally:
+        if not kept:
+            piles.library.delete(game.id, None)
+
+
+def _page_file(content: bytes, page: int) -> bytes:
+    return cv2.imencode(".bmp", load_page(content, page).pixels)[1].tobytes()
+
+
+def _keep(piles: Piles, pile_id: str, sheet: Sheet, game: Game | None) -> bool:
+    """The pile is loaded again, since it may have changed while the photo was read."""
+    with piles.lock:
+        pile = piles.current(pile_id, None)
+        if _joined_to_copy(piles, pile, sheet):
+            return False
+        if game:
+            piles.library.change_settings(game, {**pile.settings, "names": _names(game, sheet.notes.seats)})
+        piles.records.save(replace(pile, sheets=(*pile.sheets, replace(sheet, label=_free_label(pile, sheet.label)))))
+        return True
+
+
+def _names(game: Game, seats: tuple[Seat, ...]) -> dict[str, str]:
+    distinct = len({folded(seat.name) for seat in seats}) == len(seats)
+    return place_names(game.step.sight.reading, seats) if distinct and game.step.sight.has_game else {}
+
+
+def _joined_to_copy(piles: Piles, pile: KeptPile, sheet: Sheet) -> bool:
+    same = next((other for other in pile.sheets if other.content == sheet.content), None)
+    if same and sheet.label not in (same.label, *same.copies):
+        piles.put(pile, replace(same, copies=(*same.copies, sheet.label)))
+    return same is not None
+
+
+def _free_label(pile: KeptPile, label: str) -> str:
+    """Some phones call every photo image.jpg."""
+    taken = {sheet.label for sheet in pile.sheets}
+    labels = itertools.chain([label], (f"{label} ({number})" for number in itertools.count(2)))
+    return next(each for each in labels if each not in taken)

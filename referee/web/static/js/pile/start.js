@@ -1,0 +1,42 @@
+// Before a pile is open: the way to start one, and those that are kept.
+
+import { complain, confirmThen } from "../dialog.js";
+import { button, html, icon, replace } from "../dom.js";
+import { filesButton } from "./adding.js";
+import { deletePile, listPiles } from "./store.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function startScreen(onFiles) {
+  document.title = "Score a pile · Paper Referee";
+  const kept = html("section", { class: "games" });
+  const list = () => listPiles().then((piles) => replace(kept, pileList(piles, list)), complain);
+  list();
+  const lead = "Add a photo of each finished sheet, or a scan with a page a game. You get results and standings, and only the doubtful calls to look at.";
+  const hint = "Name the players afterwards, or in the files’ names: “Ana-blue vs Ben-red.jpg”.";
+  const hero = html(
+    "section",
+    { class: "pile-start" },
+    html("h1", { tabindex: "-1" }, "Score a pile"),
+    html("p", { class: "lead" }, lead),
+    html("div", { class: "start" }, filesButton("Add photos or a PDF", onFiles, { class: "button primary large" })),
+    html("p", { class: "small" }, hint),
+  );
+  return html("div", { class: "home pile" }, hero, kept);
+}
+
+export function askToDeletePile(id, onDeleted) {
+  const text = "Its games go too, with their photos and corrections. This cannot be undone.";
+  confirmThen("Delete this pile?", text, "Delete the pile", () => deletePile(id).then(onDeleted, complain));
+}
+
+function pileList(piles, onDeleted) {
+  const item = ({ id, title, size, added_at }) => {
+    const details = `${size}, ${WHEN.format(new Date(added_at))}`;
+    const words = html("span", {}, html("strong", {}, title), html("span", { class: "small" }, details));
+    const named = { class: "quiet", "aria-label": `Delete: ${title}, ${details}` };
+    const remove = button("Delete", () => askToDeletePile(id, onDeleted), named);
+    return html("li", {}, html("a", { href: `#pile=${id}` }, words, icon("forward")), remove);
+  };
+  return piles.length > 0 && [html("h2", {}, "Kept piles"), html("ul", { class: "card" }, piles.map(item))];
+}
