@@ -41,13 +41,13 @@ def make_terms(
 
     With no `rules`, they are those of a printed board's code, or else Fold to Fire.
     """
-    rule_set = FOLD_TO_FIRE if rules is None else RULE_SETS[_choose(rules, RULE_SETS, "The rules")]
+    rule_set = FOLD_TO_FIRE if rules is None else RULE_SETS[choose(rules, RULE_SETS, "The rules")]
     if not isinstance(extra_shot, int | np.bool_):
         raise _wrong_type("The extra shot must be True or False", extra_shot)
-    on_unseen = _choose(unseen, get_args(Unseen), "The ruling on unseen marks")
+    on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
     agreement = (Assumed if rules is None else Agreement)(rule_set, on_unseen, bool(extra_shot))
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
-    called = {shot.strip().lower(): _choose(call, get_args(Call), "A call") for shot, call in calls.items()}
+    called = {shot.strip().lower(): choose(call, get_args(Call), "A call") for shot, call in calls.items()}
     return Terms(agreement, _names(names), Corrections(called, _dropped(drop)))
 
 
@@ -127,7 +127,8 @@ def _wrong_type(demand: str, given: object) -> UsageError:
     return UsageError(f"{demand}, not {reprlib.repr(given)}.")
 
 
-def _choose(value: str, choices: Collection[Word], subject: str) -> Word:
+def choose(value: str, choices: Collection[Word], subject: str) -> Word:
+    """The choice that a word names, in any case. Raises `UsageError`."""
     for choice in choices:
         if choice == str(value).strip().lower():
             return choice

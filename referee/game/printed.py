@@ -1,10 +1,17 @@
-"""Where things lie on the referee's own printed boards, and what their QR code says. Printing and reading share it."""
+"""The referee's own printed boards: the choices, where things lie on the page, and what the QR code says."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from referee.game.board import Point, Ring
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.game.rules import RulesName
+
+Level: TypeAlias = Literal["easy", "medium", "hard"]
+
+LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
+COUNTS = range(2, 13)  # shapes a side, unless players draw their own
+USUAL_COUNT = 6
 
 # Boards that are already on paper must stay readable, so a new layout needs a new `CODE_FORMAT`.
 CODE_FORMAT = "REFEREE1"
@@ -45,6 +52,11 @@ class BoardCode:
 
 
 CODES = tuple(BoardCode(rules, paper) for rules in RULES_WORDS for paper in PAPERS_MM)
+
+
+def paper_name(paper_mm: Point) -> str:
+    """The key of this paper in `PAPERS_MM`."""
+    return next(name for name, size_mm in PAPERS_MM.items() if size_mm == paper_mm)
 
 
 def frame_mm(paper_mm: Point) -> Ring:

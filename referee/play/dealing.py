@@ -8,14 +8,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal, TypeAlias
 
 import numpy as np
 import shapely
 
 from referee.errors import UsageError
 from referee.game.board import PLAYERS, Board, Player, Point, Shape
-from referee.game.printed import frame_mm
+from referee.game.printed import COUNTS, Level, frame_mm
 from referee.game.rules import RuleSet
 from referee.play.fairness import rate_halves
 from referee.play.ground import SHAPE_GAP_MM, Ground, distance_mm
@@ -23,11 +22,7 @@ from referee.play.lots import Lots
 from referee.play.seeds import seed_key, tidy_seed
 from referee.play.stencils import REACHES, STENCILS, cut
 
-Level: TypeAlias = Literal["easy", "medium", "hard"]
-
 GENERATOR = 1
-LEVELS: tuple[Level, ...] = ("easy", "medium", "hard")
-COUNTS = range(2, 13)  # shapes a side, unless players draw their own
 LINE_MM = 0.5  # like a fine pen
 WIDTHS_MM = {"easy": (22.0, 28.0), "medium": (16.0, 21.0), "hard": (11.5, 15.0)}  # the middle shape's, as a disc
 SLANTS_DEG = {"easy": (5, 15), "medium": (15, 30), "hard": (30, 44)}  # from level or upright, when no angle is given

@@ -18,9 +18,9 @@ def _spokes(lengths: Sequence[float], stretch: float = 1.0) -> list[Point]:
 
 def _heart() -> list[Point]:
     """Two round lobes, from the notch to where straight sides run on to the tip."""
-    ways = (heading(degrees) for degrees in range(-155, 46, CURVE_STEP_DEG))
-    right = [(0.54 + 0.53 * x, -0.42 + 0.53 * y) for x, y in ways]
-    return [(0.0, -0.48), *right, (0.0, 0.92), *((-x, y) for x, y in reversed(right))]
+    ways = (heading(degrees) for degrees in range(-140, 51, CURVE_STEP_DEG))
+    right = [(0.58 + 0.48 * x, -0.4 + 0.48 * y) for x, y in ways]
+    return [(0.0, -0.36), *right, (0.0, 0.86), *((-x, y) for x, y in reversed(right))]
 
 
 def _to_size(corners: Sequence[Point]) -> Ring:
@@ -39,7 +39,6 @@ STENCILS: dict[str, Ring] = {
     "heart": _to_size(_heart()),
     "hexagon": _to_size(_spokes([1.0] * 6)),
     "diamond": _to_size(_spokes([1.0] * 4, stretch=0.68)),
-    "pentagon": _to_size(_spokes([1.0] * 5)),
     "oval": _to_size(_spokes(_ROUND, stretch=1.6)),
     "rectangle": _to_size([(-1.7, -1), (1.7, -1), (1.7, 1), (-1.7, 1)]),
 }

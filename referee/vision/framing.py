@@ -64,10 +64,14 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
     """Frame a photo by the sheet's corners, or by the picture's own where the sheet fills it."""
     picture = box_corners(*trim_borders(photo)) - 0.5
     sheet = find_sheet(photo) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
+    own = None
     if sheet is not None:
         size = paper_size_mm(sheet, photo, hints.paper_mm)
         upright = size[0] < size[1]
         own = find_own_board(photo, sheet.corners_px, upright=upright)
+    if own is None and hints.corners_px is None and (scan := _scanned_board(photo, hints.paper_mm)):
+        return scan
+    if sheet is not None:
         if own and hints.paper_mm is None:
             size = own.code.paper_mm if upright else own.code.paper_mm[::-1]
         plane = homography(box_corners(0, 0, *size), sheet.corners_px)
@@ -81,12 +85,28 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
     size_px = picture[2] - picture[0]
     papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
     for paper in papers:
-        if abs(max(paper) / min(paper) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE:
-            scan = frame_picture(picture, size_px.max() / max(paper))
-            own = find_own_board(photo, picture, upright=size_px[0] < size_px[1])
-            return replace(scan, corners_px=picture, whole=True, assumed=True, own_board=own)
+        if _is_scan(size_px, paper):
+            return replace(
+                frame_picture(picture, size_px.max() / max(paper)), corners_px=picture, whole=True, assumed=True
+            )
     by_area = np.sqrt(size_px.prod() / (CLOSE_UP_SHARE * np.prod(papers[0])))
     return frame_picture(picture, max(by_area, size_px.max() / LONGEST_MM))
+
+
+def _is_scan(size_px: Points, paper_mm: Point) -> bool:
+    return bool(abs(max(paper_mm) / min(paper_mm) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE)
+
+
+def _scanned_board(photo: Photo, told_mm: Point | None) -> Framing | None:
+    """A scan of a printed board. Its code settles that, where its bare margins could pass for bars or for a desk."""
+    size_px, picture = np.array(photo.size_px), box_corners(0, 0, *photo.size_px) - 0.5
+    paper = next((paper for paper in (A4_MM, LETTER_MM) if _is_scan(size_px, paper)), None)
+    upright = bool(size_px[0] < size_px[1])
+    if paper is None or (own := find_own_board(photo, picture, upright=upright)) is None:
+        return None
+    size = point(np.sort(told_mm or paper)[:: 1 if upright else -1])
+    plane = homography(box_corners(0, 0, *size), picture)
+    return Framing(SheetMap((plane,)), size, picture, picture, picture, assumed=True, own_board=own)
 
 
 def frame_picture(picture_px: Points, px_per_mm: float) -> Framing:

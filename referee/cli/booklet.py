@@ -1,0 +1,21 @@
+"""`referee booklet`: the rules, boards of rising difficulty and a score sheet."""
+
+import argparse
+
+from referee.cli.printing import add_order_arguments, file_suffix, order_from, save
+
+SUMMARY = "Make a PDF booklet to print: the rules, 25 boards from easy to hard, and a score sheet."
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the command's options."""
+    add_order_arguments(parser, "a .pdf file")
+
+
+def run(options: argparse.Namespace) -> int:
+    """Deal the boards and save the booklet."""
+    suffix = file_suffix(options.out, (".pdf",))
+    from referee.report.printing.order import booklet
+
+    order = order_from(options)
+    return save(booklet(order), order.seed, options.out, suffix)

@@ -1,0 +1,71 @@
+"""What `referee board` and `referee booklet` share: their options, and saving what they make."""
+
+import argparse
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from referee.cli.console import FAILED, complain, text_width
+from referee.errors import UsageError
+from referee.game.printed import PAPERS_MM, USUAL_COUNT
+from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
+from referee.game.wording import listed
+from referee.report.printable import printable
+
+if TYPE_CHECKING:
+    from referee.report.printing.order import Order, Printout
+
+
+def add_order_arguments(parser: argparse.ArgumentParser, out: str) -> None:
+    """Add what to deal, and where to save it."""
+    shapes = "a side, from 2 to 12, or 0 for players to draw their own (default: %(default)s)"
+    parser.add_argument("--shapes", type=int, default=USUAL_COUNT, metavar="N", help=shapes)
+    parser.add_argument("--seed", metavar="TEXT", help="the same text deals the same again (default: a new seed)")
+    parser.add_argument("--out", type=Path, metavar="FILE", help=f"{out}, or a folder (default: a PDF here)")
+    default = "(default: %(default)s)"
+    parser.add_argument("--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help=default)
+    parser.add_argument("--paper", type=str.lower, choices=PAPERS_MM, default="a4", help=default)
+    parser.add_argument("--generator", type=int, metavar="N", help="the version of dealing that a page names")
+
+
+def order_from(options: argparse.Namespace) -> "Order":
+    """What the options ask for. Raises `UsageError`."""
+    from referee.play.dealing import GENERATOR
+    from referee.play.seeds import new_seed
+    from referee.report.printing.order import Order
+
+    if options.generator not in (None, GENERATOR):
+        raise UsageError(f"This release has generator {GENERATOR}, and no generator {options.generator}.")
+    seed = new_seed() if options.seed is None else options.seed
+    return Order(seed, RULE_SETS[options.rules], options.shapes, options.paper)
+
+
+def file_suffix(out: Path | None, suffixes: Sequence[str]) -> str | None:
+    """The kind of file that `--out` names, or None for a folder. Raises `UsageError` for another kind."""
+    if out is None or not out.suffix or out.is_dir():
+        return None
+    if out.suffix.lower() not in suffixes:
+        raise UsageError(f"--out takes a {listed(suffixes, 'or')} file, or a folder, not {str(out)!r}.")
+    return out.suffix.lower()
+
+
+def save(printout: "Printout", seed: str, out: Path | None, suffix: str | None) -> int:
+    """Save the pages beside any file of the same name, say so, and return the exit status."""
+    from referee.report.files import save_new
+    from referee.report.printing import formats
+
+    path = out if out and suffix else (out or Path()) / f"{printout.stem}.pdf"
+    if suffix == ".svg":
+        content = formats.svg(printout.pages[0]).encode()
+    else:
+        content = formats.png(printout.pages[0]) if suffix == ".png" else formats.pdf(printout.pages)
+    try:
+        saved = save_new(content, path)
+    except OSError as error:
+        complain(f"{path} cannot be saved ({error.strerror}). Choose a folder that you can write to.")
+        return FAILED
+    print(f"Saved {printable(str(saved))}")
+    print(f"Seed: {printable(seed)} (generator {printout.deals[0].generator})")
+    print(textwrap.fill(f"{printout.summary} Print on one side, at actual size.", text_width()))
+    return 0

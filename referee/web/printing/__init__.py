@@ -1,0 +1,1 @@
+"""Boards and booklets to print."""

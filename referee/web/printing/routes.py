@@ -1,0 +1,79 @@
+"""Boards and booklets for the page: a preview of each page, and the file. `docs/boards.md` describes them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.api.options import choose
+from referee.errors import UsageError
+from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
+from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
+from referee.play.seeds import LONGEST_SEED, new_seed
+from referee.web.library import Library
+from referee.web.workers import Workers
+
+if TYPE_CHECKING:
+    from referee.report.printing.order import Printout
+
+USUAL = {"kind": "board", "rules": FOLD_TO_FIRE.name, "shapes": str(USUAL_COUNT), "level": "medium", "paper": "a4"}
+
+
+def printing_routes(library: Library, workers: Workers) -> list[Route]:
+    """The routes of the page's `#print`. Nothing is kept."""
+
+    async def choices(request: Request) -> Response:
+        return JSONResponse(_choices())
+
+    async def seed(request: Request) -> Response:
+        return JSONResponse({"seed": new_seed()})
+
+    async def pages(request: Request) -> Response:
+        return await workers.painters.run(lambda: JSONResponse(_preview(_printout(request.query_params))))
+
+    async def file(request: Request) -> Response:
+        return await workers.painters.run(lambda: _pdf(_printout(request.query_params)))
+
+    return [Route(f"/api/page/print/{handler.__name__}", handler) for handler in (choices, seed, pages, file)]
+
+
+def _choices() -> dict[str, Any]:
+    return {
+        "usual": USUAL,
+        "counts": list(COUNTS),
+        "levels": LEVELS,
+        "papers": PAPER_TITLES,
+        "level_fold": [rules.name for rules in RULE_SETS.values() if rules.level_fold],
+        "longest_seed": LONGEST_SEED,
+    }
+
+
+def _printout(query: Mapping[str, str]) -> "Printout":
+    from referee.report.printing.order import Order, booklet, one_board
+
+    asked = {**USUAL, **query}
+    rules, paper = RULE_SETS[choose(asked["rules"], RULE_SETS, "The rules")], choose(asked["paper"], PAPERS_MM, "Paper")
+    try:
+        count, angle_deg = int(asked["shapes"]), float(asked["angle"]) if asked.get("angle") else None
+    except ValueError:
+        raise UsageError("The number of shapes and the fold's angle must be numbers.") from None
+    order = Order(asked.get("seed", ""), rules, count, paper)
+    if choose(asked["kind"], ("board", "booklet"), "What to print") == "booklet":
+        return booklet(order)
+    return one_board(order, choose(asked["level"], LEVELS, "The level"), angle_deg)
+
+
+def _preview(printout: "Printout") -> dict[str, Any]:
+    from referee.report.printing.formats import svg
+
+    pages = [{"title": page.title, "svg": svg(page)} for page in printout.pages]
+    return {"summary": printout.summary, "file_name": f"{printout.stem}.pdf", "pages": pages}
+
+
+def _pdf(printout: "Printout") -> Response:
+    from referee.report.printing.formats import pdf
+
+    headers = {"content-disposition": f'attachment; filename="{printout.stem}.pdf"'}  # a stem is plain letters
+    return Response(pdf(printout.pages), headers=headers, media_type="application/pdf")
