@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from referee.cli.arguments import (
     add_game_arguments,
@@ -18,12 +19,14 @@ from referee.errors import UsageError
 
 SUMMARY = "Say who won the game in each photo, and save a picture that shows why."
 CORRECTIONS = ("call", "drop", "add_shot", "shot", "fold", "closer")
+WHOLE_GAME = (*CORRECTIONS, "coach")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
     add_photo_arguments(parser)
-    add_game_arguments(parser)
+    game = add_game_arguments(parser)
+    game.add_argument("--coach", action="store_true", help="review each player's aim and shapes, once the game is over")
 
     picture = parser.add_argument_group("the picture")
     where = picture.add_mutually_exclusive_group()
@@ -45,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Judge each photo."""
     require_one_photo(options, (*CORRECTIONS, "corners", "spot"))
-    if options.spot and (clash := next((name for name in CORRECTIONS if getattr(options, name)), None)):
+    if options.spot and (clash := next((name for name in WHOLE_GAME if getattr(options, name)), None)):
         raise UsageError(f"--spot rules on one mark and no game, so --{clash.replace('_', '-')} cannot go with it.")
     names, calls = pairs(options.names, "--names", "blue=Ana,red=Ben"), pairs(options.call, "--call", "b1=miss")
     asked = [name.lower() for name in words(options.shot)]
@@ -55,7 +58,9 @@ def run(options: argparse.Namespace) -> int:
     from referee.game.corrections import require_ids
     from referee.game.spot import rule_spot
     from referee.photo import load_photo
+    from referee.play.coach import review_game
     from referee.report.case import rule
+    from referee.report.coach.output import coach_dict, coach_text
     from referee.report.data import spot_dict, verdict_of
     from referee.report.files import encode
     from referee.report.text import spot_text, verdict_text
@@ -69,12 +74,18 @@ def run(options: argparse.Namespace) -> int:
         photo = load_photo(source)
         case = rule(vision.read(photo, with_closer(hints, options.closer)), terms, hints, source)
         require_ids(asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
-        output = verdict_of(case).to_dict() if options.json else verdict_text(case, asked, width)
+        reviews = review_game(case.judgement) if options.coach else ()
+        output: str | dict[str, Any]
+        if options.json:
+            output = verdict_of(case).to_dict() | ({"coach": coach_dict(case, reviews)} if options.coach else {})
+        else:
+            output = verdict_text(case, asked, width)
+            output += f"\n\n{coach_text(case, reviews, width)}" if options.coach else ""
         if (path := paths[source]) is None:
             return Result(output)
         from referee.report.picture import draw_verdict
 
-        return Result(output, ((path, encode(draw_verdict(photo, case, asked), path.suffix)),))
+        return Result(output, ((path, encode(draw_verdict(photo, case, asked, reviews), path.suffix)),))
 
     def judge_spot(source: str) -> Result:
         photo = load_photo(source)

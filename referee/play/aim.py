@@ -44,7 +44,7 @@ def playable_half(area_mm: Ring, fold: Fold, player: Player) -> shapely.Polygon:
 
 def forward(fold: Fold, shooter: Player) -> Points:
     """The unit vector from the shooter's half straight across the fold."""
-    return np.array(fold.normal) * (1.0 if shooter == "A" else -1.0)
+    return np.array(fold.normal) if shooter == "A" else -np.array(fold.normal)
 
 
 def bearings(fold: Fold, shooter: Player) -> Array:

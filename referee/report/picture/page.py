@@ -7,11 +7,13 @@ from referee.arrays import Image
 from referee.game.rules import Agreement
 from referee.game.spot import SpotRuling
 from referee.photo import Photo
+from referee.play.coach import Review
 from referee.reading import SpotReading
 from referee.report import words
 from referee.report.case import Case, rule
 from referee.report.picture.canvas import Canvas, rounded_box
 from referee.report.picture.cards import notes_card, player_card, shot_card
+from referee.report.picture.coaching import coach_card
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.legend import draw_legend
 from referee.report.picture.lettering import can_set, shortened, width_of, wrapped
@@ -38,8 +40,11 @@ Placed = list[tuple[Canvas, int, int]]  # cards, each with its left and top with
 SPOT_WIDTH = 1500
 
 
-def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = ()) -> Image:
-    """The picture of a verdict, with an enlarged view of each contested shot and of those asked for."""
+def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: Sequence[Review] = ()) -> Image:
+    """The picture of a verdict, with an enlarged view of each contested shot and of those asked for.
+
+    Each of the coach's reviews that is given gets a card.
+    """
     case = _with_drawable_names(case)
     span = 3 if case.reading.size_mm[0] > case.reading.size_mm[1] else 2  # the columns that the sheet takes
     sheet_width = span * (COLUMN + GAP) - GAP
@@ -54,6 +59,7 @@ def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = ()) -> Image:
     for title, notes in (("Changed by the players", case.changes), ("Warnings", case.warnings)):
         cards += [notes_card(title, [note.message for note in notes])] if notes else []
     cards[2:2] = [shot_card(photo, case, ruling) for ruling in enlarged]
+    cards += [coach_card(case, review) for player in players for review in reviews if review.player == player]
 
     bottoms = [sheet.height + GAP // 2 + legend.height + GAP] * span + [0]
     for card in cards:

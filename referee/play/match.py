@@ -1,0 +1,76 @@
+"""A game played turn by turn with no paper, ruled by the same code that rules on photos."""
+
+from dataclasses import dataclass, replace
+
+import shapely
+
+from referee.errors import UsageError
+from referee.game.board import PLAYERS, Blot, Board, Player, Point, Shape, Shot, opponent
+from referee.game.outcome import Outcome, outcome_of
+from referee.game.rules import Agreement
+from referee.game.ruling import Aims, Ruling
+from referee.play.aim import playable_half
+
+DOT_RADIUS_MM = 1.5  # a bold pen's dot, which still shows on a phone
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """A game with the order of its shots. Every mark is exact, so no ruling is in doubt."""
+
+    board: Board  # its shots are in the order in which they were fired
+    agreement: Agreement
+    first: Player
+    halves: dict[Player, shapely.Polygon]  # where each player may put a dot
+    rulings: tuple[Ruling, ...] = ()
+
+    @property
+    def outcome(self) -> Outcome:
+        """How the game stands."""
+        return outcome_of(self.board.shapes, [ruling.effect for ruling in self.rulings], self.agreement)
+
+    @property
+    def turn(self) -> Player | None:
+        """Who fires next, or None once the game is over."""
+        outcome = self.outcome
+        if outcome.state != "in-progress":
+            return None
+        if not self.rulings:
+            return self.first
+        if outcome.reason == "reply-owed":
+            return next(player for player in PLAYERS if not self.standing(player))
+        last = self.rulings[-1]
+        return last.shot.by if self.agreement.extra_shot and last.target else opponent(last.shot.by)
+
+    @property
+    def order(self) -> list[str]:
+        """The ids of the shots, first to last."""
+        return [shot.id for shot in self.board.shots]
+
+    def standing(self, player: Player) -> list[Shape]:
+        """The shapes that a player has left."""
+        taken = {ruling.target for ruling in self.rulings}
+        return [shape for shape in self.board.shapes if shape.owner == player and shape.id not in taken]
+
+
+def start(board: Board, agreement: Agreement, first: Player) -> Match:
+    """A game on a board that has its edges and shapes, and no shots."""
+    if board.area_mm is None:
+        raise UsageError("A game cannot be played on a sheet whose edges are unknown.")
+    return Match(board, agreement, first, {p: playable_half(board.area_mm, board.fold, p) for p in PLAYERS})
+
+
+def fire(match: Match, dot_mm: Point) -> Match:
+    """The game after the player whose turn it is commits a dot. Raises `UsageError`, which costs no turn."""
+    if (player := match.turn) is None:
+        raise UsageError("The game is over.")
+    if not shapely.intersects_xy(match.halves[player], *dot_mm):
+        raise UsageError("Put the dot on your own half, and not in a no-play zone.")
+    board = match.board
+    number = 1 + sum(shot.by == player for shot in board.shots)
+    dot, mark = (Blot.disc(centre, DOT_RADIUS_MM) for centre in (dot_mm, board.fold.mirror(dot_mm)))
+    shot = Shot(f"{player.lower()}{number}", player, dot, mark)
+    # The dot cannot be void, so the ruling needs no zones, which take longer to find than all the rest.
+    targets = Board(None, board.fold, tuple(shape for shape in board.shapes if shape.owner != player), ())
+    rulings = Aims(targets, (shot,)).rulings(match.agreement)
+    return replace(match, board=replace(board, shots=(*board.shots, shot)), rulings=match.rulings + rulings)

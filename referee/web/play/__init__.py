@@ -1,0 +1,1 @@
+"""Play on screen, and the coach."""

@@ -1,0 +1,74 @@
+"""The page's own routes for play on screen and for the coach. `docs/play.md` describes them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import UsageError
+from referee.game.printed import COUNTS
+from referee.game.rules import FOLDSHOT_DIGITAL
+from referee.play.robot import LEVELS
+from referee.web.bodies import json_object
+from referee.web.library import Library
+from referee.web.play.coaching import kept_game_coach, known_order
+from referee.web.play.moves import make_move, match_of, with_robot_placed
+from referee.web.play.record import new_record, record_from
+from referee.web.play.view import view_dict
+from referee.web.workers import Workers
+
+USUAL_CHOICES = {
+    "robot": "easy",
+    "rules": FOLDSHOT_DIGITAL.name,
+    "count": 5,  # about twenty shots, or a few minutes
+    "board": "medium",
+    "own_shapes": False,
+    "extra_shot": False,
+    "first": "B",
+}
+
+
+def play_routes(library: Library, workers: Workers) -> list[Route]:
+    """Each handler at its path."""
+
+    async def offer(request: Request) -> Response:
+        return JSONResponse({"usual": USUAL_CHOICES, "robots": list(LEVELS), "counts": list(COUNTS)})
+
+    async def begin(request: Request) -> Response:
+        choices = await json_object(request)
+        return JSONResponse(await workers.clerks.run(lambda: _begun(USUAL_CHOICES | choices)))
+
+    async def play(request: Request) -> Response:
+        body = await json_object(request)
+        return JSONResponse(await workers.clerks.run(lambda: _played(body)))
+
+    async def coach(request: Request) -> Response:
+        def review() -> dict[str, Any]:
+            game = library.database.game(request.path_params["game"], request.state.visitor.limited_to)
+            return kept_game_coach(game, order=known_order(game, library.database))
+
+        return JSONResponse(await workers.clerks.run(review))
+
+    return [
+        Route("/api/page/play", offer, methods=["GET"]),
+        Route("/api/page/play", begin, methods=["POST"]),
+        Route("/api/page/play/move", play, methods=["POST"]),
+        Route("/api/page/games/{game}/coach", coach, methods=["GET"]),
+    ]
+
+
+def _begun(choices: Mapping[str, Any]) -> dict[str, Any]:
+    record = with_robot_placed(new_record(choices))
+    return view_dict(record, match_of(record))
+
+
+def _played(body: Mapping[str, Any]) -> dict[str, Any]:
+    """With no move, the game as it stands."""
+    record, move = record_from(body.get("record")), body.get("move")
+    if move is None:
+        return view_dict(record, match_of(record))
+    if not isinstance(move, dict):
+        raise UsageError('A "move" must be a JSON object.')
+    return view_dict(*make_move(record, match_of(record), move))
