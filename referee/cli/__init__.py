@@ -5,11 +5,12 @@ import os
 import sys
 from collections.abc import Sequence
 
-from referee.cli import inspect, judge, serve
+from referee.cli import board, booklet, calibrate, inspect, judge, score, serve, watch
 from referee.cli.arguments import Version, join_negative_points
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
 from referee.errors import RefereeError
 
+COMMANDS = (judge, watch, score, serve, board, booklet, calibrate, inspect)
 STATUSES = "exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found"
 
 
@@ -19,7 +20,8 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="referee", description=description, epilog=STATUSES)
     parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in (("judge", judge), ("inspect", inspect), ("serve", serve)):
+    for module in COMMANDS:
+        name = module.__name__.rpartition(".")[2]
         # A shortened option would stop working as soon as a new one began the same way.
         command = commands.add_parser(
             name, help=module.SUMMARY, description=module.SUMMARY, epilog=STATUSES, allow_abbrev=False

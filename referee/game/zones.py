@@ -29,7 +29,18 @@ def no_play_zones(area_mm: Ring | None, fold: Fold) -> tuple[Ring, ...]:
 
 
 def void_shots(board: Board, shots: tuple[Shot, ...]) -> list[bool]:
-    """Whether each shot's dot is clearly in a no-play zone. One whose mark shows on the playable area is not."""
+    """Whether each shot's dot is on the opponent's half, or clearly in a no-play zone."""
+    in_zones = _in_zones(board, shots)
+    return [in_zone or is_on_wrong_half(board.fold, shot) for shot, in_zone in zip(shots, in_zones, strict=True)]
+
+
+def is_on_wrong_half(fold: Fold, shot: Shot) -> bool:
+    """Whether a dot is clearly on the opponent's half. Only live play, which knows whose turn it was, can show it."""
+    return fold.offset_mm(shot.dot.centre_mm) * (1 if shot.by == "A" else -1) > 2 * SLACK_MM
+
+
+def _in_zones(board: Board, shots: tuple[Shot, ...]) -> list[bool]:
+    """A dot whose mark shows on the playable area is in no zone."""
     zones = no_play_zones(board.area_mm, board.fold)
     if not zones or not shots or board.area_mm is None:
         return [False] * len(shots)

@@ -27,6 +27,10 @@ from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, StorageError
 from referee.web.gate import Gate
 from referee.web.library import Library
+from referee.web.live.routes import live_routes
+from referee.web.pile.routes import pile_routes
+from referee.web.play.routes import play_routes
+from referee.web.printing.routes import printing_routes
 from referee.web.routes import GameRoutes
 from referee.web.settings import LONGEST_NAME
 from referee.web.wording import for_page
@@ -59,6 +63,10 @@ def make_app(library: Library, sharing: Sharing | None = None) -> ASGIApp:
         Route("/", page),
         Route("/api/about", about),
         *GameRoutes(library, workers).routes(),
+        *live_routes(library, workers),
+        *pile_routes(library, workers),
+        *play_routes(library, workers),
+        *printing_routes(library, workers),
         Mount("/static", StaticFiles(directory=STATIC)),
         Mount("/fonts", StaticFiles(directory=FONTS)),
     ]

@@ -6,6 +6,12 @@ import { button, html, icon, photoButton, replace } from "./dom.js";
 import { askToDelete } from "./saving.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const WAYS = [
+  ["#live", "Referee live", "Point a camera at the table, and play."],
+  ["#pile", "Score a pile", "Many finished games, with standings."],
+  ["#print", "Print boards", "One fair board, or a booklet of 25."],
+  ["#play", "Play on screen", "Against a friend or the robot."],
+];
 
 export function homeScreen(startGame) {
   document.title = "Paper Referee";
@@ -37,9 +43,15 @@ export function homeScreen(startGame) {
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
       ),
     ),
+    html("nav", { class: "ways", "aria-label": "More ways to play" }, WAYS.map(way)),
     api.about.page.invitation && invitation(api.about.page.invitation),
     games,
   );
+}
+
+function way([href, title, line]) {
+  const words = html("span", {}, html("strong", {}, title), html("span", { class: "small" }, line));
+  return html("a", { class: "card", href }, words, icon("forward"));
 }
 
 function invitation({ link, qr }) {

@@ -10,10 +10,23 @@ import { withProgress } from "./progress.js";
 import { Session } from "./session.js";
 
 const screen = document.getElementById("screen");
-const wantedId = () => new URLSearchParams(location.hash.slice(1)).get("game");
+let visits = 0;
+
+// Each is loaded when it is first opened, and is given the address after the "#".
+const SCREENS = {
+  game: async (address) => gameScreen(new Session(await api.getGame(address.get("game")))),
+  live: async (address) => (await import("./live/screen.js")).openScreen(address),
+  pile: async (address) => (await import("./pile/screen.js")).openScreen(address),
+  play: async (address) => (await import("./play/screen.js")).openScreen(address),
+  print: async (address) => (await import("./printing/screen.js")).openScreen(address),
+};
+
+/** A screen that holds a camera or a timer lets go of it on "leave". */
+const leave = (content) => content?.dispatchEvent(new Event("leave"));
 
 function show(content) {
   closeDialogs();
+  leave(screen.firstElementChild);
   replace(screen, content);
   window.scrollTo(0, 0);
   screen.querySelector("h1").focus({ preventScroll: true });
@@ -30,11 +43,14 @@ async function startGame(file) {
 }
 
 async function route() {
-  const id = wantedId();
-  if (!id) return show(homeScreen(startGame));
+  const address = new URLSearchParams(location.hash.slice(1));
+  const name = Object.keys(SCREENS).find((key) => address.has(key));
+  const visit = ++visits;
+  if (!name) return show(homeScreen(startGame));
   try {
-    const game = await api.getGame(id);
-    if (id === wantedId()) show(gameScreen(new Session(game)));
+    const content = await SCREENS[name](address);
+    if (visit === visits) show(content);
+    else leave(content);
   } catch (error) {
     history.replaceState(null, "", "#");
     show(homeScreen(startGame));
@@ -47,7 +63,10 @@ function takeFile(event, transfer) {
   const [file] = transfer.files;
   if (!file) return;
   event.preventDefault();
-  if (!document.querySelector("dialog.busy")) startGame(file);
+  if (document.querySelector("dialog.busy")) return;
+  // A screen that takes files itself cancels this event.
+  const offer = new CustomEvent("files", { detail: [...transfer.files], cancelable: true });
+  if (screen.firstElementChild?.dispatchEvent(offer) !== false) startGame(file);
 }
 
 addEventListener("hashchange", route);

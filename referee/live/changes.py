@@ -1,0 +1,84 @@
+"""The bold ink that is new on a sheet, parted into spots, which may be dots or marks, and strokes, which are not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Image, Points
+from referee.live.paper import Flat
+from referee.sheetmap import project
+
+BOLD = 0.12  # a small pencil dot is twice as dark; ghosts and scribbles on the back are paler
+DARKER = 1.15  # a known line may look so much darker in another light or focus
+EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
+LONGEST_MM, MOST_DRAWN_OUT = 7.0, 2.7
+STROKE_MM = 8.0  # across the box round it
+MOST_SPOTS = 40  # more than a few turns can make
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """A small patch of new ink."""
+
+    centre_mm: Points
+    radius_mm: float
+    ink: Array  # the density that was added, in each colour
+    attached: bool  # whether a new stroke runs into it
+
+    def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
+        """The distance to a point."""
+        return float(np.hypot(*(self.centre_mm - point_mm)))
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """What one picture has and an earlier one had not."""
+
+    spots: list[Spot]  # the boldest first
+    strokes: Image  # 1 on them
+
+
+def changes_since(known: Flat, now: Flat) -> Changes:
+    """The new ink, with room for a third of a millimetre's error in laying one picture on the other."""
+    excess = now.bold - DARKER * cv2.dilate(known.bold, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    new = (excess > BOLD).view(np.uint8)
+    spots: list[Spot] = []
+    if not new.any():
+        return Changes(spots, new)
+    # A stroke is cut where it crosses a known line, so its pieces are joined before it is measured.
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(new, np.ones((3, 3))))
+    spans_mm = np.hypot(stats[:, cv2.CC_STAT_WIDTH] - 2, stats[:, cv2.CC_STAT_HEIGHT] - 2) / now.px_per_mm
+    strokes = (spans_mm > STROKE_MM).view(np.uint8)[labels] & new
+    rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
+    claimed = np.zeros_like(new)
+    for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
+        row, column = int(rows[index]), int(columns[index])
+        if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, strokes)):
+            spots.append(spot)
+    return Changes(spots, strokes)
+
+
+def _spot_at(
+    excess: Image, claimed: Image, row: int, column: int, known: Flat, now: Flat, strokes: Image
+) -> Spot | None:
+    """The spot round a peak, if the ink there is compact and belongs to no higher peak."""
+    if claimed[row, column]:
+        return None
+    reach = round(LONGEST_MM * now.px_per_mm)
+    top, left = max(row - reach, 0), max(column - reach, 0)
+    window = np.s_[top : row + reach + 1, left : column + reach + 1]
+    labels = cv2.connectedComponents((excess[window] > EDGE_SHARE * excess[row, column]).view(np.uint8))[1]
+    region = labels == labels[row - top, column - left]
+    shared = bool(claimed[window][region].any())
+    claimed[window] |= region
+    places, weights = np.argwhere(region)[:, ::-1] + (left, top), excess[window][region]
+    if shared or len(places) < 4 or not cv2.erode(now.shown[window], np.ones((3, 3)))[region].all():
+        return None
+    narrow, long = 4 * np.sqrt(np.linalg.eigvalsh(np.cov(places.T)) + 1 / 12) / now.px_per_mm
+    if long > LONGEST_MM or long > MOST_DRAWN_OUT * narrow:
+        return None
+    centre = project(now.to_mm, weights @ places / weights.sum())
+    core = project(now.to_mm, places[weights >= 0.8 * weights.max()])
+    ink = np.maximum(now.ink_at(core) - known.ink_at(core), 0).mean(0)
+    return Spot(centre, float(np.sqrt(len(places) / np.pi) / now.px_per_mm), ink, bool(strokes[row, column]))

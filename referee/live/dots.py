@@ -1,0 +1,107 @@
+"""Which new spots are dots, whose they are, and which of them have been fired."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Points
+from referee.game.board import PLAYERS, Blot, Player, opponent
+from referee.live.changes import Spot
+from referee.live.marks import Gauge
+from referee.live.paper import Flat
+from referee.live.prints import REPRINT_MM, Print, find_print
+from referee.vision.ink import hue
+from referee.vision.screening import NARROWEST_MM, ON_FOLD_MM
+from referee.vision.shots import PALER, TWO_PENS
+from referee.vision.tracing import point
+
+SAME_DOT_MM = 2.0  # from one look to the next
+INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
+PLAIN, LIKELY = 0.5, 0.9  # the lens's belief in a dot; a stroke's knot needs the second
+AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
+OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
+
+
+@dataclass(frozen=True, eq=False)
+class Dot:
+    """A dot that has not been ruled on."""
+
+    spot: Spot
+    blot: Blot
+    half: Player
+    pen: Player | None  # whose pen it is in, where the two differ
+    found: Print | None
+    landing_shown: bool
+    doubtful: bool  # it counts only if a fold is seen and nothing else was fired
+
+
+def find_dots(
+    spots: Sequence[Spot], gauge: Gauge, known: Flat, before: Flat, now: Flat, *, waited: Callable[[Spot], bool]
+) -> list[Dot]:
+    """The dots among the new spots. Of two that mirror each other, the one that was there first, or the bolder."""
+    reading, fold = gauge.reading, gauge.fold
+    area = shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
+    marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
+    fired_inks = known.ink_at(np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2)))
+    pens = _pens(gauge, known, fired_inks)
+    dots: list[Dot] = []
+    for spot in sorted(spots, key=lambda spot: (not waited(spot), -float(spot.ink.sum()))):
+        centre = point(spot.centre_mm)
+        if any(dot.found and spot.apart_mm(dot.found.centre_mm) < SAME_DOT_MM for dot in dots):
+            continue
+        if abs(fold.offset_mm(centre)) < ON_FOLD_MM or not shapely.contains_xy(area, *centre):
+            continue
+        if 2 * spot.radius_mm < NARROWEST_MM or _is_reprint(spot, marks_mm, fired_inks):
+            continue
+        blot, chance = gauge.dot(spot)
+        landing, spread_mm = gauge.landing(np.array(blot.centre_mm))
+        others = [spot, *(dot.spot for dot in dots), *filter(waited, spots)]
+        found = find_print(before, now, spot, landing, spread_mm, marks_mm, others)
+        half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
+        own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
+        bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
+        plain = bold and chance > (LIKELY if spot.attached else PLAIN)
+        marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
+        inked_over = np.linalg.norm(gauge.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf) < INKED_OVER_MM
+        if plain or marked or (bold and not spot.attached):
+            shown = now.shows(landing) or not before.shows(landing)
+            dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
+    return dots
+
+
+def shooter(dot: Dot, turn: Player | None) -> Player:
+    """A dot is the half's, unless it is in the pen of the other player and it is their turn."""
+    return opponent(dot.half) if dot.pen == opponent(dot.half) == turn else dot.half
+
+
+def settled(dots: Sequence[Dot], folded: Callable[[Spot], bool]) -> list[Dot]:
+    """The dots that count. A doubtful one does only where it alone can explain a fold."""
+    sure = [dot for dot in dots if not dot.doubtful]
+    return sure or [replace(dot, doubtful=False) for dot in dots if folded(dot.spot)][:1]
+
+
+def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:
+    near = np.linalg.norm(marks_mm - spot.centre_mm, axis=1) < REPRINT_MM
+    alike = np.linalg.norm(hue(fired_inks) - hue(spot.ink), axis=1) < TWO_PENS
+    paler = spot.ink.sum() < np.where(alike, PALER, AS_BOLD) * fired_inks.sum(1)
+    return bool((near & paler).any())
+
+
+def _pens(gauge: Gauge, known: Flat, fired_inks: Array) -> dict[Player, Array]:
+    """The ink of each player's dots, or of their shapes until they have fired."""
+    pens = {}
+    for player in PLAYERS:
+        inks = fired_inks[[shot.by == player for shot in gauge.reading.shots]]
+        if not len(inks):
+            lines = [shape.outline_mm for shape in gauge.reading.shapes if shape.owner == player]
+            inks = known.ink_at(np.concatenate(lines))
+        pens[player] = np.median(inks, axis=0)
+    return pens
+
+
+def _whose_pen(ink: Array, pens: dict[Player, Array]) -> Player | None:
+    apart = {player: float(np.linalg.norm(hue(ink) - hue(pen))) for player, pen in pens.items()}
+    nearer, gap = min(apart, key=apart.__getitem__), float(np.linalg.norm(hue(pens["A"]) - hue(pens["B"])))
+    return nearer if gap > TWO_PENS / 2 and apart[nearer] < 0.5 * apart[opponent(nearer)] else None

@@ -1,0 +1,1 @@
+"""Live refereeing on the page."""
