@@ -18,7 +18,7 @@ def tidy_seed(seed: str) -> str:
     """The seed as it is printed. Spacing, and whether accents were typed apart from their letters, do not count."""
     tidy = " ".join(unicodedata.normalize("NFC", seed).split())
     if not tidy:
-        raise UsageError("The seed is empty. Give any text, or leave it out for a new board.")
+        raise UsageError("The seed is empty. Give any text, such as a name or today's date.")
     if len(tidy) > LONGEST_SEED:
         raise UsageError(f"A seed can have up to {LONGEST_SEED} characters, and this one has {len(tidy)}.")
     return tidy

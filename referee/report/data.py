@@ -19,7 +19,7 @@ from referee.verdict import SCHEMA, Notice, Verdict, plain
 def verdict_of(case: Case) -> Verdict:
     """The public form of a case."""
     judgement, reading, agreement = case.judgement, case.reading, case.terms.agreement
-    sheet_map, fold, taken, code = reading.sheet_map, judgement.board.fold, judgement.taken, reading.code
+    sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.taken
     dots_px = _pixels(sheet_map, tuple(ruling.shot.dot.centre_mm for ruling in judgement.rulings))
     marks_px = _pixels(sheet_map, tuple(ruling.shot.mark.centre_mm for ruling in judgement.rulings))
     return Verdict(
@@ -57,7 +57,7 @@ def verdict_of(case: Case) -> Verdict:
         ),
         warnings=_notices(sheet_map, case.warnings),
         changes=case.changes,
-        board_code=code and verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=is_from_board(agreement)),
+        board_code=_board_code(case),
     )
 
 
@@ -105,6 +105,12 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
         "other_rules": [{"rules": other.rules.name, **answer(other)} for other in rulings[1:]],
         "warnings": plain(_notices(spot.sheet_map, spot.doubts)),
     }
+
+
+def _board_code(case: Case) -> verdict.BoardCode | None:
+    if (code := case.reading.code) is None:
+        return None
+    return verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=is_from_board(case.terms.agreement))
 
 
 def _ruled_shot(ruling: Ruling, dot_px: Point, mark_px: Point) -> verdict.Shot:

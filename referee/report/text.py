@@ -74,7 +74,7 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
         f"Sheet: {size}, with corners at {corners}" if corners else f"Sheet: edges not found; about {size} in view",
         f"Fold: from {at(fold.start_mm)} to {at(fold.end_mm)}" if fold else "Fold: not found",
         f"Pens: {listed([f'{p} {pen.name}' for p, pen in sorted(reading.pens.items())])}" if reading.pens else None,
-        code and f"Board's code: {RULE_SETS[code.rules].title}, on {PAPER_TITLES[code.paper]} paper",
+        f"Board's code: {RULE_SETS[code.rules].title}, on {PAPER_TITLES[code.paper]} paper" if code else None,
         reading.why_no_game,
     ]
     return _page(opening, {"Shapes": shapes, "Shots": shots, "Warnings": [d.message for d in reading.doubts]}, width)

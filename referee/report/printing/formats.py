@@ -6,12 +6,13 @@ from xml.sax.saxutils import escape
 
 from reportlab.lib.units import inch, mm
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 
 from referee.report.printing.page import WHITE, Lines, Page, Words
 from referee.report.printing.type import font, has_letters, width_mm
 
 PNG_DPI = 300
+NON_ZERO = 1  # PDF's rule of filling, under which the bars of a QR code join with no seam
 FOREIGN_PX = 72  # the size at which letters of other scripts are drawn; over 600 dpi in a footer
 ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
@@ -19,7 +20,8 @@ ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 def pdf(pages: Sequence[Page]) -> bytes:
     """One document, with a bookmark for each page, that asks to be printed at its actual size on one side."""
     content = io.BytesIO()
-    canvas = Canvas(content, invariant=1, initialFontName=font(False).fontName, lang="en-GB")
+    # Or else it would name Helvetica, which is not embedded. The library's type hint for this is wrong.
+    canvas = Canvas(content, invariant=1, initialFontName=font(False).fontName, lang="en-GB")  # type: ignore[arg-type]
     canvas.setTitle(pages[0].title)
     canvas.setAuthor("Paper Referee")
     canvas.setViewerPreference("PrintScaling", "None")
@@ -75,7 +77,7 @@ def _pdf_lines(canvas: Canvas, lines: Lines, height_mm: float) -> None:
     canvas.setFillColor(lines.fill or WHITE)
     canvas.setLineWidth(lines.width_mm)
     canvas.setDash(list(lines.dashes_mm))
-    canvas.drawPath(path, stroke=int(bool(lines.colour)), fill=int(bool(lines.fill)), fillMode=FILL_NON_ZERO)
+    canvas.drawPath(path, stroke=int(bool(lines.colour)), fill=int(bool(lines.fill)), fillMode=NON_ZERO)
 
 
 def _pdf_words(canvas: Canvas, words: Words, height_mm: float) -> None:

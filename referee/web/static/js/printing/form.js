@@ -31,7 +31,7 @@ export function orderForm(choices, first, newSeed, onChange) {
   const rules = about.rules.map(({ name, title }) => [name, title]);
   const level = field("Level", select("level", levels));
   const angle = field(
-    "Fold’s angle, in degrees",
+    "Fold’s angle (°)",
     html("input", { name: "angle", type: "number", step: "any", value: first.angle, placeholder: "Any" }),
   );
   const seed = html("input", {
