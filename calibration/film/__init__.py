@@ -21,7 +21,7 @@ from calibration.film.frames import expose
 from calibration.film.game import play_out, set_up
 from calibration.film.optics import Camera, place_camera
 from calibration.film.timeline import Timeline
-from calibration.film.truth import describe
+from calibration.film.truth import describe, describe_end
 from referee.arrays import Image
 
 __all__ = ["Film", "film", "mix", "still_sheet"]
@@ -49,6 +49,10 @@ class Film:
         """Every frame in blue, green and red, or only those at some rising times. Frame n is at n / fps."""
         times_s = (number / self.fps for number in range(len(self))) if times_s is None else times_s
         return expose(self.seed, self.camera, self.timeline, times_s)
+
+    def photo(self) -> tuple[Image, dict[str, Any]]:
+        """The finished sheet as a still picture, and its truth as a photo's."""
+        return next(self.frames([self.timeline.seconds])), describe_end(self.camera, self.timeline)
 
     def endless(self) -> Iterator[Image]:
         """The frames, over and over."""

@@ -83,6 +83,7 @@ def _stages(seed: int, camera: Camera, line: Timeline, times_s: Iterable[float])
 def _through_the_lens(
     camera: Camera, line: Timeline, stages: Iterable[tuple[float, Image]]
 ) -> Iterator[tuple[float, Image]]:
+    where: Image
     last_stage = last_sway = where = sharp = np.zeros(0)
     for t, stage in stages:
         sway = line.sway.at(t)

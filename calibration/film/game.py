@@ -15,6 +15,7 @@ from calibration.render.pens import Ink
 from calibration.render.players import aim, draw_shapes, fire, has_room, point_in
 from calibration.render.scene import Scene, TrueShot, centre
 from calibration.render.stationery import lay_sheet
+from referee.arrays import Image
 
 INCIDENTS = (*FOULS, "unseen-turn", "bumped", "refocus", "turned-round")  # each happens once, in a turn of its own
 TRIES = 400  # at a dot or a drawing that suits the story
@@ -49,6 +50,7 @@ class Game:
     blank: list[Ink]
     turns: list[Turn] = field(default_factory=list)
     unfilmed: int = 0  # turns played before the film starts
+    printed: Image | None = None  # a picture that is printed over the whole sheet
     kept_clear: BaseGeometry = field(default_factory=shapely.Polygon)
 
 
@@ -119,7 +121,7 @@ def _shoot(rng: Generator, game: Game, side: int, incident: str | None, *, may_e
             spot = point_in(rng, _zone(scene, side) if void else scene.playable & scene.fold.half(half))
         else:
             spot, _ = aim(rng, scene, side, aim_mm + attempt / 10, grazing=0.2)
-        blots = shapely.multipoints([spot, scene.crease.mirror(spot)])
+        blots = shapely.MultiPoint([spot, scene.crease.mirror(spot)])
         if not has_room(scene, half, spot, radius_mm, void=void) or blots.intersects(game.kept_clear):
             continue
         if half != side and blots.distance(outlines) < CLEAR_MM:

@@ -50,7 +50,7 @@ def draw_hand(rng: Generator, skin_bgr: Array, sleeve_bgr: Array, pen: Pen | Non
     """A hand and arm, shaded to look round."""
     fingers = [shapely.LineString(path).buffer(radius) for path, radius in (WRITING if pen else PRESSING)]
     palm = _between((104, -5, 37), (150, 2, 28)) | _between((150, 2, 27), (400, 10, 40))
-    parts = [(finger, skin_bgr * rng.uniform(0.93, 1.02)) for finger in fingers[:3]]
+    parts: list[tuple[BaseGeometry, Array]] = [(finger, skin_bgr * rng.uniform(0.93, 1.02)) for finger in fingers[:3]]
     parts += [(shapely.union_all([palm, *fingers[3:]]), skin_bgr), (_between((290, 7, 42), (620, 14, 52)), sleeve_bgr)]
     if pen:
         barrel = _between((0.5, 0, 0.8), (13, 5, 4)) | _between((13, 5, 4), (122, 52, 5))

@@ -3,6 +3,7 @@
 The *stage* is the picture of an ideal camera that never moves, with room around the frame for shake and distortion.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -33,24 +34,28 @@ def lying(scene: Scene, pose: Array, points_mm: Points, side: int | None = None)
 
 @dataclass(frozen=True, eq=False)
 class Barrel:
-    """A wide lens. At a radius of r half-diagonals it shows what an ideal lens shows at r / (1 - strength r²)."""
+    """A wide lens, as a mild fisheye: at r half-diagonals it shows what an ideal lens shows at tan(ar) / a.
+
+    Here a² is three times `strength`. The product fits another formula, as it would have to for a real lens.
+    """
 
     size_px: tuple[int, int]
     strength: float
     centre_px: Points
 
-    def _squared(self, points_px: Points) -> Array:
-        return np.asarray(((points_px - self.centre_px) ** 2).sum(-1, keepdims=True) * 4 / np.hypot(*self.size_px) ** 2)
+    def _through(self, curve: Callable[[Array], Array], points_px: Points) -> Points:
+        outward = points_px - self.centre_px
+        radii = np.linalg.norm(outward, axis=-1, keepdims=True) * 2 / np.hypot(*self.size_px)
+        angles = np.maximum(radii * np.sqrt(3 * self.strength), 1e-9)
+        return np.asarray(self.centre_px + outward * curve(angles) / angles)
 
     def straighten(self, points_px: Points) -> Points:
         """Where an ideal lens would show these points of a picture."""
-        spread = 1 / (1 - self.strength * self._squared(points_px))
-        return np.asarray(self.centre_px + (points_px - self.centre_px) * spread)
+        return self._through(np.tan, points_px)
 
     def bend(self, points_px: Points) -> Points:
         """The inverse of `straighten`."""
-        shrink = 2 / (1 + np.sqrt(1 + 4 * self.strength * self._squared(points_px)))
-        return np.asarray(self.centre_px + (points_px - self.centre_px) * shrink)
+        return self._through(np.arctan, points_px)
 
 
 def wide_lens(rng: Generator, size_px: tuple[int, int]) -> Barrel:
@@ -84,10 +89,13 @@ class Camera:
         square = np.array([[0, 0, 0], [100, 0, 0], [100, 100, 0], [0, 100, 0]], np.float32)
         return cv2.getPerspectiveTransform(self.to_stage(square).astype(np.float32), square[:, :2].copy())
 
+    def on_table(self, points_px: Points) -> Points:
+        """The points of the table at these points of the stage."""
+        return cv2.perspectiveTransform(points_px.reshape(-1, 1, 2), self._stage_to_table).reshape(points_px.shape)
+
     def behind(self, over_table_mm: Array) -> Points:
         """The points of the table that these points hide."""
-        seen = self.to_stage(over_table_mm)
-        return cv2.perspectiveTransform(seen.reshape(-1, 1, 2), self._stage_to_table).reshape(seen.shape)
+        return self.on_table(self.to_stage(over_table_mm))
 
     def stage_to_frame(self, points_px: Points, sway: Array) -> Points:
         """Where points of the stage are in the frame."""
@@ -109,7 +117,7 @@ def place_camera(rng: Generator, scene: Scene) -> Camera:
     tags, wide = scene.tags, "wide-angle" in scene.tags
     size = (1280, 720) if "720p" in tags else (1920, 1080)
     lens = wide_lens(rng, size) if wide else Barrel(size, 0.0, np.array(size) / 2)
-    room = 1 / (1 - 1.1 * lens.strength) + SHAKE_ROOM * bool(tags & {"hand-held", "bumped"})
+    room = 1 / (1 - 1.2 * lens.strength) + SHAKE_ROOM * bool(tags & {"hand-held", "bumped"})
     roll = np.pi * (rng.integers(2) + 0.5 * ("upright" not in tags)) + rng.normal(0, 0.04)
     tilt = heading(rng.uniform(0, 7)) * rng.uniform(0, 0.3)
     turn = cv2.Rodrigues(np.array([0, 0, roll]))[0] @ cv2.Rodrigues(np.r_[tilt, 0])[0]

@@ -35,6 +35,9 @@ class Paper:
         self.scene, self.px_per_mm, self._seed, self._to_come = game.scene, px_per_mm, seed, list(strokes)
         rng = np.random.default_rng(seed)
         self._dry = [paint(rng, replace(game.scene, ink=ink), px_per_mm) for ink in (game.blank, [])]
+        if game.printed is not None:
+            printed = cv2.resize(game.printed, self._dry[0].shape[1::-1], interpolation=cv2.INTER_AREA)
+            self._dry[0] = cv2.multiply(self._dry[0], printed, scale=1 / 255)
         self._depth = rng.random()
         self.faces = self._dry
 

@@ -66,12 +66,12 @@ class _Seen:
         told = self.shot(opening.fired.shot, opening.clear_s) | {key: _stamp(t) for key, t in times.items()}
         return told | {"game": self.number, "unseen_turn": opening.unseen}
 
-    def whole(self) -> dict[str, Any]:
-        game, scene, t = self.line.games[self.number], self.scene, self.ready_s
+    def whole(self, t: float) -> dict[str, Any]:
+        game, scene = self.line.games[self.number], self.scene
         left = [bool(scene.standing(side)) for side in (0, 1)]
         state = "in-progress" if all(left) else "won" if any(left) else "draw"
         return {
-            "t_ready": _stamp(t),
+            "t_ready": _stamp(self.ready_s),
             "pens": {self.names[side]: pen.colour for side, pen in enumerate(scene.pens)},
             "first": self.names[game.turns[0].side] if game.turns else None,
             "corners_px": self.px(t, np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * scene.size_mm),
@@ -105,8 +105,8 @@ def describe(camera: Camera, line: Timeline, seconds: float) -> dict[str, Any]:
         "paper": scene.paper,
         "tags": sorted(scene.tags),
         "seconds": round(seconds, 2),
-        **games[-1].whole(),
-        "earlier_games": [game.whole() for game in games[:-1]],
+        **games[-1].whole(games[-1].ready_s),
+        "earlier_games": [game.whole(game.ready_s) for game in games[:-1]],
         "shots": [games[opening.game].opened(opening) for opening in line.openings],
         "fouls": [
             {
@@ -119,3 +119,10 @@ def describe(camera: Camera, line: Timeline, seconds: float) -> dict[str, Any]:
             for foul in line.fouls
         ],
     }
+
+
+def describe_end(camera: Camera, line: Timeline) -> dict[str, Any]:
+    """The truth of the finished sheet as a photo, taken at the very end of the film."""
+    game = _Seen(camera, line, len(line.games) - 1)
+    shots = [game.shot(shot, line.seconds) for shot in game.scene.shots]
+    return {"rules": game.scene.rules, **game.whole(line.seconds), "shots": shots}
