@@ -18,7 +18,6 @@ from referee.web.games import KeptPhoto, Settings, case_of
 from referee.web.library import Library
 from referee.web.pile.piles import SETTINGS, Scored, decision_word
 from referee.web.pile.records import KeptPile, Sheet
-from referee.web.wording import for_page
 
 
 def listed_dict(pile: KeptPile) -> dict[str, Any]:
@@ -82,7 +81,7 @@ def _sheet_dict(sheet: Sheet, result: Result, sight: str | None) -> dict[str, An
         "sight": sight,
         "status": result.status,
         "headline": result.headline,
-        "remarks": [for_page(remark) for remark in result.remarks],
+        "remarks": result.remarks,
         "fields": [{"label": label, "name": name} for label, name in fields],
         "players": [folded(player.name) for player in result.players],
         "calls": [call.id for call in result.open_calls],
@@ -95,7 +94,7 @@ def _sheet_dict(sheet: Sheet, result: Result, sight: str | None) -> dict[str, An
 
 def _choices(result: Result) -> list[tuple[Decision | None, str]]:
     play, players = result.entry.play, result.players
-    choices: list[tuple[Decision | None, str]] = [(None, "As the referee rules")]
+    choices: list[tuple[Decision | None, str]] = [(None, "As ruled")]
     if play:
         choices.append((Decision("as-played"), "Accept as played"))
     if play and (not players or players[0].half):

@@ -19,6 +19,7 @@ from referee.web.games import Ruled, Settings, new_id
 from referee.web.library import Library
 from referee.web.pile.records import KeptPile, Records, Sheet
 from referee.web.store.database import now
+from referee.web.wording import for_page
 
 HELD_GAMES = 2000  # ruled and summed up, at some 40 kB each; ruling a whole pile after each change would take seconds
 SETTINGS = ("rules", "unseen", "extra_shot")
@@ -135,8 +136,10 @@ class Piles:
     def _find(self, game_id: str, _changed_at: str | None) -> tuple[Play | Failure, str]:
         ruled = Ruled.of(self.library.database.game(game_id, None))
         sight = ruled.game.step.sight
-        found = Play.of(ruled.case) if ruled.case else Failure(NoGameError.code, str(sight.reading.why_no_game))
-        return found, sight.id
+        if ruled.case is None:
+            return Failure(NoGameError.code, for_page(str(sight.reading.why_no_game))), sight.id
+        play = Play.of(ruled.case)
+        return replace(play, warnings=tuple(map(for_page, play.warnings))), sight.id
 
 
 def decision_word(decision: Decision | None) -> str:

@@ -14,12 +14,12 @@ export function openCalls(store, calls) {
   let [index, session, visits] = [0, null, 0];
   const [about, body] = [html("p", { class: "small" }), html("div", { class: "replay-body" })];
   const [result, lines] = [html("p", { role: "status" }), html("div")];
-  const onward = button("", () => (index + 1 < calls.length ? go(index + 1) : dialog.close()), { class: "primary" });
-  const foot = html("div", { class: "pile-outcome" }, html("div", {}, result, lines), onward);
-  const dialog = openDialog("Doubtful calls", [about, body, foot], {
+  const onward = button("Next call", goOn, { class: "primary" });
+  const dialog = openDialog("Doubtful calls", [about, body], {
     kind: "replay",
     onClose: () => store.removeEventListener("change", drawOutcome),
   });
+  dialog.append(html("div", { class: "pile-outcome" }, result, onward));
   const heading = dialog.querySelector("h2");
   heading.setAttribute("aria-live", "polite");
   if (calls.length > 1)
@@ -27,6 +27,15 @@ export function openCalls(store, calls) {
       iconButton("back", "Previous call", () => go((index + calls.length - 1) % calls.length)),
       iconButton("forward", "Skip this call", () => go((index + 1) % calls.length)),
     );
+
+  /** The shot on show, if nobody has had the last word on it. */
+  const unsettled = () => session?.game.page.shots?.find(({ id, overruled }) => id === calls[index].shot && !overruled);
+
+  function goOn() {
+    const shot = unsettled();
+    if (shot) return session.correct({ kind: "call", id: shot.id, call: shot.call });
+    return index + 1 < calls.length ? go(index + 1) : dialog.close();
+  }
 
   function drawOutcome() {
     const sheet = store.pile.sheets.find(({ id }) => id === calls[index].sheet.id);
@@ -48,7 +57,9 @@ export function openCalls(store, calls) {
       () => replace(body, view?.parts ?? gone),
       () => heading,
     );
-    onward.textContent = index + 1 < calls.length ? "Next call" : "Done";
+    body.lastChild.append(lines);
+    const next = index + 1 < calls.length ? "Next call" : "Done";
+    onward.textContent = unsettled() ? `Confirm the ${unsettled().call}` : next;
     drawOutcome();
     if (view) (playing ? view.play : view.finish)();
   }

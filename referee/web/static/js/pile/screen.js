@@ -13,6 +13,7 @@ import { standingsCard } from "./standings.js";
 import { askToDeletePile, startScreen } from "./start.js";
 import { openPile, startPile } from "./store.js";
 
+let firstFiles = []; // of a pile that has just been started
 let lastOpened = null; // the sheet to come back to
 
 export async function openScreen(address) {
@@ -24,7 +25,7 @@ export async function openScreen(address) {
 async function begin(files) {
   try {
     const { id } = await startPile();
-    adderFor(await openPile(id)).add(files);
+    firstFiles = files;
     location.hash = `pile=${id}`;
   } catch (error) {
     complain(error);
@@ -60,16 +61,16 @@ function pileScreen(store) {
     { class: "pile pile-open" },
     html(
       "div",
-      { class: "answer" },
+      { class: "pile-top" },
       heading,
       summary,
-      html("p", { class: "rule" }, rules, " ", button("Change the rules", changeRules, { class: "inline" })),
+      html("p", { class: "small" }, rules, " ", button("Change the rules", changeRules, { class: "inline" })),
       html(
         "div",
         { class: "pile-actions" },
-        filesButton("Add photos or a PDF", adder.add, { class: "button primary" }),
+        filesButton("Add more", adder.add, { class: "button primary" }),
         button("Rename", () => rename(store), { class: "quiet" }),
-        button("Delete the pile", remove, { class: "quiet" }),
+        button("Delete", remove, { class: "quiet", "aria-label": "Delete this pile" }),
       ),
     ),
     html("div", { class: "pile-side" }, adder.element, calls, standings.element),
@@ -104,6 +105,7 @@ function pileScreen(store) {
   store.addEventListener("change", draw);
   element.addEventListener("leave", () => store.removeEventListener("change", draw));
   draw();
+  adder.add(firstFiles.splice(0));
   const returningTo = cards.get(lastOpened);
   requestAnimationFrame(() => returningTo?.element.scrollIntoView({ block: "center" }));
   lastOpened = null;
