@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, cycle
 
 import numpy as np
 from numpy.random import Generator
@@ -28,18 +29,38 @@ def play_out(match: Match, robots: Mapping[Player, Robot], rng: Generator) -> Ma
 
 
 def measure_robot(seeds: range) -> None:
-    """For each seed and rule set: one game for each pairing of levels, and two between equals, one with each first."""
-    ranks, evens = [], []
-    for rules in RULE_SETS.values():
-        boards = {seed: deal(str(seed), rules, SHAPES, A4_MM).board for seed in seeds}
+    """As many games as seeds for each pairing of levels, and as many between equals for each rule set."""
+    _measure_levels(seeds)
+    _measure_equals(seeds[: max(1, len(seeds) // 2)])
+
+
+def _measure_levels(seeds: range) -> None:
+    """The rule sets take turns."""
+    results: dict[tuple[str, str], dict[str, list[int]]] = {pair: {name: [] for name in RULE_SETS} for pair in PAIRINGS}
+    for seed, rules in zip(seeds, cycle(RULE_SETS.values())):
+        board = deal(str(seed), rules, SHAPES, A4_MM).board
         for levels in PAIRINGS:
-            results = [_unequal_game(seed, board, rules, levels) for seed, board in boards.items()]
-            ranks.append([rules.name, " v ".join(levels), *(share(r == end for r in results) for end in (1, 0))])
-        pairs = [[_equal_game(seed, board, rules, first) for first in PLAYERS] for seed, board in boards.items()]
-        draws = share(winner is None for pair in pairs for winner in pair)
-        evens.append([rules.name, _won(pairs, ("A", "A")), _won(pairs, PLAYERS), draws])
-    table(["Rules", "Levels", "The better wins", "Draws"], ranks)
-    table(["Rules", "Half A wins, of games decided", "The first to fire wins, of games decided", "Draws"], evens)
+            results[levels][rules.name].append(_unequal_game(seed, board, rules, levels))
+    rows = []
+    for levels, by_rules in results.items():
+        every = list(chain(*by_rules.values()))
+        wins = (share(result == 1 for result in games) for games in (every, *by_rules.values()))
+        rows.append([" v ".join(levels), *wins, share(result == 0 for result in every)])
+    table(["Levels", "The better wins", *(f"Under {name}" for name in RULE_SETS), "Draws"], rows)
+
+
+def _measure_equals(seeds: range) -> None:
+    """Each board is played twice, with each half going first once."""
+    pairs: dict[str, list[list[Player | None]]] = {}
+    for name, rules in RULE_SETS.items():
+        boards = ((seed, deal(str(seed), rules, SHAPES, A4_MM).board) for seed in seeds)
+        pairs[name] = [[_equal_game(seed, board, rules, first) for first in PLAYERS] for seed, board in boards]
+    pairs["all"] = list(chain(*pairs.values()))
+    rows = [
+        [name, _won(games, ("A", "A")), _won(games, PLAYERS), share(winner is None for winner in chain(*games))]
+        for name, games in pairs.items()
+    ]
+    table(["Rules", "Half A wins, of games decided", "The first to fire wins, of games decided", "Draws"], rows)
 
 
 def _unequal_game(seed: int, board: Board, rules: RuleSet, levels: tuple[str, str]) -> int:
@@ -56,7 +77,7 @@ def _unequal_game(seed: int, board: Board, rules: RuleSet, levels: tuple[str, st
 
 
 def _equal_game(seed: int, board: Board, rules: RuleSet, first: Player) -> Player | None:
-    rng = np.random.default_rng([seed, PLAYERS.index(first)])
+    rng = np.random.default_rng([seed, PLAYERS.index(first), list(RULE_SETS).index(rules.name)])
     robots = {player: make_robot(LEVELS["medium"], rng) for player in PLAYERS}
     return play_out(start(board, Agreement(rules), first), robots, rng).outcome.winner
 
