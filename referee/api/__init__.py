@@ -1,5 +1,6 @@
 """The way in for Python callers. Nothing heavy is imported until a photo is judged."""
 
+import os
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
@@ -23,6 +24,7 @@ def judge(
     corners: Sequence[tuple[float, float]] | None = None,
     fold: Sequence[tuple[float, float]] | None = None,
     closer: Source | Sequence[Source] = (),
+    profile: str | os.PathLike[str] | None = None,
 ) -> Verdict:
     """Rule on the game in a photo, given as a path, a file's bytes or an RGB array.
 
@@ -31,14 +33,14 @@ def judge(
     Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
     threads at once.
     """
-    from referee import vision
-    from referee.api.options import make_hints, make_terms, require_photo, with_closer
+    from referee.api.options import make_hints, make_profile, make_terms, require_photo, with_closer
     from referee.photo import load_photo
+    from referee.profile.looking import look_at
     from referee.report.case import rule
     from referee.report.data import verdict_of
 
     require_photo(photo, "The photo")
     terms = make_terms(rules, names, unseen, extra_shot, calls, drop)
     hints = with_closer(make_hints(paper, corners, fold, add_shots), closer)
-    loaded = load_photo(photo)
-    return verdict_of(rule(vision.read(loaded, hints), terms, hints, loaded.source))
+    camera, loaded = make_profile(profile), load_photo(photo)
+    return verdict_of(rule(look_at(loaded, camera).read(hints), terms, hints, loaded.source))

@@ -19,6 +19,7 @@ from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, Unseen
 from referee.game.ruling import Call
 from referee.game.wording import listed
 from referee.photo import Photo, load_photo
+from referee.profile import Profile, load_profile
 from referee.reading import Hints
 from referee.report.case import Assumed, Terms
 
@@ -68,6 +69,13 @@ def make_hints(
         fold_px=None if fold_px is None else (fold_px[0], fold_px[1]),
         dots_px=dots_px,
     )
+
+
+def make_profile(profile: str | os.PathLike[str] | None) -> Profile | None:
+    """The profile with this name or path. Raises `NotFoundError`, `UnreadableError` or `UsageError`."""
+    if profile is not None and not isinstance(profile, str | os.PathLike):
+        raise _wrong_type("The profile must be a name or a path", profile)
+    return None if profile is None else load_profile(profile)
 
 
 def with_closer(hints: Hints, closer: Source | Sequence[Source]) -> Hints:

@@ -35,7 +35,12 @@ def add_paper_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    """Add who played and by which rules, and give their group."""
+    """Add the camera's profile, who played and by which rules, and give the game's group.
+
+    A command loads `options.profile` with `api.options.make_profile`, and reads with `profile.looking.look_at`.
+    """
+    profile = "undo the lens's distortion with a profile from `referee calibrate`: its name, or its .json file"
+    parser.add_argument("--profile", metavar="NAME", help=profile)
     game = parser.add_argument_group("the game")
     unchosen = f"(default: those that a printed board's code gives, or else {FOLD_TO_FIRE.name})"
     game.add_argument("--rules", type=str.lower, choices=RULE_SETS, help=unchosen)

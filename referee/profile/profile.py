@@ -1,4 +1,4 @@
-"""What was measured of a camera and some pens, and its use on photos, frames and verdicts."""
+"""What was measured of a camera and some pens, and its use on frames, points and events."""
 
 import dataclasses
 from dataclasses import dataclass, replace
@@ -10,10 +10,8 @@ from numpy.typing import ArrayLike
 
 from referee.arrays import Image, Points
 from referee.errors import UsageError
-from referee.photo import Photo
 from referee.profile.distortion import Distortion
 from referee.profile.straightening import Straightening
-from referee.reading import NO_HINTS, Hints
 
 Data = TypeVar("Data")
 Transfer = Literal["well", "faintly", "badly"]
@@ -45,25 +43,13 @@ class Profile:
 
     def straighten(self, pixels: Image) -> Image:
         """A frame of video as an ideal lens would have seen it. It may be the same array."""
-        straightening = self._for((pixels.shape[1], pixels.shape[0]))
-        return pixels if self.distortion == Distortion() else straightening.straighten(pixels, cv2.INTER_LINEAR)
+        straightening = self.straightening((pixels.shape[1], pixels.shape[0]))
+        return straightening.straighten(pixels, cv2.INTER_LINEAR) if straightening else pixels
 
-    def straighten_photo(self, photo: Photo, hints: Hints = NO_HINTS) -> tuple[Photo, Hints]:
-        """A photo straightened, more sharply than a frame is, and the hints with their points moved to match."""
-        full = self._for(photo.size_px)
-        if self.distortion == Distortion():
-            return photo, hints
-        held = Straightening(self.distortion, (photo.pixels.shape[1], photo.pixels.shape[0]))
-
-        def moved(points_px: Any) -> Any:
-            return points_px and tuple(map(tuple, full.to_straight(points_px).tolist()))
-
-        return (
-            Photo(held.straighten(photo.pixels, cv2.INTER_CUBIC), full.straight_px, photo.source),
-            replace(
-                hints, corners_px=moved(hints.corners_px), fold_px=moved(hints.fold_px), dots_px=moved(hints.dots_px)
-            ),
-        )
+    def straightening(self, size_px: tuple[int, int]) -> Straightening | None:
+        """How to straighten pictures of this width and height, or None if the lens bends too little to matter."""
+        straightening = self._for(size_px)
+        return None if self.distortion == Distortion() else straightening
 
     def to_straight(self, points_px: ArrayLike, size_px: tuple[int, int]) -> Points:
         """Where points of an input picture of this width and height are once it is straightened."""

@@ -1,0 +1,102 @@
+"""Reading a photo through a profile, with every point of the reading in the photo's own pixels."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+from numpy.typing import ArrayLike
+
+from referee import vision
+from referee.arrays import Image, Points
+from referee.errors import UsageError
+from referee.game.board import Point, Ring
+from referee.photo import Photo
+from referee.profile.profile import Profile
+from referee.profile.straightening import Straightening
+from referee.reading import Hints, Reading, SpotReading
+from referee.sheetmap import SheetMap
+from referee.vision.tracing import point, ring
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A photo and how to straighten it. With nothing to undo, each step is the same as without a profile."""
+
+    photo: Photo
+    straightening: Straightening | None
+
+    @cached_property
+    def straight(self) -> Photo:
+        """The photo as an ideal lens would have taken it."""
+        if self.straightening is None:
+            return self.photo
+        pixels = self.photo.pixels
+        held = replace(self.straightening, size_px=(pixels.shape[1], pixels.shape[0]))
+        return Photo(held.straighten(pixels, cv2.INTER_CUBIC), self.straightening.straight_px, self.photo.source)
+
+    def read(self, hints: Hints) -> Reading:
+        """As `vision.read`. It can be ruled on, reported and drawn with the photo as taken, but not stored."""
+        return self.restore(self.read_straight(hints))
+
+    def read_straight(self, hints: Hints) -> Reading:
+        """The reading of the straight photo. This is the one to store, under the profile's distortion."""
+        return vision.read(self.straight, self._moved(hints))
+
+    def restore(self, reading: Reading) -> Reading:
+        """A reading of the straight photo, as one of the photo as taken."""
+        if self.straightening is None:
+            return reading
+        corners_px = reading.corners_px and ring(self.straightening.to_input(reading.corners_px))
+        return replace(reading, sheet_map=self._bent(reading.sheet_map), corners_px=corners_px)
+
+    def read_spot(self, spot_px: Point, hints: Hints) -> SpotReading:
+        """As `vision.read_spot`."""
+        if self.straightening is None:
+            return vision.read_spot(self.photo, spot_px, hints)
+        straight_px = point(self.straightening.to_straight(spot_px))
+        if not all(0 <= place < size for place, size in zip(straight_px, self.straight.size_px, strict=True)):
+            raise UsageError("That spot is outside the photo, or in a corner of it that the profile cuts off.")
+        spot = vision.read_spot(self.straight, straight_px, self._moved(hints))
+        return replace(spot, sheet_map=self._bent(spot.sheet_map))
+
+    def _moved(self, hints: Hints) -> Hints:
+        if (straightening := self.straightening) is None:
+            return hints
+
+        def moved(points_px: Ring) -> Ring:
+            return tuple(point(straightening.to_straight(each)) for each in points_px)
+
+        fold_px = moved(hints.fold_px or ())
+        return replace(
+            hints,
+            corners_px=moved(hints.corners_px or ()) or None,
+            fold_px=(fold_px[0], fold_px[1]) if fold_px else None,
+            dots_px=moved(hints.dots_px),
+        )
+
+    def _bent(self, straight: SheetMap) -> SheetMap:
+        assert self.straightening
+        return _BentMap(straight.planes, straight.hinge, straightening=self.straightening, look=self)
+
+
+def look_at(photo: Photo, profile: Profile | None) -> Look:
+    """Raises `UsageError` if the photo has other proportions than the profile's camera."""
+    return Look(photo, profile.straightening(photo.size_px) if profile else None)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _BentMap(SheetMap):
+    """Its points are those of the photo as taken, and its planes are those of the straight one."""
+
+    straightening: Straightening
+    look: Look
+
+    def to_px(self, points_mm: ArrayLike) -> Points:
+        return self.straightening.to_input(super().to_px(points_mm))
+
+    def to_mm(self, points_px: ArrayLike) -> Points:
+        return super().to_mm(self.straightening.to_straight(points_px))
+
+    def flatten(self, photo: Photo, origin_mm: Point, size_mm: Point, px_per_mm: float) -> Image:
+        look = self.look if photo is self.look.photo else Look(photo, self.straightening)
+        return super().flatten(look.straight, origin_mm, size_mm, px_per_mm)
