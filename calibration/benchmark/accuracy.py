@@ -31,7 +31,8 @@ def _percentiles(errors: list[float]) -> str:
     return "{:.3f} ({:.2f})".format(*np.percentile(errors, [50, 95])) if errors else "none tried"
 
 
-def _figures(games: list[MarkedGame]) -> dict[str, str]:
+def game_figures(games: list[MarkedGame]) -> dict[str, str]:
+    """How well these games were judged, by each figure's name."""
     shots = [shot for game in games for shot in game.shots]
     found = [(shot, shot.answer) for shot in shots if shot.answer and shot.truth["ruling"] != "void"]
     seen = [(shot.truth["margin_mm"], answer) for shot, answer in found if shot.truth["mark_seen"]]
@@ -85,7 +86,7 @@ def measure_accuracy(seeds: range, plot: Path | None) -> None:
     """Judge ordinary games and games under mixed bad conditions, then photos that are spoilt."""
     plain = on_all_cores(_trial, [(seed, mix(seed, trouble=0)) for seed in seeds[: max(1, len(seeds) // 3)]])
     mixed = on_all_cores(_trial, [(seed, mix(seed)) for seed in seeds])
-    ordinary, troubled = _figures(plain), _figures(mixed)
+    ordinary, troubled = game_figures(plain), game_figures(mixed)
     table(
         ["Rendered", "Ordinary", "Mixed bad conditions"], [(name, ordinary[name], troubled[name]) for name in ordinary]
     )

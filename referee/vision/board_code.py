@@ -25,9 +25,9 @@ QUIET_MODULES = 2  # of the bare paper round a code, which is matched too
 SEARCH_MM = 11.2  # to each side of the middle of the search
 LOWER_MM = 4.8  # that middle is below the code's place, since a page that is shrunk to fit moves it down by up to 13 mm
 SHRUNK_MM = 2.5  # a code that is further in from its place shows such a page; less is a printer's slip or a bend
-SOFT_PX = 0.8  # a photo's usual blur at this scale
+SOFT_PX = 1.1  # between the blur of a scan and that of a poor photo, at this scale
 LEAST_FINDERS = 0.45  # correlation with the three corner squares; a code gives about 0.7, and writing under 0.4
-LEAST_MATCH = 0.8  # correlation with a whole code; another code of the same size gives about 0.6
+LEAST_MATCH = 0.75  # correlation with a code's content; it gives about 0.9, and other codes of its size under 0.65
 ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
 
 
@@ -74,12 +74,22 @@ def _windows(photo: Photo, corners_px: Points) -> Iterator[tuple[int, Image]]:
 
 
 def _match(window: Image, picture: Image, left: int, top: int) -> float:
-    """The correlation with a picture of a code, once that has been stretched to fit."""
+    """The correlation with the content of a picture of a code, once that has been stretched to fit."""
     start = np.array([[1, 0, left], [0, 1, top]], np.float32)
     try:
-        return float(cv2.findTransformECC(picture, window, start, cv2.MOTION_AFFINE, ALIGNING)[0])
+        stretch = cv2.findTransformECC(picture, window, start, cv2.MOTION_AFFINE, ALIGNING)[1]
     except cv2.error:  # it drifted away, so there was nothing to fit
         return 0.0
+    seen = cv2.warpAffine(window, stretch, picture.shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
+    return float(np.corrcoef(seen[_content()], picture[_content()])[0, 1])
+
+
+@cache
+def _content() -> Array:
+    """The pixels of a code's picture without its corner squares and the paper round it, which any QR code shares."""
+    modules = np.ones((CODE_MODULES, CODE_MODULES), bool)
+    modules[:9, :9] = modules[:9, -8:] = modules[-8:, :9] = False
+    return np.kron(np.pad(modules, QUIET_MODULES), np.ones((MODULE_PX, MODULE_PX), bool))
 
 
 def _drawn(modules: Array) -> Image:
