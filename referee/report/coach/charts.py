@@ -14,6 +14,7 @@ from referee.game.judgement import Judgement
 from referee.play.aim import bearings
 from referee.play.coach import Review
 from referee.play.hiding import centres_mm
+from referee.report.coach.findings import FACING
 
 RING_MM = 10  # between the rings of the aim plot
 FEWEST_RINGS = 2
@@ -27,6 +28,12 @@ class AimPlot:
     hits: tuple[Point, ...]
     misses: tuple[Point, ...]
     lean: Point | None  # the mean, and only if the coach claims a lean
+
+    @property
+    def key(self) -> str:
+        """How to read it."""
+        lean = "; amber is the lean" if self.lean else ""
+        return f"Marks round their targets' middles. Hits are solid{lean}. {FACING}"
 
 
 @dataclass(frozen=True)
@@ -46,6 +53,12 @@ class HalfMap:
     outline: Ring
     shapes: tuple[MappedShape, ...]
     safer: tuple[MappedShape, ...]
+
+    @property
+    def key(self) -> str:
+        """How to read it."""
+        safer = "; dashed ones are safer places" if self.safer else ""
+        return f"Your half, with the fold at the top. Amber shapes were easy targets{safer}."
 
 
 def aim_plot(review: Review) -> AimPlot | None:

@@ -9,7 +9,7 @@ import shapely
 from referee.play.coach import Review
 from referee.report.case import Case
 from referee.report.coach.charts import AimPlot, HalfMap, aim_plot, half_map
-from referee.report.coach.findings import FACING, findings
+from referee.report.coach.findings import findings
 from referee.report.picture.canvas import Canvas, dashed
 from referee.report.picture.cards import INNER
 from referee.report.picture.lettering import shortened, wrapped
@@ -41,11 +41,9 @@ def coach_card(case: Case, review: Review) -> Canvas:
     """All that the coach has for one player."""
     parts = [_words([finding.message for finding in findings(review, case.judgement)])]
     if plot := aim_plot(review):
-        key = "Marks round their targets' middles. Hits are solid" + ("; amber is the lean." if plot.lean else ".")
-        parts.insert(0, _captioned(_draw_plot(plot), f"{key} {FACING}"))
+        parts.insert(0, _captioned(_draw_plot(plot), plot.key))
     if half := half_map(review, case.judgement):
-        key = "Your half, with the fold at the top. Amber shapes were easy targets"
-        parts.append(_captioned(_draw_map(half), key + ("; dashed ones are safer places." if half.safer else ".")))
+        parts.append(_captioned(_draw_map(half), half.key))
     canvas, y = Canvas(COLUMN, 76 + sum(part.height + 16 for part in parts) + 8), 76
     canvas.write(shortened(f"Coach, to {case.players.titles[review.player]}", TITLE, INNER), (PADDING, 44), TITLE)
     for part in parts:

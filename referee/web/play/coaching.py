@@ -9,7 +9,7 @@ from referee.game.judgement import Judgement
 from referee.game.wording import Titles
 from referee.play.coach import Order, Review, review_game
 from referee.report.coach.charts import aim_plot, half_map
-from referee.report.coach.findings import FACING, findings, why_silent
+from referee.report.coach.findings import findings, why_silent
 from referee.web.games import Game, Ruled
 from referee.web.store.database import Database
 
@@ -18,13 +18,12 @@ def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) 
     """These reviews, or why there are none."""
     return {
         "withheld": None if reviews else why_silent(judgement),
-        "facing": FACING,
         "players": [
             {
                 "title": f"Coach, to {titles[review.player]}",
                 "findings": [finding.message for finding in findings(review, judgement)],
-                "plot": (plot := aim_plot(review)) and asdict(plot),
-                "map": (half := half_map(review, judgement)) and asdict(half),
+                "plot": (plot := aim_plot(review)) and {**asdict(plot), "key": plot.key},
+                "map": (half := half_map(review, judgement)) and {**asdict(half), "key": half.key},
             }
             for review in reviews
         ],

@@ -10,7 +10,6 @@ from starlette.routing import Route
 from referee.errors import UsageError
 from referee.game.printed import COUNTS
 from referee.game.rules import FOLDSHOT_DIGITAL
-from referee.play.robot import LEVELS
 from referee.web.bodies import json_object
 from referee.web.library import Library
 from referee.web.play.coaching import kept_game_coach, known_order
@@ -28,13 +27,20 @@ USUAL_CHOICES = {
     "extra_shot": False,
     "first": "B",
 }
+OPPONENTS = (
+    {"robot": "easy", "title": "Easy", "line": "robot"},
+    {"robot": "medium", "title": "Medium", "line": "robot"},
+    {"robot": "hard", "title": "Hard", "line": "robot"},
+    {"robot": None, "title": "A friend", "line": "on this device"},
+)
+SIZES = {"easy": "Large", "medium": "Middling", "hard": "Small"}  # of the shapes, at each level of board
 
 
 def play_routes(library: Library, workers: Workers) -> list[Route]:
     """Each handler at its path."""
 
     async def offer(request: Request) -> Response:
-        return JSONResponse({"usual": USUAL_CHOICES, "robots": list(LEVELS), "counts": list(COUNTS)})
+        return JSONResponse({"usual": USUAL_CHOICES, "opponents": OPPONENTS, "counts": list(COUNTS), "sizes": SIZES})
 
     async def begin(request: Request) -> Response:
         choices = await json_object(request)

@@ -17,16 +17,17 @@ from referee.play.hiding import misplaced
 from referee.play.match import DOT_RADIUS_MM, Match
 from referee.report import words
 from referee.web.play.coaching import coach_page
+from referee.web.play.commentary import headline, news, titles_of
 from referee.web.play.moves import ROBOT, is_robots_turn, place_of
 from referee.web.play.record import Record
 
 BORDER_MM = 3.0  # of bare paper round the area of play
-PENS = {"A": ("Red", "#c62f35"), "B": ("Blue", "#2350c4")}
+COLOURS = {"A": "#c62f35", "B": "#2350c4"}  # red and blue, as the players are called
 
 
 def view_dict(record: Record, match: Match) -> dict[str, Any]:
     """The record for the browser to keep, and the game for it to show."""
-    board, titles = match.board, _titles(record)
+    board, titles = match.board, titles_of(record)
     placer = record.placing[0] if record.placing else None
     turn = placer or match.turn
     wrong, why = misplaced(match.standing(placer), match.halves[placer]) if placer else ([], None)
@@ -36,8 +37,9 @@ def view_dict(record: Record, match: Match) -> dict[str, Any]:
         "record": record.to_dict(),
         "phase": "placing" if placer else "robot" if is_robots_turn(record, match) else "aiming" if turn else "over",
         "turn": turn,
-        "headline": _headline(record, match, titles),
-        "news": why or _news(record, match, titles),
+        "winner": match.outcome.winner,
+        "headline": headline(record, match),
+        "news": why or news(record, match),
         "rule": words.rule_applied(match.agreement),
         "can_turn_shapes": not match.agreement.rules.uniform_shapes,
         "dot_radius": DOT_RADIUS_MM,
@@ -63,42 +65,6 @@ def view_dict(record: Record, match: Match) -> dict[str, Any]:
     }
 
 
-def _titles(record: Record) -> dict[Player, str]:
-    return {ROBOT: "Robot", opponent(ROBOT): "You"} if record.robot else {p: PENS[p][0] for p in PLAYERS}
-
-
-def _headline(record: Record, match: Match, titles: dict[Player, str]) -> str:
-    if record.placing:
-        return "Place your shapes" if record.robot else f"{titles[record.placing[0]]} places"
-    if turn := match.turn:
-        whose = "Your" if titles[turn] == "You" else f"{titles[turn]}’s"
-        return f"{whose} {'last shot' if match.outcome.reason == 'reply-owed' else 'turn'}"
-    if winner := match.outcome.winner:
-        return "You win" if titles[winner] == "You" else f"{titles[winner]} wins"
-    return "It's a draw"
-
-
-def _news(record: Record, match: Match, titles: dict[Player, str]) -> str:
-    if record.placing:
-        return "Drag them about your half. Lone shapes in the open are the hardest to hit."
-    if not match.rulings:
-        robot_opens = is_robots_turn(record, match)
-        return "The robot goes first." if robot_opens else "Put a dot on your half, to land in a shape when it folds."
-    *earlier, last = match.rulings
-    who = titles[last.shot.by]
-    if not last.target:
-        said = f"{who} missed: {words.margin_words(last.margin_mm or 0)}."
-    elif any(ruling.target == last.target for ruling in earlier):
-        said = f"{who} hit a shape that was already taken."
-    else:
-        said = f"{who} took {'a' if match.standing(opponent(last.shot.by)) else 'the last'} shape."
-    if match.outcome.reason == "reply-owed":
-        return f"{said} The round is played out, so it could still be a draw."
-    if match.outcome.reason == "both-out":
-        return f"{said} Both sides went out in the same round."
-    return f"{said} That earns another shot." if match.turn == last.shot.by else said
-
-
 def _player(match: Match, player: Player, title: str, paper: shapely.Polygon) -> dict[str, Any]:
     fold = match.board.fold
     away = -forward(fold, player) * paper.length
@@ -108,7 +74,7 @@ def _player(match: Match, player: Player, title: str, paper: shapely.Polygon) ->
     return {
         "id": player,
         "title": title,
-        "colour": PENS[player][1],
+        "colour": COLOURS[player],
         "left": f"{len(match.standing(player))} of {counted(drawn, 'shape')} left",
         "leaf": _outline(paper & side),
         "playable": _outline(match.halves[player].buffer(-DOT_RADIUS_MM / 2)),
@@ -118,7 +84,7 @@ def _player(match: Match, player: Player, title: str, paper: shapely.Polygon) ->
 def _shot(ruling: Ruling) -> dict[str, Any]:
     shot = ruling.shot
     dot, mark = _rounded([shot.dot.centre_mm, shot.mark.centre_mm])
-    return {"id": shot.id, "by": shot.by, "dot": dot, "mark": mark, "call": ruling.call, "target": ruling.target}
+    return {"number": int(shot.id[1:]), "by": shot.by, "dot": dot, "mark": mark, "call": ruling.call}
 
 
 def _coach(record: Record, match: Match, titles: dict[Player, str]) -> dict[str, Any]:

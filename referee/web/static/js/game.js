@@ -2,6 +2,7 @@
 
 import { pictureUrl } from "./api.js";
 import * as cards from "./cards.js";
+import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
@@ -81,6 +82,7 @@ function wholeGame(session, sheet) {
       [near, far].map((index) => cards.playerCard(session, page.players[index])),
       cards.notesCard("Warnings", warningNotes(session, false, sheet.show)),
       cards.notesCard("Changed by the players", page.changes),
+      coachCard(session),
       cards.correctionsCard(session),
     ],
     onShown: () => sheet.draw(session.game),

@@ -1,0 +1,52 @@
+// The sheet of a game on screen, drawn in millimetres from a view.
+
+import { boxOf, hatch, pathOf, svg } from "../dom.js";
+
+const NUMBER_OFFSET_MM = [2.4, -2];
+
+export const playerOf = (view, id) => view.players.find((player) => player.id === id);
+export const canvasOf = (view, attributes) => svg("svg", { viewBox: boxOf(view.paper).join(" "), ...attributes });
+
+/** All that is on the sheet. A dot and its mark have the same number, so that the pair can guide a later shot. */
+export function drawing(view) {
+  const pen = (id) => playerOf(view, id).colour;
+  const latest = new Set(view.players.map(({ id }) => view.shots.findLast((shot) => shot.by === id)));
+  const shape = ({ id, owner, rings, taken, misplaced }) =>
+    svg("path", {
+      class: `play-shape${taken ? " taken" : ""}${misplaced ? " misplaced" : ""}`,
+      d: pathOf(rings),
+      "data-id": id,
+      "--pen": pen(owner),
+    });
+  const blot = (shot, kind) =>
+    svg(
+      "g",
+      { class: `play-${kind}`, transform: `translate(${shot[kind]})`, "--pen": pen(shot.by) },
+      latest.has(shot) && svg("circle", { class: "latest", r: 3 * view.dot_radius }),
+      svg("circle", { r: view.dot_radius }),
+      svg("text", { x: NUMBER_OFFSET_MM[0], y: NUMBER_OFFSET_MM[1] }, String(shot.number)),
+    );
+  const mover = view.turn && playerOf(view, view.turn);
+  return [
+    svg("defs", {}, hatch("play-hatch", 2.4)),
+    svg("path", { class: "play-paper", d: pathOf([view.paper]) }),
+    svg(
+      "g",
+      { class: "play-ink" },
+      mover && svg("path", { class: "play-half", d: pathOf([mover.playable]), "--pen": mover.colour }),
+      svg("path", { class: "play-zone", d: pathOf(view.zones) }),
+      svg("path", { class: "play-fold", d: `M${view.fold.join("L")}` }),
+      view.shapes.map(shape),
+      view.shots.map((shot) => [blot(shot, "dot"), blot(shot, "mark")]),
+    ),
+  ];
+}
+
+/** A dot that has not been fired. Nothing on the other half depends on it. */
+export const wetDot = (view, player, point) =>
+  svg(
+    "g",
+    { class: "play-wet", transform: `translate(${point})`, "--pen": playerOf(view, player).colour },
+    svg("circle", { class: "halo", r: 4.5 * view.dot_radius }),
+    svg("circle", { r: view.dot_radius }),
+  );

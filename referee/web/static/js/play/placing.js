@@ -1,0 +1,84 @@
+// One player's placing of their shapes. The server says which may not stay where they are.
+
+import { complain } from "../dialog.js";
+import { button, distance, replace } from "../dom.js";
+import { playerOf } from "./paper.js";
+import { followPointer, minus, nearest, nearestWithin, plus, stepOf } from "./pointer.js";
+import { move } from "./store.js";
+
+const REACH_MM = 24; // from a shape's middle, for a finger to take it
+const TURN_DEG = 30;
+
+/** Resolves to the move that ends the placing. `say` shows the news of a view. */
+export function place(view, { canvas, buttons, hint, say }, signal) {
+  const { playable } = playerOf(view, view.turn);
+  const shapes = view.shapes.map(({ id, place }) => ({
+    id,
+    drawn: place,
+    at: place.slice(0, 2),
+    turn: place[2],
+    element: canvas.querySelector(`[data-id="${id}"]`),
+  }));
+  const places = () => Object.fromEntries(shapes.map(({ id, at, turn }) => [id, [...at, turn]]));
+  let held = shapes[0];
+  let checked = Promise.resolve();
+  let waiting = false;
+
+  function hold(shape) {
+    held = shape;
+    for (const each of shapes) each.element.classList.toggle("held", each === held);
+  }
+
+  function put(at, turn = held.turn) {
+    Object.assign(held, { at: nearestWithin(playable, at), turn: turn % 360 });
+    const [x, y, drawnTurn] = held.drawn;
+    const transform = `translate(${held.at}) rotate(${held.turn - drawnTurn}) translate(${-x} ${-y})`;
+    held.element.setAttribute("transform", transform);
+  }
+
+  // One request at a time, with the places as they are when its turn comes.
+  function check() {
+    if (waiting) return;
+    waiting = true;
+    checked = checked
+      .then(async () => {
+        waiting = false;
+        if (!signal.aborted) show(await move(view, { kind: "place", places: places() }));
+      })
+      .catch(complain);
+  }
+
+  function show(answer) {
+    const wrong = answer.shapes.filter(({ misplaced }) => misplaced).map(({ id }) => id);
+    for (const { id, element } of shapes) element.classList.toggle("misplaced", wrong.includes(id));
+    ready.disabled = wrong.length > 0;
+    say(answer);
+  }
+
+  function onDown(start) {
+    const shape = nearest(shapes, ({ at }) => distance(at, start));
+    if (distance(shape.at, start) > REACH_MM) return null;
+    hold(shape);
+    const grip = minus(shape.at, start);
+    return { drag: (point) => put(plus(point, grip)), end: (dragged) => dragged && check() };
+  }
+
+  function onKey(event) {
+    const step = stepOf(event);
+    if (step) (put(plus(held.at, step)), check());
+    else if (event.key === "Enter") hold(shapes[(shapes.indexOf(held) + 1) % shapes.length]);
+  }
+
+  let finish;
+  const ready = button("Ready", () => checked.then(() => finish({ kind: "ready", places: places() })), {
+    class: "primary large",
+  });
+  const turn = button("Turn", () => (put(held.at, held.turn + TURN_DEG), check()), { class: "large" });
+  followPointer(canvas, onDown, signal);
+  canvas.addEventListener("keydown", onKey, { signal });
+  replace(buttons, view.can_turn_shapes && turn, ready);
+  hint("The other half stays hidden until both are ready.");
+  hold(held);
+  show(view);
+  return new Promise((resolve) => (finish = resolve));
+}
