@@ -5,24 +5,24 @@ import locale
 import os
 import textwrap
 from collections.abc import Iterable, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import platformdirs
 
-from referee.api.options import make_hints, make_terms
+from referee.api.options import make_hints, make_profile, make_terms
 from referee.cli.arguments import pairs
 from referee.cli.batch import failure_status
 from referee.cli.console import FAILED, complain, text_width
 from referee.cli.progress import Progress
-from referee.errors import NotFoundError, UnreadableError, UsageError
+from referee.errors import NotFoundError
 from referee.game.board import Point
 from referee.game.wording import counted, listed
-from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.pile.crew import usable_cores
 from referee.pile.finding import Source, find_sources
 from referee.pile.judging import Job, Judged
 from referee.pile.memory import Memory
+from referee.pile.own_files import check_files, real_name
 from referee.pile.page import report_html
 from referee.pile.roster import Roster, read_roster
 from referee.pile.run import judge_all, notes_for
@@ -30,6 +30,7 @@ from referee.pile.seats import Seat, tidy
 from referee.pile.standings import Pile
 from referee.pile.tables import ROSTER_HELP, roster_template, standings_csv
 from referee.pile.text import json_line, pile_text
+from referee.profile import Profile
 from referee.report.failure import Failure
 from referee.report.files import save_new, save_over
 from referee.report.printable import printable
@@ -41,18 +42,14 @@ def score(options: argparse.Namespace) -> int:
     """Score the pile, and return the highest status."""
     names = pairs(options.names, "--names", "blue=Ana,red=Ben")
     terms = make_terms(options.rules, names, options.unseen, options.extra_shot, {}, ())
-    hints = make_hints(options.paper, None, None)
-    own_files = _check_files(options)
+    hints, profile = make_hints(options.paper, None, None), make_profile(options.profile)
+    own_files = check_files(options.roster, options.csv, options.html)
     roster = read_roster(options.roster) if options.roster and os.path.lexists(options.roster) else None
     sources = _find(options.photos, own_files)
     from_roster, notices = (roster or Roster(())).match(sources)
-    usual, memory = [Seat(tidy(name), side) for side, name in terms.names.items()], _memory(options, hints.paper_mm)
-    jobs = [
-        Job(
-            source, notes_for(source, from_roster.get(i), usual), terms, hints, memory, options.json, bool(options.html)
-        )
-        for i, source in enumerate(sources)
-    ]
+    usual = [Seat(tidy(name), side) for side, name in terms.names.items()]
+    shared = terms, hints, profile, _memory(options, hints.paper_mm, profile), options.json, bool(options.html)
+    jobs = [Job(source, notes_for(source, from_roster.get(i), usual), *shared) for i, source in enumerate(sources)]
     judged = _judge(jobs, options.jobs or usable_cores())
     pile = Pile.of([each.entry for each in judged], notices)
 
@@ -93,31 +90,9 @@ def score(options: argparse.Namespace) -> int:
     return status
 
 
-def _check_files(options: argparse.Namespace) -> set[str]:
-    """Raise `UsageError`, before any work, if a report would replace a photo or the roster."""
-    given = {f"--{name}": path for name in ("roster", "csv", "html") if (path := getattr(options, name))}
-    real = {option: os.path.normcase(os.path.realpath(path)) for option, path in given.items()}
-    for option, path in given.items():
-        if same := [other for other in real if other != option and real[other] == real[option]]:
-            raise UsageError(f"{option} and {same[0]} name one file, {path}. Give each its own.")
-        if kind := _other_kind(path):
-            raise UsageError(f"{option} needs the name of its own file, and {path} is {kind}.")
-    return set(real.values())
-
-
-def _other_kind(path: Path) -> str | None:
-    with suppress(OSError, UnreadableError):
-        if path.exists() and not path.is_file():
-            return "a folder" if path.is_dir() else "a pipe or a device"
-        with path.open("rb") as file:
-            head = file.read(HEAD_BYTES)
-        return "a PDF" if is_pdf(head) else f"a {name_format(head)} picture"
-    return None
-
-
 def _find(paths: Sequence[str], own_files: set[str]) -> Sequence[Source]:
     found = find_sources(paths)
-    if others := [path.name for path in found.passed_over if os.path.normcase(os.path.realpath(path)) not in own_files]:
+    if others := [path.name for path in found.passed_over if real_name(path) not in own_files]:
         more = [counted(len(others) - MOST_NAMED, "other")] if len(others) > MOST_NAMED else []
         complain(f"Passed over, as not photos of games: {listed(others[:MOST_NAMED] + more)}.")
     if not found.sources:
@@ -125,10 +100,10 @@ def _find(paths: Sequence[str], own_files: set[str]) -> Sequence[Source]:
     return found.sources
 
 
-def _memory(options: argparse.Namespace, paper_mm: Point | None) -> Memory | None:
+def _memory(options: argparse.Namespace, paper_mm: Point | None, profile: Profile | None) -> Memory | None:
     folder = options.cache or platformdirs.user_cache_path("paper-referee", appauthor=False) / "readings"
     try:
-        return Memory.at(folder, paper_mm)
+        return Memory.at(folder, paper_mm, profile)
     except OSError as error:
         complain(f"Readings cannot be remembered in {folder} ({error.strerror}). Choose a folder with --cache.")
         return None

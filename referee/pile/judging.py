@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
-from referee import vision
 from referee.errors import UsageError
 from referee.game.corrections import Corrections
-from referee.photo import Photo, load_photo
+from referee.photo import load_photo
 from referee.photo.pdf import load_page
 from referee.pile.entries import Entry, Notes, Play
 from referee.pile.finding import Source, stamp_of
 from referee.pile.memory import Memory
 from referee.pile.seats import place_names
+from referee.profile import Profile
+from referee.profile.looking import Look, look_at
 from referee.reading import Hints, Reading
 from referee.report.case import Case, Terms, rule
 from referee.report.data import verdict_of
@@ -29,6 +30,7 @@ class Job:
     notes: Notes
     terms: Terms
     hints: Hints
+    profile: Profile | None
     memory: Memory | None
     wants_verdict: bool = False
     wants_pictures: bool = False
@@ -52,18 +54,20 @@ def judge_source(job: Job) -> Judged:
         return failed(job, source.failure)
 
     @cache
-    def photo() -> Photo:
-        return load_page(source.path, source.page) if source.page else load_photo(source.path)
+    def look() -> Look:
+        if source.page:  # a scan has no lens to undo
+            return look_at(load_page(source.path, source.page), None)
+        return look_at(load_photo(source.path), job.profile)
 
     try:
         reading = job.memory.recall(source) if job.memory else None
         recalled = kept = reading is not None
         if reading is None:
-            reading = vision.read(photo(), job.hints)
+            reading = look().read_straight(job.hints)
             kept = _remember(job, reading)
-        case, notes = _ruled(job, reading)
+        case, notes = _ruled(job, look().restore(reading) if job.profile else reading)
         verdict = json.dumps(verdict_of(case).to_dict()) if job.wants_verdict else None
-        pictures = draw_pictures(photo(), case) if job.wants_pictures else None
+        pictures = draw_pictures(look().photo, case) if job.wants_pictures else None
         return Judged(_entry(source, Play.of(case), notes), verdict, pictures, recalled, kept)
     except Exception as error:
         return replace(failed(job, Failure.of(error)), recalled=recalled, kept=kept)

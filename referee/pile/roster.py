@@ -29,6 +29,7 @@ HEADINGS = {
 }
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
 DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
+USUAL_HEADINGS = "Photo, Name 1, Side 1, Name 2, Side 2"
 SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
 
 
@@ -90,9 +91,12 @@ def read_roster(path: Path) -> Roster:
             continue
         accented = next((seat.name for row in rows for seat in row.notes.seats if not seat.name.isascii()), None)
         guess = f'The roster was read as {assumed} text. If a name such as "{accented}" is wrong: {SAVE_AS}'
-        return Roster(rows, (guess,) if assumed and accented else ())
+        notices = [guess] if assumed and accented else []
+        if rows and not any(row.notes != Notes() for row in rows):
+            notices.append(f"The roster gives no name and no result under headings such as {USUAL_HEADINGS}.")
+        return Roster(rows, tuple(notices))
     raise UsageError(
-        f"The roster {path} has no row of headings such as Photo, Name 1, Side 1, Name 2, Side 2. "
+        f"The roster {path} has no row of headings such as {USUAL_HEADINGS}. "
         "For a template, give --roster the name of a file that does not exist yet."
     )
 

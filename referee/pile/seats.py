@@ -20,6 +20,7 @@ _SHORT_VERSUS = re.compile(r"[\s_]+v\.?[\s_]+")
 # In "Ana Green", "Ana_Green" and "Sam-B" the last word may be a surname, so none of them gives a half.
 _SEAT = re.compile(rf"(.+?)(?:\s*[-–(\[]\s*((?i:{_WORD}))|_({_WORD}))(?:[\W_\d].*)?")
 _NUMBERING = re.compile(r"^(?:.* - |(?:(?:round|game|table|board|img)?[\s_]*\d+[\s_.:)-]+)+)(?=\S)", re.IGNORECASE)
+_UNSEEN = re.compile("[\0\xad\u200b\u200e\u200f\ufeff]")  # pasted in unseen, they would make two players of one
 _COPY = re.compile(r"(?:\s*\(\d+\)|(?: -)? copy(?: \d+)?)+$", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ class Seat:
 
 def tidy(text: str) -> str:
     """Typed text with single spaces, and with its accents in one form."""
-    return printable(" ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split()))
+    return printable(" ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", text)).split()))
 
 
 def folded(text: str) -> str:

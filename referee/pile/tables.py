@@ -37,10 +37,12 @@ def _game_row(result: Result) -> Sequence[str]:
 def _roster_cells(result: Result) -> Iterator[str]:
     play = result.entry.play
     yield result.entry.label
-    if result.players and not result.players[0].half:  # a name beside a side would look like knowledge
+    unplaced = bool(result.players) and not result.players[0].half
+    if unplaced:  # a name beside a side would look like knowledge
         yield from (cell for player in result.players for cell in (player.name, ""))
     else:
         for player in PLAYERS:
             yield from (play.halves[player].name or "", play.sides[player]) if play else ("", "")
     yield from ("", "", "")
-    yield " ".join([f"{result.headline}.", *(reason.message for reason in result.reasons if reason.code != "names")])
+    reasons = [reason.message for reason in result.reasons if unplaced or reason.code != "names"]
+    yield " ".join([f"{result.headline}.", *reasons])

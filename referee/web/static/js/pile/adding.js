@@ -42,7 +42,7 @@ function makeAdder(id) {
   function draw() {
     const busy = done < total;
     [running.hidden, element.hidden] = [!busy, !busy && !unsent.length];
-    words.textContent = busy ? `Reading the sheets: ${done} of ${total} files done` : "";
+    words.textContent = busy ? `Read ${done} of ${total} ${total === 1 ? "file" : "files"}` : "";
     Object.assign(bar, { max: total || 1, value: done });
     (busy ? addEventListener : removeEventListener)("beforeunload", holdPage);
     clearInterval(timer);

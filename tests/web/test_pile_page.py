@@ -1,0 +1,164 @@
+"""A pile on the page, in Chromium and through its routes, against the real server."""
+
+import csv
+import io
+import json
+import shutil
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from calibration.benchmark.serving import Server
+from referee.pile.entries import Decision, Notes
+from referee.pile.seats import Seat
+from referee.web.documents import verdict_dict
+from referee.web.errors import NewerFormatError
+from referee.web.games import Ruled, new_id
+from referee.web.library import Library
+from referee.web.pile.records import Records
+from tests.web import sheets
+from tests.web.browsing import close, is_accessible, press, says, visiting
+
+PILES = "/api/page/piles"
+VERSION_1 = Path(__file__).parent / "pile-version-1"
+
+
+def doubt_a_shot(data, source):
+    """Widen the doubt about a kept game's marks, so that no test hangs on how well the networks are trained."""
+    library = Library(data)
+    (game,) = [library.database.game(e.id, None) for e in library.database.entries(None) if e.source == source]
+    sight = game.step.sight
+    last = sheets.shot_at({"verdict": verdict_dict(Ruled.of(game))}, sheets.dot_px(sheets.photo(), -1))["id"]
+    shots = tuple(replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == last else s for s in sight.reading.shots)
+    sight = replace(sight, id=new_id(), reading=replace(sight.reading, shots=shots))
+    library.change_settings(replace(game, step=replace(game.step, sight=sight)), {})
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        press(page, button)
+    return download.value.path().read_bytes()
+
+
+def test_from_a_pile_of_photos_to_exported_standings(browser, tmp_path):
+    winner = sheets.winner().lower()
+    named = f"Zoë-{winner} vs =Ben.jpg"
+    files = {
+        named: sheets.photo().jpeg,
+        "again.jpg": sheets.photo(quarters=2).jpeg,
+        "other.jpg": sheets.other_sheet().jpeg,
+        "torn.jpg": b"no picture",
+    }
+    with Server(tmp_path) as first, visiting(browser, f"{first.url}/#pile", "phone") as page:
+        summary = page.locator(".pile-top .lead")
+        card = lambda label: page.get_by_role("listitem", name=label, exact=True)  # noqa: E731
+        says(page, "Score a pile")
+        chosen = [{"name": name, "mimeType": "image/jpeg", "buffer": content} for name, content in files.items()]
+        page.get_by_label("Add photos or a PDF").set_input_files(chosen)
+        expect(summary).to_have_text("0 of 4 games counted, 4 set apart.")
+        expect(page.get_by_role("progressbar")).to_be_hidden()
+        expect(card("torn.jpg")).to_contain_text("This is not a picture")
+        expect(card("again.jpg")).to_contain_text(f"the same sheet as {named}")
+        card(named).get_by_role("button", name="Use this photo").click()
+        expect(summary).to_have_text("1 of 4 games counted, 2 set apart, 1 left out.")
+
+        for field, name in zip(card("other.jpg").locator("input").all(), ("Cy", "zoë"), strict=True):
+            field.fill(name)
+            field.press("Tab")
+        card("other.jpg").get_by_label("Result").select_option("draw")
+        expect(summary).to_contain_text("2 of 4 games counted (1 with an entered result)")
+        is_accessible(page)
+
+        first.kill()
+        doubt_a_shot(tmp_path, named)
+        with Server(tmp_path, port=first.port):
+            page.reload()
+            expect(card(named)).to_contain_text("This is not certain")
+            leaders_points = page.locator(".pile-standings tbody td:nth-child(7)").first
+            expect(leaders_points).to_have_text("1")
+            assert b'alt="Shot ' in saved(page, "Save the report")
+            press(page, "Step through the calls")
+            press(page, "Miss")
+            expect(page.locator(".pile-outcome")).to_contain_text("No winner yet. The game is set apart.")
+            press(page, "Undo calling")
+            press(page, "Confirm the hit")
+            expect(page.locator(".pile-outcome")).to_contain_text("Zoë wins. The game counts.")
+            is_accessible(page)
+            close(page)
+            expect(leaders_points).to_have_text("3")
+            expect(page.get_by_role("button", name="Step through the calls")).to_be_hidden()
+
+            rows = list(csv.reader(io.StringIO(saved(page, "Save as spreadsheet").decode("utf-8-sig"))))
+            assert [[*row[:1], row[1].title(), *row[2:7]] for row in rows[1:4]] == [
+                ["1", "Zoë", "2", "1", "1", "0", "3"],
+                ["2", "Cy", "1", "0", "1", "0", "1"],
+                ["3", "'=Ben", "1", "0", "0", "1", "0"],
+            ]
+            card(named).get_by_role("link").click()
+            says(page, "Zoë wins")
+            page.get_by_role("link", name="Back to the pile").click()
+            report = saved(page, "Save the report").decode()
+            assert report.count('alt="The sheet of game') == 3 and "The organiser entered this result." in report
+
+
+@cache
+def scan():
+    with Image.open(io.BytesIO(sheets.photo().jpeg)) as page:
+        page.save(file := io.BytesIO(), "PDF", save_all=True, append_images=[Image.new("RGB", (80, 99))], quality=90)
+    return file.getvalue()
+
+
+def test_a_pdf_is_kept_as_games_that_follow_the_piles_rules(api):
+    pile = f"{PILES}/{api.post(PILES).json()['id']}"
+    for name in ("scan.pdf", "scan.pdf", "copy.pdf"):
+        assert api.post(f"{pile}/sheets", params={"source": name}, content=scan()).status_code == 204
+    played, blank = api.patch(pile, json={"rules": "foldshot", "title": "7B"}).json()["sheets"]
+    assert (played["label"], blank["headline"]) == ("scan.pdf#page=1", "No verdict")
+    assert "copy.pdf#page=1, and counts once" in played["remarks"][-1]
+    assert api.get(f"/api/games/{played['id']}").json()["settings"]["rules"] == "foldshot"
+
+    sheet = f"{pile}/sheets/{blank['id']}"
+    assert (
+        api.patch(sheet, json={"names": ["Ana", "Ben"], "result": "name:Ben"}).json()["standings"][0]["player"] == "ben"
+    )
+    for bad in ({"names": "Ana"}, {"names": ["x" * 61, ""]}, {"result": 3}, {"use": "yes"}):
+        assert api.patch(sheet, json=bad).status_code == 400
+    assert api.patch(pile, json={"rules": "chess"}).status_code == 400
+
+    api.delete(f"/api/games/{blank['id']}")
+    assert len(api.get(pile).json()["sheets"]) == 1
+    assert api.delete(pile).status_code == 204
+    assert api.get(pile).status_code == api.get(f"/api/games/{played['id']}").status_code == 404
+
+
+def test_a_guest_has_only_their_own_piles(shared, connect):
+    own, other, host = (connect(shared) for _ in range(3))
+    for client, link in ((own, shared.links[0]), (other, shared.links[0]), (host, shared.links[1])):
+        client.get(link)
+    pile = f"{PILES}/{own.post(PILES).json()['id']}"
+    own.post(f"{pile}/sheets", content=b"torn")
+    assert [len(client.get(PILES).json()["piles"]) for client in (own, other, host)] == [1, 0, 1]
+    tries = (
+        other.get(pile),
+        other.get(f"{pile}/report.html"),
+        other.post(f"{pile}/sheets", content=b"x"),
+        other.delete(pile),
+    )
+    assert {answer.status_code for answer in tries} == {404}
+
+
+def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
+    shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
+    (pile,) = Records(tmp_path).every(None)
+    game, torn = pile.sheets
+    assert (pile.title, pile.settings, game.copies) == ("7B", {"rules": "foldshot"}, ("copy.jpg",))
+    assert game.notes == Notes(decision=Decision("won", half="B"), use=True)
+    assert (torn.failure.code, torn.notes.seats) == ("unreadable", (Seat("Zoë", "blue"), Seat("Ben")))
+    (path,) = tmp_path.iterdir()
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+    with pytest.raises(NewerFormatError):
+        Records(tmp_path).load(pile.id, None)
