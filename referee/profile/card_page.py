@@ -12,15 +12,16 @@ from referee.vision.tracing import point, ring
 
 TITLE = "Paper Referee calibration card"
 INKING = (
-    "1. With one pen, ink a dot in the middle of each of its six rings, as you would in a game.",
-    "2. Fold on the dashed line, with the ink inside, and press each dot as you would in a game. Open the card.",
-    "3. Do the same with the other pen. If both players share a pen, leave the other rings empty.",
+    "1. With one pen, ink a dot in the middle of one of its rings, as you would in a game.",
+    "2. Fold on the dashed line with the ink inside, press the dot as in a game, and open the card.",
+    "3. Do that for all six rings, then with the other pen. If both players share a pen, leave the other six empty.",
 )
 FILMING = (
     "4. Smooth the card flat where you play, with the camera and the light as they will be for the game.",
     "5. Take five photos, with the card in the middle and then towards each corner. Run: referee calibrate PHOTO...",
     "For a webcam, give its number in place of the photos, and move the card when asked: referee calibrate 0",
 )
+BOX_NOTE = "Marks land on the line below"
 TEXT, HEADING = Style(3.3), Style(4.2, bold=True)
 
 
@@ -54,4 +55,6 @@ def _places(pen: int, middle_mm: Points) -> Iterator[Item]:
     places = middle_mm + card.places_mm(pen)
     yield Lines(tuple(Blot.disc(point(at), card.PLACE_RADIUS_MM).edge_mm for at in places), FAINT, 0.2, closed=True)
     yield Lines((ring(middle_mm + card.box_mm(pen)),), width_mm=card.BOX_LINE_MM, closed=True)
+    box_x, box_y = middle_mm + card.box_mm(pen).mean(0)
+    yield Words(BOX_NOTE, (box_x, box_y - 2), TEXT, "middle")
     yield Words(("First pen", "Second pen")[pen], (places[:, 0].mean(), middle_mm[1] + 28.5), HEADING, "middle")

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from referee import vision
 from referee.arrays import Image, Points
 from referee.errors import UsageError
-from referee.game.board import Point, Ring
+from referee.game.board import Doubt, Point, Ring, remark
 from referee.photo import Photo
+from referee.profile.fitness import why_unfit
 from referee.profile.profile import Profile
 from referee.profile.straightening import Straightening
 from referee.reading import Hints, Reading, SpotReading
@@ -24,6 +25,7 @@ class Look:
 
     photo: Photo
     straightening: Straightening | None
+    doubts: tuple[Doubt, ...] = ()  # why a profile was set aside
 
     @cached_property
     def straight(self) -> Photo:
@@ -45,14 +47,15 @@ class Look:
     def restore(self, reading: Reading) -> Reading:
         """A reading of the straight photo, as one of the photo as taken."""
         if self.straightening is None:
-            return reading
+            return replace(reading, doubts=(*self.doubts, *reading.doubts))
         corners_px = reading.corners_px and ring(self.straightening.to_input(reading.corners_px))
         return replace(reading, sheet_map=self._bent(reading.sheet_map), corners_px=corners_px)
 
     def read_spot(self, spot_px: Point, hints: Hints) -> SpotReading:
         """As `vision.read_spot`."""
         if self.straightening is None:
-            return vision.read_spot(self.photo, spot_px, hints)
+            spot = vision.read_spot(self.photo, spot_px, hints)
+            return replace(spot, doubts=(*self.doubts, *spot.doubts))
         straight_px = point(self.straightening.to_straight(spot_px))
         if not all(0 <= place < size for place, size in zip(straight_px, self.straight.size_px, strict=True)):
             raise UsageError("That spot is outside the photo, or in a corner of it that the profile cuts off.")
@@ -80,8 +83,13 @@ class Look:
 
 
 def look_at(photo: Photo, profile: Profile | None) -> Look:
-    """Raises `UsageError` if the photo has other proportions than the profile's camera."""
-    return Look(photo, profile.straightening(photo.size_px) if profile else None)
+    """A photo that cannot be from the profile's camera is read without it, and a warning says so."""
+    if profile is None:
+        return Look(photo, None)
+    if cause := why_unfit(profile, photo):
+        advice = "A profile suits only whole photos from the camera that was calibrated, at the same zoom."
+        return Look(photo, None, (remark("profile-unused", f"The profile was not used: {cause}. {advice}"),))
+    return Look(photo, profile.straightening(photo.size_px))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

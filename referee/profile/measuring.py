@@ -10,7 +10,7 @@ import numpy as np
 from referee.errors import NoGameError, UsageError
 from referee.profile import card
 from referee.profile.distortion import Distortion, Patch, centred, fit_distortion, half_diagonal, misfit
-from referee.profile.looking import look_at
+from referee.profile.looking import Look
 from referee.profile.profile import PenTrial, Profile, Transfer, same_proportions
 from referee.profile.sighting import Sighting
 from referee.profile.transfer import Trial, try_pen
@@ -101,7 +101,7 @@ def _try_pens(profile: Profile, seen: Sequence[Sighting]) -> tuple[PenTrial, ...
     for sighting in seen:
         if sighting.photo is None or len(halves := sighting.halves()) < 2:
             continue
-        photo = look_at(sighting.photo, profile).straight
+        photo = Look(sighting.photo, profile.straightening(sighting.size_px)).straight
         planes = tuple(cv2.findHomography(mm, profile.to_straight(px, sighting.size_px))[0] for mm, px in halves)
         for pen in (0, 1):
             if (trials := try_pen(photo, SheetMap(planes, card.FOLD), pen)) is not None:

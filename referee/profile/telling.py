@@ -53,7 +53,7 @@ def headline(measurement: Measurement) -> str:
     at_best = " at best" if any(pen.transfers == "badly" for pen in pens) else ""
     return (
         f"{proviso or 'This'} set-up can settle a call as close as about {closest_mm:g} mm{at_best}. "
-        "A closer one still gets a ruling, but may be contested."
+        "A mark that hits or misses by less than that still gets a ruling, but it may be contested."
     )
 
 
@@ -73,7 +73,8 @@ def _pen(pen: PenTrial) -> str:
     dark = f", {pen.strength:.0%} as dark as their dots" if pen.transfers != "badly" else ""
     unseen = " A mark that is not seen is ruled by where the fold would put it." if pen.transfers == "badly" else ""
     name = "Pencil" if pen.name == "pencil" else f"{pen.name.capitalize()} pen"
-    return f"{name}: it transfers {pen.transfers}, for calls of {pen.closest_call_mm:g} mm. {shown}{dark}.{unseen}"
+    settles = f"settles calls down to {pen.closest_call_mm:g} mm"
+    return f"{name}: it transfers {pen.transfers}, and {settles}. {shown}{dark}.{unseen}"
 
 
 def measurement_text(measurement: Measurement, width: int) -> str:
