@@ -60,12 +60,13 @@ class Reading:
     closer: tuple[CloserView, ...] = ()
     why_no_game: str | None = None
     code: BoardCode | None = None  # on one of the referee's own printed boards
+    ordered: bool = False  # see `Board`
 
     def board(self) -> Board:
         """The game on the sheet. Raises `NoGameError` if there is none."""
         if self.why_no_game is not None or self.fold is None:
             raise NoGameError(self.why_no_game)
-        return Board(self.area_mm, self.fold, self.shapes, self.shots, self.maybe_shots, self.doubts)
+        return Board(self.area_mm, self.fold, self.shapes, self.shots, self.maybe_shots, self.doubts, self.ordered)
 
 
 @dataclass(frozen=True, eq=False)

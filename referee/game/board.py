@@ -113,3 +113,4 @@ class Board:
     shots: tuple[Shot, ...]
     maybe_shots: tuple[Shot, ...] = ()  # too unlikely to list, too likely to ignore when asking if the outcome is sure
     doubts: tuple[Doubt, ...] = ()
+    ordered: bool = False  # whether the shots stand in the order of their firing, which only live play shows

@@ -62,7 +62,7 @@ def rule_board(
     as_read, board = board, corrections.without_dropped(board)
     aims = Aims(board, board.shots)
     rulings = corrections.with_calls(aims.rulings(agreement))
-    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement)
+    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement, ordered=board.ordered)
     kinds = {shape.id: kind_of(shape.outline_mm) for shape in board.shapes}
 
     options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
@@ -74,6 +74,10 @@ def rule_board(
     possible = tuple(shot for i, shot in enumerate(board.maybe_shots, len(rulings)) if possibilities.hangs_on(i))
     if possible:
         unsettled_by.append("a faint blot that may be a shot could change it")
+    # Only its order decides a game that went on until both sides were out, and the counts above know no order.
+    by_order = outcome != outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement)
+    if by_order and not decisive and any(ruling.contested for ruling in rulings):
+        unsettled_by.append("play went on after it, and a shot is contested")
     miscounts = dict(_miscounts(board, as_read, rulings, outcome, agreement, titles))
     unsettled_by += miscounts.values()
     if any(doubt.unsettles for doubt in board.doubts):
@@ -153,7 +157,7 @@ def _other_winners(
         return [r.shot.id for r, *rivals in rows if any(bool(e.target) != bool(r.target) for e in rivals)]
 
     def other_result(other: Agreement) -> str | None:
-        found = outcome_of(board.shapes, effects(other), other)
+        found = outcome_of(board.shapes, effects(other), other, ordered=board.ordered)
         if found.winner == outcome.winner:
             return None
         if found.winner:

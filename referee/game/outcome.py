@@ -27,8 +27,13 @@ class Outcome:
         return self.state, self.winner
 
 
-def outcome_of(shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement) -> Outcome:
-    """The outcome of these shots at these shapes."""
+def outcome_of(
+    shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement, *, ordered: bool = False
+) -> Outcome:
+    """The outcome of these shots at these shapes. If they are `ordered`, none counts after the game is decided."""
+    for count in range(1, len(effects)) if ordered else ():
+        if (earlier := outcome_of(shapes, effects[:count], agreement)).state in ("won", "draw"):
+            return earlier
     if len({shape.owner for shape in shapes}) < 2:
         return Outcome("undetermined", "no-shapes")
     taken = {effect.target for effect in effects}

@@ -7,6 +7,7 @@ from referee.game.outcome import Outcome, turn_lead
 from referee.game.rules import Agreement
 from referee.game.ruling import Ruling
 from referee.game.wording import Titles, counted, listed
+from referee.game.zones import void_place
 
 
 def missing_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement) -> tuple[Player, int]:
@@ -22,13 +23,15 @@ def play_faults(
     board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
 ) -> Iterator[Doubt]:
     """Every fault of play. None of them unsettles the outcome by itself."""
-    yield from _uneven_turns(rulings, outcome, agreement, titles)
-    yield from _void_dots(rulings)
+    yield from _uneven_turns(board, rulings, outcome, agreement, titles)
+    yield from _void_dots(board, rulings)
     yield from _unseen_marks(rulings, agreement)
     yield from _idle_crosses(board, rulings)
 
 
-def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles) -> Iterator[Doubt]:
+def _uneven_turns(
+    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
+) -> Iterator[Doubt]:
     if not missing_turns(rulings, outcome, agreement)[1]:
         return
     turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
@@ -36,20 +39,18 @@ def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreem
     verb = "missed" if agreement.extra_shot else "fired"
     message = f"{titles['A']} {verb} {counted(a, 'time')} and {titles['B']} {counted(b, 'time')}"
     message += ", but the winner fires in the last round." if abs(a - b) == 1 else ", which taking turns cannot give."
-    message += " If a shot was not found, give its dot with --add-shot X,Y."
+    if not board.ordered:
+        message += " If a shot was not found, give its dot with --add-shot X,Y."
     if not agreement.extra_shot and abs(turn_lead((r.effect for r in rulings), Agreement(extra_shot=True))) <= 1:
         message += " If a hit earned another shot, say so with --extra-shot."
     yield remark("turns-uneven", message)
 
 
-def _void_dots(rulings: Sequence[Ruling]) -> Iterator[Doubt]:
+def _void_dots(board: Board, rulings: Sequence[Ruling]) -> Iterator[Doubt]:
     for ruling in rulings:
         if ruling.call == "void" and ruling.overruled is None:
-            yield remark(
-                "void-dot",
-                f"The dot of {ruling.shot.id} is in a no-play zone: it takes nothing and costs the turn.",
-                ruling.shot.id,
-            )
+            dot = f"The dot of {ruling.shot.id} is {void_place(board.fold, ruling.shot)}"
+            yield remark("void-dot", f"{dot}: it takes nothing and costs the turn.", ruling.shot.id)
 
 
 def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[Doubt]:

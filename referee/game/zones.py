@@ -39,6 +39,11 @@ def is_on_wrong_half(fold: Fold, shot: Shot) -> bool:
     return fold.offset_mm(shot.dot.centre_mm) * (1 if shot.by == "A" else -1) > 2 * SLACK_MM
 
 
+def void_place(fold: Fold, shot: Shot) -> str:
+    """Where a void shot's dot is, in words."""
+    return "on the opponent's half" if is_on_wrong_half(fold, shot) else "in a no-play zone"
+
+
 def _in_zones(board: Board, shots: tuple[Shot, ...]) -> list[bool]:
     """A dot whose mark shows on the playable area is in no zone."""
     zones = no_play_zones(board.area_mm, board.fold)

@@ -44,6 +44,7 @@ def reading_json(reading: Reading) -> Json:
         ],
         "why_no_game": reading.why_no_game,
         "code": reading.code and {"rules": reading.code.rules, "paper": reading.code.paper},
+        "ordered": reading.ordered,
     }
 
 
@@ -73,6 +74,7 @@ def reading_from(data: Json) -> Reading:
         ),
         why_no_game=data["why_no_game"],
         code=BoardCode(data["code"]["rules"], data["code"]["paper"]) if data.get("code") else None,
+        ordered=data.get("ordered", False),
     )
 
 

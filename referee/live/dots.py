@@ -1,7 +1,7 @@
 """Which new spots are dots, whose they are, and which of them have been fired."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -35,6 +35,11 @@ class Dot:
     found: Print | None
     landing_shown: bool
     doubtful: bool  # it counts only if a fold is seen and nothing else was fired
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether its print proves that it has been fired."""
+        return self.found is not None and self.found.proves_a_fold
 
 
 def find_dots(
@@ -74,12 +79,6 @@ def find_dots(
 def shooter(dot: Dot, turn: Player | None) -> Player:
     """A dot is the half's, unless it is in the pen of the other player and it is their turn."""
     return opponent(dot.half) if dot.pen == opponent(dot.half) == turn else dot.half
-
-
-def settled(dots: Sequence[Dot], folded: Callable[[Spot], bool]) -> list[Dot]:
-    """The dots that count. A doubtful one does only where it alone can explain a fold."""
-    sure = [dot for dot in dots if not dot.doubtful]
-    return sure or [replace(dot, doubtful=False) for dot in dots if folded(dot.spot)][:1]
 
 
 def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:

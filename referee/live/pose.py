@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.arrays import Array, Image, Points
-from referee.game.board import Fold, Point
+from referee.game.board import Point
 from referee.photo import Photo
 from referee.sheetmap import SheetMap, grid_to_mm, project
 from referee.vision.framing import homography
@@ -72,9 +72,3 @@ class Pose(SheetMap):
         nodes = ((nodes_px + 0.5) * photo.scale / 2**level - 0.5).astype(np.float32)
         dense = cv2.resize(nodes, None, fx=MESH_PX, fy=MESH_PX)[MESH_PX : MESH_PX + height, MESH_PX : MESH_PX + width]
         return cv2.remap(photo.halved(level), dense, None, cv2.INTER_CUBIC if step < 0.7 else cv2.INTER_LINEAR)
-
-    def hinged(self, fold: Fold) -> SheetMap:
-        """The two planes that fit the halves best: the form in which a photo's reading has it."""
-        nodes = mesh_points(self.size_mm)[5:-5:2, 5:-5:2].reshape(-1, 2)
-        on_a = (nodes - fold.start_mm) @ fold.normal < 0
-        return SheetMap(tuple(_fit_plane(nodes[half], self.to_px(nodes[half])) for half in (on_a, ~on_a)), fold)

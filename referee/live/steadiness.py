@@ -16,6 +16,7 @@ SMALL_PX = 700  # a frame is halved until it is no longer than this: about a pix
 CHANGE = 0.07  # of the paper's level: more than noise, less than a hand or its shadow
 BRIGHT = 0.55  # of the paper's level. Only what happens on bright things counts, so that the room may be busy
 MOST_CHANGED = 0.0006  # of the frame
+LEAST_PAPER, NEAR_PX = 0.05, 8  # of the frame, for the rest of it to be ignored; and how far round the paper
 MOST_SHAKE = 0.15  # of the frame's length in a second; a faster picture is a smear
 MOST_FRAMES, MOST_BYTES = 8, 100_000_000  # that are kept to be joined
 SAME_PLACE_PX = 0.35  # frames that differ by less are added as they are
@@ -58,6 +59,7 @@ class Steadiness:
     def __init__(self) -> None:
         self._run: deque[Sample] = deque()
         self._since = 0.0
+        self._minded: Image | None = None
 
     @property
     def newest(self) -> Sample:
@@ -68,10 +70,17 @@ class Steadiness:
         """For how long nothing has moved: 0 if something just did."""
         return self.newest.t - self._since
 
+    def mind_only(self, hull: Array) -> None:
+        """From now on, take no notice of what moves far from this outline, in the pixels of the small frames."""
+        self._minded = None
+        if cv2.contourArea(hull) > LEAST_PAPER * self.newest.small[..., 0].size:
+            self._minded = cv2.fillConvexPoly(np.zeros_like(self.newest.tiny), hull // 2, 1)
+            cv2.polylines(self._minded, [hull // 2], True, 1, 2 * NEAR_PX)
+
     def add(self, frame: Frame) -> None:
         """Take the next frame."""
         sample = Sample(Photo(frame.pixels, (frame.pixels.shape[1], frame.pixels.shape[0])), frame.t)
-        if not self._run or _has_moved(self.newest, sample):
+        if not self._run or _has_moved(self.newest, sample, self._minded):
             self._run.clear()
             self._since = frame.t
         self._run.append(sample)
@@ -96,11 +105,11 @@ class Steadiness:
         return newest.photo if total is None else Photo(total, newest.photo.size_px)
 
 
-def _has_moved(before: Sample, now: Sample) -> bool:
+def _has_moved(before: Sample, now: Sample, minded: Image | None) -> bool:
     if before.photo.size_px != now.photo.size_px:
         return True
     earlier = cv2.convertScaleAbs(before.tiny, alpha=now.level / before.level)  # the exposure drifts
-    if _changed_share(earlier, now) < MOST_CHANGED:
+    if _changed_share(earlier, now, minded) < MOST_CHANGED:
         return False
     # The camera may be in someone's hand.
     corners = cv2.goodFeaturesToTrack(earlier, 60, 0.01, 8)
@@ -114,11 +123,13 @@ def _has_moved(before: Sample, now: Sample) -> bool:
     if shake is None or np.abs(cv2.transform(corners, shake) - corners).max() > reach:
         return True
     steadied = cv2.warpAffine(earlier, shake, earlier.shape[::-1], now.tiny.copy(), borderMode=cv2.BORDER_TRANSPARENT)
-    return _changed_share(steadied, now) >= MOST_CHANGED
+    return _changed_share(steadied, now, minded) >= MOST_CHANGED
 
 
-def _changed_share(earlier: Image, now: Sample) -> float:
+def _changed_share(earlier: Image, now: Sample, minded: Image | None) -> float:
     changed = (cv2.absdiff(earlier, now.tiny) > CHANGE * now.level) & (cv2.max(earlier, now.tiny) > BRIGHT * now.level)
+    if minded is not None and minded.shape == changed.shape:
+        changed &= minded > 0
     return cv2.countNonZero(cv2.erode(changed.view(np.uint8), np.ones((2, 2), np.uint8))) / changed.size
 
 

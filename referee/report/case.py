@@ -65,6 +65,11 @@ class Case:
         return (*self.judgement.warnings, *possible, *self.players.warnings, *_unlike_board(self))
 
     @property
+    def ordered(self) -> bool:
+        """Whether the shots stand in the order of their firing."""
+        return self.reading.ordered
+
+    @property
     def changes(self) -> tuple[Change, ...]:
         """What people changed."""
         return tuple(_changes(self))

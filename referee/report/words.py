@@ -7,6 +7,7 @@ from referee.game.rules import Agreement, RuleSet
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
+from referee.game.zones import void_place
 from referee.report.case import AS_A_NOUN, Case, is_from_board
 
 
@@ -24,7 +25,7 @@ def explanation(case: Case) -> str:
     """Why the result is what it is."""
     judgement, titles = case.judgement, case.players.titles
     left = {player: len(judgement.standing(player)) for player in PLAYERS}
-    out = min(PLAYERS, key=left.__getitem__)
+    out = opponent(judgement.outcome.winner) if judgement.outcome.winner else min(PLAYERS, key=left.__getitem__)
     match judgement.outcome.reason:
         case "all-taken":
             drawn = len(judgement.shapes(out))
@@ -85,7 +86,7 @@ def shot_story(case: Case, ruling: Ruling) -> str:
     shot, agreement = ruling.shot, case.terms.agreement
     sentences = []
     if (ruling.overruled or ruling.call) == "void":
-        sentences.append("The dot is in a no-play zone.")
+        sentences.append(f"The dot is {void_place(case.judgement.board.fold, shot)}.")
     elif ruling.margin_mm is not None and shot.mark.seen:
         sentences.append(mark_sentence(ruling.margin_mm, agreement.rules))
     elif ruling.margin_mm is not None:

@@ -1,0 +1,114 @@
+"""What the referee announces, in words and as JSON."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from referee.game.board import PLAYERS, Blot
+from referee.game.wording import counted
+from referee.live.game import Foul, LiveGame, Waiting
+from referee.report import words
+from referee.report.data import verdict_of
+from referee.verdict import plain
+
+FOULS = {
+    "out-of-turn": "{} has inked a dot out of turn.",
+    "two-dots": "{} has inked two dots in one turn.",
+    "no-play-zone": "{} has inked a dot in a no-play zone. It is void.",
+    "wrong-half": "{} has inked a dot on the opponent's half. It is void.",
+    "shape-added": "A shape was added on {}'s half. It counts only if the players accept it.",
+    "shape-changed": "A shape of {}'s was changed. Its old line counts unless the players accept the new one.",
+}
+
+
+@dataclass(frozen=True)
+class Event:
+    """One announcement. `t` is the time of the newest frame that it used."""
+
+    kind: str
+    t: float
+    message: str
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `referee watch --json` prints."""
+        return {"event": self.kind, "t": round(self.t, 3), "message": self.message, **self.details}
+
+
+def score_words(game: LiveGame) -> str:
+    """The shapes that each side has left."""
+    judgement, titles = game.case.judgement, game.case.players.titles
+    a, b = (len(judgement.standing(player)) for player in PLAYERS)
+    return f"{titles['A']} has {counted(a, 'shape')} left and {titles['B']} has {b}."
+
+
+def outcome_words(game: LiveGame) -> str:
+    """The result, why, and any doubt of it."""
+    case = game.case
+    return f"{words.headline(case)}. {words.explanation(case)} {words.caveat(case) or ''}".strip()
+
+
+def foul_words(game: LiveGame, foul: Foul) -> str:
+    """What was done."""
+    return FOULS[foul.code].format(game.case.players.titles[foul.by])
+
+
+def ready(t: float, game: LiveGame) -> Event:
+    """The set-up as it was read. Its faults are the verdict's warnings."""
+    start = f"Joined a game with {counted(game.joined, 'shot')} fired." if game.joined else "Ready."
+    return Event("ready", t, f"{start} {score_words(game)}", _verdict(game))
+
+
+def resumed(t: float, game: LiveGame) -> Event:
+    """A game that was on disk has been found on the table again."""
+    return Event("resumed", t, f"The game goes on. {score_words(game)}", _verdict(game))
+
+
+def dot(t: float, game: LiveGame, waiting: Waiting) -> Event:
+    """A new dot. Nothing is said of its landing."""
+    message = f"{game.case.players.titles[waiting.by]} has inked a dot."
+    return Event("dot", t, message, {"by": waiting.by, "dot_px": _px(game, waiting.dot)})
+
+
+def foul(t: float, game: LiveGame, found: Foul) -> Event:
+    """A warning."""
+    return Event("foul", t, f"Foul. {foul_words(game, found)}", {"code": found.code, "by": found.by})
+
+
+def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
+    """A ruling."""
+    ruling, case = game.ruling(shot_id), game.case
+    whole = next(each for each in verdict_of(case).shots if each.id == shot_id)
+    title = words.shot_title(case, ruling) + ", contested" * ruling.contested
+    message = f"{case.players.titles[ruling.shot.by]} ({shot_id}): {title}. {words.shot_story(case, ruling)}"
+    return Event(kind, t, message, {"shot": plain(whole), **standing(game)})
+
+
+def standing(game: LiveGame) -> dict[str, Any]:
+    """The score and the turn, which come with every change of them."""
+    left = {player: len(game.case.judgement.standing(player)) for player in PLAYERS}
+    return {"shapes_left": left, "turn": None if game.is_decided else game.turn}
+
+
+def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterator[Event]:
+    """A result that is new and not certain, or one that has been taken back, or the reply that is owed."""
+
+    def result(each: LiveGame | None) -> object:
+        outcome = each and each.case.judgement.outcome
+        return None if outcome is None or outcome.reason == "both-standing" else outcome
+
+    if result(before) != result(game) and not game.ended:
+        yield Event("outcome", t, outcome_words(game), {"outcome": plain(verdict_of(game.case).outcome)})
+
+
+def end(t: float, game: LiveGame) -> Event:
+    """The last word on a game."""
+    return Event("end", t, outcome_words(game), _verdict(game))
+
+
+def _verdict(game: LiveGame) -> dict[str, Any]:
+    return {"verdict": verdict_of(game.case).to_dict()}
+
+
+def _px(game: LiveGame, blot: Blot) -> Any:
+    return game.reading.sheet_map.to_px(blot.centre_mm).round(1).tolist()

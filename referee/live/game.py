@@ -1,0 +1,116 @@
+"""A game that is being followed: its shots in their order, the dots that wait, the fouls, and whose turn it is."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, Self, TypeAlias
+
+from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot, opponent
+from referee.game.outcome import turn_lead
+from referee.game.ruling import Ruling
+from referee.reading import Reading
+from referee.report.case import Case, Terms, rule
+from referee.report.names import name_players
+
+FoulCode: TypeAlias = Literal["out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed"]
+
+SHAPE_IN_DOUBT = "A shape was drawn or changed during the game. It counts only if the players accept it."
+FIRED_OR_NOT = "A dot with no mark was on the sheet when the referee first saw it, and may have been fired."
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A dot whose landing must not be shown yet."""
+
+    by: Player
+    dot: Blot
+    folded: bool = False  # the sheet has been folded since, but the landing is covered
+    old: bool = False  # it was there, with no mark, when the sheet was first seen
+
+
+@dataclass(frozen=True)
+class Foul:
+    """A breach of the rules, which stays open until the players decide it."""
+
+    code: FoulCode
+    by: Player
+    dot: Blot | None = None  # the dot at fault
+    shape: Shape | None = None  # or the shape as it now is
+    decided: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class LiveGame:
+    """Lengths are the millimetres of the first look, and the reading's map is that of the last."""
+
+    reading: Reading
+    terms: Terms
+    joined: int = 0  # so many shots were fired before the referee saw the sheet, in an order that is not known
+    waiting: tuple[Waiting, ...] = ()
+    fouls: tuple[Foul, ...] = ()
+    first: Player | None = None  # by the coin
+    ended: bool = False
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+    @classmethod
+    def on(cls, reading: Reading, terms: Terms) -> Self:
+        """The game on a sheet that is seen for the first time. A name given by a half's place is tied to that half."""
+        places = {place: p.lower() for p, place in name_players(reading, reading.board().fold, {}).places.items()}
+        names = {places.get(key, key): name for key, name in terms.names.items()}
+        reading = replace(reading, ordered=not reading.shots)
+        return cls(reading, replace(terms, names=names), joined=len(reading.shots))
+
+    @cached_property
+    def case(self) -> Case:
+        """The game as ruled."""
+        doubts = list(self.reading.doubts)
+        if any(foul.shape and not foul.decided for foul in self.fouls):
+            doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
+        if self.joined and any(each.old for each in self.waiting):
+            doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
+        dropped, calls = self.terms.corrections.dropped, self.terms.corrections.calls
+        corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
+        terms = replace(self.terms, names=self._names(), corrections=corrections)
+        return rule(replace(self.reading, doubts=tuple(doubts)), terms)
+
+    def _names(self) -> dict[str, str]:
+        """With one pen a photo's players are named by their places, which change here when the sheet is turned."""
+        names = dict(self.terms.names)
+        if len({pen.name for pen in self.reading.pens.values()}) < 2:
+            names |= {p.lower(): f"Player {p}" for p in PLAYERS if p.lower() not in names}
+        return names
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the referee has called a shot."""
+        return len(self.reading.shots) > self.joined
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether there is a winner or a draw, certain or not."""
+        return self.case.judgement.outcome.state != "in-progress"
+
+    @property
+    def turn(self) -> Player | None:
+        """Who fires next, or None if either may."""
+        rulings, earlier = self.case.judgement.rulings, {shot.id for shot in self.reading.shots[: self.joined]}
+        if not rulings:
+            return self.first
+        last, agreement = rulings[-1], self.case.terms.agreement
+        if last.shot.id in earlier:
+            lead = turn_lead((ruling.effect for ruling in rulings), agreement)
+            return None if abs(lead) != 1 or self.waiting else "B" if lead > 0 else "A"
+        if agreement.extra_shot and last.contested:  # the players may have seen it otherwise
+            return None
+        return last.shot.by if agreement.extra_shot and last.call == "hit" else opponent(last.shot.by)
+
+    def ruling(self, shot_id: str) -> Ruling:
+        """The ruling of a shot that has not been undone."""
+        return next(ruling for ruling in self.case.judgement.rulings if ruling.shot.id == shot_id)
+
+    def with_shot(self, by: Player, dot: Blot, mark: Blot, shapes: Iterable[Shape]) -> Self:
+        """The game after one more shot, with the shapes as they were traced beside its mark."""
+        numbers = [int(shot.id[1:]) for shot in self.reading.shots if shot.by == by]
+        shot = Shot(f"{by.lower()}{max(numbers, default=0) + 1}", by, dot, mark)
+        return replace(self, reading=replace(self.reading, shapes=tuple(shapes), shots=(*self.reading.shots, shot)))

@@ -1,0 +1,60 @@
+"""When to look at the sheet. A look is slow, so most frames get only a glance for movement, and some a glimpse."""
+
+import math
+from dataclasses import dataclass
+
+from referee.live.glimpse import Glimpse
+from referee.live.sheet import Sheet
+from referee.live.steadiness import Steadiness
+
+STILL_S = 0.19  # three frames
+GLIMPSE_S = 0.29  # a sheet stays folded for longer than two of these
+FOLDED_GLIMPSES = 2
+HELD_OPEN_S, HAND_AT_REST_S = 0.59, 1.5  # under a hand that is still, after a fold and at other times
+LEFT_FOLDED_S = 3.0  # what lies there for so long may be another sheet
+AGAIN_S = 3.0  # light and ink can change without anything moving
+
+
+@dataclass
+class Pacing:
+    """The clock of looks, and the memory of a fold."""
+
+    folded: bool = False  # since the last look that could tell what was fired
+    _folded_glimpses: int = 0
+    _glimpsed_t: float = -math.inf
+    _due_t: float = 0.0  # of the next look, if nothing moves
+
+    def glimpse_for_a_look(self, steadiness: Steadiness, sheet: Sheet) -> Glimpse | None:
+        """The newest frame's glimpse, if it is time for a look."""
+        t, still_s = steadiness.newest.t, steadiness.still_s
+        due = self.is_due(steadiness, STILL_S)
+        if not due and (still_s >= STILL_S or t - self._glimpsed_t < GLIMPSE_S):
+            return None
+        self._glimpsed_t, glimpse = t, Glimpse(steadiness.newest, sheet.colour)
+        steadiness.mind_only(glimpse.hull)
+        if sheet.lying is None:
+            return glimpse if due else None
+        is_folded = sheet.lying.is_folded(glimpse)
+        self._folded_glimpses = self._folded_glimpses + 1 if is_folded else 0
+        self.folded |= self._folded_glimpses >= FOLDED_GLIMPSES
+        if not due:
+            return None
+        if is_folded and still_s < LEFT_FOLDED_S:
+            self.wait(t, GLIMPSE_S)
+            return None
+        least_s = HELD_OPEN_S if self.folded else HAND_AT_REST_S
+        if still_s < least_s and sheet.lying.is_covered(glimpse):
+            self.wait(t, least_s - still_s)
+            return None
+        return glimpse
+
+    def is_due(self, steadiness: Steadiness, least_still_s: float) -> bool:
+        """Whether all is still, and has not been looked at since it moved, or not for a while."""
+        t = steadiness.newest.t
+        if steadiness.still_s == 0:
+            self._due_t = t
+        return steadiness.still_s >= least_still_s and t >= self._due_t
+
+    def wait(self, t: float, seconds: float = AGAIN_S) -> None:
+        """Put the next look off, unless something moves."""
+        self._due_t = t + seconds

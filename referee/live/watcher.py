@@ -1,0 +1,158 @@
+"""From frames to events: following one table through its games."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from referee import vision
+from referee.game.board import Point
+from referee.live import events, setting_up
+from referee.live.changes import changes_since
+from referee.live.finding import Found
+from referee.live.game import LiveGame
+from referee.live.glimpse import Glimpse
+from referee.live.pacing import Pacing
+from referee.live.paper import PaperColour
+from referee.live.scan import Scan, seen_through
+from referee.live.sources import Frame
+from referee.live.steadiness import MOST_FRAMES, Steadiness
+from referee.live.steps import State, Step, closed, concluded, step_by_look
+from referee.live.tampering import may_be_shapes
+from referee.photo import Photo
+from referee.reading import Hints, Reading
+from referee.report.case import Terms
+
+QUICK_FRAMES = 3
+READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a look waits for
+SECOND_LOOK_S = 0.59  # a close call is measured again after so long, from more frames
+SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
+PATIENCE_S = 3.0  # for a hand to leave a new sheet
+LONGEST_REST_S = 4.0  # between readings of a table with no game on it
+
+
+class Watcher:
+    """Give it every frame. It passes each step to `take`, and goes on from that step unless `take` raises."""
+
+    def __init__(self, terms: Terms, paper_mm: Point | None, take: Callable[[Step], None]) -> None:
+        self.terms = terms  # of the next game
+        self.state: State | None = None
+        self.why_no_game: str | None = None  # while no game is in view
+        self.steadiness = Steadiness()
+        self._hints, self._take, self._pacing = Hints(paper_mm), take, Pacing()
+        self._held: Step | None = None  # a close call, until it has been measured again
+
+    def see(self, frame: Frame) -> None:
+        """Take the next frame."""
+        self.steadiness.add(frame)
+        if self.steadiness.still_s == 0:
+            self.settle()
+        if self.state is None:
+            if self._pacing.is_due(self.steadiness, READ_STILL_S) and (read := self._read(self._hints)):
+                self._start(*read)
+        elif glimpse := self._pacing.glimpse_for_a_look(self.steadiness, self.state.sheet):
+            self._look(self.state, glimpse)
+
+    def settle(self) -> None:
+        """Call a close shot now, since no more still frames will come."""
+        if self._held:
+            self.advance(self._held)
+
+    def advance(self, step: Step) -> None:
+        """Go on to a state."""
+        self._held = None
+        self._take(step)
+        self.state = step.state
+        self._pacing.folded &= not step.shots
+
+    def look_soon(self, *, folded: bool = False) -> None:
+        """Look at the next still frame. With `folded`, people say that the sheet has been folded."""
+        self._pacing.folded |= folded
+        self._pacing.wait(0, 0)
+
+    def _read(self, hints: Hints) -> tuple[Photo, Reading] | None:
+        """A whole reading, if it shows a game with no hand on it."""
+        still_s, photo = self.steadiness.still_s, self.steadiness.joined(MOST_FRAMES)
+        self._pacing.wait(self.steadiness.newest.t, min(still_s, LONGEST_REST_S))
+        reading = vision.read(photo, hints)
+        self.why_no_game = reading.why_no_game
+        is_covered = any(doubt.code == "covered" for doubt in reading.doubts) and still_s < PATIENCE_S
+        return None if reading.why_no_game or is_covered else (photo, reading)
+
+    def _start(self, photo: Photo, reading: Reading, earlier: LiveGame | None = None) -> None:
+        sample = self.steadiness.newest
+        if self.state and not earlier and self.state.game.reading.shots:
+            self.advance(closed(sample.t, self.state))
+        game, sheet = setting_up.begin(photo, sample, reading, earlier.terms if earlier else self.terms, earlier)
+        told = [] if earlier and setting_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
+        self.advance(concluded(sample.t, earlier, State(game, sheet, Scan.of(photo, sheet.pose)), told))
+        self._pacing.folded &= earlier is not None
+        self.look_soon()
+
+    def _look(self, state: State, glimpse: Glimpse) -> None:
+        t, still_s, sheet = glimpse.sample.t, self.steadiness.still_s, state.sheet
+        found = sheet.find(self.steadiness.joined(MOST_FRAMES if self._held else QUICK_FRAMES), glimpse)
+        if found and found.sharpness < SHARP and still_s < FOCUS_S:
+            self._pacing.wait(t, RETRY_S)
+        elif found and not sheet.is_fresh_copy(found, state.game.reading.shots):
+            self._follow(state, found, glimpse)
+        elif self._held:
+            self.settle()
+        elif still_s < READ_STILL_S:
+            self._pacing.wait(t, READ_STILL_S - still_s)
+        elif read := self._read(self._hints):
+            self._recognise(state, *read, is_copy=found is not None)
+
+    def _recognise(self, state: State, photo: Photo, reading: Reading, *, is_copy: bool) -> None:
+        """The sheet is not on its table, or not in its light, or it is another."""
+        sample, sheet, game = self.steadiness.newest, state.sheet, state.game
+        if not is_copy and (pose := setting_up.pose_by_reading(game, reading)):
+            moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level))
+            glimpse = Glimpse(sample, moved.colour)
+            found = moved.find(photo, glimpse)
+            is_copy = found is not None and sheet.is_fresh_copy(found, game.reading.shots)
+            if found and not is_copy:
+                self._follow(replace(state, sheet=moved), found, glimpse)
+                return
+        if is_copy or not game.reading.shots or not setting_up.is_part_of(reading, game):
+            self._start(photo, reading)
+
+    def _follow(self, state: State, found: Found, glimpse: Glimpse) -> None:
+        t, still_s = glimpse.sample.t, self.steadiness.still_s
+        self.why_no_game = None
+        self._pacing.wait(t)
+        game = replace(state.game, reading=seen_through(state.game.reading, found.pose))
+        sheet, covered = state.sheet.seen(found, glimpse)
+        told = [events.resumed(t, game)] if state.sheet.lying is None and not game.ended else []
+        state = replace(state, game=game, sheet=sheet)
+        if told or game.ended:
+            self.advance(Step(state, told))
+        if game.ended:
+            return
+        changes = changes_since(sheet.anchor.flat, found.flat)
+        if not game.has_begun:
+            drawn = not game.joined and may_be_shapes(found, changes.strokes, game.reading, ())
+            is_idle = not (covered or self._pacing.folded) and still_s < PATIENCE_S
+            if drawn or (is_idle and (game.reading.doubts or setting_up.is_nearer(found.pose, state.scan))):
+                if still_s < READ_STILL_S:
+                    self._pacing.wait(t, READ_STILL_S - still_s)
+                    return
+                if self._read_set_up_again(state):
+                    return
+        step = step_by_look(t, state, found, changes, folded=self._pacing.folded, covered=covered)
+        if still_s < SECOND_LOOK_S and any(event.details["shot"]["contested"] for event in step.shots):
+            self._held = step
+            self._pacing.wait(t, SECOND_LOOK_S - still_s)
+            return
+        self.advance(step)
+        self._pacing.folded &= covered
+
+    def _read_set_up_again(self, state: State) -> bool:
+        """Whether a new reading has taken the place of the set-up's."""
+        game, fold = state.game, state.sheet.anchor.fold
+        start, end = state.sheet.pose.to_px([fold.start_mm, fold.end_mm]).tolist()
+        # While one player has drawn more than the other, only the known fold shows that this is a game.
+        read = self._read(self._hints) or self._read(replace(self._hints, fold_px=(tuple(start), tuple(end))))
+        self._pacing.wait(self.steadiness.newest.t)
+        if read is None or not setting_up.is_better(read[1], game, state.scan):
+            return False
+        self._start(*read, game)
+        return True
