@@ -6,7 +6,7 @@ from referee.game.board import PLAYERS, Player
 from referee.game.judgement import Judgement
 from referee.play.coach.aiming import Grouping, grouping_of
 from referee.play.coach.habits import Habits, habits_of
-from referee.play.coach.order import Order, stretches_of
+from referee.play.coach.order import Order, in_order
 from referee.play.coach.placing import Placing, placing_of
 
 __all__ = ["Order", "Review", "review_game"]
@@ -33,6 +33,6 @@ def review_game(judgement: Judgement, order: Order = ()) -> tuple[Review, ...]:
 
 
 def _review(judgement: Judgement, player: Player, order: Order) -> Review:
-    shots = stretches_of([ruling for ruling in judgement.rulings if ruling.shot.by == player], order)
+    shots = in_order([ruling for ruling in judgement.rulings if ruling.shot.by == player], order)
     grouping = grouping_of(judgement, player, shots)
     return Review(player, grouping, habits_of(judgement, player, shots, grouping), placing_of(judgement, player))

@@ -1,17 +1,17 @@
 """Where a player's marks fell about their targets, and whether they lean one way by more than chance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from referee.arrays import Array
-from referee.game.board import Player, opponent
+from referee.game.board import Player, Shape, opponent
 from referee.game.judgement import Judgement
 from referee.game.ruling import Ruling
 from referee.play.aim import bearings
-from referee.play.coach.order import Stretches
+from referee.play.coach.order import Fired
 from referee.play.hiding import centres_mm
 
 Lean: TypeAlias = Literal["short", "long", "left", "right"]
@@ -50,20 +50,14 @@ def is_sure(ruling: Ruling) -> bool:
     return ruling.call != "void" and not {"who", "whether"} & set(ruling.questions)
 
 
-def grouping_of(judgement: Judgement, player: Player, shots: Stretches) -> Grouping:
+def grouping_of(judgement: Judgement, player: Player, shots: Fired) -> Grouping:
     """A shot was meant for the shape that it hit or is clearly nearest to, of those not known to have been taken."""
     axes, standing = bearings(judgement.board.fold, player), judgement.shapes(opponent(player))
-    offsets = []
-    for stretch in shots:
-        ids, middles = [shape.id for shape in standing], centres_mm(standing)
-        for ruling in filter(is_sure, stretch if standing else ()):
-            steps = np.subtract(ruling.shot.mark.centre_mm, middles) @ axes.T
-            hit = ruling.target in ids
-            index = ids.index(str(ruling.target)) if hit else _clearly_nearest(np.linalg.norm(steps, axis=1))
-            if index is not None:
-                offsets.append(Offset(ruling.shot.id, ids[index], hit, *steps[index].tolist()))
+    offsets = list(_offsets(shots.undated, standing, axes))
+    for stretch in shots.stretches:
+        offsets += _offsets(stretch, standing, axes)
         standing = [shape for shape in standing if all(ruling.target != shape.id for ruling in stretch)]
-    fired = sum(map(len, shots))
+    fired = len(shots.every)
     if not offsets:
         return Grouping(fired, (), None, ())
     longs, rights = np.array([(offset.long_mm, offset.right_mm) for offset in offsets]).T
@@ -82,6 +76,16 @@ def chance_of_lean(errors_mm: Array) -> float:
         chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
     smaller = ranks.sum() - max(ranks[errors_mm > 0].sum(), ranks[errors_mm < 0].sum())
     return min(1.0, 2 * float(chances[: smaller + 1].sum()))
+
+
+def _offsets(rulings: Sequence[Ruling], targets: Sequence[Shape], axes: Array) -> Iterator[Offset]:
+    ids, middles = [shape.id for shape in targets], centres_mm(targets)
+    for ruling in filter(is_sure, rulings if targets else ()):
+        steps = np.subtract(ruling.shot.mark.centre_mm, middles) @ axes.T
+        hit = ruling.target in ids
+        index = ids.index(str(ruling.target)) if hit else _clearly_nearest(np.linalg.norm(steps, axis=1))
+        if index is not None:
+            yield Offset(ruling.shot.id, ids[index], hit, *steps[index].tolist())
 
 
 def _clearly_nearest(distances_mm: Array) -> int | None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import shapely
 
@@ -11,7 +11,7 @@ from referee.game.board import Player, opponent
 from referee.game.geometry import polygons
 from referee.game.judgement import Judgement
 from referee.play.coach.aiming import Grouping, is_sure
-from referee.play.coach.order import Stretches
+from referee.play.coach.order import Fired
 
 SHORT_OF_ALL_MM = 8.0  # a mark this much nearer the fold than every target was no near miss
 STRAY_MM = 25.0  # from every outline: over twice an ordinary miss
@@ -38,13 +38,13 @@ class Habits:
     sequels: tuple[Sequel, ...]
 
 
-def habits_of(judgement: Judgement, player: Player, shots: Stretches, grouping: Grouping) -> Habits:
+def habits_of(judgement: Judgement, player: Player, shots: Fired, grouping: Grouping) -> Habits:
     """A player's habits, as far as the sheet and the order show them."""
     fold, targets = judgement.board.fold, judgement.shapes(opponent(player))
     regions = polygons([shape.outline_mm for shape in targets])
     front_mm = min(abs(fold.offset_mm(point)) for shape in targets for point in shape.outline_mm)
     near_fold, scattered = [], []
-    for shot in (ruling.shot for ruling in chain(*shots) if is_sure(ruling) and not ruling.target):
+    for shot in (ruling.shot for ruling in shots.every if is_sure(ruling) and not ruling.target):
         if abs(fold.offset_mm(shot.mark.centre_mm)) < front_mm - SHORT_OF_ALL_MM:
             near_fold.append(shot.id)
         elif shapely.distance(regions, shapely.Point(shot.mark.centre_mm)).min() > STRAY_MM:
@@ -54,10 +54,10 @@ def habits_of(judgement: Judgement, player: Player, shots: Stretches, grouping: 
     return Habits(near, far, tuple(_sequels(shots, grouping)))
 
 
-def _sequels(shots: Stretches, grouping: Grouping) -> Iterator[Sequel]:
+def _sequels(shots: Fired, grouping: Grouping) -> Iterator[Sequel]:
     """Only two shots that are known to be neighbours in the player's order, and whose targets can be told, count."""
     offsets = {offset.shot_id: offset for offset in grouping.offsets}
-    for before, after in pairwise(shots):
+    for before, after in pairwise(shots.stretches):
         miss, sequel = offsets.get(before[0].shot.id), offsets.get(after[0].shot.id)
         if len(before) == len(after) == 1 and miss and sequel and not miss.hit:
             stayed = sequel.target == miss.target

@@ -30,21 +30,22 @@ def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) 
     }
 
 
-def kept_game_coach(game: Game, order: Order) -> dict[str, Any]:
+def kept_game_coach(game: Game, database: Database) -> dict[str, Any]:
     """The review of a kept game. Raises `UsageError` if its photo shows none."""
     if (case := Ruled.of(game).case) is None:
         raise UsageError("This photo shows no whole game, so there is nothing to coach.")
-    return coach_page(case.judgement, review_game(case.judgement, order), case.players.titles)
+    return coach_page(case.judgement, review_game(case.judgement, known_order(game, database)), case.players.titles)
 
 
 def known_order(game: Game, database: Database) -> Order:
-    """What following a game has shown of its order: the shots that each photo was the first to have."""
-    if game.step.sight.number == 1:
-        return ()
+    """All of it for a game that was refereed live. For one followed by photos, the shots new in each photo."""
+    now = game.step.sight
+    # A shot that people added had been lost, so it may be older than its place suggests.
+    dated = [shot.id for shot in now.reading.shots if shot.id not in now.reading.added_ids]
+    if now.reading.ordered or now.number == 1:
+        return dated if now.reading.ordered else ()
     first_seen: dict[str, int] = {}
     for back in range(game.depth + 1):
         sight = database.game(game.id, None, back=back).step.sight
         first_seen |= {shot.id: sight.number for shot in sight.reading.shots}
-    # A shot that people added was lost by some photos, so it may be older than the first that has it.
-    dated = {name: number for name, number in first_seen.items() if name not in game.step.sight.reading.added_ids}
-    return [{name for name in dated if dated[name] == number} for number in sorted(set(dated.values()))]
+    return [{name for name in dated if first_seen[name] == number} for number in sorted(set(first_seen.values()))]

@@ -53,7 +53,7 @@ def _told(record: Record, match: Match, index: int) -> str:
     ruling, earlier = match.rulings[index], {each.target for each in match.rulings[:index]}
     who = titles_of(record)[ruling.shot.by]
     if not ruling.target:
-        return f"{who} missed, {margin_words(ruling.margin_mm or 0)}."
+        return f"{who} missed {margin_words(ruling.margin_mm or 0).removeprefix('outside ')}."
     if ruling.target in earlier:
         return f"{who} hit a shape that was already taken."
     return f"{who} took {'a' if match.standing(opponent(ruling.shot.by)) else 'the last'} shape."

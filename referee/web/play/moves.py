@@ -18,9 +18,9 @@ from referee.play.dealing import deal
 from referee.play.hiding import centres_mm, misplaced, placed
 from referee.play.match import Match, fire, start
 from referee.play.robot import LEVELS, Robot, choose_dot, make_robot, place_shapes
-from referee.web.play.record import MOST_DOTS, Place, Record, places_from, point_from
+from referee.web.play.record import MOST_DOTS, SHEET_FULL, Place, Record, places_from, point_from
 
-ROBOT: Player = "A"  # the top half, so that a person's half is the near one
+ROBOT: Player = "A"  # the top half when the fold is level, so that a person has the near one
 
 
 def match_of(record: Record) -> Match:
@@ -47,16 +47,14 @@ def with_robot_placed(record: Record) -> Record:
 
 def make_move(record: Record, match: Match, move: Mapping[str, Any]) -> tuple[Record, Match]:
     """The record and the game after a move. Raises `UsageError`."""
-    kind = move.get("kind")
-    if kind not in (
-        ("place", "ready") if record.placing else ("robot",) if is_robots_turn(record, match) else ("fire",)
-    ):
+    shot = "robot" if is_robots_turn(record, match) else "fire"
+    if (kind := move.get("kind")) not in (("place", "ready") if record.placing else (shot,)):
         raise UsageError("That move cannot be made now. Reload the page to see the game as it stands.")
     if record.placing:
         record = _place(record, match, move)
         return record, match_of(record)
     if len(record.dots) >= MOST_DOTS:
-        raise UsageError(f"The sheet is full: a game on screen takes up to {MOST_DOTS} shots. Start a new game.")
+        raise UsageError(SHEET_FULL)
     if kind == "robot":
         dot_mm = choose_dot(_robot(record), match, ROBOT, _chance(record, f"dot {len(record.dots)}"))
     else:

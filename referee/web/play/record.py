@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
-from referee.errors import UsageError
+from referee.errors import NewerFormatError, UsageError
 from referee.game.board import PLAYERS, Player, Point
 from referee.game.printed import COUNTS, Level
 from referee.game.printed import LEVELS as SIZES
@@ -13,13 +13,13 @@ from referee.game.rules import RULE_SETS
 from referee.play.dealing import GENERATOR
 from referee.play.robot import LEVELS
 from referee.play.seeds import new_seed, tidy_seed
-from referee.web.errors import NewerFormatError
 
 Place: TypeAlias = tuple[float, float, float]  # a shape's middle in millimetres, and its turn from as dealt in degrees
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
 PLAY_VERSION = 1
 MOST_DOTS = 800  # ten times a long game, and within what a request may hold
+SHEET_FULL = f"The sheet is full: a game on screen takes up to {MOST_DOTS} shots. Start a new game."
 FARTHEST = 1000.0  # millimetres or degrees; nothing on a sheet is more
 
 
@@ -57,7 +57,7 @@ def record_from(data: Any) -> Record:
     if version > PLAY_VERSION:
         raise NewerFormatError("This game", version, PLAY_VERSION)
     if len(dots := _typed(data, "dots", list)) > MOST_DOTS:
-        raise UsageError(f"The sheet is full: a game on screen takes up to {MOST_DOTS} shots. Start a new game.")
+        raise UsageError(SHEET_FULL)
     return Record(
         seed=tidy_seed(_typed(data, "seed", str)),
         generator=_one_of(data, "generator", (GENERATOR,)),

@@ -12,7 +12,7 @@ from referee.game.printed import COUNTS
 from referee.game.rules import FOLDSHOT_DIGITAL
 from referee.web.bodies import json_object
 from referee.web.library import Library
-from referee.web.play.coaching import kept_game_coach, known_order
+from referee.web.play.coaching import kept_game_coach
 from referee.web.play.moves import make_move, match_of, with_robot_placed
 from referee.web.play.record import new_record, record_from
 from referee.web.play.view import view_dict
@@ -53,7 +53,7 @@ def play_routes(library: Library, workers: Workers) -> list[Route]:
     async def coach(request: Request) -> Response:
         def review() -> dict[str, Any]:
             game = library.database.game(request.path_params["game"], request.state.visitor.limited_to)
-            return kept_game_coach(game, order=known_order(game, library.database))
+            return kept_game_coach(game, library.database)
 
         return JSONResponse(await workers.clerks.run(review))
 

@@ -14,7 +14,8 @@ const SIDES = [
 
 /** The offer of a review, on a kept game that is over. */
 export function coachCard({ game }) {
-  const open = (found) => openDialog("The coach", review(found), { kind: "coaching" });
+  // It has no control of its own, and keys can scroll it only if it takes the focus.
+  const open = (found) => openDialog("The coach", html("div", { tabindex: "0" }, review(found)), { kind: "coaching" });
   const ask = () => call("GET", `/api/page/games/${encodeURIComponent(game.id)}/coach`).then(open, complain);
   return (
     game.verdict.outcome.state !== "in-progress" &&
@@ -33,7 +34,8 @@ export function review({ withheld, players }) {
 }
 
 function playerReview({ title, findings, plot, map }) {
-  const figure = (chart, draw) => chart && html("figure", {}, draw(chart), html("figcaption", { class: "small" }, chart.key));
+  const figure = (chart, draw) =>
+    chart && html("figure", {}, draw(chart), html("figcaption", { class: "small" }, chart.key));
   const notes = findings.map((finding) => html("li", {}, finding));
   return html(
     "section",

@@ -1,12 +1,12 @@
 // The shot itself: the shooter's half folds over, is pressed, and opens on the mark.
 
-import { boxOf, html, pathOf, replace, svg } from "../dom.js";
+import { boxOf, clamp, html, pathOf, replace, svg } from "../dom.js";
 import { canvasOf, drawing, playerOf, wetDot } from "./paper.js";
 
 const QUARTER_MS = 210; // for each right angle of the fold
 const PRESS_MS = 300;
 
-const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+export const isStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /** A pause that gives the eye time to follow. Whoever asks for no motion has none. */
 export const beat = (ms) => new Promise((resolve) => setTimeout(resolve, isStill() ? 0 : ms));
@@ -55,10 +55,14 @@ export async function foldSheet(canvas, before, shot, onPressed) {
 export function splash(view, shot) {
   const [left, top, width] = boxOf(view.paper);
   const [x, y] = shot.mark;
-  const at = [Math.min(Math.max(x, left + 18), left + width - 18) - x, y - top > 34 ? -21 : 21];
+  const at = [clamp(x, left + 18, left + width - 18) - x, y - top > 34 ? -21 : 21];
   return svg(
     "g",
-    { class: `play-splash ${shot.call}`, transform: `translate(${shot.mark})`, "--pen": playerOf(view, shot.by).colour },
+    {
+      class: `play-splash ${shot.call}`,
+      transform: `translate(${shot.mark})`,
+      "--pen": playerOf(view, shot.by).colour,
+    },
     svg("circle", { r: 14 }),
     svg(
       "g",

@@ -2,21 +2,24 @@
 
 import { review } from "../coach.js";
 import { clearMessages, complain } from "../dialog.js";
-import { boxOf, button, html, keepingFocus, replace, svg } from "../dom.js";
+import { boxOf, button, html, replace, svg } from "../dom.js";
 import { shapeIcon } from "../signs.js";
 import { aim } from "./aiming.js";
-import { beat, foldSheet, splash } from "./folding.js";
+import { beat, foldSheet, isStill, splash } from "./folding.js";
 import { canvasOf, drawing, playerOf, wetDot } from "./paper.js";
 import { place } from "./placing.js";
 import { begin, lastChoices, move } from "./store.js";
 
 const THINK_MS = 900; // before the robot's dot, so that the last ruling can be taken in
 const LOOK_MS = 550; // between its dot and its fold
-const KEYS = "The sheet. Arrow keys move your dot or shape, in strides with Shift. Enter fires, or takes the next shape.";
+const KEYS =
+  "The sheet. Arrow keys move your dot or shape, in strides with Shift. Enter fires, or takes the next shape.";
 
 export function gameScreen(firstView) {
   const heading = html("h1", { tabindex: "-1" });
-  const [news, tip, rule] = ["play-news", "small play-hint", "small play-rule"].map((name) => html("p", { class: name }));
+  const [news, tip, rule] = ["play-news", "small play-hint", "small play-rule"].map((name) =>
+    html("p", { class: name }),
+  );
   const status = html("div", { class: "play-status", "aria-live": "polite" }, heading, news);
   const [ink, effects, overlay] = [svg("g"), svg("g"), svg("g")];
   const canvas = canvasOf(firstView, { tabindex: "0", role: "application", "aria-label": KEYS });
@@ -24,10 +27,14 @@ export function gameScreen(firstView) {
   const strips = firstView.players.map(({ colour }) => html("div", { class: "play-strip", "--pen": colour }));
   const [, , width, height] = boxOf(firstView.paper);
   const sheet = html("div", { class: "play-sheet" }, html("div", { class: "play-lying" }, canvas));
-  const table = html("div", { class: "play-table", "--shape": width / height }, html("div", {}, strips[0], sheet, strips[1]));
+  const table = html(
+    "div",
+    { class: "play-table", "--shape": width / height },
+    html("div", {}, strips[0], sheet, strips[1]),
+  );
   const [buttons, coach] = [html("div", { class: "row" }), html("div")];
-  const controls = html("div", { class: "play-controls" }, tip, buttons);
-  const element = html("div", { class: "play" }, html("div", { class: "play-view" }, status, table, controls), rule, coach);
+  const controls = html("div", { class: "play-controls" }, rule, tip, buttons);
+  const element = html("div", { class: "play" }, html("div", { class: "play-view" }, status, table, controls), coach);
   const hint = (words) => (tip.textContent = words);
   const left = new AbortController();
   element.addEventListener("leave", () => left.abort());
@@ -49,10 +56,10 @@ export function gameScreen(firstView) {
     view.players.forEach((player, index) => drawStrip(strips[index], view, player));
   }
 
-  function wait(words) {
+  function wait() {
     element.dataset.phase = "folding";
     for (const each of buttons.querySelectorAll("button")) each.disabled = true;
-    hint(words);
+    hint("");
   }
 
   async function showShot(before, after) {
@@ -74,31 +81,32 @@ export function gameScreen(firstView) {
   /** Resolves to the next move, or to null for another game. `failed` is the move that the server did not take. */
   async function nextMove(view, signal, failed) {
     const parts = { canvas, overlay, buttons, hint, say };
-    if (view.phase === "placing") return place(view, parts, signal);
+    if (view.phase === "placing") return place(view, parts, signal, failed?.places);
     if (view.phase === "aiming") return aim(view, parts, signal, failed?.dot);
     if (view.phase === "over") {
-      const toCoach = button("Coach", () => coach.scrollIntoView({ behavior: "smooth" }), { class: "large" });
+      const toCoach = button("Coach", () => coach.scrollIntoView({ behavior: isStill() ? "auto" : "smooth" }), {
+        class: "large",
+      });
       replace(tip, html("a", { href: "#play" }, "Choose another opponent or other rules"));
       return pressed("Play again", toCoach).then(() => null);
     }
-    hint(failed ? "" : "The robot is aiming.");
-    if (failed) await pressed("Try again");
-    else (replace(buttons, button("Fold and press", null, { class: "primary large", disabled: true })), await beat(THINK_MS));
+    hint("");
+    if (!failed) replace(buttons, button("The robot is aiming", null, { class: "large", disabled: true }));
+    await (failed ? pressed("Try again") : beat(THINK_MS));
     return { kind: "robot" };
   }
 
   async function run(view, failed = null) {
     while (!left.signal.aborted) {
       const turn = new AbortController();
-      let asking;
-      keepingFocus(element, () => (show(view), (asking = nextMove(view, turn.signal, failed))), () => canvas);
-      const asked = await asking;
+      show(view);
+      const asked = await nextMove(view, turn.signal, failed);
       turn.abort();
       if (left.signal.aborted) return;
       clearMessages();
       // A button that is disabled while it has the focus would leave the keyboard nowhere.
       if (buttons.contains(document.activeElement)) canvas.focus({ preventScroll: true });
-      wait(view.phase === "robot" ? "The robot is aiming." : "");
+      wait();
       try {
         const next = await (asked ? move(view, asked) : begin(lastChoices()));
         if (next.shots.length > view.shots.length) await showShot(view, next);
@@ -107,7 +115,6 @@ export function gameScreen(firstView) {
       } catch (error) {
         complain(error);
         failed = asked;
-        if (asked?.places) view = await move(view, { ...asked, kind: "place" }).catch(() => view);
       }
     }
   }

@@ -2,7 +2,7 @@
 
 import { boxOf, hatch, pathOf, svg } from "../dom.js";
 
-const NUMBER_OFFSET_MM = [2.4, -2];
+const NUMBER_MM = 2; // to the right of its blot, and above
 
 export const playerOf = (view, id) => view.players.find((player) => player.id === id);
 export const canvasOf = (view, attributes) => svg("svg", { viewBox: boxOf(view.paper).join(" "), ...attributes });
@@ -24,7 +24,12 @@ export function drawing(view) {
       { class: `play-${kind}`, transform: `translate(${shot[kind]})`, "--pen": pen(shot.by) },
       latest.has(shot) && svg("circle", { class: "latest", r: 3 * view.dot_radius }),
       svg("circle", { r: view.dot_radius }),
-      svg("text", { x: NUMBER_OFFSET_MM[0], y: NUMBER_OFFSET_MM[1] }, String(shot.number)),
+    );
+  const number = (shot, kind) =>
+    svg(
+      "text",
+      { x: shot[kind][0] + NUMBER_MM, y: shot[kind][1] - NUMBER_MM, "--pen": pen(shot.by) },
+      `${shot.number}`,
     );
   const mover = view.turn && playerOf(view, view.turn);
   return [
@@ -37,7 +42,7 @@ export function drawing(view) {
       svg("path", { class: "play-zone", d: pathOf(view.zones) }),
       svg("path", { class: "play-fold", d: `M${view.fold.join("L")}` }),
       view.shapes.map(shape),
-      view.shots.map((shot) => [blot(shot, "dot"), blot(shot, "mark")]),
+      [number, blot].map((draw) => view.shots.map((shot) => [draw(shot, "dot"), draw(shot, "mark")])),
     ),
   ];
 }

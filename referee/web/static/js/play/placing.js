@@ -7,10 +7,11 @@ import { followPointer, minus, nearest, nearestWithin, plus, stepOf } from "./po
 import { move } from "./store.js";
 
 const REACH_MM = 24; // from a shape's middle, for a finger to take it
+const ON_TOP_MM = 4; // the shape that was moved last counts as this much nearer, so it can be lifted off another
 const TURN_DEG = 30;
 
-/** Resolves to the move that ends the placing. `say` shows the news of a view. */
-export function place(view, { canvas, buttons, hint, say }, signal) {
+/** Resolves to the move that ends the placing. `unsent` are the places of one that the server did not get. */
+export function place(view, { canvas, buttons, hint, say }, signal, unsent = null) {
   const { playable } = playerOf(view, view.turn);
   const shapes = view.shapes.map(({ id, place }) => ({
     id,
@@ -20,7 +21,7 @@ export function place(view, { canvas, buttons, hint, say }, signal) {
     element: canvas.querySelector(`[data-id="${id}"]`),
   }));
   const places = () => Object.fromEntries(shapes.map(({ id, at, turn }) => [id, [...at, turn]]));
-  let held = shapes[0];
+  let held;
   let checked = Promise.resolve();
   let waiting = false;
 
@@ -56,7 +57,7 @@ export function place(view, { canvas, buttons, hint, say }, signal) {
   }
 
   function onDown(start) {
-    const shape = nearest(shapes, ({ at }) => distance(at, start));
+    const shape = nearest(shapes, (each) => distance(each.at, start) - (each === held) * ON_TOP_MM);
     if (distance(shape.at, start) > REACH_MM) return null;
     hold(shape);
     const grip = minus(shape.at, start);
@@ -78,7 +79,11 @@ export function place(view, { canvas, buttons, hint, say }, signal) {
   canvas.addEventListener("keydown", onKey, { signal });
   replace(buttons, view.can_turn_shapes && turn, ready);
   hint("The other half stays hidden until both are ready.");
-  hold(held);
-  show(view);
+  for (const shape of unsent ? shapes : []) {
+    hold(shape);
+    put(unsent[shape.id].slice(0, 2), unsent[shape.id][2]);
+  }
+  hold(shapes[0]);
+  show(unsent ? { ...view, shapes: [] } : view); // they were all lawful, or Ready could not have been pressed;
   return new Promise((resolve) => (finish = resolve));
 }

@@ -10,5 +10,6 @@ export async function openScreen(address) {
   // A game that cannot be opened stays kept until a new one begins, since a later release may have made it.
   const view = await keptGame().catch((error) => void setTimeout(() => complain(error)));
   if (view && address.get("play") === "game") return gameScreen(view);
+  if (location.hash === "#play=game") history.replaceState(null, "", "#play");
   return setupScreen(choices, view);
 }

@@ -2,7 +2,7 @@
 
 import { about } from "../api.js";
 import { complain } from "../dialog.js";
-import { html, icon, toggle } from "../dom.js";
+import { html, icon, replace, toggle } from "../dom.js";
 import { begin, lastChoices } from "./store.js";
 
 const GAME = "#play=game";
@@ -37,6 +37,9 @@ export function setupScreen(offer, underWay) {
     );
   const either = (label, key) => toggle(label, chosen[key], (on) => (chosen[key] = on));
   const rules = about.rules.map(({ name, title }) => [name, title]);
+  const hitRule = html("p", { class: "small" });
+  const explain = () => replace(hitRule, `Here ${about.rules.find(({ name }) => name === chosen.rules)?.hit_rule}.`);
+  explain();
   const counts = offer.counts.map((count) => [count, String(count)]);
 
   const start = html("button", { class: "primary large" }, "Start a new game");
@@ -54,12 +57,13 @@ export function setupScreen(offer, underWay) {
     underWay && carryOn(underWay),
     html(
       "form",
-      { onsubmit },
+      { onsubmit, onchange: explain },
       html(
         "div",
         { class: "card" },
         html("fieldset", { class: "play-pairs" }, html("legend", {}, "Against"), offer.opponents.map(opponent)),
         select("Rules", "rules", rules),
+        hitRule,
         html(
           "div",
           { class: "play-pairs" },
@@ -71,7 +75,7 @@ export function setupScreen(offer, underWay) {
           {},
           either("Place your own shapes", "own_shapes"),
           either("A hit earns another shot", "extra_shot"),
-          toggle("The top half goes first", chosen.first === "A", (on) => (chosen.first = on ? "A" : "B")),
+          toggle("The robot, or Red, goes first", chosen.first === "A", (on) => (chosen.first = on ? "A" : "B")),
         ),
       ),
       html("div", { class: "play-start" }, start),
@@ -89,5 +93,9 @@ function carryOn({ phase, headline, players }) {
     html("strong", {}, over ? "See the last game" : "Carry on with your game"),
     html("span", { class: "small" }, line),
   );
-  return html("nav", { class: "ways", "aria-label": "Kept game" }, html("a", { class: "card", href: GAME }, words, icon("forward")));
+  return html(
+    "nav",
+    { class: "ways", "aria-label": "Kept game" },
+    html("a", { class: "card", href: GAME }, words, icon("forward")),
+  );
 }
