@@ -14,7 +14,7 @@ BOARDS = 25
 def deal_series(seed: str, rules: RuleSet, count: int, paper_mm: Point) -> tuple[Deal, ...]:
     """Boards of each level in equal parts, each with a seed of its own. Raises `UsageError` as `deal` does.
 
-    They are in the order of their ratings or, with no shapes to rate, of how far their folds lean.
+    They are in the order of their ratings or, with no shapes to rate, of their levels and how far their folds lean.
     """
     deals = (
         deal(f"{plain_seed(seed)}-{letter}", rules, count, paper_mm, LEVELS[index * len(LEVELS) // BOARDS])

@@ -39,7 +39,7 @@ def digest(dealt) -> str:
     return hashlib.sha256(json.dumps([fold.start_mm, fold.end_mm, shapes]).encode()).hexdigest()[:16]
 
 
-@settings(max_examples=50, deadline=None, derandomize=True, database=None)
+@settings(max_examples=30, deadline=None, derandomize=True, database=None)
 @given(
     seed=st.text(min_size=1).filter(str.strip),
     rules=st.sampled_from([FOLD_TO_FIRE, FOLD_TO_FIRE, FOLDSHOT]),

@@ -17,7 +17,7 @@ from referee.game.printed import (
     paper_name,
 )
 from referee.game.zones import no_play_zones
-from referee.play.dealing import LINE_MM, Deal
+from referee.play.dealing import LINE_MM, WIDTHS_MM, Deal
 from referee.play.seeds import plain_seed
 from referee.report.printing.page import (
     BLACK,
@@ -131,7 +131,7 @@ def _foot(deal: Deal, origin: str, mirrored: bool) -> Iterator[Item]:
     width, height = deal.paper_mm
     left = SIDE_MM + (NAME_BOX_MM[0] + GUTTER_MM) * mirrored
     room, top = width - 2 * SIDE_MM - NAME_BOX_MM[0] - GUTTER_MM, height - END_MM - CODE_MM
-    zones = " No dots in the shading." if no_play_zones(deal.board.area_mm, deal.board.fold) else ""
+    zones = " Keep out of the shading." if no_play_zones(deal.board.area_mm, deal.board.fold) else ""
     yield Words(f"{deal.rules.hit_rule.capitalize()}.{zones}", (left, top + 2.4), RULE)
     yield Words(rating_sentence(deal), (left, top + 6.4), SMALL_PRINT)
     yield Words(f"{origin}, generator {deal.generator}. To make this board again:", (left, top + 9.55), SMALL_PRINT)
@@ -145,8 +145,9 @@ def _foot(deal: Deal, origin: str, mirrored: bool) -> Iterator[Item]:
 def rating_sentence(deal: Deal) -> str:
     """How hard the halves are, or what to do on a board with no shapes."""
     if deal.rating is None:
-        alike = "all of one kind and size" if deal.rules.uniform_shapes else "clear of the shading"
-        return f"Each player draws the same set of shapes on their own half, {alike}."
+        alike = "all of one kind and size" if deal.rules.uniform_shapes else "of varied sizes"
+        across = f"about {sum(WIDTHS_MM[deal.level]) / 2:.0f} mm across"
+        return f"Each player draws the same shapes on their own half, {alike}, {across}."
     first, second = (deal.shots_to_clear[player] for player in ("A", "B"))
     return f"An even board: a simulated player needs {first:.1f} shots to clear one half, and {second:.1f} the other."
 

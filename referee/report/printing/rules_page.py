@@ -69,7 +69,7 @@ def _section(title: str, top: float, room: float) -> Iterator[Item]:
 
 
 def _steps(deal: Deal, top: float, room: float) -> Iterator[Item]:
-    shapes = "The shapes on it are yours." if deal.count else "Agree on some shapes, and each draw them on your own."
+    shapes = "The shapes on it are yours." if deal.count else "Draw the same shapes."
     press = "trace over your dot from the back" if deal.rules.deciding_point == "deepest" else "press on your dot"
     texts = (
         ("Set up", f"Crease the sheet along the dashed line and open it. Take a half each. {shapes}"),

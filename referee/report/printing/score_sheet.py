@@ -63,5 +63,4 @@ def _table(deals: Sequence[Deal], room: float, foot: float) -> Iterator[Item]:
             length = (lefts[2] - lefts[1] - 15) * deal.rating / hardest
             yield patch(TEAL, rounded(lefts[1] + 12, top + row / 2 - 0.9, length, 1.8, 0.9))
         else:
-            fold = "Level fold" if deal.rules.level_fold else f"Fold at {deal.angle_deg:g}°"
-            yield Words(fold, (lefts[1] + 2.5, baseline), BODY)
+            yield Words(deal.level.capitalize(), (lefts[1] + 2.5, baseline), BODY)

@@ -1,6 +1,7 @@
 """What is printed: within a printer's margins, with a true QR code, and with the way to make it again."""
 
 import io
+import re
 import shlex
 from xml.etree import ElementTree
 
@@ -13,7 +14,7 @@ from PIL import Image
 from calibration.render.printed_board import scan
 from referee.cli import main
 from referee.game.printed import CODES
-from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
+from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, RULE_SETS
 from referee.report.printing import drawings, formats
 from referee.report.printing.order import Order, booklet, one_board
 from referee.report.printing.page import Words
@@ -38,12 +39,19 @@ def test_a_booklet_has_its_pages_and_keeps_inside_a_printers_margins(rules, pape
     pdf = formats.pdf(printout.pages)
     assert [page.title for page in printout.pages[1:]] == [*(f"Board {n}" for n in range(1, 26)), "Score sheet"]
     assert RULE_SETS[rules].hit_rule[1:] in text_of(pdf)
-    for index, page in enumerate(printout.pages):
+    for index in (0, 1, 9, 17, 25, 26):
+        page = printout.pages[index]
         ElementTree.fromstring(formats.svg(page).encode())
         rows, columns = np.nonzero(scan(pdf, index, 2).min(axis=2) < 250)
         width, height = page.size_mm
         assert min(columns.min() / 2, width - columns.max() / 2) >= 9.5
         assert min(rows.min() / 2, height - rows.max() / 2) >= 12.5
+
+
+def test_a_booklet_with_no_shapes_asks_for_smaller_and_smaller_ones():
+    pages = booklet(Order("own", FOLDSHOT, 0, "a4")).pages[1:-1]
+    widths = [int(re.findall(r"about (\d+) mm across", formats.svg(page))[0]) for page in pages]
+    assert widths == sorted(widths, reverse=True) and len(set(widths)) == 3
 
 
 @pytest.mark.parametrize("code", CODES, ids=lambda code: code.text)

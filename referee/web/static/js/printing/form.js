@@ -13,20 +13,23 @@ const KINDS = [
 /** The form, and a function that gives what it asks for. `onChange` is given the same after each change. */
 export function orderForm(choices, first, newSeed, onChange) {
   const field = (label, control) => html("label", { class: "field" }, label, control);
+  // An address may have been typed or cut short, and so ask for what is not offered.
+  const isChosen = (name, options, value) =>
+    String(value) === (options.some(([each]) => String(each) === first[name]) ? first : choices.usual)[name];
   const select = (name, options) =>
     html(
       "select",
       { name },
-      options.map(([value, words]) => html("option", { value, selected: String(value) === first[name] }, words)),
+      options.map(([value, words]) => html("option", { value, selected: isChosen(name, options, value) }, words)),
     );
   const kind = ([value, title, line]) =>
     html(
       "label",
       { class: "choice" },
-      html("input", { type: "radio", name: "kind", value, checked: value === first.kind }),
+      html("input", { type: "radio", name: "kind", value, checked: isChosen("kind", KINDS, value) }),
       html("span", {}, html("strong", {}, title), html("span", { class: "small" }, line)),
     );
-  const counts = [[0, "Draw your own"], ...choices.counts.map((count) => [count, String(count)])];
+  const counts = [[0, "Your own"], ...choices.counts.map((count) => [count, String(count)])];
   const levels = choices.levels.map((name) => [name, name[0].toUpperCase() + name.slice(1)]);
   const rules = about.rules.map(({ name, title }) => [name, title]);
   const level = field("Level", select("level", levels));
