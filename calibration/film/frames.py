@@ -84,6 +84,7 @@ def _through_the_lens(
     camera: Camera, line: Timeline, stages: Iterable[tuple[float, Image]]
 ) -> Iterator[tuple[float, Image]]:
     where: Image
+    sharp: Image
     last_stage = last_sway = where = sharp = np.zeros(0)
     for t, stage in stages:
         sway = line.sway.at(t)

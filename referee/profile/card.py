@@ -37,9 +37,9 @@ def corners_mm(half: int) -> Points:
 
 def places_mm(pen: int) -> Points:
     """Where a pen's dots go, on the lower half: pen 0 on the left and pen 1 on the right."""
-    return np.c_[(2 * pen - 1) * (11 + 15.0 * np.arange(6)), np.full(6, PLACES_Y_MM)]
+    return np.column_stack([(2 * pen - 1) * (11 + 15.0 * np.arange(6)), np.full(6, PLACES_Y_MM)])
 
 
 def box_mm(pen: int) -> Points:
     """The corners of the box on the upper half whose outline a pen's outer marks land on."""
-    return np.array([[47.0, 0], [95, 0], [95, -13], [47, -13]]) * [2 * pen - 1, 1] - [0, PLACES_Y_MM]
+    return np.asarray(np.array([[47.0, 0], [95, 0], [95, -13], [47, -13]]) * [2 * pen - 1, 1] - [0, PLACES_Y_MM])

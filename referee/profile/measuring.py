@@ -57,7 +57,7 @@ def measure(sightings: Iterable[Sighting]) -> Measurement:
     if abs(distortion.percent) < LEAST_PERCENT:
         distortion = Distortion()
     px_per_mm = float(np.median([each.px_per_mm * unit_px / half_diagonal(each.size_px) for each in seen]))
-    lens_only = Profile(size_px, distortion, round(px_per_mm, 1), _rounded_up(_usual_error_mm(px_per_mm)))
+    lens_only = Profile(size_px, distortion, round(px_per_mm, 1), _rounded_up(usual_error_mm(px_per_mm)))
     pens = _try_pens(lens_only, seen)
     closest_mm = max((pen.closest_call_mm for pen in pens), default=lens_only.closest_call_mm)
     return Measurement(
@@ -87,8 +87,8 @@ def _error(distortion: Distortion, patches: Sequence[Patch]) -> float:
     return math.sqrt((np.concatenate([misfit(distortion, patch) for patch in patches]) ** 2).sum(1).mean())
 
 
-def _usual_error_mm(px_per_mm: float) -> float:
-    """Below the table's resolutions, the error is taken to grow with the size of a pixel."""
+def usual_error_mm(px_per_mm: float) -> float:
+    """In a sharp picture. Below the table's resolutions, the error is taken to grow with the size of a pixel."""
     return float(np.interp(px_per_mm, *ERROR_BY_RESOLUTION)) * max(1, ERROR_BY_RESOLUTION[0][0] / px_per_mm)
 
 

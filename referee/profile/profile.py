@@ -88,5 +88,5 @@ def _restored(value: Any, straightening: Straightening, key: str = "") -> Any:
         return value
     if key.endswith("_px") and len(value) == 2 and all(isinstance(number, int | float) for number in value):
         moved = straightening.size_px if key == "size_px" else np.round(straightening.to_input(value), 1).tolist()
-        return type(value)(moved)
+        return list(moved) if isinstance(value, list) else tuple(moved)
     return type(value)(_restored(item, straightening, key) for item in value)

@@ -62,13 +62,13 @@ def _find_corners(grey: Image) -> Points:
     found = np.full((2, len(card.corners_mm(0)), 2), np.nan)
     outlines, markers, _ = cv2.aruco.ArucoDetector(card.pattern(0).getDictionary()).detectMarkers(grey)
     for half in (0, 1) if len(outlines) else ():
-        own = np.flatnonzero(np.isin(markers.ravel(), card.pattern(half).getIds()))
+        own = np.flatnonzero(np.isin(markers.ravel(), card.pattern(half).getIds())).tolist()
         if len(own) < 2:
             continue
         detector = cv2.aruco.CharucoDetector(card.pattern(half))
         corners, ids, *_ = detector.detectBoard(grey, markerCorners=[outlines[i] for i in own], markerIds=markers[own])
         if ids is not None and len(ids) >= LEAST_CORNERS:
-            found[half, ids.ravel()] = corners.reshape(-1, 2)
+            found[half, ids.ravel().tolist()] = corners.reshape(-1, 2)
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from referee.game.wording import counted
-from referee.profile.measuring import Measurement
+from referee.profile.measuring import Measurement, usual_error_mm
 from referee.profile.profile import PenTrial
 from referee.verdict import SCHEMA
 
@@ -13,12 +13,14 @@ ENOUGH_PICTURES = 3
 ENOUGH_REACH = 0.6  # of the half-diagonal: about as far out as the corners of a sheet that fills the picture
 MOST_ERROR_MM = 0.2  # rendered cards that lie flat, or curl a little, fit within 0.11
 ENOUGH_PX_PER_MM = 4.0  # the error in a margin rises quickly below this
+BLURRED = 1.7  # times the usual error; in sharp rendered pictures, pens that transfer well have about 1.2
 BETTER_PEN = "A gel pen or a marker transfers better, and so does folding before the ink dries."
 
 
 def advice(measurement: Measurement) -> dict[str, str]:
     """What would make the profile or the set-up better, by code."""
     profile = measurement.profile
+    sharp_mm = BLURRED * usual_error_mm(profile.px_per_mm)
     faults = {
         "few-pictures": (
             measurement.pictures < ENOUGH_PICTURES,
@@ -35,6 +37,10 @@ def advice(measurement: Measurement) -> dict[str, str]:
         "low-resolution": (
             profile.px_per_mm < ENOUGH_PX_PER_MM,
             "Bring the camera nearer, so that the sheet nearly fills the picture, or use one with more pixels.",
+        ),
+        "blurred": (
+            any(pen.transfers == "well" and pen.closest_call_mm > sharp_mm for pen in profile.pens),
+            "The marks' edges are blurred. Check the focus, wipe the lens, and give the table more light.",
         ),
         "no-pens": (
             not profile.pens,

@@ -1,5 +1,6 @@
 """What is measured from rendered pictures of the card, against the renderer's truth."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -46,6 +47,12 @@ def test_only_the_pens_that_were_tried_are_reported(pens):
     assert len(measurement.profile.pens) == pens
     assert "few-pictures" in advice(measurement)
     assert ("no-pens" in advice(measurement)) == (not pens)
+
+
+def test_a_blurred_picture_settles_less_and_says_why():
+    blurred = measure([find_card(photo_of(cv2.GaussianBlur(wide().cards[0], (0, 0), 2.0)))])
+    assert blurred.profile.closest_call_mm > wide().measurement.profile.closest_call_mm
+    assert "blurred" in advice(blurred).keys() - advice(wide().measurement).keys()
 
 
 def test_mirrored_and_turned_pictures_measure_the_same():
