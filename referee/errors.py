@@ -1,6 +1,6 @@
-"""The ways in which a photo can give no verdict."""
+"""The ways in which a photo can give no verdict, or a game cannot be kept."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 
 class RefereeError(Exception):
@@ -37,3 +37,26 @@ class NoGameError(RefereeError):
     """The picture was read, and shows no game."""
 
     code = "no-game"
+
+
+class StorageError(RefereeError):
+    """The data folder cannot be read or written."""
+
+    code = "storage"
+
+    @classmethod
+    def of(cls, error: OSError) -> Self:
+        """For a failure of the system's."""
+        return cls(f"The data folder cannot be used ({error.strerror}). Check it, and its disk's free space.")
+
+
+class NewerFormatError(RefereeError):
+    """Something was saved by a later release, in a format that this one does not know."""
+
+    code = "newer-format"
+
+    def __init__(self, subject: str, found: int, known: int) -> None:
+        super().__init__(
+            f"{subject} was saved by a newer Paper Referee (format {found}; this one reads up to {known}). "
+            "Nothing was changed. Upgrade Paper Referee to open it."
+        )

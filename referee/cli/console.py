@@ -16,7 +16,7 @@ TEXT_WIDTHS = (40, 100)  # narrower lines are all breaks, and wider ones are har
 
 def status_of(error: RefereeError) -> int:
     """The exit status for an error."""
-    return STATUS_BY_CODE[error.code]
+    return STATUS_BY_CODE.get(error.code, FAILED)
 
 
 def prepare_streams() -> None:
@@ -33,6 +33,11 @@ def text_width() -> int:
         return max(least, min((os.get_terminal_size().columns or most) - 1, most))
     except OSError:
         return most
+
+
+def say(line: str) -> None:
+    """Tell people something that is no result."""
+    print(printable(line), file=sys.stderr, flush=True)
 
 
 def complain(message: str) -> None:

@@ -16,6 +16,11 @@ GOODBYE_S = 5  # for answers under way when the server is stopped
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's options."""
+    add_page_arguments(parser)
+
+
+def add_page_arguments(parser: argparse._ActionsContainer) -> None:
+    """Add the options of every command that serves the page."""
     parser.add_argument("--share", action="store_true", help="serve the local network, to those who scan the QR code")
     parser.add_argument("--address", type=_address, metavar="IP", help="with --share: the one address to share on")
     parser.add_argument("--port", type=_port, metavar="N", help="(default: 8642 or the next free one; 0 takes any)")
@@ -33,9 +38,9 @@ def run(options: argparse.Namespace) -> int:
     import platformdirs
     import uvicorn
 
+    from referee.errors import NewerFormatError, StorageError
     from referee.web.access import Sharing
     from referee.web.app import make_app
-    from referee.web.errors import NewerFormatError, StorageError
     from referee.web.library import Library
     from referee.web.network import listen, local_addresses
 

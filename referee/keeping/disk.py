@@ -5,6 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 
+def data_folder() -> Path:
+    """Where this user's games and profiles are kept."""
+    import platformdirs
+
+    return platformdirs.user_data_path("paper-referee", appauthor=False)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """Write or replace a file of our own. On return it is on the disk; after a kill it is the old one or the new."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -30,7 +30,7 @@ def reading_json(reading: Reading) -> Json:
         "fold_mm": _fold_json(reading.fold),
         **pieces_json(Pieces(reading.shapes, reading.shots)),
         "maybe_shots": [_shot_json(shot) for shot in reading.maybe_shots],
-        "stray_blots": [_blot_json(blot) for blot in reading.stray_blots],
+        "stray_blots": [blot_json(blot) for blot in reading.stray_blots],
         "pens": {player: {"name": pen.name, "rgb": list(map(int, pen.rgb))} for player, pen in reading.pens.items()},
         "doubts": [_doubt_json(doubt) for doubt in reading.doubts],
         "added_ids": list(reading.added_ids),
@@ -60,7 +60,7 @@ def reading_from(data: Json) -> Reading:
         shapes=pieces.shapes,
         shots=pieces.shots,
         maybe_shots=tuple(map(_shot_from, data["maybe_shots"])),
-        stray_blots=tuple(map(_blot_from, data["stray_blots"])),
+        stray_blots=tuple(map(blot_from, data["stray_blots"])),
         pens={player: Pen(pen["name"], tuple(pen["rgb"])) for player, pen in data["pens"].items()},
         doubts=tuple(map(_doubt_from, data["doubts"])),
         added_ids=tuple(data["added_ids"]),
@@ -83,8 +83,8 @@ def spot_json(spot: SpotReading) -> Json:
     return {
         "sheet_map": _map_json(spot.sheet_map),
         "size_mm": _point_json(spot.size_mm),
-        "shape": _shape_json(spot.shape),
-        "mark": _blot_json(spot.mark),
+        "shape": shape_json(spot.shape),
+        "mark": blot_json(spot.mark),
         "doubts": [_doubt_json(doubt) for doubt in spot.doubts],
     }
 
@@ -92,17 +92,17 @@ def spot_json(spot: SpotReading) -> Json:
 def spot_from(data: Json) -> SpotReading:
     """The reverse of `spot_json`."""
     sheet_map, doubts = _map_from(data["sheet_map"]), tuple(map(_doubt_from, data["doubts"]))
-    return SpotReading(sheet_map, tuple(data["size_mm"]), _shape_from(data["shape"]), _blot_from(data["mark"]), doubts)
+    return SpotReading(sheet_map, tuple(data["size_mm"]), shape_from(data["shape"]), blot_from(data["mark"]), doubts)
 
 
 def pieces_json(pieces: Pieces) -> Json:
     """Shapes and shots."""
-    return {"shapes": list(map(_shape_json, pieces.shapes)), "shots": list(map(_shot_json, pieces.shots))}
+    return {"shapes": list(map(shape_json, pieces.shapes)), "shots": list(map(_shot_json, pieces.shots))}
 
 
 def pieces_from(data: Json) -> Pieces:
     """The reverse of `pieces_json`."""
-    return Pieces(tuple(map(_shape_from, data["shapes"])), tuple(map(_shot_from, data["shots"])))
+    return Pieces(tuple(map(shape_from, data["shapes"])), tuple(map(_shot_from, data["shots"])))
 
 
 def ring_json(ring: Ring) -> Any:
@@ -135,7 +135,8 @@ def _map_from(data: Json) -> SheetMap:
     return SheetMap(tuple(np.array(plane, float) for plane in data["planes"]), _fold_from(data["hinge_mm"]))
 
 
-def _shape_json(shape: Shape) -> Json:
+def shape_json(shape: Shape) -> Json:
+    """One shape."""
     return {
         "id": shape.id,
         "owner": shape.owner,
@@ -146,12 +147,14 @@ def _shape_json(shape: Shape) -> Json:
     }
 
 
-def _shape_from(data: Json) -> Shape:
+def shape_from(data: Json) -> Shape:
+    """The reverse of `shape_json`."""
     outline, inside = ring_from(data["outline_mm"]), tuple(map(ring_from, data["inside_mm"]))
     return Shape(data["id"], data["owner"], outline, inside, data["line_mm"], data["crossed_out"])
 
 
-def _blot_json(blot: Blot) -> Json:
+def blot_json(blot: Blot) -> Json:
+    """A dot or a mark."""
     return {
         "centre_mm": _point_json(blot.centre_mm),
         "edge_mm": ring_json(blot.edge_mm),
@@ -160,17 +163,18 @@ def _blot_json(blot: Blot) -> Json:
     }
 
 
-def _blot_from(data: Json) -> Blot:
+def blot_from(data: Json) -> Blot:
+    """The reverse of `blot_json`."""
     return Blot(tuple(data["centre_mm"]), ring_from(data["edge_mm"]), data["seen"], data["spread_mm"])
 
 
 def _shot_json(shot: Shot) -> Json:
-    blots = {"dot": _blot_json(shot.dot), "mark": _blot_json(shot.mark)}
+    blots = {"dot": blot_json(shot.dot), "mark": blot_json(shot.mark)}
     return {"id": shot.id, "by": shot.by, **blots, "p_by": float(shot.p_by), "p_real": float(shot.p_real)}
 
 
 def _shot_from(data: Json) -> Shot:
-    return Shot(data["id"], data["by"], _blot_from(data["dot"]), _blot_from(data["mark"]), data["p_by"], data["p_real"])
+    return Shot(data["id"], data["by"], blot_from(data["dot"]), blot_from(data["mark"]), data["p_by"], data["p_real"])
 
 
 def _doubt_json(doubt: Doubt) -> Json:

@@ -106,7 +106,9 @@ def fit_bend(template: Template, ink: Image, shown: Image, to_mm: Array, weights
         seen = seen * np.clip(gain, 0.4, 2.5)
         errors, slopes = own[:, 0] - seen[:, 0], (own[:, 1:] + seen[:, 1:]) / 2
         roots = np.sqrt(template.worth * trusted / (noise**2 + errors**2))  # new ink fits nothing, and must not pull
-        rows = np.c_[template.terms * (slopes[:, :1] * roots[:, None]), template.terms * (slopes[:, 1:] * roots[:, None])]
+        rows = np.c_[
+            template.terms * (slopes[:, :1] * roots[:, None]), template.terms * (slopes[:, 1:] * roots[:, None])
+        ]
         step = np.linalg.solve(rows.T @ rows + np.diag(prior), rows.T @ (errors * roots) - prior * weights.T.ravel())
         weights = weights + step.reshape(2, -1).T
         if np.abs(template.terms @ step.reshape(2, -1).T).max() < 0.06 * template.blur_mm:

@@ -47,7 +47,9 @@ def find_dots(
 ) -> list[Dot]:
     """The dots among the new spots. Of two that mirror each other, the one that was there first, or the bolder."""
     reading, fold = gauge.reading, gauge.fold
-    area = shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
+    area = (
+        shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
+    )
     marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
     fired_inks = known.ink_at(np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2)))
     pens = _pens(gauge, known, fired_inks)

@@ -61,7 +61,8 @@ def ready(t: float, game: LiveGame) -> Event:
 
 def resumed(t: float, game: LiveGame) -> Event:
     """A game that was on disk has been found on the table again."""
-    return Event("resumed", t, f"The game goes on. {score_words(game)}", _verdict(game))
+    over = f"This game is over. {outcome_words(game)} A fresh sheet starts a new one."
+    return Event("resumed", t, over if game.ended else f"The game goes on. {score_words(game)}", _verdict(game))
 
 
 def dot(t: float, game: LiveGame, waiting: Waiting) -> Event:
@@ -87,7 +88,9 @@ def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
 def standing(game: LiveGame) -> dict[str, Any]:
     """The score and the turn, which come with every change of them."""
     left = {player: len(game.case.judgement.standing(player)) for player in PLAYERS}
-    return {"shapes_left": left, "turn": None if game.is_decided else game.turn}
+    turn = None if game.is_decided else game.turn
+    score = score_words(game) + (f" {game.case.players.titles[turn]} is next." if turn else "")
+    return {"shapes_left": left, "turn": turn, "score": score}
 
 
 def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterator[Event]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot, opponent
+from referee.game.corrections import Corrections
 from referee.game.outcome import turn_lead
 from referee.game.ruling import Ruling
 from referee.reading import Reading
@@ -27,6 +28,12 @@ class Waiting:
     dot: Blot
     folded: bool = False  # the sheet has been folded since, but the landing is covered
     old: bool = False  # it was there, with no mark, when the sheet was first seen
+    withdrawn: bool = False  # the players said that it does not count
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is known to be a turn that has been taken."""
+        return not (self.old or self.withdrawn)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class LiveGame:
         doubts = list(self.reading.doubts)
         if any(foul.shape and not foul.decided for foul in self.fouls):
             doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
-        if self.joined and any(each.old for each in self.waiting):
+        if any(each.old for each in self.pending):
             doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
         dropped, calls = self.terms.corrections.dropped, self.terms.corrections.calls
         corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
@@ -100,10 +107,23 @@ class LiveGame:
         last, agreement = rulings[-1], self.case.terms.agreement
         if last.shot.id in earlier:
             lead = turn_lead((ruling.effect for ruling in rulings), agreement)
-            return None if abs(lead) != 1 or self.waiting else "B" if lead > 0 else "A"
+            return None if abs(lead) != 1 or any(w.old for w in self.waiting) else "B" if lead > 0 else "A"
         if agreement.extra_shot and last.contested:  # the players may have seen it otherwise
             return None
         return last.shot.by if agreement.extra_shot and last.call == "hit" else opponent(last.shot.by)
+
+    @property
+    def pending(self) -> list[Waiting]:
+        """The dots that people are told of."""
+        return [each for each in self.waiting if not each.withdrawn and (self.joined or not each.old)]
+
+    def corrected(self, corrections: Corrections) -> Self:
+        """The game with other corrections."""
+        return replace(self, terms=replace(self.terms, corrections=corrections))
+
+    def without(self, name: str) -> Self:
+        """The game with a shot or a shape dropped. Its ink stays known, so it is not found again."""
+        return self.corrected(replace(self.terms.corrections, dropped=(*self.terms.corrections.dropped, name)))
 
     def ruling(self, shot_id: str) -> Ruling:
         """The ruling of a shot that has not been undone."""

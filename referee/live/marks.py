@@ -94,7 +94,9 @@ class Gauge:
         on_line = look.region is not None and shapely.dwithin(self._lens.lines, look.region, ON_LINE_MM)
         if on_line and look.shows_mark() and not self._is_crowded(landed) and (traced := seen_blot(look)):
             return self._carried(traced, look)
-        return Blot.disc(point(landed), radius_mm, seen=False, spread_mm=unseen_spread_mm(spread_mm)), self.reading.shapes
+        return Blot.disc(
+            point(landed), radius_mm, seen=False, spread_mm=unseen_spread_mm(spread_mm)
+        ), self.reading.shapes
 
     def _look(self, middle_mm: Points, partner: Patch) -> Look:
         return self._lens.look([(self._lens.cut(middle_mm, self.fold), partner)], turns=4)[0]

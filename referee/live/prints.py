@@ -54,7 +54,9 @@ def find_print(
     slope = cv2.magnitude(*(cv2.Sobel(earlier, -1, *way, scale=scale / 8) for way in ((1, 0), (0, 1))))
     noise = np.hypot(usual, SLIP_MM * cv2.blur(slope, (3, 3)) + GAIN_SLIP * earlier)
     height = heights.min(0)  # a ghost of a line, or a scribble, is no higher than its own ridge
-    tops = (height >= cv2.dilate(height, np.ones((5, 5)))) & (height > 3 * noise) & (cv2.erode(shown, np.ones((7, 7))) > 0)
+    tops = (
+        (height >= cv2.dilate(height, np.ones((5, 5)))) & (height > 3 * noise) & (cv2.erode(shown, np.ones((7, 7))) > 0)
+    )
     rows, columns = np.nonzero(tops)
     if not len(rows):
         return None
@@ -70,7 +72,7 @@ def find_print(
     if odds[best] <= 0:
         return None
     middle = _middle(added, int(rows[best]), int(columns[best]), float(height[tops][best]), apart_px)
-    return Print(project(now.to_mm, middle + (left, top)), float(odds[best]))
+    return Print(project(now.to_mm, np.add(middle, (left, top))), float(odds[best]))
 
 
 def _heights(picture: Array, apart_px: float) -> Array:

@@ -1,4 +1,4 @@
-"""A flat picture of the sheet, for replays. It is all that is kept of the camera's view, so the room is never stored."""
+"""A flat picture of the sheet, for replays. It is all that is kept of the view, so the room is never stored."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace

@@ -18,6 +18,7 @@ BRIGHT = 0.55  # of the paper's level. Only what happens on bright things counts
 MOST_CHANGED = 0.0006  # of the frame
 LEAST_PAPER, NEAR_PX = 0.05, 8  # of the frame, for the rest of it to be ignored; and how far round the paper
 MOST_SHAKE = 0.15  # of the frame's length in a second; a faster picture is a smear
+LONGEST_GAP_S = 3.0  # anything may have happened between frames that are further apart
 MOST_FRAMES, MOST_BYTES = 8, 100_000_000  # that are kept to be joined
 SAME_PLACE_PX = 0.35  # frames that differ by less are added as they are
 AS_SHARP = 0.8  # of the sharpest frame's detail, or a frame would spoil the others
@@ -80,7 +81,11 @@ class Steadiness:
     def add(self, frame: Frame) -> None:
         """Take the next frame."""
         sample = Sample(Photo(frame.pixels, (frame.pixels.shape[1], frame.pixels.shape[0])), frame.t)
-        if not self._run or _has_moved(self.newest, sample, self._minded):
+        if (
+            not self._run
+            or not 0 < frame.t - self.newest.t < LONGEST_GAP_S
+            or _has_moved(self.newest, sample, self._minded)
+        ):
             self._run.clear()
             self._since = frame.t
         self._run.append(sample)

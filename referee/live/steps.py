@@ -59,14 +59,16 @@ def step_by_look(t: float, state: State, found: Found, changes: Changes, *, fold
     turn = read_turn(t, game, sheet, found, changes, folded=folded)
     waiting = flat.discs(disc_of(each.dot) for each in turn.game.waiting)
     sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=waiting)
-    if all(each.old for each in turn.game.waiting) and (turn.fired or not covered):
+    if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
     is_better = bool(turn.fired) or (state.scan.covered and not covered)
     scan = Scan.of(found.photo, found.pose, covered=covered) if is_better else state.scan
     return concluded(t, state.game, State(turn.game, sheet, scan), told + turn.events)
 
 
-def _with_tampering(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes) -> tuple[LiveGame, list[Event]]:
+def _with_tampering(
+    t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes
+) -> tuple[LiveGame, list[Event]]:
     if not game.reading.shots or not may_be_shapes(found, changes.strokes, game.reading, game.case.judgement.taken):
         return game, []
     fouls, told = list(game.fouls), []

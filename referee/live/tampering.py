@@ -48,7 +48,9 @@ def may_be_shapes(found: Found, strokes: Image, reading: Reading, taken: Collect
     return cv2.countNonZero(rest) >= LEAST_STROKES_MM2 * flat.px_per_mm**2
 
 
-def find_tampering(found: Found, drawn: Image, reading: Reading, fold: Fold, taken: Collection[str]) -> Iterator[Tampering]:
+def find_tampering(
+    found: Found, drawn: Image, reading: Reading, fold: Fold, taken: Collection[str]
+) -> Iterator[Tampering]:
     """Each shape that the strokes `drawn` since the set-up have made or enlarged."""
     pose, flat = found.pose, found.flat
     corners = pose.to_px(box_corners(0, 0, *pose.size_mm))

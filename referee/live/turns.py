@@ -56,7 +56,9 @@ def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Cha
         mark, shapes = Gauge(found.photo, found.pose, game.reading, fold).mark(dot.blot, dot.found)
         game = game.with_shot(now.by, dot.blot, mark, shapes)
         fired.append(game.reading.shots[-1])
-        if now.old and place < last_fired:  # it was fired before the referee came
+        if now.withdrawn:
+            game = game.without(fired[-1].id)
+        elif now.old and place < last_fired:  # it was fired before the referee came
             game = replace(game, joined=game.joined + 1)
             told.append(events.shot(t, game, fired[-1].id, "caught-up"))
         else:
@@ -68,7 +70,9 @@ def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Cha
     return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs))
 
 
-def _in_order(game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, folded: bool) -> list[tuple[Dot, Waiting | None]]:
+def _in_order(
+    game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, folded: bool
+) -> list[tuple[Dot, Waiting | None]]:
     """The dots that count, as they were inked: those that were seen waiting, then the others by the turns."""
 
     def is_doubtful(dot: Dot, known: Waiting | None) -> bool:
@@ -79,13 +83,15 @@ def _in_order(game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, folded
     if folded:  # a new blot may be the mark of a dot that is under a hand
         pairs = [(dot, known) for dot, known in pairs if known or dot.landing_shown]
     sure = [pair for pair in pairs if not is_doubtful(*pair)]
-    if folded and not sure and all(each.old for each in game.waiting):  # only a doubtful dot can explain the fold
+    if (
+        folded and not sure and not any(each.counts for each in game.waiting)
+    ):  # only a doubtful dot can explain the fold
         sure = sorted(pairs, key=lambda pair: (pair[0].found is None, pair[0].half != game.turn))[:1]
     places = [each.dot for each in game.waiting]
     ordered = [(dot, known) for dot, known in sure if known]
     ordered.sort(key=lambda pair: (not pair[1].old, pair[1].old and pair[0].is_marked, places.index(pair[1].dot)))
     rest = [dot for dot, known in sure if not known]
-    due = opponent(ordered[-1][1].by) if ordered else game.turn
+    due = next((opponent(known.by) for _, known in ordered[::-1] if known.counts), game.turn)
     while rest:
         dot = min(rest, key=lambda dot: (due not in (None, shooter(dot, due)), dot.found is None))
         rest.remove(dot)
@@ -100,7 +106,7 @@ def _last_fired(game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, fold
     The next player may ink a dot before the sheet is seen again, so a fold fires no more than it must.
     """
     marked = [place for place, (dot, _) in enumerate(pairs) if dot.is_marked or (folded and dot.found)]
-    seen = [place for place, (_, known) in enumerate(pairs) if known and known.folded and not known.old]
+    seen = [place for place, (_, known) in enumerate(pairs) if known and known.folded and known.counts]
     if marked or seen or not folded or not pairs:
         last = max(marked + seen, default=-1)
     else:
@@ -116,11 +122,11 @@ def _last_fired(game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, fold
 def _fouls(game: LiveGame, new: Waiting, *, same_fold: bool) -> list[Foul]:
     board = game.case.judgement.board
     shot = Shot("", new.by, new.dot, Blot.disc(board.fold.mirror(new.dot.centre_mm), 0, seen=False))
-    unfired = [each.by for each in game.waiting if not each.folded and not each.old]
+    unfired = [each.by for each in game.waiting if each.counts and not each.folded]
     codes: list[FoulCode] = []
     if new.by in unfired or (same_fold and game.turn == opponent(new.by)):
         codes.append("two-dots")
-    elif unfired or (not game.waiting and game.turn == opponent(new.by)):
+    elif unfired or (not any(each.counts for each in game.waiting) and game.turn == opponent(new.by)):
         codes.append("out-of-turn")
     if void_shots(board, (shot,))[0]:
         codes.append("wrong-half" if is_on_wrong_half(board.fold, shot) else "no-play-zone")

@@ -10,6 +10,7 @@ from referee.live.changes import changes_since
 from referee.live.finding import Found
 from referee.live.game import LiveGame
 from referee.live.glimpse import Glimpse
+from referee.live.guide import Guide, guide_for
 from referee.live.pacing import Pacing
 from referee.live.paper import PaperColour
 from referee.live.scan import Scan, seen_through
@@ -35,7 +36,7 @@ class Watcher:
     def __init__(self, terms: Terms, paper_mm: Point | None, take: Callable[[Step], None]) -> None:
         self.terms = terms  # of the next game
         self.state: State | None = None
-        self.why_no_game: str | None = None  # while no game is in view
+        self.guide = Guide()
         self.steadiness = Steadiness()
         self._hints, self._take, self._pacing = Hints(paper_mm), take, Pacing()
         self._held: Step | None = None  # a close call, until it has been measured again
@@ -63,6 +64,10 @@ class Watcher:
         self.state = step.state
         self._pacing.folded &= not step.shots
 
+    def forget(self) -> None:
+        """Have no game."""
+        self.state, self._held, self._pacing = None, None, Pacing()
+
     def look_soon(self, *, folded: bool = False) -> None:
         """Look at the next still frame. With `folded`, people say that the sheet has been folded."""
         self._pacing.folded |= folded
@@ -73,7 +78,7 @@ class Watcher:
         still_s, photo = self.steadiness.still_s, self.steadiness.joined(MOST_FRAMES)
         self._pacing.wait(self.steadiness.newest.t, min(still_s, LONGEST_REST_S))
         reading = vision.read(photo, hints)
-        self.why_no_game = reading.why_no_game
+        self.guide = guide_for(self.steadiness.newest, reading)
         is_covered = any(doubt.code == "covered" for doubt in reading.doubts) and still_s < PATIENCE_S
         return None if reading.why_no_game or is_covered else (photo, reading)
 
@@ -117,11 +122,11 @@ class Watcher:
 
     def _follow(self, state: State, found: Found, glimpse: Glimpse) -> None:
         t, still_s = glimpse.sample.t, self.steadiness.still_s
-        self.why_no_game = None
         self._pacing.wait(t)
         game = replace(state.game, reading=seen_through(state.game.reading, found.pose))
+        self.guide = guide_for(glimpse.sample, game.reading, sharp=found.sharpness >= SHARP)
         sheet, covered = state.sheet.seen(found, glimpse)
-        told = [events.resumed(t, game)] if state.sheet.lying is None and not game.ended else []
+        told = [events.resumed(t, game)] if state.sheet.lying is None else []
         state = replace(state, game=game, sheet=sheet)
         if told or game.ended:
             self.advance(Step(state, told))

@@ -16,7 +16,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from referee.errors import RefereeError
+from referee.errors import RefereeError, StorageError
 from referee.game.rules import RULE_SETS
 from referee.report.printable import printable
 from referee.verdict import SCHEMA
@@ -24,7 +24,7 @@ from referee.web.access import Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
 from referee.web.case_file import LONGEST_NOTE
 from referee.web.documents import error_dict
-from referee.web.errors import HTTP_STATUS, StorageError
+from referee.web.errors import HTTP_STATUS
 from referee.web.gate import Gate
 from referee.web.library import Library
 from referee.web.live.routes import live_routes
@@ -96,7 +96,7 @@ def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:
 async def _failed(request: Request, error: Exception) -> Response:
     """Every failure has the same JSON. A fault of the referee's own is also logged, by the server."""
     if isinstance(error, OSError):
-        error = StorageError(f"The data folder cannot be used ({error.strerror}). Check it, and its disk's free space.")
+        error = StorageError.of(error)
     if isinstance(error, RefereeError):
         code, status, message = error.code, HTTP_STATUS[error.code], for_page(str(error))
     elif isinstance(error, HTTPException):

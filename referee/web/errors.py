@@ -21,24 +21,6 @@ class BusyError(RefereeError):
     code = "busy"
 
 
-class StorageError(RefereeError):
-    """The data folder cannot be read or written."""
-
-    code = "storage"
-
-
-class NewerFormatError(RefereeError):
-    """Something was saved by a later release, in a format that this one does not know."""
-
-    code = "newer-format"
-
-    def __init__(self, subject: str, found: int, known: int) -> None:
-        super().__init__(
-            f"{subject} was saved by a newer Paper Referee (format {found}; this one reads up to {known}). "
-            "Nothing was changed. Upgrade Paper Referee to open it."
-        )
-
-
 HTTP_STATUS = {
     "usage": 400,
     "forbidden": 403,

@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from referee.errors import StorageError
 from referee.web import edits, settings
 from referee.web.documents import summary_dict
-from referee.web.errors import StorageError
 from referee.web.games import Game, KeptPhoto, Ruled, Settings, Step, new_id, with_settled_names, with_settled_rules
 from referee.web.looking import Reader, first_look
 from referee.web.store.database import Database, now
@@ -42,6 +42,12 @@ class Library:
         except Exception:
             self.photos.remove_game(game_id)
             raise
+
+    def keep(self, game_id: str, content: bytes, game_with: Callable[[KeptPhoto], Game]) -> None:
+        """Keep a game that was followed live, with its one picture, in place of any earlier state of it."""
+        photo = self.photos.add(game_id, content)
+        self._save(game_with(photo), new=game_id not in self.database.ids())
+        self.photos.remove_others(game_id, photo)
 
     def add_photo(self, game: Game, content: bytes, edit: Callable[[Game, Reader, KeptPhoto], Step]) -> Ruled:
         """Take a step with a further photo."""

@@ -14,11 +14,11 @@ from PIL import Image, ImageCms
 from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
+from referee.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
 from referee.keeping.readings import reading_from, reading_json
 from referee.photo import load_photo
 from referee.web.documents import game_dict
-from referee.web.errors import NewerFormatError, StorageError
 from referee.web.games import Ruled
 from referee.web.library import Library
 from referee.web.pictures import picture

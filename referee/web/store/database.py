@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from referee.errors import NotFoundError, UsageError
+from referee.errors import NewerFormatError, NotFoundError, StorageError, UsageError
 from referee.keeping.readings import Json
-from referee.web.errors import NewerFormatError, StorageError
 from referee.web.games import Game
 from referee.web.store import records
 

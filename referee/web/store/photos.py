@@ -9,10 +9,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from referee.errors import RefereeError
+from referee.errors import RefereeError, StorageError
 from referee.keeping.disk import write_whole
 from referee.photo import Photo, load_photo
-from referee.web.errors import StorageError
 from referee.web.games import KeptPhoto, new_id
 from referee.web.store.stripping import stripped
 
@@ -56,6 +55,10 @@ class Photos:
         for name in names:
             with suppress(OSError):
                 (self._folder / game_id / name).unlink()
+
+    def remove_others(self, game_id: str, kept: KeptPhoto) -> None:
+        """Delete all of a game's photos but one."""
+        self.remove(game_id, [path.name for path in (self._folder / game_id).iterdir() if path.name != kept.name])
 
     def remove_game(self, game_id: str) -> None:
         """Delete all of a game's photos."""

@@ -2,8 +2,7 @@
 
 import json
 
-from referee.game.corrections import Corrections
-from referee.game.rules import RULE_SETS, Agreement
+from referee.errors import NewerFormatError
 from referee.keeping.readings import (
     Json,
     pieces_from,
@@ -15,8 +14,7 @@ from referee.keeping.readings import (
     spot_from,
     spot_json,
 )
-from referee.report.case import Assumed
-from referee.web.errors import NewerFormatError
+from referee.keeping.terms import agreement_from, agreement_json, corrections_from, corrections_json
 from referee.web.games import KeptPhoto, Pointers, Settings, Sight, Step
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
@@ -38,33 +36,22 @@ def unpack(text: str) -> Json:
 
 def settings_json(settings: Settings) -> Json:
     """A game's settings."""
-    agreement = settings.agreement
-    return {
-        "rules": agreement.rules.name,
-        "assumed": {"from_board": agreement.from_board} if isinstance(agreement, Assumed) else None,
-        "unseen": agreement.unseen,
-        "extra_shot": agreement.extra_shot,
-        "names": dict(settings.names),
-        "paper_mm": settings.paper_mm,
-    }
+    return {**agreement_json(settings.agreement), "names": dict(settings.names), "paper_mm": settings.paper_mm}
 
 
 def settings_from(data: Json) -> Settings:
     """The reverse of `settings_json`."""
-    agreed = RULE_SETS[data["rules"]], data["unseen"], data["extra_shot"]
-    agreement = Assumed(*agreed, data["assumed"]["from_board"]) if data.get("assumed") else Agreement(*agreed)
-    return Settings(agreement, data["names"], data["paper_mm"] and tuple(data["paper_mm"]))
+    return Settings(agreement_from(data), data["names"], data["paper_mm"] and tuple(data["paper_mm"]))
 
 
 def step_json(step: Step) -> Json:
     """A step less its sight, which many steps share."""
-    corrections = {"calls": dict(step.corrections.calls), "dropped": list(step.corrections.dropped)}
-    return {"action": step.action, **corrections, "pending": list(step.pending)}
+    return {"action": step.action, **corrections_json(step.corrections), "pending": list(step.pending)}
 
 
 def step_from(data: Json, sight: Sight) -> Step:
     """The reverse of `step_json`."""
-    return Step(data["action"], sight, Corrections(data["calls"], tuple(data["dropped"])), tuple(data["pending"]))
+    return Step(data["action"], sight, corrections_from(data), tuple(data["pending"]))
 
 
 def pointers_json(pointers: Pointers) -> Json:

@@ -1,0 +1,108 @@
+"""The players' word on a live game. Each function gives the game after it, and what to announce."""
+
+import math
+import secrets
+from dataclasses import replace
+from typing import TypeAlias, get_args
+
+from referee.api.options import choose
+from referee.errors import UsageError
+from referee.game.board import PLAYERS, Blot, Shape
+from referee.game.corrections import require_ids
+from referee.game.ruling import Call
+from referee.live import events
+from referee.live.dots import SAME_DOT_MM
+from referee.live.events import Event
+from referee.live.game import LiveGame
+from referee.report.case import AS_A_NOUN, Terms
+
+Decided: TypeAlias = tuple[LiveGame, Event]
+
+
+def undo(t: float, game: LiveGame, name: str | None) -> Decided:
+    """Take back a shot, by default the last, or drop a shape that is none."""
+    board = game.case.judgement.board
+    if name is None and not board.shots:
+        raise UsageError("There is no shot to undo.")
+    name = name or board.shots[-1].id
+    require_ids([name], [part.id for part in board.shapes + board.shots], "shape or shot", "undo")
+    game = game.without(name)
+    what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
+    return game, _told("undo", t, game, what, id=name)
+
+
+def restore(t: float, game: LiveGame, name: str) -> Decided:
+    """Let an undone shot or a dropped shape count again."""
+    corrections = game.terms.corrections
+    require_ids([name], corrections.dropped, "undone shot", "restore")
+    game = game.corrected(replace(corrections, dropped=tuple(each for each in corrections.dropped if each != name)))
+    return game, _told("restore", t, game, f"{'Shot' if name.islower() else 'Shape'} {name} counts again.", id=name)
+
+
+def call(t: float, game: LiveGame, name: str, word: str) -> Decided:
+    """Overrule a shot, or confirm a contested one."""
+    called: Call = choose(word, get_args(Call), "A call")
+    require_ids([name], [shot.id for shot in game.case.judgement.board.shots], "shot", "call")
+    game = game.corrected(replace(game.terms.corrections, calls={**game.terms.corrections.calls, name: called}))
+    return game, _told("call", t, game, f"The players call shot {name} {AS_A_NOUN[called]}.", id=name, ruling=called)
+
+
+def toss(t: float, game: LiveGame) -> Decided:
+    """Toss a coin for who starts."""
+    if game.case.judgement.rulings:
+        raise UsageError("The game has begun, so there is nothing to toss for.")
+    first = secrets.choice(PLAYERS)
+    game = replace(game, first=first)
+    return game, Event("toss", t, f"The coin says: {game.case.players.titles[first]} starts.", events.standing(game))
+
+
+def withdraw(t: float, game: LiveGame) -> Decided:
+    """Say that the newest waiting dot is not meant. It will fire nothing."""
+    if not game.pending:
+        raise UsageError("No dot is waiting for a fold.")
+    game = _without_dot(game, game.pending[-1].dot)
+    return game, _told("withdrawn", t, game, "The dot does not count.")
+
+
+def decide(t: float, game: LiveGame, number: int, *, stands: bool) -> Decided:
+    """Let what was done in a foul stand, or take it back. Fouls are numbered from 1."""
+    if not 0 < number <= len(game.fouls) or game.fouls[number - 1].decided:
+        raise UsageError("There is no such foul to decide.")
+    foul = game.fouls[number - 1]
+    game = replace(game, fouls=tuple(replace(each, decided=True) if each is foul else each for each in game.fouls))
+    if foul.dot and not stands:
+        game = _without_dot(game, foul.dot)
+    if foul.shape and stands:
+        game = _with_shape(game, foul.shape, is_new=foul.code == "shape-added")
+    what = f"The {'dot' if foul.dot else 'new line'} {'stands' if stands else 'does not count'}."
+    return game, _told("decided", t, game, what, code=foul.code, stands=stands)
+
+
+def agree(t: float, game: LiveGame, terms: Terms) -> Decided:
+    """Go on under other rules or names."""
+    game = replace(game, terms=replace(terms, corrections=game.terms.corrections))
+    return game, _told("terms", t, game, f"{game.case.terms.agreement.rules.title} rules.")
+
+
+def _told(kind: str, t: float, game: LiveGame, sentence: str, **details: object) -> Event:
+    return Event(kind, t, f"{sentence} {events.score_words(game)}", {**details, **events.standing(game)})
+
+
+def _without_dot(game: LiveGame, dot: Blot) -> LiveGame:
+    def is_it(other: Blot) -> bool:
+        return math.dist(other.centre_mm, dot.centre_mm) < SAME_DOT_MM
+
+    if any(is_it(each.dot) for each in game.waiting):
+        return replace(game, waiting=tuple(replace(w, withdrawn=True) if is_it(w.dot) else w for w in game.waiting))
+    fired = [shot.id for shot in game.case.judgement.board.shots if is_it(shot.dot)]
+    return game.without(fired[-1]) if fired else game
+
+
+def _with_shape(game: LiveGame, shape: Shape, *, is_new: bool) -> LiveGame:
+    shapes = game.reading.shapes
+    if is_new:
+        number = max(int(each.id[1:]) for each in shapes if each.owner == shape.owner) + 1
+        shapes = (*shapes, replace(shape, id=f"{shape.owner}{number}"))
+    else:
+        shapes = tuple(shape if each.id == shape.id else each for each in shapes)
+    return replace(game, reading=replace(game.reading, shapes=shapes))

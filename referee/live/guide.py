@@ -1,0 +1,55 @@
+"""The framing guide: whether the sheet is whole, near, sharp and lit well enough, and the one thing to do if not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.game.board import Ring
+from referee.live.setting_up import ADVICE
+from referee.live.steadiness import Sample
+from referee.reading import Reading
+from referee.vision import refusal
+from referee.vision.framing import box_corners
+from referee.vision.quality import LEAST_PX_PER_MM
+
+DIMMEST, BRIGHTEST = 75, 254  # the paper's level, of 255: noise hides faint marks below it, and burning out above
+RIM_MM = 8.0  # of the sheet may be out of the picture
+
+NO_SHEET = "Point the camera at the whole sheet, from above, and hold it still."
+NO_GAME = "Draw the fold line, and the same shapes on both halves. Then lay the sheet open."
+TOO_DARK = "It is too dark. Turn on a light."
+TOO_BRIGHT = "The paper is so bright that faint marks vanish. Move the lamp further away."
+
+
+@dataclass(frozen=True)
+class Guide:
+    """A check is None until it can be told."""
+
+    whole: bool | None = None
+    near: bool | None = None
+    sharp: bool | None = None
+    lit: bool | None = None
+    advice: str | None = NO_SHEET
+    corners_px: Ring | None = None
+
+
+def guide_for(sample: Sample, reading: Reading, *, sharp: bool = True) -> Guide:
+    """From a frame, and a reading in that frame's pixels. `sharp` is False where the lines have grown paler."""
+    lit = DIMMEST <= sample.level <= BRIGHTEST
+    light_advice = None if lit else TOO_DARK if sample.level < DIMMEST else TOO_BRIGHT
+    if reading.corners_px is None and reading.why_no_game:
+        return Guide(whole=False, lit=lit, advice=light_advice or NO_SHEET)
+    inner = box_corners(RIM_MM, RIM_MM, *np.subtract(reading.size_mm, RIM_MM))
+    inner_px, codes = reading.sheet_map.to_px(inner), {doubt.code for doubt in reading.doubts}
+    whole = reading.corners_px is not None and bool(((inner_px > -1) & (inner_px < sample.photo.size_px)).all())
+    near = reading.sheet_map.px_per_mm(inner.mean(0)) >= LEAST_PX_PER_MM and "too-far" not in codes
+    sharp = sharp and "blurred" not in codes and reading.why_no_game != refusal.BLURRED
+    faults = (
+        light_advice,
+        None if whole else ADVICE["out-of-frame"],
+        None if near else ADVICE["too-far"],
+        None if sharp else ADVICE["blurred"],
+        reading.why_no_game and NO_GAME,
+    )
+    told_sharp = sharp if reading.shapes and near else None
+    return Guide(whole, near, told_sharp, lit, next(filter(None, faults), None), reading.corners_px)

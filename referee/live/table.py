@@ -1,0 +1,173 @@
+"""One table in play: its frames and the players' word go in, and each event is saved, and then announced."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from referee.errors import StorageError, UsageError
+from referee.game.board import Point
+from referee.keeping.readings import Json
+from referee.live import decisions
+from referee.live.events import Event
+from referee.live.game import LiveGame
+from referee.live.journal import Journal
+from referee.live.sources import Frame, Outage
+from referee.live.steps import State, Step, closed, concluded
+from referee.live.straightener import Straightener
+from referee.live.watcher import Watcher
+from referee.profile import Profile
+from referee.report.case import Terms
+
+MOST_EVENTS = 2000  # of one game are saved; a long one has 300
+NO_GAME_YET = "The referee has not seen a game yet."
+
+
+@dataclass(frozen=True)
+class Setting:
+    """How a table is run."""
+
+    terms: Terms = field(default_factory=Terms)
+    paper_mm: Point | None = None
+    profile: Profile | None = None
+    journal: Journal | None = None
+    keep: Callable[[State], None] | None = None  # is given a game whenever it has a result, or that is taken back
+    announce: Callable[[Json], None] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Standing:
+    """A table at one moment. Each change makes a new one, so any thread may read it."""
+
+    state: State | None = None
+    events: tuple[Json, ...] = ()  # of this game, without their verdicts
+    paused: bool = False
+    outage: str | None = None
+    revision: int = 0
+    announced: int = 0  # how many events there have been, of all games
+
+
+class Table:
+    """It resumes the game in its journal. Its methods may be called from several threads."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.watcher = Watcher(setting.terms, setting.paper_mm, self._take)
+        self.straightener = Straightener(setting.profile)
+        self.standing = Standing()
+        self.frame: Frame | None = None  # the newest, as it came
+        self._setting, self._lock = setting, threading.RLock()
+        try:
+            saved = setting.journal and setting.journal.read()
+        except StorageError as error:
+            self._say("warning", str(error))
+            return
+        if saved:
+            self.watcher.state = saved.state
+            self.standing = Standing(saved.state, tuple(saved.events), announced=len(saved.events))
+
+    @property
+    def t(self) -> float:
+        """The time of the newest frame."""
+        return self.frame.t if self.frame else 0.0
+
+    def see(self, frame: Frame | Outage) -> None:
+        """Take the next frame, or the news that there is none. Raises `StorageError`."""
+        with self._lock:
+            if isinstance(frame, Outage):
+                self.watcher.settle()
+                self._say("camera-lost", frame.message, outage=frame.message)
+                return
+            self.frame = frame
+            if self.standing.outage:
+                self._say("camera-back", "The picture is back.", outage=None)
+            if not self.standing.paused:
+                straight, warnings = self.straightener.take(frame)
+                for warning in warnings:
+                    self._say("warning", warning)
+                self.watcher.see(straight)
+
+    def decide(self, decision: Callable[[float, LiveGame], decisions.Decided]) -> None:
+        """Take the players' word. Raises `UsageError` or `StorageError`."""
+        with self._lock:
+            self.watcher.settle()
+            if (state := self.watcher.state) is None:
+                raise UsageError(NO_GAME_YET)
+            game, event = decision(self.t, state.game)
+            self.watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
+            self.watcher.look_soon()
+
+    def agree(self, terms: Terms) -> None:
+        """Use other rules or names, in this game and the next."""
+        with self._lock:
+            self.watcher.terms = terms
+            if self.watcher.state:
+                self.decide(lambda t, game: decisions.agree(t, game, terms))
+            else:
+                self.standing = replace(self.standing, revision=self.standing.revision + 1)
+
+    def confirm_fold(self) -> None:
+        """People say that the sheet has been folded, though the referee did not see it."""
+        with self._lock:
+            if not (self.watcher.state and self.watcher.state.game.pending):
+                raise UsageError("No dot is waiting for a fold.")
+            self.watcher.look_soon(folded=True)
+
+    def pause(self, *, paused: bool) -> None:
+        """Stop looking, or go on and catch up."""
+        with self._lock:
+            if paused != self.standing.paused:
+                self.watcher.settle()
+                self._say(*(("paused", "Paused.") if paused else ("unpaused", "Play on.")), paused=paused)
+
+    def close(self) -> None:
+        """End the game as it stands."""
+        with self._lock:
+            self.watcher.settle()
+            if state := self.watcher.state:
+                self.watcher.advance(closed(self.t, state))
+
+    def start_afresh(self) -> None:
+        """End the game as it stands, and forget it. Whatever sheet is seen next is read anew."""
+        with self._lock:
+            self.close()
+            if self._setting.journal:
+                self._setting.journal.clear()
+            self.watcher.forget()
+            self.standing = replace(self.standing, state=None, events=(), revision=self.standing.revision + 1)
+
+    def _take(self, step: Step) -> None:
+        before, game = self.standing.state, step.state.game
+        if before is None or before.game.id != game.id:
+            self._publish(replace(self.standing, state=step.state, events=()), step.events)
+        elif step.events or step.state.scan is not before.scan or game.waiting != before.game.waiting:
+            had_result = before.game.ended or before.game.is_decided
+            if self._setting.keep and had_result and not (game.ended or game.is_decided):
+                self._setting.keep(step.state)
+            self._publish(replace(self.standing, state=step.state), step.events)
+
+    def _say(self, kind: str, message: str, **changes: object) -> None:
+        self._publish(replace(self.standing, **changes), [Event(kind, self.t, message)])  # type: ignore[arg-type]
+
+    def _publish(self, standing: Standing, events: list[Event]) -> None:
+        setting, state = self._setting, standing.state
+        told = [self.straightener.as_taken(event.to_dict()) for event in events]
+        brief = ({key: value for key, value in event.items() if key != "verdict"} for event in told)
+        standing = replace(
+            standing,
+            events=(*standing.events, *brief)[-MOST_EVENTS:],
+            revision=standing.revision + 1,
+            announced=standing.announced + len(told),
+        )
+        is_news = state is not self.standing.state
+        if (
+            state
+            and is_news
+            and setting.keep
+            and state.game.reading.shots
+            and (state.game.ended or state.game.is_decided)
+        ):
+            setting.keep(state)
+        if state and setting.journal:
+            setting.journal.write(state, standing.events)
+        self.standing = standing
+        for event in told if setting.announce else ():
+            setting.announce(event)  # type: ignore[misc]
