@@ -68,7 +68,7 @@ def _find_corners(grey: Image) -> Points:
         detector = cv2.aruco.CharucoDetector(card.pattern(half))
         corners, ids, *_ = detector.detectBoard(grey, markerCorners=[outlines[i] for i in own], markerIds=markers[own])
         if ids is not None and len(ids) >= LEAST_CORNERS:
-            found[half, ids.ravel().tolist()] = corners.reshape(-1, 2)
+            found[half, ids.ravel().astype(int)] = corners.reshape(-1, 2)
     return found
 
 
