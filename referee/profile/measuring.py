@@ -101,8 +101,9 @@ def _try_pens(profile: Profile, seen: Sequence[Sighting]) -> tuple[PenTrial, ...
     for sighting in seen:
         if sighting.photo is None or len(halves := sighting.halves()) < 2:
             continue
-        photo = Look(sighting.photo, profile.straightening(sighting.size_px)).straight
-        planes = tuple(cv2.findHomography(mm, profile.to_straight(px, sighting.size_px))[0] for mm, px in halves)
+        lens = profile.straightening(sighting.size_px)
+        photo = Look(sighting.photo, lens).straight
+        planes = tuple(cv2.findHomography(mm, lens.to_straight(px) if lens else px)[0] for mm, px in halves)
         for pen in (0, 1):
             if (trials := try_pen(photo, SheetMap(planes, card.FOLD), pen)) is not None:
                 pictures[pen].append(trials)

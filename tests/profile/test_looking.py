@@ -1,6 +1,5 @@
 """Photos, frames and events through a profile: better rulings, in the input's own pixels."""
 
-from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -77,8 +76,6 @@ def test_another_size_is_used_and_other_proportions_are_not():
         assert look_at(photo_of(same), wide().measurement.profile).straightening
     (warning,) = look_at(photo_of(pixels[:, :960]), PROFILE).doubts
     assert "960 × 720" in warning.message
-    with pytest.raises(UsageError, match="960 × 720"):
-        PROFILE.straighten(pixels[:, :960])
 
 
 def test_frames_reduced_photos_and_points_are_straightened_alike():
@@ -87,16 +84,9 @@ def test_frames_reduced_photos_and_points_are_straightened_alike():
     def middle(pixels):
         return np.argwhere(pixels[..., 0] > 127).mean(0)[::-1]
 
-    straight_px = PROFILE.to_straight(dot_px, SIZE_PX)
-    assert middle(PROFILE.straighten(frame)) == pytest.approx(straight_px, abs=0.4)
-    assert PROFILE.to_input(straight_px, SIZE_PX) == pytest.approx(dot_px, abs=0.01)
-    large = Look(Photo(frame, (2560, 1440)), PROFILE.straightening((2560, 1440))).straight
-    assert middle(large.pixels) / large.scale == pytest.approx(PROFILE.to_straight((2200, 240), (2560, 1440)), abs=1.5)
-
-
-def test_an_event_s_points_go_back_to_the_input_and_nothing_else_moves():
-    straight = PROFILE.to_straight((1100, 120), SIZE_PX).tolist()
-    event = {"t": 2, "shot": {"dot_px": straight, "mark_px": None}, "outline_px": [straight] * 2, "size_mm": [210, 297]}
-    wanted = event | {"shot": {"dot_px": [1100, 120], "mark_px": None}, "outline_px": [[1100, 120]] * 2}
-    assert PROFILE.restore(event, SIZE_PX) == wanted
-    assert replace(PROFILE, distortion=Distortion()).restore(wanted, SIZE_PX) == wanted
+    lens, doubled = PROFILE.straightening(SIZE_PX), PROFILE.straightening((2560, 1440))
+    straight_px = lens.to_straight(dot_px)
+    assert middle(lens.straighten(frame, cv2.INTER_LINEAR)) == pytest.approx(straight_px, abs=0.4)
+    assert lens.to_input(straight_px) == pytest.approx(dot_px, abs=0.01)
+    large = Look(Photo(frame, (2560, 1440)), doubled).straight
+    assert middle(large.pixels) / large.scale == pytest.approx(doubled.to_straight((2200, 240)), abs=1.5)

@@ -21,13 +21,13 @@ def test_a_wide_lens_is_recovered():
         return np.abs(points[:, 1] - np.polyval(np.polyfit(*points.T, 1), points[:, 0])).max()
 
     assert sag_px(line_px) > 10
-    assert sag_px(profile.to_straight(line_px, SIZE_PX)) < 1.5
+    assert sag_px(profile.straightening(SIZE_PX).to_straight(line_px)) < 1.5
 
 
 def test_an_ordinary_lens_is_left_alone_and_its_resolution_measured():
-    profile, frame = ordinary().measurement.profile, ordinary().cards[0]
+    profile = ordinary().measurement.profile
     assert profile.distortion == Distortion()
-    assert profile.straighten(frame) is frame
+    assert profile.straightening(SIZE_PX) is None
     assert profile.px_per_mm == pytest.approx(ordinary().film.camera.px_per_mm, rel=0.08)
 
 
