@@ -1,6 +1,5 @@
 """Which photos of a pile seem to show one sheet."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from referee.arrays import Points
-from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
+from referee.arrays import Array, Points
+from referee.game.aligning import SAME_BLOT_MM, SAME_OUTLINE_MM, Pieces, align, shape_circles
 from referee.game.board import Blot, Board, Fold, Shape, Shot
 from referee.game.geometry import polygons
 
@@ -87,27 +86,39 @@ def _along_fold(sketch: Sketch, *, own_scale: bool) -> tuple[Points, Points]:
 
 
 def _coinciding(sets: Sequence[Points], turn: int) -> set[tuple[int, int]]:
-    sizes = [len(points) for points in sets]
-    owners = np.repeat(np.arange(len(sets)), sizes)
-    tree, pairs = shapely.STRtree(np.asarray(shapely.points(np.concatenate(sets)))), set()
-    for first, points in enumerate(sets):
-        own, found = tree.query(shapely.points(turn * points), "dwithin", NEAR_MM)
-        partners = Counter(second for _, second in set(zip(own.tolist(), owners[found].tolist(), strict=True)))
-        for second, count in partners.items():
-            if second > first and count >= WORTH_ALIGNING * min(sizes[first], sizes[second]):
-                pairs.add((first, second))
-    return pairs
+    sizes, every = np.array([len(points) for points in sets]), np.concatenate(sets)
+    owners, sought = np.repeat(np.arange(len(sets)), sizes), turn * every
+    squares = shapely.box(*(sought - NEAR_MM).T, *(sought + NEAR_MM).T)
+    own, found = shapely.STRtree(np.asarray(shapely.points(every))).query(squares)
+    near = (owners[own] < owners[found]) & (np.linalg.norm(sought[own] - every[found], axis=1) <= NEAR_MM)
+    # A point counts once for each other set in which it has a partner.
+    points, others = np.divmod(np.unique(own[near] * len(sets) + owners[found[near]]), len(sets))
+    pairs, counts = np.unique(owners[points] * len(sets) + others, return_counts=True)
+    first, second = np.divmod(pairs, len(sets))
+    enough = counts >= WORTH_ALIGNING * np.minimum(sizes[first], sizes[second])
+    return set(zip(first[enough].tolist(), second[enough].tolist(), strict=True))
 
 
 @lru_cache(maxsize=1024)  # the page asks again after every change
 def _is_same(first: Sketch, second: Sketch) -> bool:
     earlier, later = sorted((first, second), key=lambda sketch: len(sketch.pieces.shots))
+    if _lies_on(earlier, later):
+        return True
     if (move := align(earlier.pieces, earlier.fold, later.pieces)) is None:
         return False
     # With one pen for both, a dot in one photo may be taken for the mark in the other.
     blots = np.array([blot.centre_mm for shot in later.pieces.shots for blot in (shot.dot, shot.mark)])
-    gaps_mm = np.linalg.norm(move(_dots(earlier))[:, None] - blots, axis=2).min(1)
-    return bool((gaps_mm < SAME_BLOT_MM).mean() >= SAME_SHOTS)
+    return bool((_gaps_mm(move(_dots(earlier)), blots) < SAME_BLOT_MM).mean() >= SAME_SHOTS)
+
+
+def _lies_on(earlier: Sketch, later: Sketch) -> bool:
+    """Whether everything is in place already, as in a photo that was saved anew. Aligning is far slower."""
+    old, new = (np.r_[shape_circles(sketch.pieces.shapes)[0], _dots(sketch)] for sketch in (earlier, later))
+    return bool(_gaps_mm(old, new).max() < SAME_OUTLINE_MM)
+
+
+def _gaps_mm(points: Points, others: Points) -> Array:
+    return np.asarray(np.linalg.norm(points[:, None] - others, axis=2).min(1))
 
 
 def _dots(sketch: Sketch) -> Points:
