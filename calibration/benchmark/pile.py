@@ -34,7 +34,7 @@ class Run:
 
 
 def _ordinary_photo(seed: int) -> bytes:
-    return render(seed, mix(seed, trouble=0) - set(SIZES_PX)).jpeg  # all at 12 MP
+    return render(seed, mix(seed, trouble=0) - set(SIZES_PX) | {"12mp"}).jpeg
 
 
 def _two_photos(seed: int) -> tuple[bytes, bytes]:
