@@ -14,11 +14,11 @@ from calibration.benchmark.tables import share, table
 from calibration.marking import SAME_DOT_MM, mark_game
 from calibration.trials import verdict_or_none
 from referee import RefereeError, TooLargeError, UnreadableError
+from referee.errors import NewerFormatError
 from referee.photo import load_photo
 from referee.report.printable import printable
 from referee.web.bodies import MOST_PHOTO_BYTES
 from referee.web.case_file import CASE_RECORD, CASE_VERSION
-from referee.web.errors import NewerFormatError
 
 CALLED_MM = 100.0  # the margin given to a shot that people called, so that no doubt excuses another ruling
 

@@ -53,12 +53,12 @@ def run(options: argparse.Namespace) -> int:
     names, calls = pairs(options.names, "--names", "blue=Ana,red=Ben"), pairs(options.call, "--call", "b1=miss")
     asked = [name.lower() for name in words(options.shot)]
 
-    from referee import vision
-    from referee.api.options import make_hints, make_terms, with_closer
+    from referee.api.options import make_hints, make_profile, make_terms, with_closer
     from referee.game.corrections import require_ids
     from referee.game.spot import rule_spot
     from referee.photo import load_photo
     from referee.play.coach import review_game
+    from referee.profile.looking import look_at
     from referee.report.case import rule
     from referee.report.coach.output import coach_dict, coach_text
     from referee.report.data import spot_dict, verdict_of
@@ -67,12 +67,13 @@ def run(options: argparse.Namespace) -> int:
 
     terms = make_terms(options.rules, names, options.unseen, options.extra_shot, calls, words(options.drop))
     hints = make_hints(options.paper, options.corners, options.fold, options.add_shot)
+    profile = make_profile(options.profile)
     paths = {source: _picture_path(options, source) for source in options.photos}
     width = text_width()
 
     def judge_game(source: str) -> Result:
         photo = load_photo(source)
-        case = rule(vision.read(photo, with_closer(hints, options.closer)), terms, hints, source)
+        case = rule(look_at(photo, profile).read(with_closer(hints, options.closer)), terms, hints, source)
         require_ids(asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
         reviews = review_game(case.judgement) if options.coach else ()
         output: str | dict[str, Any]
@@ -89,7 +90,7 @@ def run(options: argparse.Namespace) -> int:
 
     def judge_spot(source: str) -> Result:
         photo = load_photo(source)
-        spot = vision.read_spot(photo, options.spot[0], hints)
+        spot = look_at(photo, profile).read_spot(options.spot[0], hints)
         rulings = rule_spot(spot.mark, spot.shape, terms.agreement.rules)
         output = spot_dict(spot, rulings, source) if options.json else spot_text(spot, rulings, width)
         if (path := paths[source]) is None:

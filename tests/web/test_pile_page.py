@@ -13,10 +13,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from calibration.benchmark.serving import Server
+from referee.errors import NewerFormatError
 from referee.pile.entries import Decision, Notes
 from referee.pile.seats import Seat
 from referee.web.documents import verdict_dict
-from referee.web.errors import NewerFormatError
 from referee.web.games import Ruled, new_id
 from referee.web.library import Library
 from referee.web.pile.records import Records

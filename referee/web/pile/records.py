@@ -8,12 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from referee.errors import NotFoundError, RefereeError
+from referee.errors import NewerFormatError, NotFoundError, RefereeError, StorageError
 from referee.keeping.disk import write_whole
 from referee.pile.entries import Decision, Notes
 from referee.pile.seats import Seat
 from referee.report.failure import Failure
-from referee.web.errors import NewerFormatError, StorageError
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
 PILE_VERSION = 1
