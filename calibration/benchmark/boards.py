@@ -9,7 +9,7 @@ from collections import Counter
 
 import numpy as np
 
-from calibration.benchmark.accuracy import NEAR_MM, game_figures
+from calibration.benchmark.accuracy import game_figures
 from calibration.benchmark.tables import share, table
 from calibration.marking import MarkedGame, mark_game
 from calibration.render import mix, shoot
@@ -24,7 +24,7 @@ from referee.report.printing.order import Order, booklet
 
 SCAN_DPI = (150, 200, 300)
 REPEATS = 3
-SEEDS_A_BOOKLET = 40
+SEEDS_A_BOOKLET = 8
 RULES = (FOLD_TO_FIRE, FOLDSHOT, FOLD_TO_FIRE, FOLD_TO_FIRE, FOLDSHOT_DIGITAL)  # most boards have a slanted fold
 
 
@@ -54,21 +54,6 @@ def _code_read(game: MarkedGame) -> bool:
     return code is not None and (code.rules, code.paper) == (game.truth["rules"], game.truth["paper"])
 
 
-def _hangs_on_a_close_call(game: MarkedGame) -> bool:
-    """Whether some shape has a mark near its outline, and none well inside."""
-    plain = [shot for shot in game.shots if shot.clear and abs(shot.truth["margin_mm"]) >= NEAR_MM]
-    settled = {shot.truth["nearest"] for shot in plain if shot.truth["margin_mm"] > 0}
-    return any(shot.truth["nearest"] not in settled for shot in game.shots if shot not in plain)
-
-
-def _figures(games: list[MarkedGame]) -> dict[str, str]:
-    plain = (game.verdict for game in games if not _hangs_on_a_close_call(game))
-    return game_figures(games) | {
-        "Called certain, with no close call to hang on": share(each and each.outcome.certain for each in plain),
-        "Code read": share(map(_code_read, games)),
-    }
-
-
 def _booklet_seconds(count: int) -> float:
     times = []
     with tempfile.TemporaryDirectory() as folder:
@@ -81,14 +66,14 @@ def _booklet_seconds(count: int) -> float:
 
 
 def measure_boards(seeds: range) -> None:
-    """Scan a booklet for every 40 seeds, judge a game for each seed in fair and in mixed conditions, and time."""
+    """Scan a booklet for every 8 seeds, judge a game for each seed in fair and in mixed conditions, and time."""
     scans = [
         faults for some in on_all_cores(_scan_booklet, seeds[: -(-len(seeds) // SEEDS_A_BOOKLET)]) for faults in some
     ]
     found = ", ".join(f"{count} {fault}" for fault, count in Counter(f for faults in scans for f in faults).items())
     table(["Boards of booklets, rendered as scans", "Faults"], [(share(not faults for faults in scans), found)])
     plain, mixed = (on_all_cores(_play, [(seed, trouble) for seed in seeds]) for trouble in (0.0, 1.0))
-    ordinary, troubled = _figures(plain), _figures(mixed)
+    ordinary, troubled = (game_figures(g) | {"Code read": share(map(_code_read, g))} for g in (plain, mixed))
     table(
         ["Rendered games on printed boards", "Ordinary", "Mixed bad conditions"],
         [(name, ordinary[name], troubled[name]) for name in ordinary],

@@ -26,7 +26,7 @@ SEARCH_MM = 11.2  # to each side of the middle of the search
 LOWER_MM = 4.8  # that middle is below the code's place, since a page that is shrunk to fit moves it down by up to 13 mm
 SHRUNK_MM = 2.5  # a code that is further in from its place shows such a page; less is a printer's slip or a bend
 SOFT_PX = 1.1  # between the blur of a scan and that of a poor photo, at this scale
-LEAST_FINDERS = 0.45  # correlation with the three corner squares; a code gives about 0.7, and writing under 0.4
+LEAST_FINDERS = 0.35  # correlation with the three corner squares; a code gives about 0.7, or 0.4 on a tented sheet
 LEAST_MATCH = 0.75  # correlation with a code's content; it gives about 0.9, and other codes of its size under 0.65
 ALIGNING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-3)
 

@@ -1,9 +1,11 @@
 """The frame of a printed board: the official one, told by its line, or the referee's own, told by its code."""
 
 import numpy as np
+import shapely
 
 from referee.arrays import Points
 from referee.game.paper import LETTER_MM
+from referee.vision.board_code import OwnBoard
 from referee.vision.framing import Framing, box_corners
 from referee.vision.ink import PAPER
 from referee.vision.survey import Survey
@@ -12,6 +14,18 @@ FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
 SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more
 LEAST_INK = 0.25  # a 0.5 mm black line, as a small photo shows it
 LEAST_SHARE = 0.8  # of each side's length
+SLACK_MM = 3.0  # a printer shifts one of our frames this far, and its code stands 4 mm off
+
+
+def room_for_play(framing: Framing, board: OwnBoard) -> shapely.Geometry:
+    """What is within the frame of one of our boards, before the sheet is bent at its fold.
+
+    A tented sheet's edges bow away from the lines between its corners, and the frame bows with them.
+    """
+    frame, edge = board.frame * framing.size_mm, framing.sheet_map.to_mm(framing.edge_px)
+    margins = frame.min(axis=0) * box_corners(-1, -1, 1, 1)
+    bowed = shapely.intersection_all([shapely.Polygon(edge + margin).buffer(0) for margin in margins])
+    return (shapely.Polygon(frame) | bowed).buffer(SLACK_MM)
 
 
 def find_frame(survey: Survey, framing: Framing) -> Points | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.arrays import Image, Points
+from referee.arrays import Image
 from referee.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
@@ -17,7 +17,7 @@ from referee.vision.framing import Framing, box_corners, frame_photo, frame_pict
 from referee.vision.layout import Layout, find_layout
 from referee.vision.lens import Lens
 from referee.vision.measure import look_again, retrace
-from referee.vision.official import find_frame
+from referee.vision.official import find_frame, room_for_play
 from referee.vision.pens import has_colour, name_pens
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
@@ -33,7 +33,6 @@ WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a near
 MARKER_MM = 1.2  # what such lines are then taken to be
 IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
 STRAY_RADIUS_MM = 1.0
-FRAME_SLACK_MM = 3.0  # a printer or a bend shifts a board's frame this far, and its code stands 4 mm off
 
 
 def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], None] | None = None) -> Reading:
@@ -44,7 +43,7 @@ def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], N
     framing, survey, outlines = _survey(photo, frame_photo(photo, hints))
     blots = find_blots(survey)
     if framing.own_board:
-        blots, outlines = _within(framing.own_board.frame * framing.size_mm, blots, outlines)
+        blots, outlines = _within(room_for_play(framing, framing.own_board), blots, outlines)
     layout = find_layout(survey, framing, blots, outlines, hints.fold_px) if outlines else None
     reading = _read_game(photo, hints, survey, layout, outlines) if layout else None
     if reading is None:
@@ -68,9 +67,8 @@ def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outli
     return framing, survey, outlines
 
 
-def _within(frame_mm: Points, blots: Blots, outlines: list[Outline]) -> tuple[Blots, list[Outline]]:
+def _within(room: shapely.Geometry, blots: Blots, outlines: list[Outline]) -> tuple[Blots, list[Outline]]:
     """Leave out what lies round a board's frame: the names, the code and the lettering."""
-    room = shapely.Polygon(frame_mm).buffer(FRAME_SLACK_MM)
     inside = np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))
     return blots.take(inside), [outline for outline in outlines if room.contains(outline.inside.centroid)]
 

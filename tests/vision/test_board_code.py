@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 import segno
+import shapely
 
 import referee
 from calibration.marking import mark_game
@@ -25,6 +26,7 @@ from referee.report.printing.board import board_page
 from referee.report.printing.formats import pdf
 from referee.report.text import verdict_text
 from referee.vision.framing import frame_photo
+from referee.vision.official import room_for_play
 
 
 def scan_of(dealt, px_per_mm=5):
@@ -65,6 +67,15 @@ def test_a_page_that_was_shrunk_to_fit_reads_back():
     shrink = cv2.getRotationMatrix2D((picture.shape[1] / 2, picture.shape[0] / 2), 0, 0.93)
     shrunk = cv2.warpAffine(picture, shrink, picture.shape[1::-1], borderValue=(255,) * 3)
     assert scan_faults(dealt, referee.judge(shrunk)) == []
+
+
+def test_the_room_for_play_bows_with_a_tented_sheets_edge():
+    flat = frame_photo(load_photo(scan_of(deal("tent", FOLD_TO_FIRE, 0, A4_MM), 2.5)), Hints())
+    kink_px = flat.sheet_map.to_px(np.array([[105.0, 297 + 20]]))
+    tented = replace(flat, edge_px=np.insert(flat.edge_px, 3, kink_px, axis=0))
+    below_the_frame, in_a_name_box = shapely.Point(105, 275), shapely.Point(170, 281)
+    assert not room_for_play(flat, flat.own_board).contains(below_the_frame)
+    assert room_for_play(tented, flat.own_board).contains([below_the_frame, in_a_name_box]).tolist() == [True, False]
 
 
 def test_a_board_with_no_shapes_is_said_to_be_one():
