@@ -7,6 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from calibration.film import film
 from calibration.render import render, shoot
 from calibration.render.camera import choose_view
 from calibration.render.pens import make_pen
@@ -20,6 +21,7 @@ SAMPLES = {
     "one-pen-foldshot": (900_003, ("one-pen",)),
     "notebook-under-a-lamp": (900_004, ("ruled", "faint", "lamp", "tented", "writing", "fingers")),
 }
+CLIP, CLIP_SEED, CLIP_TAGS = FOLDER / "short-game.mp4", 23, ("720p", "short")  # a hit, a miss and the winning hit
 PAGE_SAMPLE = FOLDER.parent / "referee" / "web" / "static" / "rendered-sample.jpg"
 PAGE_SEED = 900_132  # the result hangs on a hit by 0.1 mm, which makes a replay worth watching
 PAGE_VIEW_SEED = 11  # holds the sheet upright
@@ -48,6 +50,9 @@ def main() -> None:
         rendered = render(seed, tags)
         (FOLDER / f"{name}.jpg").write_bytes(rendered.jpeg)
         (FOLDER / f"{name}.json").write_text(json.dumps({"rendered": True, "seed": seed, **rendered.truth}) + "\n")
+    clip = film(CLIP_SEED, CLIP_TAGS)
+    clip.save(CLIP)
+    CLIP.with_suffix(".json").write_text(json.dumps({"rendered": True, "seed": CLIP_SEED, **clip.truth}) + "\n")
     PAGE_SAMPLE.write_bytes(page_sample())
 
 
