@@ -81,7 +81,8 @@ def _match(window: Image, picture: Image, left: int, top: int) -> float:
     except cv2.error:  # it drifted away, so there was nothing to fit
         return 0.0
     seen = cv2.warpAffine(window, stretch, picture.shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    return float(np.corrcoef(seen[_content()], picture[_content()])[0, 1])
+    content = seen[_content()]
+    return float(np.corrcoef(content, picture[_content()])[0, 1]) if np.ptp(content) else 0.0  # a scan's paper is flat
 
 
 @cache

@@ -70,7 +70,7 @@ def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outli
 def _within(room: shapely.Geometry, blots: Blots, outlines: list[Outline]) -> tuple[Blots, list[Outline]]:
     """Leave out what lies round a board's frame: the names, the code and the lettering."""
     inside = np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))
-    return blots.take(inside), [outline for outline in outlines if room.contains(outline.inside.centroid)]
+    return blots.take(inside), [outline for outline in outlines if shapely.contains(room, outline.inside.centroid)]
 
 
 def _bare(framing: Framing) -> Reading:

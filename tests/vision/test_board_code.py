@@ -28,6 +28,8 @@ from referee.report.text import verdict_text
 from referee.vision.framing import frame_photo
 from referee.vision.official import room_for_play
 
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # numpy's would reach the user's terminal
+
 
 def scan_of(dealt, px_per_mm=5):
     return scan(pdf([board_page(dealt)]), 0, px_per_mm)
