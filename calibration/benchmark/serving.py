@@ -17,15 +17,15 @@ STOP_S = 30
 
 
 class Server:
-    """`referee serve` in a process of its own."""
+    """`referee serve` or `referee watch`, in a process of its own."""
 
-    def __init__(self, data: Path, *options: str, port: int = 0) -> None:
-        command = [sys.executable, "-m", "referee", "serve", "--no-open", "--port", str(port), "--data", str(data)]
+    def __init__(self, data: Path, *options: str, port: int = 0, verb: str = "serve") -> None:
+        command = [sys.executable, "-m", "referee", verb, "--no-open", "--port", str(port), "--data", str(data)]
         self.process = subprocess.Popen([*command, *options], stderr=subprocess.PIPE, encoding="utf-8")
         self.data, self.greeting = data, ""
         self.log: list[str] = []  # what it says once it has started
         assert self.process.stderr is not None
-        while "Ctrl+C" not in self.greeting:
+        while not re.search("The referee is at|Your own link", self.greeting):
             if not (line := self.process.stderr.readline()):
                 raise RuntimeError(f"The server did not start: {self.greeting}")
             self.greeting += line
@@ -47,10 +47,10 @@ class Server:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
+def chromium(*flags: str) -> Iterator[Browser]:
     """The browser at `CHROMIUM`, with no window."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=list(flags))
         try:
             yield browser
         finally:

@@ -1,13 +1,25 @@
 """Running the web page, for `serve` and for `watch`."""
 
 import argparse
+import asyncio
+import socket
+import sys
+import threading
+import webbrowser
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from referee.cli.console import say
+from referee.errors import UsageError
 from referee.keeping.disk import data_folder
 from referee.live.table import Table
+from referee.web import network
+from referee.web.access import Sharing
 from referee.web.library import Library
+
+LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
+GOODBYE_S = 5  # for answers under way when the server is stopped
 
 
 def open_library(folder: Path | None) -> Library:
@@ -16,7 +28,87 @@ def open_library(folder: Path | None) -> Library:
 
 
 @contextmanager
-def showing(library: Library, table: Table, options: argparse.Namespace) -> Iterator[None]:
-    """Serve the page from a thread, with a table that the caller feeds as the host's live screen."""
-    raise NotImplementedError
-    yield
+def showing(library: Library, table: Table | None, options: argparse.Namespace) -> Iterator[threading.Thread]:
+    """Serve the page from a thread. A table that the caller feeds is the host's live screen, which is then opened.
+
+    Raises `UsageError` or `StorageError`.
+    """
+    if options.address and not options.share:
+        raise UsageError("--address says where to share the page, so it needs --share.")
+    addresses = ([options.address] if options.address else network.local_addresses()) if options.share else []
+    if options.share and not addresses:
+        raise UsageError("This machine is on no network, so the page cannot be shared. Join the phones' Wi-Fi first.")
+    interface = (options.address or EVERY_ADDRESS) if options.share else LOOPBACK
+    with ExitStack() as stack:
+        plain = stack.enter_context(network.listen(interface, options.port))
+        listeners: dict[socket.socket, Path | None] = {plain: None}
+        port, sharing = plain.getsockname()[1], None
+        if options.share:
+            from referee.web.certificate import certificate_for
+
+            secure = stack.enter_context(network.listen_near(interface, port + 1))
+            listeners[secure] = certificate_for(addresses[0], library.folder)
+            sharing = Sharing(f"http://{addresses[0]}:{port}", secure.getsockname()[1])
+        thread = stack.enter_context(_serving(library, table, sharing, listeners))
+        link = f"http://{options.address or LOOPBACK}:{port}/" + (f"?key={sharing.host_key}" if sharing else "")
+        link += "#live" if table else ""
+        if sharing:
+            _invite(sharing, addresses[1:])
+        say(f"Games are kept in {library.folder}")
+        say(f"{'Your own link, which shows every game' if sharing else 'The referee is at'}: {link}")
+        if not options.no_open:  # in a thread, since a browser that runs in the terminal does not return
+            threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        yield thread
+
+
+@contextmanager
+def _serving(
+    library: Library, table: Table | None, sharing: Sharing | None, listeners: dict[socket.socket, Path | None]
+) -> Iterator[threading.Thread]:
+    """One application on one event loop, behind each listener. One that has a certificate speaks HTTPS."""
+    import uvicorn
+
+    from referee.web.app import make_app
+    from referee.web.live.tables import Tables
+
+    tables = Tables(library, table)
+    app, servers = make_app(library, tables, sharing), {}
+    for listener, certificate in listeners.items():
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=GOODBYE_S,
+            ssl_certfile=certificate,
+            lifespan="off" if certificate else "on",
+        )
+        servers[listener] = uvicorn.Server(config)
+
+    async def serve() -> None:
+        await asyncio.gather(*(server.serve([listener]) for listener, server in servers.items()))
+
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="server", daemon=True)
+    thread.start()
+    try:
+        yield thread
+    finally:
+        tables.closing = True
+        for server in servers.values():
+            server.should_exit = True
+        thread.join(2 * GOODBYE_S)
+
+
+def _invite(sharing: Sharing, other_addresses: list[str]) -> None:
+    import segno
+
+    # Drawn in black and white whatever the terminal's own colours, since many phones cannot read an inverted code.
+    coloured = sys.stderr is not None and sys.stderr.isatty()
+    rows = [list(row) for row in segno.make_qr(sharing.link).matrix_iter(border=2)]
+    for upper, lower in zip(rows[::2], [*rows[1::2], [0] * len(rows)], strict=True):
+        line = "".join(" ▄▀█"[2 * bool(top) + bool(bottom)] for top, bottom in zip(upper, lower, strict=True))
+        print(f"\x1b[30;107m{line}\x1b[0m" if coloured else line, file=sys.stderr)
+    say(f"Guests on this network scan the code, or open: {sharing.link}")
+    say(f"A phone that referees live is led to port {sharing.secure_port}, for HTTPS.")
+    if other_addresses:
+        say(f"If phones cannot connect, try --address {' or '.join(other_addresses)}.")

@@ -5,6 +5,7 @@ import ipaddress
 import re
 import secrets
 import socket
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -16,6 +17,10 @@ HOST = "host"  # the owner of the games that the host added
 GUEST_COOKIE = "referee-guest"
 COOKIE_S = 400 * 86400  # the longest that browsers allow; the guest's cookie is all that ties them to their games
 NO_KEY = "This referee is private. Scan its QR code, or ask for its link. The link changes each time that it starts."
+NO_SCOREBOARD = "This scoreboard's link is mistyped, or has been replaced. Ask the players for it."
+SCOREBOARD_COOKIE = "referee-scoreboard"
+SCOREBOARD_PATH = re.compile(r"(?:/api/page)?/scoreboard/([^/]*)")
+PAGE_FILES = ("/static/", "/fonts/")
 
 
 def _new_key() -> str:
@@ -27,6 +32,7 @@ class Sharing:
     """The keys of a shared server, which last until it stops."""
 
     address: str  # as guests reach it: "http://192.168.1.20:8642"
+    secure_port: int  # where the same is served over HTTPS
     guest_key: str = field(default_factory=_new_key)
     host_key: str = field(default_factory=_new_key)
 
@@ -54,10 +60,18 @@ class Visitor:
         return None if self.is_host else self.owner
 
 
-def admit(request: HTTPConnection, sharing: Sharing | None) -> Visitor:
-    """The visitor behind a request. Raises `ForbiddenError`."""
+def admit(request: HTTPConnection, sharing: Sharing | None, scoreboard_owner: Callable[[str], str | None]) -> Visitor:
+    """The visitor behind a request. Raises `ForbiddenError`, or what `scoreboard_owner` does.
+
+    A scoreboard's token opens its own paths, and by a cookie the files that every page is made of.
+    """
     _check_host(request, shared=sharing is not None)
     _check_origin(request)
+    path = request.scope["path"]
+    if found := SCOREBOARD_PATH.match(path):
+        if (owner := scoreboard_owner(found[1])) is None:
+            raise ForbiddenError(NO_SCOREBOARD)
+        return Visitor(owner, ((SCOREBOARD_COOKIE, found[1]),) if is_page(path) else ())
     if sharing is None:
         return Visitor(HOST)
     key_cookie = f"referee-key-{urlsplit(sharing.address).port}"  # cookies take no notice of ports
@@ -67,7 +81,14 @@ def admit(request: HTTPConnection, sharing: Sharing | None) -> Visitor:
         if any(secrets.compare_digest(key.encode(), each) for each in offered):
             cookies = () if kept == key else ((key_cookie, key),)
             return Visitor(HOST, cookies) if key == sharing.host_key else _guest(request, cookies)
+    if path.startswith(PAGE_FILES) and scoreboard_owner(request.cookies.get(SCOREBOARD_COOKIE, "")):
+        return Visitor("")
     raise ForbiddenError(NO_KEY)
+
+
+def is_page(path: str) -> bool:
+    """Whether people open this path themselves."""
+    return path == "/" or path.startswith("/scoreboard/")
 
 
 def _guest(request: HTTPConnection, cookies: tuple[tuple[str, str], ...]) -> Visitor:
@@ -95,7 +116,7 @@ def _check_origin(request: HTTPConnection) -> None:
     """A link on another site may open the page, and that is all."""
     headers = request.headers
     own = f"{request.scope['scheme']}://{headers['host']}".lower()
-    opens_page = request.scope["path"] == "/" and headers.get("sec-fetch-dest") == "document"
+    opens_page = is_page(request.scope["path"]) and headers.get("sec-fetch-dest") == "document"
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not opens_page
     if foreign or headers.get("origin", own).lower() != own:
         raise ForbiddenError("The referee answers only its own page, and not those of other sites.")

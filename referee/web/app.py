@@ -1,5 +1,6 @@
 """The whole application: the page, the API, and the answers to what goes wrong."""
 
+import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -27,7 +28,9 @@ from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS
 from referee.web.gate import Gate
 from referee.web.library import Library
-from referee.web.live.routes import live_routes
+from referee.web.live.links import Links
+from referee.web.live.routes import LiveRoutes
+from referee.web.live.tables import Tables
 from referee.web.pile.routes import pile_routes
 from referee.web.play.routes import play_routes
 from referee.web.printing.routes import printing_routes
@@ -42,28 +45,34 @@ FONTS = Path(__file__).parents[1] / "report" / "picture" / "fonts"  # the page i
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".otf": "font/otf"}
 
 
-def make_app(library: Library, sharing: Sharing | None = None) -> ASGIApp:
-    """The application for the games in a library."""
-    workers = Workers()
+def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -> ASGIApp:
+    """The application for the games in a library, and for those in play."""
+    workers, links = Workers(), Links(library.folder)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
 
     async def page(request: Request) -> Response:
         return FileResponse(STATIC / "index.html")
 
+    async def scoreboard(request: Request) -> Response:
+        return FileResponse(STATIC / "scoreboard.html")
+
     async def about(request: Request) -> Response:
         return JSONResponse(_about(request.state.visitor, sharing))
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        rounds = asyncio.create_task(tables.tend())
         yield
+        rounds.cancel()
         workers.close()
 
     routes = [
         Route("/", page),
+        Route("/scoreboard/{token}", scoreboard),
         Route("/api/about", about),
         *GameRoutes(library, workers).routes(),
-        *live_routes(library, workers),
+        *LiveRoutes(library, workers, tables, links, sharing).routes(),
         *pile_routes(library, workers),
         *play_routes(library, workers),
         *printing_routes(library, workers),
@@ -71,7 +80,7 @@ def make_app(library: Library, sharing: Sharing | None = None) -> ASGIApp:
         Mount("/fonts", StaticFiles(directory=FONTS)),
     ]
     handlers = dict.fromkeys((RefereeError, HTTPException, OSError, Exception), _failed)
-    return Gate(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), sharing)
+    return Gate(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), sharing, links)
 
 
 def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:
@@ -86,6 +95,7 @@ def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:
         "most_photo_bytes": MOST_PHOTO_BYTES,
         "page": {
             "invitation": invitation,
+            "secure_port": sharing and sharing.secure_port,
             "too_large": TOO_LARGE,
             "longest_name": LONGEST_NAME,
             "longest_note": LONGEST_NOTE,

@@ -5,9 +5,11 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from referee.web.access import COOKIE_S, Sharing, admit
+from referee.errors import NewerFormatError
+from referee.web.access import COOKIE_S, Sharing, admit, is_page
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, ForbiddenError
+from referee.web.live.links import Links
 
 HEADERS = {
     "content-security-policy": (
@@ -28,8 +30,8 @@ REFUSAL = (
 class Gate:
     """Turns away those who may not enter, and puts the others in the request's state as `visitor`."""
 
-    def __init__(self, app: ASGIApp, sharing: Sharing | None) -> None:
-        self._app, self._sharing = app, sharing
+    def __init__(self, app: ASGIApp, sharing: Sharing | None, links: Links) -> None:
+        self._app, self._sharing, self._links = app, sharing, links
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -38,14 +40,14 @@ class Gate:
         request, answer = HTTPConnection(scope), self._app
         cookies: tuple[tuple[str, str], ...] = ()
         try:
-            request.state.visitor = visitor = admit(request, self._sharing)
+            request.state.visitor = visitor = admit(request, self._sharing, self._links.owner_of)
             cookies = visitor.cookies
             if scope["path"] == "/" and "key" in request.query_params:  # keep the key out of the address bar
                 answer = RedirectResponse("/", 303)
-        except ForbiddenError as error:
+        except (ForbiddenError, NewerFormatError) as error:
             status = HTTP_STATUS[error.code]
             answer = JSONResponse(error_dict(error.code, str(error)), status)
-            if scope["path"] == "/":
+            if is_page(scope["path"]):
                 answer = HTMLResponse(REFUSAL.format(error), status)
 
         async def send_with_headers(message: Message) -> None:

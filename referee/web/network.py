@@ -32,6 +32,14 @@ def listen(address: str, port: int | None) -> socket.socket:
     raise UsageError(f"The referee cannot listen on {address}, port {candidate} ({cause}). Choose another with --port.")
 
 
+def listen_near(address: str, port: int) -> socket.socket:
+    """A listening socket on this port if it is free, or else on any. Raises `UsageError`."""
+    try:
+        return listen(address, port % 2**16)
+    except UsageError:
+        return listen(address, 0)
+
+
 def local_addresses() -> list[str]:
     """This machine's addresses, the likeliest to be on the room's network first. No packet is sent to find them."""
     adapters = ifaddr.get_adapters()

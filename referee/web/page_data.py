@@ -57,6 +57,7 @@ def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
         "kind": "game",
         "explanation": words.explanation(case),
         "caveat": words.caveat(case),
+        "ordered": case.ordered,
         "size": _rounded(case.reading.size_mm),
         "fold": _rounded([board.fold.start_mm, board.fold.end_mm]),
         "zones": [_rounded(zone) for zone in no_play_zones(board.area_mm, board.fold)],

@@ -8,7 +8,8 @@ import { openReplay } from "./replay.js";
 import { askToDelete, reportWrongRuling, save } from "./saving.js";
 import { shapeIcon, shotChip, signOf, tagOf } from "./signs.js";
 
-const card = (kind, title, ...content) => html("section", { class: `card ${kind}` }, html("h2", {}, title), content);
+export const card = (kind, title, ...content) =>
+  html("section", { class: `card ${kind}` }, html("h2", {}, title), content);
 
 export const notesCard = (title, notes) =>
   notes.length > 0 &&
@@ -132,7 +133,7 @@ export function openShape(session, id) {
     shapeIcon(shape),
     html("p", {}, `${session.titleOf(shape.owner)}’s ${shape.kind} ${state}.`),
   );
-  const dialog = openDialog(`Shape ${id}`, [about, button("Not a shape", drop)]);
+  const dialog = openDialog(`Shape ${id}`, [about, button("Not a shape", drop)], { kind: "one-shape" });
 }
 
 export const pointButton = (session, label, kind, attributes) =>

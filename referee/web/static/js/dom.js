@@ -63,6 +63,7 @@ const ICONS = {
   forward: "m9 5 7 7-7 7",
   undo: "M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   play: "M8 5v14l11-7z",
+  pause: "M9 5v14M15 5v14",
   plus: "M5 12h14M12 5v14",
   minus: "M5 12h14",
 };

@@ -4,6 +4,7 @@ import { pictureUrl } from "./api.js";
 import * as cards from "./cards.js";
 import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
+import { recapCard } from "./live/recap.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
 import { sheetCard } from "./sheet.js";
@@ -73,6 +74,7 @@ function wholeGame(session, sheet) {
   const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
   return {
     first: [
+      recapCard(session),
       cards.newsCard(session),
       cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),
       cards.contestedCard(session),

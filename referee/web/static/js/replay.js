@@ -26,14 +26,20 @@ export function replayOf(shot, patchUrl, sheet) {
   };
 }
 
+/** The replay of one of a game's shots. `urlOf` gives the addresses of its pictures. */
+export function shotReplay(game, shot, urlOf = pictureUrl) {
+  const { colour } = game.page.players.find((each) => each.id === shot.by);
+  const sheet = { url: urlOf(game, "sheet.jpg"), size: game.page.size, colour };
+  return replayOf(shot, urlOf(game, `${shot.id}-mark.jpg`, shot.evidence.box), sheet);
+}
+
 /** All that is shown of one shot of the open game, or null if it has gone. */
 export function shotView(session, id) {
   const { game } = session;
   const shot = game.page.shots?.find((each) => each.id === id);
   if (!shot) return null;
   const player = game.page.players.find((each) => each.id === shot.by);
-  const sheet = { url: pictureUrl(game, "sheet.jpg"), size: game.page.size, colour: player.colour };
-  const replay = replayOf(shot, pictureUrl(game, `${id}-mark.jpg`, shot.evidence.box), sheet);
+  const replay = shotReplay(game, shot, session.urlOf);
   return { ...replay, title: `${player.title}’s shot ${id}`, parts: [replay.element, account(session, shot)] };
 }
 
@@ -78,7 +84,7 @@ export function openReplay(session, firstId) {
 }
 
 function account(session, shot) {
-  const { game } = session;
+  const { game, urlOf = pictureUrl } = session;
   const callButton = ([call, label]) =>
     button(label, () => session.correct({ kind: "call", id: shot.id, call }), {
       "aria-pressed": String(shot.call === call),
@@ -87,7 +93,7 @@ function account(session, shot) {
     "figure",
     { class: "dot" },
     html("img", {
-      src: pictureUrl(game, `${shot.id}-dot.jpg`),
+      src: urlOf(game, `${shot.id}-dot.jpg`),
       alt: `The dot of ${shot.id}, enlarged`,
       width: 64,
       height: 64,
@@ -117,8 +123,8 @@ function account(session, shot) {
     html(
       "div",
       { class: "row" },
-      photoButton("Add a closer photo", (file) => session.addPhoto("closer", file)),
-      button("Not a shot", drop),
+      session.addPhoto && photoButton("Add a closer photo", (file) => session.addPhoto("closer", file)),
+      button(session.addPhoto ? "Not a shot" : "Take the shot back", drop),
       game.undo && button([icon("undo"), `Undo ${game.undo}`], () => session.undo(), { "data-key": "undo in replay" }),
     ),
   );

@@ -4,7 +4,7 @@ import { about } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { html, toggle } from "./dom.js";
 
-export function openSettings(session) {
+export function openSettings(session, doneLabel = "Rule again") {
   const { settings, page } = session.game;
   // The rules are sent only if they are picked, so that a printed board's own stay in force.
   const chosen = { ...settings, rules: undefined };
@@ -47,7 +47,7 @@ export function openSettings(session) {
         (on) => (chosen.unseen = on ? "miss" : "mirror"),
       ),
     ),
-    html("button", { class: "primary" }, "Rule again"),
+    html("button", { class: "primary" }, doneLabel),
   );
   const dialog = openDialog("Rules and names", form);
 }

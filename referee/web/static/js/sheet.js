@@ -7,6 +7,7 @@ import { Viewport } from "./viewport.js";
 
 const REACH_PX = 26; // of a tap: a finger is this far out
 const AROUND_MM = 25; // shown on each side of a place, so that it can be found on the paper
+const DOT_MM = 2.5; // in a sketch
 const KEYS = {
   hit: "Hit",
   miss: "Miss",
@@ -17,10 +18,13 @@ const KEYS = {
   new: "New",
 };
 
-/** The card, `draw`, which redraws it for a game without losing the zoom, and `show`, which zooms in on outlines. */
-export function sheetCard({ onShot, onShape }) {
+/**
+ * The card, `draw`, which redraws it for a game without losing the zoom, and `show`, which zooms in on outlines.
+ * With `asSketch` the ink is drawn from what was read, and the photo is not shown.
+ */
+export function sheetCard({ onShot, onShape, urlOf = pictureUrl, asSketch = false }) {
   let page, drawnSight;
-  const paper = svg("image", { preserveAspectRatio: "none" });
+  const paper = asSketch ? svg("g", { class: "sketch" }) : svg("image", { preserveAspectRatio: "none" });
   const rulings = svg("g", { class: "rulings", "aria-hidden": "true" });
   const legend = html("ul", { class: "legend", "aria-label": "Key to the sheet" });
   const viewport = new Viewport("The sheet. Its shots are listed under each player.", (point) => {
@@ -43,9 +47,10 @@ export function sheetCard({ onShot, onShape }) {
       drawnSight = page.sight;
       paper.setAttribute("width", page.size[0]);
       paper.setAttribute("height", page.size[1]);
-      paper.setAttribute("href", pictureUrl(game, "sheet.jpg"));
+      paper.setAttribute("href", urlOf(game, "sheet.jpg"));
       viewport.fit([0, 0, ...page.size]);
     }
+    if (asSketch) replace(paper, sketch(page));
     replace(rulings, overlay(game));
     const used = Object.keys(KEYS).filter((name) => rulings.querySelector(`.sign.${name}`));
     const key = (drawing, words) =>
@@ -68,6 +73,18 @@ export function sheetCard({ onShot, onShape }) {
     viewport.canvas.focus({ preventScroll: true });
   }
   return { element, draw, show };
+}
+
+function sketch({ size, players, shapes, shots }) {
+  const pen = (id) => ({ "--pen": players.find((player) => player.id === id).colour });
+  return [
+    svg("rect", { width: size[0], height: size[1] }),
+    shapes.map(({ owner, rings }) => svg("path", { class: "line", d: pathOf(rings), ...pen(owner) })),
+    shots.map(({ by, dot: [cx, cy], mark, evidence }) => [
+      svg("circle", { cx, cy, r: DOT_MM / 2, ...pen(by) }),
+      mark && evidence.seen && svg("path", { d: pathOf([evidence.edge]), ...pen(by) }),
+    ]),
+  ];
 }
 
 function overlay({ page, new: news }) {

@@ -12,6 +12,8 @@ const LEANED = 0.62; // of the enlarged view's width
 const UNITS = 360; // the stage's width in the units of its lines and of its ruler
 const TICKS_MM = [1, 2, 5, 10, 20, 50];
 
+let made = 0; // two stages may be on the page at once, and each needs ids of its own
+
 const ease = (share) => share * share * (3 - 2 * share);
 const during = ([start, end], time) => clamp((time - start) / (end - start), 0, 1);
 const between = (from, to, share) => from.map((value, axis) => value + (to[axis] - value) * share);
@@ -47,14 +49,16 @@ export function stage(shot, patchUrl, sheet) {
   const trail = flies && svg("path", { class: "trail", d: `M${shot.dot}Q${arcTop(shot)} ${shot.mark}`, pathLength: 1 });
   const ball = flies && svg("circle", { class: "ball" });
   const [mark, region] = [pathOf([edge]), pathOf(inside)];
+  const [hatchId, clipId] = [`inside-${++made}`, `within-${made}`];
   const scene = svg(
     "svg",
     {
       role: "img",
       "aria-label": `${shot.mark === null ? "The dot" : "The mark against the outline"}, enlarged`,
       "--pen": sheet?.colour,
+      "--hatching": `url(#${hatchId})`,
     },
-    svg("defs", {}, hatch("inside", near.span / 26), svg("clipPath", { id: "within" }, svg("path", { d: region }))),
+    svg("defs", {}, hatch(hatchId, near.span / 26), svg("clipPath", { id: clipId }, svg("path", { d: region }))),
     flies &&
       svg("image", { href: sheet.url, width: sheet.size[0], height: sheet.size[1], preserveAspectRatio: "none" }),
     patch,
@@ -64,7 +68,7 @@ export function stage(shot, patchUrl, sheet) {
       "g",
       { class: "measurement" },
       ["wash", "hatched", "halo", "boundary"].map((part) => svg("path", { class: part, d: region })),
-      close && svg("path", { class: "overlap", d: mark, "clip-path": "url(#within)" }),
+      close && svg("path", { class: "overlap", d: mark, "clip-path": `url(#${clipId})` }),
       svg("path", { class: "halo", d: mark }),
       svg("path", { class: seen ? "edge" : "edge unseen", d: mark, pathLength: 1 }),
       gauge && svg("path", { class: "span", d: `M${gauge.join("L")}` }),

@@ -1,0 +1,51 @@
+"""What is said aloud. Players are waiting, so it is far shorter than what is written."""
+
+from referee.game.board import opponent
+from referee.game.wording import counted
+from referee.keeping.readings import Json
+from referee.report import words
+from referee.report.case import Case
+
+PHRASES = {
+    "camera-lost": "The picture is lost.",
+    "camera-back": "The picture is back.",
+    "undo": "Taken back.",
+    "restore": "It counts again.",
+    "withdrawn": "The dot does not count.",
+    "resumed": "The game goes on.",
+}
+READ_OUT = ("foul", "toss", "paused", "unpaused")
+VERBS = {"hit": "hits", "miss": "misses"}
+
+
+def spoken(event: Json, case: Case, faults: list[str]) -> str | None:
+    """The words for an event of the game that has come to `case`, or None if it passes in silence."""
+    kind, state = event["event"], case.judgement.outcome.state
+    if kind in READ_OUT:
+        return str(event["message"])
+    if kind == "shot":
+        return _shot(event, case)
+    if kind == "call":
+        return f"The players call it: {event['ruling']}."
+    if kind == "ready":
+        return f"Check the sheet. {faults[0]}" if faults else "Ready."
+    if kind in ("outcome", "end"):
+        if state == "in-progress":
+            return words.explanation(case)
+        return f"{words.headline(case)}!" if case.judgement.certain else f"{words.headline(case)}, but it is not sure."
+    return None if kind == "resumed" and state != "in-progress" else PHRASES.get(kind)
+
+
+def _shot(event: Json, case: Case) -> str:
+    shot, titles = event["shot"], case.players.titles
+    if shot["ruling"] == "void":
+        return f"{titles[shot['by']]}'s shot is void."
+    other = opponent(shot["by"])
+    left = event["shapes_left"][other]
+    sentences = (
+        not shot["mark_seen"] and "No mark shows.",
+        shot["contested"] and "Close call.",
+        f"{titles[shot['by']]} {VERBS[shot['ruling']]}.",
+        shot["ruling"] == "hit" and left and f"{titles[other]} has {counted(left, 'shape')} left.",
+    )
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,68 @@
+"""A live game at one moment, in the form that the page draws kept games from."""
+
+import hashlib
+import threading
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from referee.keeping.readings import Json
+from referee.live.steps import State
+from referee.photo import Photo, load_photo
+from referee.web.games import KeptPhoto, Ruled, Settings, with_settled_names
+from referee.web.live.keeping import as_kept
+from referee.web.page_data import page_dict
+from referee.web.pictures import picture
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    """Each part is made once, for all the pages that follow the table."""
+
+    state: State
+
+    @cached_property
+    def photo(self) -> Photo:
+        return load_photo(self.state.scan.jpeg)
+
+    @cached_property
+    def ruled(self) -> Ruled:
+        """Its sight is named after the scan, so that a browser keeps its pictures until there is another."""
+        name = hashlib.sha256(self.state.scan.jpeg).hexdigest()[:16]
+        game = with_settled_names(as_kept(self.state, "", KeptPhoto(name, self.photo.size_px)))
+        return Ruled.of(replace(game, step=replace(game.step, sight=replace(game.step.sight, id=name))))
+
+    @cached_property
+    def settings(self) -> Settings:
+        """With only the names that people gave."""
+        game = self.ruled.game
+        given = replace(game.settings, names=self.state.game.terms.names)
+        return with_settled_names(replace(game, settings=given)).settings
+
+    @cached_property
+    def page(self) -> Json:
+        """Of a dot that waits, it has the place and nothing more."""
+        dots = [
+            {"id": "dot", "by": each.by, "dot": np.round(each.dot.centre_mm, 3).tolist()}
+            for each in self.state.game.pending
+        ]
+        return page_dict(self.ruled) | {"pending": dots}
+
+    def picture(self, name: str) -> bytes:
+        """Raises `NotFoundError`."""
+        return picture(self.ruled, lambda _: self.photo, name)
+
+
+class Stills:
+    """Holds the still of a table's newest state. It may be used from several threads."""
+
+    def __init__(self) -> None:
+        self._newest: Still | None = None
+        self._lock = threading.Lock()
+
+    def of(self, state: State) -> Still:
+        with self._lock:
+            if self._newest is None or self._newest.state is not state:
+                self._newest = Still(state)
+            return self._newest

@@ -1,0 +1,120 @@
+"""The tables of one server: one for each visitor, loaded while it is in use, and fed by one camera at a time."""
+
+import asyncio
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from referee.errors import StorageError, TooLargeError, UsageError
+from referee.live.journal import Journal
+from referee.live.sources import Frame, Outage
+from referee.live.table import Setting, Table
+from referee.photo import load_photo
+from referee.report.case import Terms
+from referee.web.access import HOST
+from referee.web.errors import BusyError
+from referee.web.library import Library
+from referee.web.live.keeping import keep
+from referee.web.live.still import Stills
+from referee.web.workers import Lane
+
+MOST_CAMERAS = 4  # each holds up to 100 MB of frames, and wants a core for a moment after every fold
+LONGEST_SIDE_PX = 4096  # of a frame; the page reduces a larger one
+SILENCE_S = 6.0  # with no frame for so long, a camera is lost: a reloaded page is back sooner
+IDLE_S = 120.0  # after which a table with no camera gives up its memory, and is read from its journal when wanted
+ROUND_S = 1.0
+
+NO_FRAMES = "No picture is coming from the camera. The game is saved, and goes on when the picture is back."
+HAS_A_CAMERA = "This table has the camera of `referee watch`, and takes no other."
+ALL_BUSY = f"The referee follows up to {MOST_CAMERAS} live games at once, and has that many. Try again after one."
+
+
+@dataclass(eq=False)
+class Place:
+    """A table, with what the page needs to know of it."""
+
+    table: Table
+    has_own_camera: bool = False  # the command feeds it
+    camera: str | None = None  # the page that feeds it
+    used_s: float = field(default_factory=time.monotonic)
+    looking: asyncio.Lock = field(default_factory=asyncio.Lock)
+    stills: Stills = field(default_factory=Stills)
+    id: str = field(default_factory=lambda: secrets.token_hex(4))  # of this loading
+    loaded_s: float = field(default_factory=time.monotonic)
+    told_before: int = 0  # how many of its events are from before this loading
+
+    @property
+    def is_fed(self) -> bool:
+        """Whether frames are coming."""
+        return self.has_own_camera or self.camera is not None
+
+
+class Tables:
+    """Only the event loop may use it. `watched` is a table that the command feeds, and becomes the host's."""
+
+    def __init__(self, library: Library, watched: Table | None = None) -> None:
+        self.closing = False  # any thread may set it, to end the waits for news
+        self._library, self._lane = library, Lane(MOST_CAMERAS, "camera")
+        self._places = {HOST: Place(watched, has_own_camera=True)} if watched else {}
+        self._loading = asyncio.Lock()
+
+    async def of(self, owner: str) -> Place:
+        """A visitor's table, with the game that it last had. Raises `NewerFormatError`."""
+        async with self._loading:
+            if owner not in self._places:
+                self._places[owner] = await asyncio.to_thread(self._load, owner)
+            return self._places[owner]
+
+    def connect(self, place: Place, camera: str, terms: Terms) -> None:
+        """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
+        if place.has_own_camera:
+            raise UsageError(HAS_A_CAMERA)
+        if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= MOST_CAMERAS:
+            raise BusyError(ALL_BUSY)
+        place.camera, place.used_s = camera, time.monotonic()
+        place.table.watcher.terms = terms
+
+    async def see(self, place: Place, jpeg: bytes, taken_s: float) -> None:
+        """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
+
+        def look() -> None:
+            photo = load_photo(jpeg)
+            if max(photo.size_px) > LONGEST_SIDE_PX:
+                raise TooLargeError(f"A frame may be up to {LONGEST_SIDE_PX} pixels long.")
+            place.table.see(Frame(photo.pixels, taken_s - place.loaded_s))
+
+        async with place.looking:
+            await self._lane.run(look)
+            place.used_s = time.monotonic()
+
+    async def tend(self) -> None:
+        """Go the rounds until cancelled."""
+        try:
+            while True:
+                await asyncio.sleep(ROUND_S)
+                await self.go_round(time.monotonic())
+        finally:
+            self._lane.close()
+
+    async def go_round(self, now_s: float) -> None:
+        """Give up the cameras that have fallen silent, and unload the tables that are idle."""
+        for owner, place in list(self._places.items()):
+            if place.has_own_camera or place.looking.locked():
+                continue
+            if place.camera is None and now_s - place.used_s > IDLE_S:
+                del self._places[owner]
+            elif place.camera and now_s - place.used_s > SILENCE_S:
+                place.camera = None
+                async with place.looking:
+                    with suppress(StorageError):  # the next frame meets the same fault, and has a page to tell
+                        await self._lane.run(partial(place.table.see, Outage(NO_FRAMES)))
+
+    def _load(self, owner: str) -> Place:
+        journal = Journal(self._library.folder / "live" / f"page-{owner}.zip")
+        table = Table(Setting(journal=journal, keep=partial(keep, self._library, owner)))
+        standing = table.standing
+        pauses = [event["event"] for event in standing.events if event["event"] in ("paused", "unpaused")]
+        table.standing = replace(standing, paused=pauses[-1:] == ["paused"])
+        return Place(table, told_before=standing.announced if standing.state else 0)

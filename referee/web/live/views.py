@@ -1,0 +1,140 @@
+"""All that the live screen and the read-only scoreboard draw and say. Nothing here knows where a dot will land."""
+
+from referee.game.board import PLAYERS
+from referee.game.wording import listed
+from referee.keeping.readings import Json
+from referee.live import events
+from referee.live.game import LiveGame
+from referee.live.table import Standing, Table
+from referee.report import words
+from referee.web.games import Settings
+from referee.web.live.speech import spoken
+from referee.web.live.still import Still
+from referee.web.live.tables import LONGEST_SIDE_PX, NO_FRAMES, Place
+from referee.web.settings import settings_dict
+
+MOST_NEWS = 12  # more events than one look gives, even when it catches up
+FOUL_IN_VIEW = 2  # shots: the one that a foul belongs to, and the reply. Then the players have let it pass
+CHECKS = {"whole": "Whole sheet", "near": "Near", "sharp": "Sharp", "lit": "Well lit"}
+FRESH_SHEET = "A fresh sheet starts a new game."
+
+
+def version(place: Place, *, with_guide: bool) -> str:
+    """What changes whenever a view does."""
+    table = place.table
+    guide = hash((table.watcher.guide, table.watcher.terms.agreement, _size_px(table))) if with_guide else 0
+    return f"{place.id}.{table.standing.revision}.{place.is_fed:d}.{guide:x}"
+
+
+def scoreboard_view(place: Place) -> Json:
+    """The score and the calls, for anyone who has the link."""
+    return {"version": version(place, with_guide=False)} | _board(place, place.table.standing)
+
+
+def screen_view(place: Place) -> Json:
+    """The same, with the framing guide and all that the players can decide."""
+    stamp, table = version(place, with_guide=True), place.table
+    standing = table.standing
+    view = {"version": stamp, "has_own_camera": place.has_own_camera, "longest_side_px": LONGEST_SIDE_PX}
+    view |= _board(place, standing) | {"guide": _guide(table) if place.is_fed and not standing.outage else None}
+    view["warnings"] = [event["message"] for event in standing.events if event["event"] == "warning"][-1:]
+    if standing.state is None:
+        return view | {"game": {"settings": settings_dict(settings_of(place)), "page": {}}}
+    still, game = place.stills.of(standing.state), standing.state.game
+    return view | {
+        "game": {"id": game.id, "settings": settings_dict(still.settings), "page": still.page, "new": []},
+        "open_fouls": _open_fouls(standing, game),
+        "undone": list(game.terms.corrections.dropped),
+        "is_kept": bool(game.reading.shots) and (game.ended or game.is_decided),
+    }
+
+
+def settings_of(place: Place) -> Settings:
+    """Those of the game, or of the next one."""
+    state, terms = place.table.standing.state, place.table.watcher.terms
+    return place.stills.of(state).settings if state else Settings(terms.agreement, terms.names)
+
+
+def _board(place: Place, standing: Standing) -> Json:
+    outage = standing.outage or (None if place.is_fed else NO_FRAMES)
+    view = {"table": place.id, "announced": standing.announced, "paused": standing.paused}
+    if standing.state is None:
+        headline = "Paused" if standing.paused else "Waiting for a sheet"
+        view |= {"outage": outage if place.has_own_camera else None}
+        return view | {"headline": headline, "line": "", "board": None, "news": []}
+    still, game = place.stills.of(standing.state), standing.state.game
+    page, is_over = still.page, game.ended or game.is_decided
+    turn = None if is_over else game.pending[0].by if game.pending else game.turn
+    faults = [] if game.has_begun else [warning["message"] for warning in page["warnings"]]
+    players = [
+        {key: player[key] for key in ("id", "title", "colour", "won", "tally")}
+        | {"left": len(game.case.judgement.standing(player["id"])), "to_play": player["id"] == turn}
+        for player in page["players"]
+    ]
+    board = {key: page[key] for key in ("sight", "size", "shapes", "shots")} | {"id": game.id, "players": players}
+    board |= {"faults": faults, "caveat": page["caveat"] if is_over else None}
+    board["fouls"] = [foul["message"] for foul in _open_fouls(standing, game) if foul["in_view"]]
+    headline, line = _heading(game, next((player["title"] for player in players if player["to_play"]), None))
+    return view | {
+        "outage": None if game.ended else outage,
+        "headline": "Paused" if standing.paused else headline,
+        "line": "The referee is not looking, and will catch up." if standing.paused else line,
+        "board": board,
+        "news": _news(place, standing, still, faults),
+    }
+
+
+def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
+    case = game.case
+    if game.ended or game.is_decided:
+        headline = words.headline(case) if game.is_decided else "The game was left unfinished"
+        return headline + "?" * (not game.ended), f"{words.explanation(case)} {FRESH_SHEET * game.ended}".strip()
+    if game.pending:
+        inked = listed([case.players.titles[p] for p in PLAYERS if any(each.by == p for each in game.pending)])
+        covered = all(each.folded for each in game.pending)
+        return f"{due} to play", "Lay the sheet open, hands off." if covered else f"A dot by {inked}. Fold and press."
+    line = words.explanation(case) if case.judgement.outcome.reason == "reply-owed" else "Ink a dot, fold and press."
+    return f"{due} to play" if due else "Either may play" if case.judgement.rulings else "Either may start", line
+
+
+def _news(place: Place, standing: Standing, still: Still, faults: list[str]) -> list[Json]:
+    """The last events since the table was loaded, numbered so that a page tells each once."""
+    recent = standing.events[-MOST_NEWS:]
+    return [
+        {"number": number, "shot": event.get("shot", {}).get("id"), "say": spoken(event, still.state.game.case, faults)}
+        for number, event in enumerate(recent, standing.announced - len(recent) + 1)
+        if number > place.told_before
+    ]
+
+
+def _open_fouls(standing: Standing, game: LiveGame) -> list[Json]:
+    kinds = [event["event"] for event in standing.events]
+    shots_since = [kinds[place:].count("shot") for place, kind in enumerate(kinds) if kind == "foul"]
+    fresh = sum(count < FOUL_IN_VIEW for count in shots_since)
+    return [
+        {
+            "number": number,
+            "message": events.foul_words(game, foul),
+            "in_view": not game.ended and (number > len(game.fouls) - fresh or (game.is_decided and bool(foul.shape))),
+        }
+        for number, foul in enumerate(game.fouls, 1)
+        if not foul.decided
+    ]
+
+
+def _guide(table: Table) -> Json:
+    guide = table.watcher.guide
+    return {
+        "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
+        "advice": guide.advice,
+        "size_px": _size_px(table),
+        **table.straightener.as_taken({"corners_px": guide.corners_px}),
+    }
+
+
+def _plain(met: object) -> bool | None:
+    return None if met is None else bool(met)
+
+
+def _size_px(table: Table) -> tuple[int, ...] | None:
+    return table.frame and table.frame.pixels.shape[1::-1]
