@@ -19,7 +19,8 @@ Lean: TypeAlias = Literal["short", "long", "left", "right"]
 FARTHEST_MISS_MM = 45.0  # from a shape's middle; a mark that is farther from all of them could be meant for any
 CLEARLY_NEARER = 1.3  # a miss is meant for a shape if the next is this many times as far
 # For each of two directions and two players, so that under 10% of games between unbiased players get a false claim.
-FALSE_CLAIM = 0.02
+# Edges and neighbours skew even a fair player's errors a little, and at 0.02 some simulated games came to 9%.
+FALSE_CLAIM = 0.016
 FEWEST_SHOTS = 7  # fewer fall all to one side by chance more often than that
 LEAST_BIAS_MM = 2.0  # a smaller one is about a dot's width, and nobody could correct it
 
