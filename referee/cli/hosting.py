@@ -27,17 +27,23 @@ def open_library(folder: Path | None) -> Library:
     return Library(folder or data_folder())
 
 
+def shared_addresses(options: argparse.Namespace) -> list[str]:
+    """Where guests may reach the page, the likeliest first. Raises `UsageError`."""
+    if options.address and not options.share:
+        raise UsageError("--address says where to share the page, so it needs --share.")
+    addresses = ([options.address] if options.address else network.local_addresses()) if options.share else []
+    if options.share and not addresses:
+        raise UsageError("This machine is on no network, so the page cannot be shared. Join the phones' Wi-Fi first.")
+    return addresses
+
+
 @contextmanager
 def showing(library: Library, table: Table | None, options: argparse.Namespace) -> Iterator[threading.Thread]:
     """Serve the page from a thread. A table that the caller feeds is the host's live screen, which is then opened.
 
     Raises `UsageError` or `StorageError`.
     """
-    if options.address and not options.share:
-        raise UsageError("--address says where to share the page, so it needs --share.")
-    addresses = ([options.address] if options.address else network.local_addresses()) if options.share else []
-    if options.share and not addresses:
-        raise UsageError("This machine is on no network, so the page cannot be shared. Join the phones' Wi-Fi first.")
+    addresses = shared_addresses(options)
     interface = (options.address or EVERY_ADDRESS) if options.share else LOOPBACK
     with ExitStack() as stack:
         plain = stack.enter_context(network.listen(interface, options.port))
@@ -56,7 +62,8 @@ def showing(library: Library, table: Table | None, options: argparse.Namespace) 
             _invite(sharing, addresses[1:])
         say(f"Games are kept in {library.folder}")
         say(f"{'Your own link, which shows every game' if sharing else 'The referee is at'}: {link}")
-        if not options.no_open:  # in a thread, since a browser that runs in the terminal does not return
+        is_for_a_program = table and options.json and not options.open
+        if not (options.no_open or is_for_a_program):  # in a thread: a browser in the terminal does not return
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         yield thread
 

@@ -27,8 +27,9 @@ def add_page_arguments(parser: argparse._ActionsContainer) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Serve until stopped."""
-    from referee.cli.hosting import open_library, showing
+    from referee.cli.hosting import open_library, shared_addresses, showing
 
+    shared_addresses(options)  # wrong usage makes no data folder
     with showing(open_library(options.data), None, options) as server:
         say("Press Ctrl+C to stop." if options.share else "Press Ctrl+C to stop. To use it from a phone, add --share.")
         while server.is_alive():

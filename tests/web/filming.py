@@ -17,12 +17,10 @@ FPS = 10
 
 
 @cache
-def jpegs() -> list[bytes]:
-    video, found = cv2.VideoCapture(str(CLIP)), []
-    assert video.get(cv2.CAP_PROP_FPS) == FPS
-    while (frame := video.read()[1]) is not None:
-        found.append(cv2.imencode(".jpg", frame)[1].tobytes())
-    return found
+def frame_at(t: float) -> bytes:
+    video = cv2.VideoCapture(str(CLIP))
+    video.set(cv2.CAP_PROP_POS_FRAMES, round(t * FPS))
+    return cv2.imencode(".jpg", video.read()[1])[1].tobytes()
 
 
 def after_shot_s(count: int) -> float:
@@ -30,15 +28,11 @@ def after_shot_s(count: int) -> float:
     return TRUTH["shots"][count - 1]["t_clear"] + 0.3 if count else 0.0
 
 
-def name_of(player: str) -> str:
-    return TRUTH["pens"][player].capitalize()
-
-
-def show(api, t: float, until, camera: str = "test") -> dict:
+def show(api, t: float, until) -> dict:
     """Hold one frame before the referee until its view passes a test."""
-    api.put(f"{LIVE}/cameras/{camera}").raise_for_status()
+    api.put(f"{LIVE}/cameras/test").raise_for_status()
     for _ in range(300):
-        ok(api.post(f"{LIVE}/cameras/{camera}", content=jpegs()[round(t * FPS)]))
+        ok(api.post(f"{LIVE}/cameras/test", content=frame_at(t)))
         if until(view := ok(api.get(LIVE))):
             return view
     raise AssertionError(view)
@@ -54,15 +48,15 @@ class FakeCamera:
         self._path, self._video, self._shown = path, cv2.VideoCapture(str(CLIP)), 0
         first = self._video.read()[1]
         self._head = f"YUV4MPEG2 W{first.shape[1]} H{first.shape[0]} F{FPS}:1 Ip A1:1 C420jpeg\nFRAME\n".encode()
-        self._player = threading.Thread(target=self._write, args=(first,))
+        self._player = None
         path.touch()
-        self._player.start()
-        self._player.join()
+        self._write(first)
         self.flags = "--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={path}"
 
     def play_to(self, t: float) -> None:
         """Start playing on at the clip's own speed, to hold the frame of this moment."""
-        self._player.join()
+        if self._player:
+            self._player.join()
         self._player = threading.Thread(target=self._play, args=(round(t * FPS),), daemon=True)
         self._player.start()
 

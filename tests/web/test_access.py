@@ -1,17 +1,23 @@
 """Who is let in. Every request here goes to a server of the tests' own, on loopback."""
 
+import ipaddress
 import queue
+import ssl
 import webbrowser
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import cv2
+import httpx
 import numpy as np
 import platformdirs
 import pytest
-import uvicorn
+from cryptography import x509
 
-from referee.cli import main
+from referee.cli import main, serve
 from referee.report.files import encode
 from referee.web import network
+from referee.web.certificate import certificate_for
 from referee.web.network import listen, ranked
 from tests.web.calls import at, ok, refusal, start
 
@@ -88,17 +94,21 @@ def test_the_rooms_network_is_offered_first():
     assert ranked(adapters) == ["10.0.0.7", "172.17.0.1", "169.254.3.3"]
 
 
+def press_ctrl_c(seconds):
+    raise KeyboardInterrupt
+
+
 @pytest.mark.parametrize(("options", "address"), [([], "127.0.0.1"), (["--share"], "0.0.0.0")])
 def test_only_sharing_asks_for_the_network_and_the_hosts_page_opens(options, address, monkeypatch, tmp_path, capsys):
     asked, opened = [], queue.Queue()
     monkeypatch.setattr(network, "listen", lambda wanted, port: asked.append(wanted) or listen("127.0.0.1", 0))
     monkeypatch.setattr(network, "local_addresses", lambda: ["192.168.1.20"])
     monkeypatch.setattr(platformdirs, "user_data_path", lambda name, appauthor: tmp_path / name)
-    monkeypatch.setattr(uvicorn.Server, "run", lambda server, sockets: None)
+    monkeypatch.setattr(serve, "time", SimpleNamespace(sleep=press_ctrl_c))
     monkeypatch.setattr(webbrowser, "open", opened.put)
-    assert main(["serve", *options]) == 0
+    assert main(["serve", *options]) == 130
     link, said = opened.get(timeout=60), capsys.readouterr().err
-    assert (asked, link.startswith("http://127.0.0.1:"), link in said) == ([address], True, True)
+    assert (set(asked), link.startswith("http://127.0.0.1:"), link in said) == ({address}, True, True)
     assert ("http://192.168.1.20:" in said, "?key=" in link) == (bool(options),) * 2
     assert (tmp_path / "paper-referee" / "games.sqlite").exists()
 
@@ -108,3 +118,33 @@ def test_a_taken_port_and_a_lone_address_are_explained(server, tmp_path, capsys)
     assert "Choose another with --port" in capsys.readouterr().err
     assert main(["serve", "--address", "127.0.0.1"]) == 2
     assert "needs --share" in capsys.readouterr().err
+
+
+def test_a_guest_is_the_same_guest_over_https(shared, connect):
+    guest = entered(connect, shared, shared.links[0])
+    game, port = start(guest, BLANK), ok(guest.get("/api/about"))["page"]["secure_port"]
+    trust = ssl.create_default_context(cafile=shared.data / "https" / "certificate.pem")
+    with httpx.Client(base_url=f"https://127.0.0.1:{port}", verify=trust, trust_env=False, timeout=120) as secure:
+        assert refusal(secure.get("/api/games"))[:2] == (403, "forbidden")
+        secure.cookies = guest.cookies
+        assert [entry["id"] for entry in ok(secure.get("/api/games"))["games"]] == [game["id"]]
+
+
+def test_the_certificate_is_private_suits_ios_and_is_renewed_only_when_it_must_be(tmp_path):
+    path = certificate_for("192.168.1.20", tmp_path)
+    first = path.read_bytes()
+    made = x509.load_pem_x509_certificate(first)
+    extension = made.extensions.get_extension_for_class
+    assert (path.stat().st_mode & 0o777, made.signature_hash_algorithm.name) == (0o600, "sha256")
+    assert list(extension(x509.SubjectAlternativeName).value) == [x509.IPAddress(ipaddress.ip_address("192.168.1.20"))]
+    assert list(extension(x509.ExtendedKeyUsage).value) == [x509.OID_SERVER_AUTH]
+    assert not extension(x509.BasicConstraints).value.ca
+    assert made.not_valid_after_utc - made.not_valid_before_utc <= timedelta(398)
+
+    def after(days, address):
+        return certificate_for(address, tmp_path, datetime.now(UTC) + timedelta(days)).read_bytes()
+
+    assert after(300, "192.168.1.20") == first
+    assert len({first, after(363, "192.168.1.20"), after(363, "10.0.0.7"), after(0, "10.0.0.7")}) == 4
+    path.write_bytes(path.read_bytes()[100:])
+    ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate_for("10.0.0.7", tmp_path))

@@ -5,6 +5,7 @@ from referee.game.wording import listed
 from referee.keeping.readings import Json
 from referee.live import events
 from referee.live.game import LiveGame
+from referee.live.guide import NO_GAME
 from referee.live.table import Standing, Table
 from referee.report import words
 from referee.web.games import Settings
@@ -16,6 +17,7 @@ from referee.web.settings import settings_dict
 MOST_NEWS = 12  # more events than one look gives, even when it catches up
 FOUL_IN_VIEW = 2  # shots: the one that a foul belongs to, and the reply. Then the players have let it pass
 CHECKS = {"whole": "Whole sheet", "near": "Near", "sharp": "Sharp", "lit": "Well lit"}
+LAY_OPEN = "Lay the sheet open, with no hand on it."
 FRESH_SHEET = "A fresh sheet starts a new game."
 
 
@@ -92,7 +94,7 @@ def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
     if game.pending:
         inked = listed([case.players.titles[p] for p in PLAYERS if any(each.by == p for each in game.pending)])
         covered = all(each.folded for each in game.pending)
-        return f"{due} to play", "Lay the sheet open, hands off." if covered else f"A dot by {inked}. Fold and press."
+        return f"{due} to play", LAY_OPEN if covered else f"A dot by {inked}. Fold and press."
     line = words.explanation(case) if case.judgement.outcome.reason == "reply-owed" else "Ink a dot, fold and press."
     return f"{due} to play" if due else "Either may play" if case.judgement.rulings else "Either may start", line
 
@@ -123,10 +125,11 @@ def _open_fouls(standing: Standing, game: LiveGame) -> list[Json]:
 
 
 def _guide(table: Table) -> Json:
-    guide = table.watcher.guide
+    guide, state = table.watcher.guide, table.standing.state
+    in_play = state and state.game.reading.shots and not state.game.ended
     return {
         "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
-        "advice": guide.advice,
+        "advice": LAY_OPEN if in_play and guide.advice == NO_GAME else guide.advice,
         "size_px": _size_px(table),
         **table.straightener.as_taken({"corners_px": guide.corners_px}),
     }

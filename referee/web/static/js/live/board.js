@@ -32,6 +32,7 @@ export function scoreboard(path) {
 
   function draw({ headline, line: words, board }, news) {
     if (heading.textContent !== headline) heading.textContent = headline;
+    heading.style.setProperty("--letters", headline.length);
     if (line.textContent !== words) line.textContent = words;
     element.classList.toggle("has-game", Boolean(board));
     element.classList.toggle("has-call", board?.shots.length > 0);
@@ -49,7 +50,7 @@ export function scoreboard(path) {
 function panelContent({ title, left, tally, shapes, to_play, won, sure }) {
   const badge = won ? `Winner${sure ? "" : " ?"}` : to_play && "To play";
   return [
-    html("h2", {}, title),
+    html("h2", { "--letters": title.length }, title),
     html("p", { class: "live-left" }, html("strong", {}, String(left)), html("span", {}, ` of ${shapes.length} left`)),
     html("div", { class: "live-shapes", "--count": shapes.length }, shapes.map(shapeIcon)),
     html("p", { class: "live-tally" }, tally),

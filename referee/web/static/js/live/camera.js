@@ -15,7 +15,7 @@ const REFUSED =
   "Permission to use the camera was refused. Allow it in the menu beside this page’s address, and try again. " +
   "If it is allowed there, allow this browser the camera in the device’s privacy settings.";
 const UNPLUGGED = "The camera has stopped. Plug it in again, or start it again. The game is saved.";
-const TAKEN_OVER = "Another window or device is now this table’s camera.";
+const TAKEN_OVER = "Another window or device took over as this table’s camera.";
 const REASONS = {
   NotFoundError: NO_CAMERA,
   OverconstrainedError: NO_CAMERA,

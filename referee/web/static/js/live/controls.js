@@ -28,9 +28,13 @@ export function toolsContent(session, voice, { paused, hasGame, last, isPending,
   const pause = { "data-key": "pause", class: paused && "primary" };
   return [
     kept
-      ? html("a", { class: "button primary", href: `#game=${kept}` }, "See the kept game")
+      ? html("a", { class: "button primary", href: `#game=${kept}` }, "Kept game")
       : hasGame &&
-        button([icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"], send({ kind: "pause", paused: !paused }), pause),
+        button(
+          [icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"],
+          send({ kind: "pause", paused: !paused }),
+          pause,
+        ),
     hasGame && !last && !isPending && button("Toss a coin", send({ kind: "toss" })),
     last && tool("undo", `Undo ${last}`, send({ kind: "drop", id: last })),
     last && button("Overrule", () => openReplay(session, last)),
@@ -67,15 +71,23 @@ export function cardsContent(session, camera, data) {
         "",
         "A dot is pending",
         html("p", { class: "small" }, "It is ruled when the referee has seen the sheet folded and opened."),
-        row(button("We have folded", send({ kind: "folded" })), button("That dot is not meant", send({ kind: "withdraw" }))),
+        row(
+          button("We have folded", send({ kind: "folded" })),
+          button("That dot is not meant", send({ kind: "withdraw" })),
+        ),
       ),
-    fouls.length > 0 && card("", "Earlier fouls", fouls.map((foul) => foulNote(session, foul))),
+    fouls.length > 0 &&
+      card(
+        "",
+        "Earlier fouls",
+        fouls.map((foul) => foulNote(session, foul)),
+      ),
     shots.length + undone.length > 0 &&
       card(
         "",
         "Shots",
         html("p", { class: "small" }, "Tap one to replay it, overrule it or take it back."),
-        players.map(chips),
+        players.filter(({ id }) => shots.some(({ by }) => by === id)).map(chips),
         undone.length > 0 && row(undone.map((id) => button(`Count ${id} again`, send({ kind: "restore", id })))),
       ),
     tableCard(session, camera, data),
@@ -98,7 +110,8 @@ function tableCard(session, camera, { rule, players, silence, cameras, inUse }) 
     "",
     "This table",
     [rule, silence].map((text) => text && html("p", { class: "small" }, text)),
-    cameras.length > 1 && html("label", { class: "field" }, "Camera", html("select", { onchange, "data-key": "camera" }, options)),
+    cameras.length > 1 &&
+      html("label", { class: "field" }, "Camera", html("select", { onchange, "data-key": "camera" }, options)),
     row(
       button("Rules and names", () => openSettings(session, "Use these")),
       button("Scoreboard link", openLinks),

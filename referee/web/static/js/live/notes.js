@@ -7,15 +7,15 @@ import { note } from "./board.js";
 const CHECKED = { true: ["met", "✓", "yes"], false: ["unmet", "✕", "no"], null: ["", "…", "not known yet"] };
 
 /** All that the notes depend on. `device` has the camera's `state`, and the `trouble` of it or of the network. */
-export function notesData({ board, guide, outage, paused, warnings, open_fouls = [], game }, device) {
+export function notesData({ board, guide, outage, paused, warnings, open_fouls = [], game, is_kept }, device) {
   const isSettingUp = !board?.shots.length;
   const doubtful = board?.caveat ? game.page.shots.filter(({ contested, decisive }) => contested && decisive) : [];
   return {
     ...device,
     trouble: device.trouble ?? (device.state === "remote" ? outage : null),
     isFedElsewhere: Boolean(guide),
-    hasGame: Boolean(board),
-    checks: isSettingUp && !paused && guide?.checks,
+    hasGame: Boolean(board) && !is_kept,
+    checks: (isSettingUp || guide?.advice) && !paused && guide?.checks,
     advice: !paused && guide?.advice,
     faults: [...(isSettingUp ? warnings : []), ...(board?.faults ?? [])],
     fouls: open_fouls.filter(({ in_view }) => in_view),

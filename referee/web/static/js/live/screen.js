@@ -37,7 +37,11 @@ export async function openScreen() {
   const more = html("div", { class: "live-more" }, cards, sheet.element);
   const element = html("div", { class: "live", onleave: () => leaving.abort() }, board.element, more);
 
-  const startCamera = () => (camera ? camera.start() : explainHttps());
+  function startCamera() {
+    if (!camera) return explainHttps();
+    board.element.classList.add("framing");
+    camera.start();
+  }
   const drawNotes = redrawer(board.notes, (data) => notesContent(session, startCamera, data));
   const drawTools = redrawer(tools, (data) => toolsContent(session, speaker, data));
   const drawCards = redrawer(cards, (data) => cardsContent(session, camera, data));
@@ -54,6 +58,7 @@ export async function openScreen() {
     };
     document.title = `${view.headline} · Paper Referee`;
     board.draw(view, news);
+    if (news.some(({ shot }) => shot)) board.element.classList.remove("framing");
     board.element.classList.toggle("has-picture", state === "remote" || state === "on");
     finder.draw(view.guide);
     keepingFocus(element, redraw, () => element.querySelector("h1"));
