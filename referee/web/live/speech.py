@@ -31,7 +31,7 @@ def spoken(event: Json, case: Case, faults: list[str]) -> str | None:
         return f"Check the sheet. {faults[0]}" if faults else "Ready."
     if kind in ("outcome", "end"):
         if state == "in-progress":
-            return words.explanation(case)
+            return words.explanation(case) if kind == "outcome" else None
         return f"{words.headline(case)}!" if case.judgement.certain else f"{words.headline(case)}, but it is not sure."
     return None if kind == "resumed" and state != "in-progress" else PHRASES.get(kind)
 
@@ -48,4 +48,4 @@ def _shot(event: Json, case: Case) -> str:
         f"{titles[shot['by']]} {VERBS[shot['ruling']]}.",
         shot["ruling"] == "hit" and left and f"{titles[other]} has {counted(left, 'shape')} left.",
     )
-    return " ".join(filter(None, sentences))
+    return " ".join(sentence for sentence in sentences if sentence)

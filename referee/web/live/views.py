@@ -76,7 +76,7 @@ def _board(place: Place, standing: Standing) -> Json:
     board = {key: page[key] for key in ("sight", "size", "shapes", "shots")} | {"id": game.id, "players": players}
     board |= {"faults": faults, "caveat": page["caveat"] if is_over else None}
     board["fouls"] = [foul["message"] for foul in _open_fouls(standing, game) if foul["in_view"]]
-    headline, line = _heading(game, next((player["title"] for player in players if player["to_play"]), None))
+    headline, line = _heading(game, game.case.players.titles[turn] if turn else None)
     return view | {
         "outage": None if game.ended else outage,
         "headline": "Paused" if standing.paused else headline,
@@ -140,4 +140,4 @@ def _plain(met: object) -> bool | None:
 
 
 def _size_px(table: Table) -> tuple[int, ...] | None:
-    return table.frame and table.frame.pixels.shape[1::-1]
+    return table.frame.pixels.shape[1::-1] if table.frame else None
