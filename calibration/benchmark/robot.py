@@ -29,9 +29,9 @@ def play_out(match: Match, robots: Mapping[Player, Robot], rng: Generator) -> Ma
 
 
 def measure_robot(seeds: range) -> None:
-    """As many games as seeds for each pairing of levels, and as many between equals for each rule set."""
+    """As many games as seeds for each pairing of levels, and twice as many between equals for each rule set."""
     _measure_levels(seeds)
-    _measure_equals(seeds[: max(1, len(seeds) // 2)])
+    _measure_equals(seeds)
 
 
 def _measure_levels(seeds: range) -> None:
@@ -55,7 +55,6 @@ def _measure_equals(seeds: range) -> None:
     for name, rules in RULE_SETS.items():
         boards = ((seed, deal(str(seed), rules, SHAPES, A4_MM).board) for seed in seeds)
         pairs[name] = [[_equal_game(seed, board, rules, first) for first in PLAYERS] for seed, board in boards]
-    pairs["all"] = list(chain(*pairs.values()))
     rows = [
         [name, _won(games, ("A", "A")), _won(games, PLAYERS), share(winner is None for winner in chain(*games))]
         for name, games in pairs.items()
