@@ -58,7 +58,7 @@ def watch(options: argparse.Namespace) -> int:
             journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
             announce = _print_json if options.json else _print_text
             table = Table(
-                Setting(terms, paper_mm, profile, journal, library and partial(keep, library, HOST), announce)
+                Setting(terms, paper_mm, profile, journal, library and partial(keep, library, HOST), announce, has_page)
             )
             if table.standing.state and not table.standing.state.game.ended and terms != Terms():
                 table.agree(terms)

@@ -14,6 +14,7 @@ DARKER = 1.15  # a known line may look so much darker in another light or focus
 EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
 LONGEST_MM, MOST_DRAWN_OUT = 7.0, 2.7
 STROKE_MM = 8.0  # across the box round it
+RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
 MOST_SPOTS = 40  # more than a few turns can make
 
 
@@ -24,7 +25,7 @@ class Spot:
     centre_mm: Points
     radius_mm: float
     ink: Array  # the density that was added, in each colour
-    attached: bool  # whether a new stroke runs into it
+    attached: bool  # whether a stroke that was made in play runs into it
 
     def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
         """The distance to a point."""
@@ -39,8 +40,11 @@ class Changes:
     strokes: Image  # 1 on them
 
 
-def changes_since(known: Flat, now: Flat) -> Changes:
-    """The new ink, with room for a third of a millimetre's error in laying one picture on the other."""
+def changes_since(known: Flat, now: Flat, drawn: Image) -> Changes:
+    """The new ink, with room for a third of a millimetre's error in laying one picture on the other.
+
+    `drawn` is 1 round the strokes that were made in play, whose ends a hand may have hidden until now.
+    """
     excess = now.bold - DARKER * cv2.dilate(known.bold, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     new = (excess > BOLD).view(np.uint8)
     spots: list[Spot] = []
@@ -49,14 +53,20 @@ def changes_since(known: Flat, now: Flat) -> Changes:
     # A stroke is cut where it crosses a known line, so its pieces are joined before it is measured.
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(new, np.ones((3, 3))))
     spans_mm = np.hypot(stats[:, cv2.CC_STAT_WIDTH] - 2, stats[:, cv2.CC_STAT_HEIGHT] - 2) / now.px_per_mm
+    # What is narrow and comes out from under a hand is the tip of a pen.
+    hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
+    if hidden.any():
+        new[np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])] = 0
     strokes = (spans_mm > STROKE_MM).view(np.uint8)[labels] & new
     rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
-    claimed = np.zeros_like(new)
+    claimed, lines = np.zeros_like(new), strokes | drawn
     for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
         row, column = int(rows[index]), int(columns[index])
-        if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, strokes)):
+        if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
             spots.append(spot)
-    return Changes(spots, strokes)
+    corners = stats[:, :2], np.subtract(new.shape[::-1], stats[:, :2] + stats[:, 2:4])
+    is_within = np.minimum(*corners).min(1) > RIM_MM * now.px_per_mm
+    return Changes(spots, strokes & is_within.view(np.uint8)[labels])
 
 
 def _spot_at(

@@ -72,7 +72,7 @@ def find_dots(
         plain = bold and chance > (LIKELY if spot.attached else PLAIN)
         marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
         inked_over = np.linalg.norm(gauge.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf) < INKED_OVER_MM
-        if plain or marked or (bold and not spot.attached):
+        if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
             shown = now.shows(landing) or not before.shows(landing)
             dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
     return dots

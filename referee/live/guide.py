@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from referee.game.board import Ring
@@ -17,6 +18,7 @@ RIM_MM = 8.0  # of the sheet may be out of the picture
 
 NO_SHEET = "Point the camera at the whole sheet, from above, and hold it still."
 NO_GAME = "Draw the fold line, and the same shapes on both halves. Then lay the sheet open."
+NOT_OPEN = "Lay the sheet open, with all of it in the picture."
 TOO_DARK = "It is too dark. Turn on a light."
 TOO_BRIGHT = "The paper is so bright that faint marks vanish. Move the lamp further away."
 
@@ -33,10 +35,11 @@ class Guide:
     corners_px: Ring | None = None
 
 
-def guide_for(sample: Sample, reading: Reading, *, sharp: bool = True) -> Guide:
+def guide_for(sample: Sample, reading: Reading, *, sharp: bool = True, in_play: bool = False) -> Guide:
     """From a frame, and a reading in that frame's pixels. `sharp` is False where the lines have grown paler."""
-    lit = DIMMEST <= sample.level <= BRIGHTEST
-    light_advice = None if lit else TOO_DARK if sample.level < DIMMEST else TOO_BRIGHT
+    level = _paper_level(sample, reading)
+    lit = DIMMEST <= level <= BRIGHTEST
+    light_advice = None if lit else TOO_DARK if level < DIMMEST else TOO_BRIGHT
     if reading.corners_px is None and reading.why_no_game:
         return Guide(whole=False, lit=lit, advice=light_advice or NO_SHEET)
     inner = box_corners(RIM_MM, RIM_MM, *np.subtract(reading.size_mm, RIM_MM))
@@ -49,7 +52,16 @@ def guide_for(sample: Sample, reading: Reading, *, sharp: bool = True) -> Guide:
         None if whole else ADVICE["out-of-frame"],
         None if near else ADVICE["too-far"],
         None if sharp else ADVICE["blurred"],
-        reading.why_no_game and NO_GAME,
+        reading.why_no_game and (NOT_OPEN if in_play else NO_GAME),
     )
     told_sharp = sharp if reading.shapes and near else None
     return Guide(whole, near, told_sharp, lit, next(filter(None, faults), None), reading.corners_px)
+
+
+def _paper_level(sample: Sample, reading: Reading) -> float:
+    """The table may be brighter than a sheet in shade."""
+    if reading.corners_px is None:
+        return sample.level
+    corners = np.clip(np.divide(reading.corners_px, 2 ** (sample.halvings + 1)), -9999, 9999).astype(np.int32)
+    paper = sample.tiny[cv2.fillConvexPoly(np.zeros_like(sample.tiny), corners, 1) > 0]
+    return float(np.median(paper)) if paper.size else sample.level

@@ -47,8 +47,10 @@ class Journal:
         sheet, content = state.sheet, io.BytesIO()
         record = {"version": JOURNAL_VERSION, "game": _game_json(state.game), "events": list(events)}
         record |= {"sheet": _sheet_json(sheet), "scan_px_per_mm": state.scan.px_per_mm}
-        # The darkness in three colours, and two bits in the fourth: whether the paper was seen, and drawn on in play.
-        ink = np.dstack([sheet.anchor.flat.dark, sheet.anchor.flat.shown + 2 * sheet.drawn])
+        # The anchor above the firm ink. The fourth colour has two bits: the paper was seen, and was drawn on in play.
+        ink = np.vstack(
+            [np.dstack([flat.dark, flat.shown + 2 * sheet.drawn]) for flat in (sheet.anchor.flat, sheet.firm)]
+        )
         with zipfile.ZipFile(content, "w", strict_timestamps=False) as archive:
             archive.writestr(RECORD, json.dumps(record, separators=(",", ":")))
             archive.writestr(INK, cv2.imencode(".png", ink)[1].tobytes())
@@ -144,9 +146,10 @@ def _sheet_json(sheet: Sheet) -> Json:
 
 
 def _sheet_from(data: Json, png: bytes, game: LiveGame) -> Sheet:
-    ink, reading = np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)), game.reading
-    flat = Flat(ink[..., :3].copy(), ink[..., 3] & 1, data["px_per_mm"])
+    inks = np.vsplit(np.asarray(cv2.imdecode(np.frombuffer(png, np.uint8), cv2.IMREAD_UNCHANGED)), 2)
+    flat, firm = (Flat(ink[..., :3].copy(), ink[..., 3] & 1, data["px_per_mm"]) for ink in inks)
+    reading = game.reading
     anchor = Anchor(flat, reading.board().fold, reading.size_mm, reading.shapes)
     colour = PaperColour(tuple(data["warmth"]), data["tint"], data["dimmest"], data["grainiest"])
     pose = Pose.of(reading.sheet_map.to_px, reading.size_mm)
-    return Sheet(anchor, colour, pose, flat, ink[..., 3] >> 1, spoilt=frozenset(data["spoilt"]))
+    return Sheet(anchor, colour, pose, flat, firm, inks[0][..., 3] >> 1, spoilt=frozenset(data["spoilt"]))

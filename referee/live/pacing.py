@@ -4,14 +4,15 @@ import math
 from dataclasses import dataclass
 
 from referee.live.glimpse import Glimpse
+from referee.live.lying import Folded
 from referee.live.sheet import Sheet
 from referee.live.steadiness import Steadiness
 
 STILL_S = 0.19  # three frames
-GLIMPSE_S = 0.29  # a sheet stays folded for longer than two of these
-FOLDED_GLIMPSES = 2
+GLIMPSE_S = 0.29  # a sheet stays folded for longer than three of these
+FOLD_PROOF = 3  # two glimpses or three, by how plain they are
 HELD_OPEN_S, HAND_AT_REST_S = 0.59, 1.5  # under a hand that is still, after a fold and at other times
-LEFT_FOLDED_S = 3.0  # what lies there for so long may be another sheet
+LEFT_FOLDED_S = {Folded.NO: 0.0, Folded.LIKELY: 0.75, Folded.PLAINLY: 3.0}  # after that it may be another sheet
 AGAIN_S = 3.0  # light and ink can change without anything moving
 
 
@@ -20,7 +21,7 @@ class Pacing:
     """The clock of looks, and the memory of a fold."""
 
     folded: bool = False  # since the last look that could tell what was fired
-    _folded_glimpses: int = 0
+    _for_a_fold: int = 0
     _glimpsed_t: float = -math.inf
     _due_t: float = 0.0  # of the next look, if nothing moves
 
@@ -34,12 +35,12 @@ class Pacing:
         steadiness.mind_only(glimpse.hull)
         if sheet.lying is None:
             return glimpse if due else None
-        is_folded = sheet.lying.is_folded(glimpse)
-        self._folded_glimpses = self._folded_glimpses + 1 if is_folded else 0
-        self.folded |= self._folded_glimpses >= FOLDED_GLIMPSES
+        folded = sheet.lying.folded(glimpse)
+        self._for_a_fold = min(self._for_a_fold + folded, FOLD_PROOF) if folded else max(self._for_a_fold - 1, 0)
+        self.folded |= self._for_a_fold >= FOLD_PROOF
         if not due:
             return None
-        if is_folded and still_s < LEFT_FOLDED_S:
+        if still_s < LEFT_FOLDED_S[folded]:
             self.wait(t, GLIMPSE_S)
             return None
         least_s = HELD_OPEN_S if self.folded else HAND_AT_REST_S

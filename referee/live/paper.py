@@ -98,7 +98,8 @@ class Flat:
         size = pixels.shape[1::-1]
         small = cv2.resize(cv2.blur(pixels, (3, 3)), (max(1, size[0] // 3), max(1, size[1] // 3)))
         closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((WIDEST_INK_MM,) * 2, np.uint8))
-        shown = cv2.erode(colour.mask(closed, level), np.ones((2 * CLEARANCE_MM + 1,) * 2), borderValue=0)
+        shown = cv2.erode(colour.mask(closed, level), np.ones((2 * CLEARANCE_MM + 1,) * 2))
+        shown[[0, -1]] = shown[:, [0, -1]] = 0
         shown = cv2.resize(shown, size, interpolation=cv2.INTER_NEAREST_EXACT)
         dark = darkness(pixels, cv2.resize(closed, size))
         return cls(cv2.copyTo(dark, shown), shown, px_per_mm)

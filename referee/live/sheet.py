@@ -12,17 +12,22 @@ from referee.game.board import Blot, Shot
 from referee.game.geometry import ring_points
 from referee.live.changes import BOLD
 from referee.live.finding import Anchor, Found
-from referee.live.glimpse import Glimpse, LyingOpen
+from referee.live.glimpse import Glimpse
+from referee.live.lying import LyingOpen
 from referee.live.paper import Flat, PaperColour
-from referee.live.pose import Pose
+from referee.live.pose import Pose, mesh_points
 from referee.live.steadiness import Sample
 from referee.photo import Photo
 from referee.reading import Reading
+from referee.sheetmap import project
+from referee.vision.ink import hue
+from referee.vision.pens import DISTINCT
 
 MOST_UNMATCHED = 0.26  # of the shapes in view may have been scribbled over or rubbed out since the last look
+USUAL_BEND_MM = 3.0  # the mean distance of a tented sheet from its plane, as the camera sees it
 ROUND_BLOT_MM = 1.5  # a blot's blurred rim
-LEAST_GONE_PX = 12
-STILL_INKED = 0.3  # of a dot's darkness, or it is not on this sheet
+LIFTED = 0.3  # of a stroke's ink, if it has gone, shows that it was no ink
+STILL_INKED = 0.3  # of its darkness, or a dot or a stroke is no longer there
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +38,8 @@ class Sheet:
     colour: PaperColour
     pose: Pose
     before: Flat  # the last look at which no dot waited, to find faint marks by
-    drawn: Image  # 1 where strokes have joined the anchor; a pen that was laid down may be among them
+    firm: Flat  # the anchor less the strokes that have joined it, since a pen that was laid down looks like one
+    drawn: Image  # 1 round those strokes
     lying: LyingOpen | None = None  # not known until the sheet is found
     spoilt: frozenset[str] = frozenset()  # the shapes that no longer look as they did
 
@@ -46,19 +52,30 @@ class Sheet:
         flat = flat.without(flat.discs(map(disc_of, later)))
         anchor = Anchor(flat, reading.board().fold, reading.size_mm, reading.shapes)
         lying = LyingOpen.of(Glimpse(sample, colour), pose, reading.shapes)
-        return cls(anchor, colour, pose, flat, np.zeros_like(flat.shown), lying)
+        return cls(anchor, colour, pose, flat, flat, np.zeros_like(flat.shown), lying)
 
-    def find(self, photo: Photo, glimpse: Glimpse) -> Found | None:
+    def find(self, photo: Photo, glimpse: Glimpse, shots: Collection[Shot]) -> Found | None:
         """The sheet in a frame, lying open, if it is where it was or has been slid or turned."""
         found = self.anchor.check(photo, glimpse, self.pose)
         if self.is_whole(found, all_of_it=True):
             return found
+        rivals = [(self._strain(found, shots), found)] if self.is_whole(found) else []
         for guess in self.anchor.guesses(glimpse, self.pose):
-            other = self.anchor.check(photo, glimpse, guess)
-            found = max(found, other, key=lambda each: (len(each.matched), each.sharpness))
-            if self.is_whole(found):
-                return found
-        return None
+            if self.is_whole(found := self.anchor.check(photo, glimpse, guess)):
+                rivals.append((self._strain(found, shots), found))
+                if rivals[-1][0] < 1:
+                    break
+        return min(rivals, key=lambda rival: rival[0])[1] if rivals else None
+
+    def _strain(self, found: Found, shots: Collection[Shot]) -> float:
+        """Under 1 if a pose is beyond doubt. A few plain shapes may also fit the wrong way round, if bent enough."""
+        pose, lines = found.pose, [ring_points(shape.outline_mm) for shape in found.matched]
+        inner = mesh_points(pose.size_mm)[10:-10:4, 10:-10:4].reshape(-1, 2)
+        bend_mm = np.linalg.norm(project(np.linalg.inv(pose.planes[0]), pose.to_px(inner)) - inner, axis=1).mean()
+        then, now = (hue(np.array([flat.ink_at(line).mean(0) for line in lines])) for flat in (self.firm, found.flat))
+        recoloured = np.linalg.norm(now - then, axis=1).mean() / DISTINCT
+        lost = sum(shape.id not in self.spoilt for shape in found.unmatched) / len(found.matched)
+        return float(np.hypot(bend_mm / USUAL_BEND_MM, recoloured) + lost + 3 * self.is_fresh_copy(found, shots))
 
     def is_whole(self, found: Found, *, all_of_it: bool = False) -> bool:
         """Whether both halves lie flat in their places."""
@@ -84,23 +101,31 @@ class Sheet:
         spoilt = frozenset(shape.id for shape in found.unmatched)
         return replace(self, pose=found.pose, colour=colour, lying=lying, spoilt=spoilt), False
 
-    def learn(self, now: Flat, blots: Image, strokes: Image, *, spared: Image) -> Self:
-        """With the ink in these masks as known, and without strokes that have gone again."""
-        known = self.anchor.flat
-        gone = self.drawn & now.shown & (known.bold - cv2.dilate(now.bold, np.ones((5, 5))) > BOLD)
-        gone = _widened(gone) & self.drawn if cv2.countNonZero(gone) >= LEAST_GONE_PX else np.zeros_like(gone)
-        strokes = _widened(strokes)
-        if not (where := blots | ((strokes | gone) & (1 - spared))).any():
+    def without_lifted(self, now: Flat) -> Self:
+        """The sheet without the strokes that have gone again. They were a pen, and may have hidden a dot."""
+        if not self.drawn.any():
             return self
-        anchor = replace(self.anchor, flat=known.with_ink_of(now, where))
-        return replace(self, anchor=anchor, drawn=self.drawn | strokes)
+        known, (count, labels) = self.anchor.flat, cv2.connectedComponents(self.drawn)
+        inked = (known.bold - self.firm.bold > BOLD) & (self.drawn & now.shown > 0)
+        gone = inked & (cv2.dilate(now.bold, np.ones((3, 3))) < STILL_INKED * known.bold)
+        lifted = np.bincount(labels[gone], minlength=count) > LIFTED * np.bincount(labels[inked], minlength=count)
+        if not lifted.any():
+            return self
+        where = lifted.view(np.uint8)[labels]
+        anchor = replace(self.anchor, flat=known.with_ink_of(self.firm, where))
+        return replace(self, anchor=anchor, drawn=self.drawn - where, before=self.before.with_ink_of(self.firm, where))
+
+    def learn(self, now: Flat, blots: Image, strokes: Image, *, spared: Image) -> Self:
+        """With the ink in these masks as known, but for strokes in the `spared` places."""
+        strokes = cv2.dilate(strokes, np.ones((7, 7), np.uint8)) & (1 - spared)
+        if not (blots | strokes).any():
+            return self
+        anchor = replace(self.anchor, flat=self.anchor.flat.with_ink_of(now, blots | strokes))
+        firm = self.firm.with_ink_of(now, blots) if blots.any() else self.firm
+        return replace(self, anchor=anchor, firm=firm, drawn=self.drawn | strokes)
 
 
 def disc_of(blot: Blot) -> tuple[tuple[float, float], float]:
     """The centre and radius of a circle that holds all of a blot's ink."""
     radius_mm = np.linalg.norm(ring_points(blot.edge_mm) - blot.centre_mm, axis=1).max(initial=0)
     return blot.centre_mm, float(radius_mm) + ROUND_BLOT_MM
-
-
-def _widened(mask: Image) -> Image:
-    return cv2.dilate(mask, np.ones((7, 7), np.uint8))

@@ -32,6 +32,7 @@ class Setting:
     journal: Journal | None = None
     keep: Callable[[State], None] | None = None  # is given a game whenever it has a result, or that is taken back
     announce: Callable[[Json], None] | None = None
+    stays_paused: bool = True  # when it is resumed; not where there is no page to end the pause from
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +63,9 @@ class Table:
             return
         if saved:
             self.watcher.state = saved.state
-            self.standing = Standing(saved.state, tuple(saved.events), announced=len(saved.events))
+            pauses = [event["event"] for event in saved.events if event["event"] in ("paused", "unpaused")]
+            paused = setting.stays_paused and pauses[-1:] == ["paused"]
+            self.standing = Standing(saved.state, tuple(saved.events), paused, announced=len(saved.events))
 
     @property
     def t(self) -> float:
@@ -157,7 +160,7 @@ class Table:
             revision=standing.revision + 1,
             announced=standing.announced + len(told),
         )
-        is_news = state is not self.standing.state
+        is_news = state is not self.standing.state and [event.kind for event in events] != ["resumed"]
         if (
             state
             and is_news

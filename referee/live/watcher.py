@@ -78,7 +78,8 @@ class Watcher:
         still_s, photo = self.steadiness.still_s, self.steadiness.joined(MOST_FRAMES)
         self._pacing.wait(self.steadiness.newest.t, min(still_s, LONGEST_REST_S))
         reading = vision.read(photo, hints)
-        self.guide = guide_for(self.steadiness.newest, reading)
+        in_play = self.state is not None and self.state.game.has_begun and not self.state.game.ended
+        self.guide = guide_for(self.steadiness.newest, reading, in_play=in_play)
         is_covered = any(doubt.code == "covered" for doubt in reading.doubts) and still_s < PATIENCE_S
         return None if reading.why_no_game or is_covered else (photo, reading)
 
@@ -94,7 +95,8 @@ class Watcher:
 
     def _look(self, state: State, glimpse: Glimpse) -> None:
         t, still_s, sheet = glimpse.sample.t, self.steadiness.still_s, state.sheet
-        found = sheet.find(self.steadiness.joined(MOST_FRAMES if self._held else QUICK_FRAMES), glimpse)
+        photo = self.steadiness.joined(MOST_FRAMES if self._held else QUICK_FRAMES)
+        found = sheet.find(photo, glimpse, state.game.reading.shots)
         if found and found.sharpness < SHARP and still_s < FOCUS_S:
             self._pacing.wait(t, RETRY_S)
         elif found and not sheet.is_fresh_copy(found, state.game.reading.shots):
@@ -112,7 +114,7 @@ class Watcher:
         if not is_copy and (pose := setting_up.pose_by_reading(game, reading)):
             moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level))
             glimpse = Glimpse(sample, moved.colour)
-            found = moved.find(photo, glimpse)
+            found = moved.find(photo, glimpse, game.reading.shots)
             is_copy = found is not None and sheet.is_fresh_copy(found, game.reading.shots)
             if found and not is_copy:
                 self._follow(replace(state, sheet=moved), found, glimpse)
@@ -125,14 +127,14 @@ class Watcher:
         self._pacing.wait(t)
         game = replace(state.game, reading=seen_through(state.game.reading, found.pose))
         self.guide = guide_for(glimpse.sample, game.reading, sharp=found.sharpness >= SHARP)
-        sheet, covered = state.sheet.seen(found, glimpse)
+        sheet, covered = state.sheet.without_lifted(found.flat).seen(found, glimpse)
         told = [events.resumed(t, game)] if state.sheet.lying is None else []
         state = replace(state, game=game, sheet=sheet)
         if told or game.ended:
             self.advance(Step(state, told))
         if game.ended:
             return
-        changes = changes_since(sheet.anchor.flat, found.flat)
+        changes = changes_since(sheet.anchor.flat, found.flat, sheet.drawn)
         if not game.has_begun:
             drawn = not game.joined and may_be_shapes(found, changes.strokes, game.reading, ())
             is_idle = not (covered or self._pacing.folded) and still_s < PATIENCE_S

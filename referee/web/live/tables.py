@@ -4,7 +4,7 @@ import asyncio
 import secrets
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from referee.errors import StorageError, TooLargeError, UsageError
@@ -115,6 +115,4 @@ class Tables:
         journal = Journal(self._library.folder / "live" / f"page-{owner}.zip")
         table = Table(Setting(journal=journal, keep=partial(keep, self._library, owner)))
         standing = table.standing
-        pauses = [event["event"] for event in standing.events if event["event"] in ("paused", "unpaused")]
-        table.standing = replace(standing, paused=pauses[-1:] == ["paused"])
         return Place(table, told_before=standing.announced if standing.state else 0)

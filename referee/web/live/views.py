@@ -5,7 +5,6 @@ from referee.game.wording import listed
 from referee.keeping.readings import Json
 from referee.live import events
 from referee.live.game import LiveGame
-from referee.live.guide import NO_GAME
 from referee.live.table import Standing, Table
 from referee.report import words
 from referee.web.games import Settings
@@ -17,7 +16,6 @@ from referee.web.settings import settings_dict
 MOST_NEWS = 12  # more events than one look gives, even when it catches up
 FOUL_IN_VIEW = 2  # shots: the one that a foul belongs to, and the reply. Then the players have let it pass
 CHECKS = {"whole": "Whole sheet", "near": "Near", "sharp": "Sharp", "lit": "Well lit"}
-LAY_OPEN = "Lay the sheet open, with no hand on it."
 FRESH_SHEET = "A fresh sheet starts a new game."
 
 
@@ -129,7 +127,7 @@ def _guide(table: Table) -> Json:
     in_play = state and state.game.reading.shots and not state.game.ended
     return {
         "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
-        "advice": LAY_OPEN if in_play and guide.advice == NO_GAME else guide.advice,
+        "advice": guide.advice,
         "size_px": _size_px(table),
         **table.straightener.as_taken({"corners_px": guide.corners_px}),
     }

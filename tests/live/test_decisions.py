@@ -1,0 +1,95 @@
+"""Fouls, and the players' last word."""
+
+from functools import partial
+
+import pytest
+
+from referee.errors import UsageError
+from referee.live import decisions
+from tests.live.desk import PENS, mirrored, ready
+
+BLANK = (220, 115)  # on B's half
+
+
+def after_one_shot():
+    desk = ready().shoot("A", BLANK)
+    desk.told()
+    return desk
+
+
+def say(desk, decision, **arguments):
+    desk.table.decide(partial(decision, **arguments))
+    return desk.told()
+
+
+def test_a_dot_out_of_turn_is_warned_of_before_the_fold_and_may_stand():
+    desk = after_one_shot().dot("A", "B1").wave()
+    assert desk.told() == ["dot A", "foul out-of-turn A"]
+    assert say(desk, decisions.decide, number=1, stands=True) == ["decided out-of-turn"]
+    assert desk.fold().told() == ["shot a2 hit"]
+
+
+def test_a_second_dot_that_is_taken_back_fires_nothing():
+    desk = after_one_shot().dot("B", "A1").wave().dot("B", "A2").wave()
+    assert desk.told() == ["dot B", "dot B", "foul two-dots B"]
+    say(desk, decisions.decide, number=1, stands=False)
+    assert desk.fold().wave().told() == ["shot b1 hit"]
+    assert (desk.game.turn, desk.game.case.judgement.taken) == ("A", {"A1"})
+
+
+def test_a_dot_on_the_wrong_half_is_void():
+    desk = after_one_shot().shoot("B", mirrored((30, 120)))
+    assert desk.told() == ["dot B", "foul wrong-half B", "shot b1 void"]
+    assert "opponent's half" in desk.last[-1]["message"]
+
+
+def test_an_added_shape_counts_only_once_it_is_accepted():
+    desk = after_one_shot().ring("B", (265, 150), 12).wave().wave()
+    assert desk.told() == ["foul shape-added B"]
+    assert (len(desk.game.reading.shapes), desk.game.case.judgement.certain) == (4, False)
+    say(desk, decisions.decide, number=1, stands=True)
+    assert desk.last[0]["shapes_left"] == {"A": 2, "B": 3}
+    assert desk.game.case.judgement.certain
+
+
+def test_a_changed_shape_is_a_foul_and_a_cross_through_a_taken_one_is_none():
+    desk = ready().shoot("A", "B1")
+    desk.told()
+    desk.line((228, 58), (252, 82), PENS["A"], 0.7)
+    desk.line((228, 82), (252, 58), PENS["A"], 0.7)
+    assert desk.wave().told() == []
+    for start, end in (((47, 44), (30, 40)), ((30, 40), (30, 60)), ((30, 60), (47, 56))):
+        desk.line(start, end, PENS["A"], 0.7)
+    assert desk.wave().told() == ["foul shape-changed A"]
+
+
+def test_the_coin_says_whose_dot_is_out_of_turn():
+    desk = ready()
+    assert say(desk, decisions.toss) == ["toss"]
+    second, aim = ("B", "A1") if desk.last[0]["turn"] == "A" else ("A", "B1")
+    assert desk.shoot(second, aim).told()[:2] == [f"dot {second}", f"foul out-of-turn {second}"]
+    with pytest.raises(UsageError, match="has begun"):
+        say(desk, decisions.toss)
+
+
+def test_any_shot_can_be_overruled_undone_and_restored_even_after_the_end():
+    desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
+    assert desk.told()[-1] == "end"
+    assert say(desk, decisions.call, name="a1", word="miss") == ["call", "outcome"]
+    assert not desk.game.ended
+    assert say(desk, decisions.undo, name=None) == ["undo"]
+    assert (desk.last[0]["id"], desk.last[0]["turn"], desk.last[0]["shapes_left"]["B"]) == ("a2", "A", 2)
+    assert desk.wave().told() == []
+    say(desk, decisions.restore, name="a2")
+    assert say(desk, decisions.call, name="a1", word="hit") == ["call", "end"]
+    for decision, arguments in ((decisions.undo, {"name": "a9"}), (decisions.call, {"name": "a1", "word": "maybe"})):
+        with pytest.raises(UsageError):
+            say(desk, decision, **arguments)
+
+
+def test_a_pause_sees_nothing_and_then_catches_up():
+    desk = after_one_shot()
+    desk.table.pause(paused=True)
+    assert desk.shoot("B", "A1").told() == ["paused"]
+    desk.table.pause(paused=False)
+    assert desk.show().told() == ["unpaused", "shot b1 hit"]

@@ -1,0 +1,143 @@
+"""Following a game: one ruling for each shot, at the right time, whatever happens to the sheet."""
+
+import json
+
+import numpy as np
+import pytest
+
+from tests.live.desk import OTHER_SHAPES, SHAPES, SKIN, Desk, ready
+
+BLANK = (220, 115)  # on B's half
+
+
+def test_a_game_is_called_shot_by_shot_to_its_end():
+    desk = ready(names={"blue": "Ana"})
+    desk.shoot("A", "B1").shoot("B", "A1", 19)
+    assert desk.told() == ["dot A", "shot a1 hit", "dot B", "shot b1 miss"]
+    assert desk.last[-1]["shot"]["margin_mm"] == pytest.approx(-4.15, abs=0.3)
+    assert (desk.last[-1]["turn"], desk.last[-1]["shapes_left"]) == ("A", {"A": 2, "B": 1})
+    desk.shoot("A", "B2")
+    assert desk.told() == ["dot A", "shot a2 hit", "end"]
+    assert desk.last[-1]["message"].startswith("Ana wins.")
+    assert desk.last[-1]["verdict"]["outcome"]["certain"]
+    assert desk.shoot("B", "A1").told() == []
+
+
+def test_nothing_tells_a_landing_before_the_fold():
+    def said(aim):
+        desk = ready().dot("A", aim).wave(4).wave()
+        desk.table.close()
+        assert desk.told() == ["dot A", "end"]
+        return json.dumps(
+            [{**event, "dot_px": None, "verdict": event.get("verdict", {}).get("shots")} for event in desk.last]
+        )
+
+    assert said("B1") == said(BLANK)
+
+
+def test_a_mark_that_did_not_transfer_is_ruled_by_the_mirror_and_says_so():
+    desk = ready().shoot("A", "B1", transfers=False)
+    assert desk.told() == ["dot A", "shot a1 hit"]
+    assert not desk.last[-1]["shot"]["mark_seen"]
+    assert "No mark shows" in desk.last[-1]["message"]
+
+
+def test_people_can_confirm_a_fold_that_left_no_sign():
+    desk = ready().dot("A", "B1").wave().press(transfers=False)
+    desk.table.confirm_fold()
+    assert desk.show().told() == ["dot A", "shot a1 hit"]
+
+
+def test_the_next_dot_is_not_fired_by_the_fold_before_it():
+    desk = ready().dot("A", BLANK).wave()
+    desk.show_folded().press().dot("B", "A1").show()
+    assert desk.told() == ["dot A", "shot a1 miss", "dot B"]
+
+
+def test_turns_that_went_unseen_are_caught_up_in_their_order():
+    desk = ready().shoot("A", BLANK)
+    desk.told()
+    desk.dot("A", "B1").press().dot("B", "A2").press(transfers=False).wave()
+    assert desk.told() == ["shot b1 hit", "shot a2 hit"]
+
+
+@pytest.mark.parametrize(("degrees", "flipped"), [(180, False), (9, True)])
+def test_players_keep_their_ids_when_the_sheet_is_turned_or_the_feed_mirrored(degrees, flipped):
+    desk = ready().shoot("A", BLANK)
+    desk.told()
+    desk.turn_degrees, desk.flipped = degrees, flipped
+    assert desk.show().shoot("B", "A1").told() == ["dot B", "shot b1 hit"]
+
+
+def test_a_game_under_way_is_joined():
+    desk = Desk().dot("A", "B1").dot("B", "A1", 25).dot("A", BLANK).press().show()
+    assert desk.told() == ["ready"]
+    assert len(desk.last[0]["verdict"]["shots"]) == 3
+    assert (desk.game.turn, desk.game.case.ordered) == ("B", False)
+    assert desk.shoot("B", "A2").told() == ["dot B", "shot b2 hit"]
+
+
+def test_the_set_up_is_followed_and_its_faults_are_told_before_the_first_shot():
+    desk = ready().ring("A", (40, 110), 12).wave()
+    assert desk.told() == ["ready"]
+    assert [warning["code"] for warning in desk.last[0]["verdict"]["warnings"]] == ["sets-differ"]
+    desk.ring("B", (265, 130), 12).wave()
+    assert desk.told() == ["ready"]
+    assert desk.last[0]["verdict"]["warnings"] == []
+
+
+@pytest.mark.parametrize("shapes", [SHAPES, OTHER_SHAPES], ids=["the same board", "another"])
+def test_a_fresh_sheet_ends_the_game_and_starts_a_new_one(shapes):
+    desk = ready().shoot("A", "B1")
+    desk.told()
+    assert desk.fresh_sheet(shapes).wave(1).told() == ["end", "ready"]
+    assert desk.last[0]["verdict"]["outcome"]["state"] == "in-progress"
+    assert desk.shoot("B", "A1").told() == ["dot B", "shot b1 hit"]
+
+
+def test_a_pen_that_rests_on_its_dot_does_not_hide_it():
+    desk = ready().shoot("A", BLANK).dot("B", "A1")
+    desk.told()
+    bare = desk.sheet.copy()
+    desk.line((237, 50), (280, 30), (30, 30, 30), 4)
+    desk.show(2)
+    desk.sheet = bare
+    assert desk.show().fold().told() == ["dot B", "shot b1 hit"]
+
+
+def test_a_landing_under_a_hand_is_ruled_when_the_hand_leaves():
+    desk = ready().dot("A", BLANK).wave()
+    desk.told()
+    bare = desk.press().sheet.copy()
+    desk.line(BLANK, (297, 115), SKIN, 24)
+    assert desk.fold().show(1).told() == []
+    desk.sheet = bare
+    assert desk.show().told() == ["shot a1 miss"]
+    assert desk.last[0]["shot"]["mark_seen"]
+
+
+def test_a_dot_at_the_very_edge_is_the_dot():
+    assert ready().shoot("B", (4.5, 100)).told() == ["dot B", "shot b1 miss"]
+
+
+def test_foldshot_gives_the_last_reply():
+    desk = ready("foldshot").shoot("A", "B1").shoot("B", "A1").shoot("A", "B2")
+    assert desk.told()[-2:] == ["shot a2 hit", "outcome"]
+    assert "owed one last turn" in desk.last[-1]["message"]
+    assert desk.shoot("B", "A2").told() == ["dot B", "shot b2 hit", "end"]
+    assert desk.last[-1]["verdict"]["outcome"]["state"] == "draw"
+
+
+def test_a_hit_earns_another_shot_under_the_house_rule():
+    desk = ready(extra_shot=True).shoot("A", "B1").shoot("A", BLANK).dot("A", "B2").wave()
+    assert desk.told() == ["dot A", "shot a1 hit", "dot A", "shot a2 miss", "dot A", "foul out-of-turn A"]
+
+
+def test_the_guide_names_the_one_thing_to_mend():
+    desk = Desk()
+    desk.show(0.6, np.zeros_like(desk.sheet) + np.uint8([40, 70, 110]))
+    assert (desk.table.watcher.guide.whole, desk.told()) == (False, [])
+    desk.show(0.6, desk.sheet // 5)
+    assert "too dark" in desk.table.watcher.guide.advice
+    guide = Desk().show().table.watcher.guide
+    assert (guide.whole, guide.near, guide.sharp, guide.lit, guide.advice) == (True, True, True, True, None)

@@ -1,0 +1,101 @@
+"""Nothing is lost to a kill, a full disk or a lost camera."""
+
+import json
+import shutil
+import zipfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from referee.errors import NewerFormatError, StorageError
+from referee.live import decisions
+from referee.live.journal import Journal
+from referee.live.sources import Outage
+from referee.web.games import Ruled
+from referee.web.library import Library
+from referee.web.live.keeping import keep
+from referee.web.pictures import picture
+from tests.live.desk import Desk, ready
+
+VERSION_1 = Path(__file__).with_name("journal-version-1.zip")  # a1 hit, b1 was called void, and A's dot waits
+
+
+@pytest.fixture
+def journal(tmp_path):
+    return Journal(tmp_path / "live" / "table.zip")
+
+
+def test_every_event_is_on_disk_before_it_is_announced(journal):
+    desk, on_disk = Desk(journal=journal), []
+
+    def announce(event):
+        on_disk.append(event["message"] in [each["message"] for each in journal.read().events])
+
+    desk.setting = replace(desk.setting, announce=announce)
+    desk.restart().show().shoot("A", "B1")
+    assert on_disk == [True] * 3
+
+
+def test_a_game_resumes_after_a_kill_with_its_calls_and_its_waiting_dot(journal):
+    desk = ready(journal=journal, names={"red": "Ben"}).shoot("A", "B1").shoot("B", "A1")
+    desk.table.decide(partial(decisions.call, name="b1", word="void"))
+    desk.dot("A", "B2").wave().told()
+    desk.turn_degrees = 170
+    assert desk.restart().press().show().told() == ["resumed", "shot a2 hit", "end"]
+    verdict = desk.last[-1]["verdict"]
+    assert [shot["ruling"] for shot in verdict["shots"]] == ["hit", "void", "hit"]
+    assert verdict["players"][1]["name"] == "Ben"
+
+
+def test_a_journal_of_version_1_resumes(journal):
+    journal.path.parent.mkdir()
+    shutil.copy(VERSION_1, journal.path)
+    desk = Desk(journal=journal).dot("A", "B1").dot("B", "A1").dot("A", "B2").press().show()
+    assert desk.told() == ["resumed", "shot a2 hit", "end"]
+    assert [shot["ruling"] for shot in desk.last[-1]["verdict"]["shots"]] == ["hit", "void", "hit"]
+
+
+def test_a_shot_that_cannot_be_saved_is_called_once_it_can(journal):
+    desk = ready(journal=journal).dot("A", "B1").wave()
+    desk.told()
+    good, journal.path = journal.path, journal.path / "under a file"
+    with pytest.raises(StorageError, match="data folder"):
+        desk.fold()
+    assert desk.told() == []
+    journal.path = good
+    assert desk.wave().told() == ["shot a1 hit"]
+
+
+def test_a_damaged_journal_is_set_aside_and_a_newer_one_is_left_alone(journal):
+    journal.path.parent.mkdir()
+    journal.path.write_bytes(VERSION_1.read_bytes()[:5000])
+    assert Desk(journal=journal).told() == ["warning"]
+    assert journal.path.with_suffix(".damaged").stat().st_size == 5000
+    with zipfile.ZipFile(journal.path, "w") as archive:
+        archive.writestr("game.json", json.dumps({"version": 99}))
+    with pytest.raises(NewerFormatError):
+        Desk(journal=journal)
+    assert journal.path.exists()
+
+
+def test_play_goes_on_after_the_camera_was_unplugged():
+    desk = ready()
+    desk.table.see(Outage("The picture has stopped."))
+    desk.t += 60
+    assert desk.dot("A", "B1").press().show().told() == ["camera-lost", "camera-back", "shot a1 hit"]
+
+
+def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path):
+    library = Library(tmp_path)
+    desk = ready(keep=partial(keep, library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
+    assert library.database.ids() == set()
+    desk.shoot("B", "A2")
+    ruled = Ruled.of(library.database.game(desk.game.id, None))
+    assert ruled.case.ordered
+    assert ruled.case.judgement.rulings == desk.game.case.judgement.rulings
+    assert picture(ruled, library.reader(desk.game.id, ruled.game.settings).load, "b2-mark.jpg")[:2] == b"\xff\xd8"
+    desk.table.decide(partial(decisions.undo, name="b2"))
+    assert [entry.summary["state"] for entry in library.database.entries(None)] == ["in-progress"]
+    assert len(list((tmp_path / "photos" / desk.game.id).iterdir())) == 1
