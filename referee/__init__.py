@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from referee.api import judge
 from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
-from referee.verdict import Change, Fold, Notice, Outcome, Player, Shape, Sheet, Shot, Verdict
+from referee.verdict import BoardCode, Change, Fold, Notice, Outcome, Player, Shape, Sheet, Shot, Verdict
 
 __all__ = [
+    "BoardCode",
     "Change",
     "Fold",
     "NoGameError",

@@ -1,24 +1,46 @@
 """Run the benchmark: `python -m calibration.benchmark [PART...]`."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from calibration.benchmark.accuracy import measure_accuracy
+from calibration.benchmark.boards import measure_boards
 from calibration.benchmark.cases import measure_cases
 from calibration.benchmark.close_ups import measure_close_ups
+from calibration.benchmark.coach import measure_coach
 from calibration.benchmark.fairness import measure_fairness
+from calibration.benchmark.live import measure_live
+from calibration.benchmark.pile import measure_pile, measure_same_sheets
+from calibration.benchmark.robot import measure_robot
 from calibration.benchmark.speed import measure_speed
 from calibration.benchmark.web import measure_web
+from calibration.benchmark.wide_angle import measure_wide_angle
 
-PARTS = ("accuracy", "fairness", "close-ups", "speed", "web")
+# A part whose games are costly takes only some of the seeds.
+PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
+    "accuracy": lambda seeds, options: measure_accuracy(seeds, options.plot),
+    "fairness": lambda seeds, _: measure_fairness(seeds[: max(1, len(seeds) // 4)]),
+    "close-ups": lambda seeds, _: measure_close_ups(seeds[: max(3, len(seeds) // 8)]),
+    "speed": lambda seeds, _: measure_speed(seeds),
+    "web": lambda seeds, _: measure_web(seeds),
+    "live": lambda seeds, options: measure_live(seeds[: max(2, len(seeds) // 20)], options.films),
+    "wide-angle": lambda seeds, _: measure_wide_angle(seeds[: max(2, len(seeds) // 12)]),
+    "pile": lambda seeds, _: measure_pile(seeds),
+    "same-sheets": lambda seeds, _: measure_same_sheets(seeds),
+    "coach": lambda seeds, _: measure_coach(seeds),
+    "boards": lambda seeds, _: measure_boards(seeds[: max(1, len(seeds) // 6)]),
+    "robot": lambda seeds, _: measure_robot(seeds),
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--games", type=int, default=240, help="how many games under mixed conditions")
+    parser.add_argument("--games", type=int, default=240, help="how many games; a costly part takes a share")
     parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
+    parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()
     if options.cases:
@@ -26,17 +48,8 @@ def main() -> None:
         return
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
-    seeds, parts = range(options.first_seed, options.first_seed + options.games), options.parts or PARTS
-    if "accuracy" in parts:
-        measure_accuracy(seeds, options.plot)
-    if "fairness" in parts:
-        measure_fairness(seeds[: max(1, len(seeds) // 4)])
-    if "close-ups" in parts:
-        measure_close_ups(seeds[: max(3, len(seeds) // 8)])
-    if "speed" in parts:
-        measure_speed(seeds)
-    if "web" in parts:
-        measure_web(seeds)
+    for part in options.parts or PARTS:
+        PARTS[part](range(options.first_seed, options.first_seed + options.games), options)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import signal
 import socket
 import sys
 import threading
@@ -46,6 +47,8 @@ def showing(library: Library, table: Table | None, options: argparse.Namespace) 
     addresses = shared_addresses(options)
     interface = (options.address or EVERY_ADDRESS) if options.share else LOOPBACK
     with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():  # so that a system's shutdown ends it as Ctrl+C does
+            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         plain = stack.enter_context(network.listen(interface, options.port))
         listeners: dict[socket.socket, Path | None] = {plain: None}
         port, sharing = plain.getsockname()[1], None

@@ -56,10 +56,9 @@ def watch(options: argparse.Namespace) -> int:
             # A file can be refereed again from its start, so only a camera's game needs to be resumed.
             name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
             journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
+            keeper = partial(keep, library, HOST) if library else None
             announce = _print_json if options.json else _print_text
-            table = Table(
-                Setting(terms, paper_mm, profile, journal, library and partial(keep, library, HOST), announce, has_page)
-            )
+            table = Table(Setting(terms, paper_mm, profile, journal, keeper, announce, has_page))
             if table.standing.state and not table.standing.state.game.ended and terms != Terms():
                 table.agree(terms)
             if source.live:

@@ -48,7 +48,7 @@ class Bends:
 
     @cached_property
     def spreads_mm(self) -> Array:
-        return np.r_[TERMS[:, 3], np.full(len(self._bumps_mm), BUMP_MM)]
+        return np.append(TERMS[:, 3], np.full(len(self._bumps_mm), BUMP_MM))
 
     def terms(self, points_mm: Points) -> Array:
         """Each way's share of the shift at each point."""

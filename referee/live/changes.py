@@ -51,7 +51,8 @@ def changes_since(known: Flat, now: Flat, drawn: Image) -> Changes:
     if not new.any():
         return Changes(spots, new)
     # A stroke is cut where it crosses a known line, so its pieces are joined before it is measured.
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(new, np.ones((3, 3))))
+    crossings = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((11, 11))).astype(np.uint8) & (known.bold > BOLD / 2)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(new, np.ones((3, 3))) | crossings)
     spans_mm = np.hypot(stats[:, cv2.CC_STAT_WIDTH] - 2, stats[:, cv2.CC_STAT_HEIGHT] - 2) / now.px_per_mm
     # What is narrow and comes out from under a hand is the tip of a pen.
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))

@@ -11,7 +11,7 @@ from referee.game.board import PLAYERS, Blot, Player, opponent
 from referee.live.changes import Spot
 from referee.live.marks import Gauge
 from referee.live.paper import Flat
-from referee.live.prints import REPRINT_MM, Print, find_print
+from referee.live.prints import REPRINT_MM, Print, bold_print, find_print
 from referee.vision.ink import hue
 from referee.vision.screening import NARROWEST_MM, ON_FOLD_MM
 from referee.vision.shots import PALER, TWO_PENS
@@ -19,7 +19,7 @@ from referee.vision.tracing import point
 
 SAME_DOT_MM = 2.0  # from one look to the next
 INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
-PLAIN, LIKELY = 0.5, 0.9  # the lens's belief in a dot; a stroke's knot needs the second
+PLAIN = 0.5  # the lens's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
@@ -66,10 +66,15 @@ def find_dots(
         landing, spread_mm = gauge.landing(np.array(blot.centre_mm))
         others = [spot, *(dot.spot for dot in dots), *filter(waited, spots)]
         found = find_print(before, now, spot, landing, spread_mm, marks_mm, others)
+        if found is None or not found.proves_a_fold:
+            found = (
+                bold_print([each for each in spots if each not in others], spot, before, now, landing, spread_mm)
+                or found
+            )
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
-        plain = bold and chance > (LIKELY if spot.attached else PLAIN)
+        plain = bold and chance > PLAIN and not spot.attached  # the end of a stroke can look just like a dot
         marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
         inked_over = np.linalg.norm(gauge.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf) < INKED_OVER_MM
         if plain or marked or (bold and (chance > PLAIN or not spot.attached)):

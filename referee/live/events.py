@@ -97,7 +97,7 @@ def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterat
     """A result that is new and not certain, or one that has been taken back, or the reply that is owed."""
 
     def result(each: LiveGame | None) -> object:
-        outcome = each and each.case.judgement.outcome
+        outcome = each.case.judgement.outcome if each else None
         return None if outcome is None or outcome.reason == "both-standing" else outcome
 
     if result(before) != result(game) and not game.ended:

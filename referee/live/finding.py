@@ -81,7 +81,7 @@ class Anchor:
         lines = []
         for shape in self.shapes:
             line = shapely.LinearRing(shape.outline_mm)
-            points = shapely.get_coordinates(line.interpolate(np.arange(0, line.length, 1.0)))  # type: ignore[arg-type]
+            points = shapely.get_coordinates(line.interpolate(np.arange(0, line.length, 1.0)))
             dark = _darkest_near(self.flat, points)
             lines.append((points[dark > PALEST_LINE], dark[dark > PALEST_LINE]))
         return lines
@@ -153,7 +153,7 @@ class Anchor:
                 ratios.append(np.median(ratio))
             else:
                 unmatched.append(shape)
-        return Found(photo, pose, flat, tuple(matched), tuple(unmatched), float(np.median(ratios or [0])))
+        return Found(photo, pose, flat, tuple(matched), tuple(unmatched), float(np.median(ratios)) if ratios else 0.0)
 
 
 def _darkest_near(flat: Flat, points_mm: Points) -> Array:

@@ -59,6 +59,8 @@ class LiveGame:
     first: Player | None = None  # by the coin
     ended: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    # Every look makes a new game, and few change the rulings. So the last case is handed on, with what it rested on.
+    _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
 
     @classmethod
     def on(cls, reading: Reading, terms: Terms) -> Self:
@@ -79,7 +81,11 @@ class LiveGame:
         dropped, calls = self.terms.corrections.dropped, self.terms.corrections.calls
         corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
         terms = replace(self.terms, names=self._names(), corrections=corrections)
-        return rule(replace(self.reading, doubts=tuple(doubts)), terms)
+        reading = replace(self.reading, doubts=tuple(doubts))
+        grounds = reading.board(), reading.pens, terms
+        case = next((case for earlier, case in self._last_ruled if earlier == grounds), None) or rule(reading, terms)
+        self._last_ruled[:] = [(grounds, case)]
+        return replace(case, reading=reading)
 
     def _names(self) -> dict[str, str]:
         """With one pen a photo's players are named by their places, which change here when the sheet is turned."""

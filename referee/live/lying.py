@@ -53,6 +53,7 @@ class LyingOpen:
     floor: float  # of the frame's level: the paper is brighter, and most of the table is not
     inks: tuple[_Ink, _Ink]  # all of it, and the bold
     hull_area: float
+    ink: Image
     dips: Image
 
     @classmethod
@@ -76,7 +77,7 @@ class LyingOpen:
         bright = glimpse.brighter_than(floor)
         bold = float(np.percentile(glimpse.ink[lines], BOLD_PERCENTILE)) if lines.any() else 0.0
         inks = ink_above(0), ink_above(bold)
-        return cls(inner, places, floor, inks, cv2.contourArea(hull_of(bright)), glimpse.dips())
+        return cls(inner, places, floor, inks, cv2.contourArea(hull_of(bright)), glimpse.ink, glimpse.dips())
 
     def folded(self, glimpse: Glimpse) -> Folded:
         """Whether the shapes are gone from the whole picture, and not merely under hands or out of focus."""
@@ -94,6 +95,13 @@ class LyingOpen:
         where = lines & bare
         is_blurred = glimpse.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
         return Folded.LIKELY if self.inks[1].is_gone(ink, BOLD_INK_LEFT) and not is_blurred else Folded.NO
+
+    def has_left(self, glimpse: Glimpse) -> bool:
+        """Whether the shapes' lines are plainly not where they were."""
+        if glimpse.paper.shape != self.sheet.shape:
+            return True
+        where = (self.places[0] | self.places[1]) & (glimpse.clear > 0)
+        return bool(glimpse.ink[where] @ self.ink[where] < INK_LEFT[0] * (self.ink[where] ** 2).sum())
 
     def is_covered(self, glimpse: Glimpse) -> bool:
         """Whether something reaches over the sheet from outside."""

@@ -86,8 +86,10 @@ class Gauge:
         dot_patch = self._lens.cut(np.array(dot.centre_mm), self.fold)
         if found:
             look = self._look(found.centre_mm, dot_patch)
-            fits = self._agrees(look, found.centre_mm) and look.shows_mark() and look.width_mm < 3 * radius_mm
-            disc = Blot.disc(point(found.centre_mm), radius_mm, spread_mm=DIFFERENCE_SPREAD_MM)
+            agrees = self._agrees(look, found.centre_mm, 0 if found.whole else radius_mm / 2)
+            fits = agrees and look.shows_mark() and look.width_mm < 3 * radius_mm
+            spread_mm = DIFFERENCE_SPREAD_MM if found.whole else radius_mm / 2 + DIFFERENCE_SPREAD_MM
+            disc = Blot.disc(point(found.centre_mm), radius_mm, spread_mm=spread_mm)
             return self._carried((fits and seen_blot(look)) or disc, look)
         landed, spread_mm = self._landing_by_edges(np.array(dot.centre_mm))
         look = self._look(landed, dot_patch)
@@ -104,9 +106,9 @@ class Gauge:
     def _is_crowded(self, point_mm: Points) -> bool:
         return bool(np.linalg.norm(self.blots_mm - point_mm, axis=1).min(initial=np.inf) < CROWD_MM)
 
-    def _agrees(self, look: Look, centre_mm: Points) -> bool:
+    def _agrees(self, look: Look, centre_mm: Points, slack_mm: float = 0) -> bool:
         """Whether the lens traced the new blot. It cannot tell that from an earlier one beside it."""
-        reach_mm = AGREE_IN_CROWD_MM if self._is_crowded(centre_mm) else AGREE_MM
+        reach_mm = AGREE_IN_CROWD_MM if self._is_crowded(centre_mm) else AGREE_MM + slack_mm
         return look.region is not None and bool(np.hypot(*(look.centre_mm - centre_mm)) < reach_mm)
 
     def _carried(self, mark: Blot, look: Look) -> tuple[Blot, tuple[Shape, ...]]:

@@ -144,7 +144,7 @@ class Flat:
 
     def with_ink_of(self, other: "Flat", where: Image) -> "Flat":
         """This picture, with a later one's ink in the places of a mask that the later one shows."""
-        taken = where & other.shown
+        taken = cv2.bitwise_and(where, other.shown)
         return Flat(cv2.copyTo(other.dark, taken, self.dark.copy()), self.shown | taken, self.px_per_mm)
 
     def without(self, where: Image) -> "Flat":

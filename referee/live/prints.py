@@ -18,6 +18,7 @@ SLIP_MM, GAIN_SLIP = 0.12, 0.05  # known ink cancels no better than this shift a
 SUREST_NOISES = 7.5  # beyond this, a print is surely ink, and only its place says whether it is this dot's
 AGAINST_ODDS = 6.0
 REPRINT_MM, REPRINT_ODDS = 2.2, 4.0  # wet dots print again at later folds, beside their marks
+FURTHEST_MM = 5.0
 PROOF_ODDS = 8.0  # a print so likely shows that the sheet was folded, though nobody saw it
 
 
@@ -27,6 +28,7 @@ class Print:
 
     centre_mm: Points
     odds: float  # that it is the dot's mark
+    whole: bool = True  # or a line hides some of it, and its middle is less sure
 
     @property
     def proves_a_fold(self) -> bool:
@@ -41,7 +43,7 @@ def find_print(
     reach = round(REACH_MM * scale)
     left, top = max(x - reach, 0), max(y - reach, 0)
     window = np.s_[top : max(y + reach, 0), left : max(x + reach, 0)]
-    shown = now.shown[window] & before.shown[window]
+    shown = cv2.bitwise_and(now.shown[window], before.shown[window])
     if shown.sum() < 100:
         return None
     colour = (hue(dot.ink) + 0.3).astype(np.float32)  # a webcam keeps little of a faint mark's colour
@@ -75,6 +77,18 @@ def find_print(
     return Print(project(now.to_mm, np.add(middle, (left, top))), float(odds[best]))
 
 
+def bold_print(
+    spots: Sequence[Spot], dot: Spot, before: Flat, now: Flat, landing_mm: Points, spread_mm: float
+) -> Print | None:
+    """A paler new spot at the landing. It is what sticks out of a print on a line, where a difference is unsure."""
+    for spot in sorted(spots, key=lambda spot: spot.apart_mm(landing_mm)):
+        added = (now.ink_at(spot.centre_mm[None]) - before.ink_at(spot.centre_mm[None])).sum()
+        is_near = spot.apart_mm(landing_mm) < min(2 * spread_mm + dot.radius_mm, FURTHEST_MM)
+        if is_near and 0.5 * spot.ink.sum() < added < dot.ink.sum() and not spot.attached:
+            return Print(spot.centre_mm, PROOF_ODDS + 1, whole=False)
+    return None
+
+
 def _heights(picture: Array, apart_px: float) -> Array:
     """How far each pixel stands above the two at this distance on either side, in each of four directions."""
     turns = np.arange(8) * np.pi / 4
@@ -88,4 +102,4 @@ def _middle(added: Array, row: int, column: int, height: float, apart_px: float)
     rows, columns = np.mgrid[: added.shape[0], : added.shape[1]]
     above = np.clip(added - (added[row, column] - height / 2), 0, height / 3)
     weights = above * (np.hypot(rows - row, columns - column) < apart_px)
-    return np.array([(weights * columns).sum(), (weights * rows).sum()]) / weights.sum()
+    return np.array([np.average(each, weights=weights) for each in (columns, rows)])

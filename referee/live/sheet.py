@@ -56,10 +56,12 @@ class Sheet:
 
     def find(self, photo: Photo, glimpse: Glimpse, shots: Collection[Shot]) -> Found | None:
         """The sheet in a frame, lying open, if it is where it was or has been slid or turned."""
-        found = self.anchor.check(photo, glimpse, self.pose)
-        if self.is_whole(found, all_of_it=True):
-            return found
-        rivals = [(self._strain(found, shots), found)] if self.is_whole(found) else []
+        rivals = []
+        if self.lying is None or not self.lying.has_left(glimpse):
+            found = self.anchor.check(photo, glimpse, self.pose)
+            if self.is_whole(found, all_of_it=True):
+                return found
+            rivals = [(self._strain(found, shots), found)] if self.is_whole(found) else []
         for guess in self.anchor.guesses(glimpse, self.pose):
             if self.is_whole(found := self.anchor.check(photo, glimpse, guess)):
                 rivals.append((self._strain(found, shots), found))
@@ -111,7 +113,7 @@ class Sheet:
         lifted = np.bincount(labels[gone], minlength=count) > LIFTED * np.bincount(labels[inked], minlength=count)
         if not lifted.any():
             return self
-        where = lifted.view(np.uint8)[labels]
+        where = lifted.view(np.uint8)[labels.astype(int)]
         anchor = replace(self.anchor, flat=known.with_ink_of(self.firm, where))
         return replace(self, anchor=anchor, drawn=self.drawn - where, before=self.before.with_ink_of(self.firm, where))
 

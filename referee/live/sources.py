@@ -4,9 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
+import cv2
+
 from referee.arrays import Image
+from referee.photo import Photo
 
 STREAM = re.compile(r"(rtsps?|rtmps?|https?|udp|tcp|srt)://", re.IGNORECASE)
 
@@ -17,6 +21,10 @@ class Frame:
 
     pixels: Image
     t: float
+
+    @cached_property
+    def photo(self) -> Photo:
+        return Photo(self.pixels, (self.pixels.shape[1], self.pixels.shape[0]))
 
 
 @dataclass(frozen=True)
@@ -44,8 +52,6 @@ def open_source(text: str | None) -> Source:
     """
     # The decoders' own complaints name no cause that people could act on.
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    import cv2
-
     from referee.live import cameras, video
 
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)

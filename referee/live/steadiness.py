@@ -15,7 +15,9 @@ from referee.sheetmap import project
 SMALL_PX = 700  # a frame is halved until it is no longer than this: about a pixel to a millimetre
 CHANGE = 0.07  # of the paper's level: more than noise, less than a hand or its shadow
 BRIGHT = 0.55  # of the paper's level. Only what happens on bright things counts, so that the room may be busy
+TREMOR_PX = 0.25  # of the tiny picture, whose pixels are about 2 mm
 MOST_CHANGED = 0.0006  # of the frame
+COMMOTION, COMMOTION_S = 0.01, 0.15  # after so much change, frames are left out for so long
 LEAST_PAPER, NEAR_PX = 0.05, 8  # of the frame, for the rest of it to be ignored; and how far round the paper
 MOST_SHAKE = 0.15  # of the frame's length in a second; a faster picture is a smear
 LONGEST_GAP_S = 3.0  # anything may have happened between frames that are further apart
@@ -45,9 +47,16 @@ class Sample:
         return cv2.cvtColor(self.photo.halved(self.halvings + 1), cv2.COLOR_BGR2GRAY)
 
     @cached_property
+    def leeway(self) -> Image:
+        """How much each pixel of the tiny picture changes if the camera trembles."""
+        return cv2.convertScaleAbs(cv2.morphologyEx(self.tiny, cv2.MORPH_GRADIENT, np.ones((3, 3))), alpha=TREMOR_PX)
+
+    @cached_property
     def level(self) -> float:
         """How bright the paper is, if there is any."""
-        return max(float(np.percentile(self.tiny[::3, ::3], 93)), 8.0)
+        counts = np.bincount(self.tiny[::3, ::3].ravel())
+        place = np.interp(0.93 * counts.sum(), np.cumsum(counts + 1e-6), np.arange(len(counts)) + 0.5)
+        return max(float(place), 8.0)
 
     @cached_property
     def grey(self) -> Image:
@@ -59,7 +68,7 @@ class Steadiness:
 
     def __init__(self) -> None:
         self._run: deque[Sample] = deque()
-        self._since = 0.0
+        self._since = self._change = 0.0
         self._minded: Image | None = None
 
     @property
@@ -78,14 +87,16 @@ class Steadiness:
             self._minded = cv2.fillConvexPoly(np.zeros_like(self.newest.tiny), hull // 2, 1)
             cv2.polylines(self._minded, [hull // 2], True, 1, 2 * NEAR_PX)
 
+    def wants(self, frame: Frame) -> bool:
+        """While much is moving, the very next frame cannot be still, and is not worth a glance."""
+        return not (self._change > COMMOTION and 0 < frame.t - self.newest.t < COMMOTION_S)
+
     def add(self, frame: Frame) -> None:
         """Take the next frame."""
-        sample = Sample(Photo(frame.pixels, (frame.pixels.shape[1], frame.pixels.shape[0])), frame.t)
-        if (
-            not self._run
-            or not 0 < frame.t - self.newest.t < LONGEST_GAP_S
-            or _has_moved(self.newest, sample, self._minded)
-        ):
+        sample = Sample(frame.photo, frame.t)
+        follows = bool(self._run) and 0 < frame.t - self.newest.t < LONGEST_GAP_S
+        self._change = _change(self.newest, sample, self._minded) if follows else MOST_CHANGED
+        if self._change >= MOST_CHANGED:
             self._run.clear()
             self._since = frame.t
         self._run.append(sample)
@@ -110,29 +121,31 @@ class Steadiness:
         return newest.photo if total is None else Photo(total, newest.photo.size_px)
 
 
-def _has_moved(before: Sample, now: Sample, minded: Image | None) -> bool:
+def _change(before: Sample, now: Sample, minded: Image | None) -> float:
+    """The share of the picture that has changed, other than by a shake of the camera."""
     if before.photo.size_px != now.photo.size_px:
-        return True
+        return 1.0
     earlier = cv2.convertScaleAbs(before.tiny, alpha=now.level / before.level)  # the exposure drifts
-    if _changed_share(earlier, now, minded) < MOST_CHANGED:
-        return False
+    if (share := _changed_share(earlier, now, minded)) < MOST_CHANGED:
+        return share
     # The camera may be in someone's hand.
     corners = cv2.goodFeaturesToTrack(earlier, 60, 0.01, 8)
     if corners is None or len(corners) < 6:
-        return True
+        return share
     moved, found, _ = cv2.calcOpticalFlowPyrLK(earlier, now.tiny, corners, corners.copy(), maxLevel=2, **FLOW)  # type: ignore[call-overload]
     if found.sum() < 6:
-        return True
+        return share
     shake = cv2.estimateAffine2D(corners[found > 0], moved[found > 0], ransacReprojThreshold=0.5, maxIters=100)[0]
     reach = MOST_SHAKE * max(earlier.shape) * min(max(now.t - before.t, 0.05), 0.2)
     if shake is None or np.abs(cv2.transform(corners, shake) - corners).max() > reach:
-        return True
+        return share
     steadied = cv2.warpAffine(earlier, shake, earlier.shape[::-1], now.tiny.copy(), borderMode=cv2.BORDER_TRANSPARENT)
-    return _changed_share(steadied, now, minded) >= MOST_CHANGED
+    return _changed_share(steadied, now, minded)
 
 
 def _changed_share(earlier: Image, now: Sample, minded: Image | None) -> float:
-    changed = (cv2.absdiff(earlier, now.tiny) > CHANGE * now.level) & (cv2.max(earlier, now.tiny) > BRIGHT * now.level)
+    beyond = cv2.subtract(cv2.absdiff(earlier, now.tiny), now.leeway)
+    changed = (beyond > CHANGE * now.level) & (cv2.max(earlier, now.tiny) > BRIGHT * now.level)
     if minded is not None and minded.shape == changed.shape:
         changed &= minded > 0
     return cv2.countNonZero(cv2.erode(changed.view(np.uint8), np.ones((2, 2), np.uint8))) / changed.size
@@ -143,7 +156,8 @@ def _spots(sample: Sample) -> Array:
     grey = cv2.cvtColor(sample.small, cv2.COLOR_BGR2GRAY)
     paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > BRIGHT * sample.level
     corners = cv2.goodFeaturesToTrack(grey, 50, 0.02, 10, mask=cv2.erode(paper.view(np.uint8), np.ones((9, 9))))
-    return np.zeros((0, 2), np.float32) if corners is None else (corners[:, 0] + 0.5) * 2**sample.halvings - 0.5
+    spots = np.zeros((0, 2), np.float32) if corners is None else corners[:, 0]
+    return np.asarray((spots + 0.5) * 2**sample.halvings - 0.5)
 
 
 def _move_to(newest: Sample, other: Sample, spots: Array) -> Array | None:

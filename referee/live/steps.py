@@ -9,7 +9,7 @@ from referee.live.events import Event
 from referee.live.finding import Found
 from referee.live.game import Foul, LiveGame
 from referee.live.scan import Scan
-from referee.live.sheet import Sheet, disc_of
+from referee.live.sheet import Sheet
 from referee.live.tampering import find_tampering, may_be_shapes
 from referee.live.turns import read_turn
 
@@ -57,8 +57,7 @@ def step_by_look(t: float, state: State, found: Found, changes: Changes, *, fold
     game, sheet, flat = state.game, state.sheet, found.flat
     game, told = _with_tampering(t, game, sheet, found, changes)
     turn = read_turn(t, game, sheet, found, changes, folded=folded)
-    waiting = flat.discs(disc_of(each.dot) for each in turn.game.waiting)
-    sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=waiting)
+    sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
     is_better = bool(turn.fired) or (state.scan.covered and not covered)

@@ -5,7 +5,6 @@ from typing import Any
 import cv2
 
 from referee.live.sources import Frame
-from referee.photo import Photo
 from referee.profile import Profile
 from referee.profile.looking import Look, look_at
 
@@ -19,9 +18,9 @@ class Straightener:
 
     def take(self, frame: Frame) -> tuple[Frame, list[str]]:
         """The straight frame, and once for each size of frame, any reason why the profile does not fit."""
-        size_px, warnings = (frame.pixels.shape[1], frame.pixels.shape[0]), []
-        if self._look is None or self._look.photo.size_px != size_px:
-            self._look = look_at(Photo(frame.pixels, size_px), self._profile)
+        warnings = []
+        if self._look is None or self._look.photo.size_px != frame.photo.size_px:
+            self._look = look_at(frame.photo, self._profile)
             warnings = [doubt.message for doubt in self._look.doubts]
         if straightening := self._look.straightening:
             frame = Frame(straightening.straighten(frame.pixels, cv2.INTER_LINEAR), frame.t)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from referee.live.paper import Flat
 from referee.live.sheet import Sheet, disc_of
 from referee.vision.pens import name_pens
 
+Pair: TypeAlias = tuple[Dot, Waiting | None]  # a dot, and how it was known at the last look
+
 
 @dataclass(frozen=True, eq=False)
 class Turn:
@@ -28,6 +31,7 @@ class Turn:
     events: list[Event]
     fired: list[Shot]
     settled: Image  # 1 on the blots that need no second thought
+    open: Image  # and on those that may yet be fired
 
 
 def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes, *, folded: bool) -> Turn:
@@ -43,7 +47,9 @@ def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Cha
     pairs = _in_order(game, [(dot, waited(dot.spot)) for dot in dots], folded=folded)
     last_fired = _last_fired(game, pairs, folded=folded)
     hidden = [each for each in earlier if not flat.shows(np.array(each.dot.centre_mm))]
-    game, told, fired = replace(game, waiting=()), [], []
+    game = replace(game, waiting=())
+    told: list[Event] = []
+    fired: list[Shot] = []
     for place, (dot, known) in enumerate(pairs):
         now = known or Waiting(shooter(dot, game.turn), dot.blot)
         if known is None:
@@ -67,12 +73,11 @@ def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Cha
     discs = [disc_of(blot) for shot in fired for blot in (shot.dot, shot.mark) if blot.seen]
     if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
         discs += [disc_of(Blot.disc((x, y), s.radius_mm)) for s in changes.spots for x, y in [s.centre_mm]]
-    return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs))
+    unfired = flat.discs(disc_of(dot.blot) for dot in dots)
+    return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs), unfired)
 
 
-def _in_order(
-    game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, folded: bool
-) -> list[tuple[Dot, Waiting | None]]:
+def _in_order(game: LiveGame, pairs: list[Pair], *, folded: bool) -> list[Pair]:
     """The dots that count, as they were inked: those that were seen waiting, then the others by the turns."""
 
     def is_doubtful(dot: Dot, known: Waiting | None) -> bool:
@@ -86,21 +91,24 @@ def _in_order(
     if (
         folded and not sure and not any(each.counts for each in game.waiting)
     ):  # only a doubtful dot can explain the fold
-        sure = sorted(pairs, key=lambda pair: (pair[0].found is None, pair[0].half != game.turn))[:1]
+        sure = sorted(
+            pairs, key=lambda pair: (pair[0].found is None, pair[0].half != game.turn, -pair[0].spot.radius_mm)
+        )[:1]
     places = [each.dot for each in game.waiting]
     ordered = [(dot, known) for dot, known in sure if known]
     ordered.sort(key=lambda pair: (not pair[1].old, pair[1].old and pair[0].is_marked, places.index(pair[1].dot)))
     rest = [dot for dot, known in sure if not known]
     due = next((opponent(known.by) for _, known in ordered[::-1] if known.counts), game.turn)
+    result: list[Pair] = list(ordered)
     while rest:
         dot = min(rest, key=lambda dot: (due not in (None, shooter(dot, due)), dot.found is None))
         rest.remove(dot)
-        ordered.append((dot, None))
+        result.append((dot, None))
         due = opponent(shooter(dot, due))
-    return ordered
+    return result
 
 
-def _last_fired(game: LiveGame, pairs: list[tuple[Dot, Waiting | None]], *, folded: bool) -> int:
+def _last_fired(game: LiveGame, pairs: list[Pair], *, folded: bool) -> int:
     """The place of the last dot that has been fired, or -1. A print proves a fold, which fired all the dots before.
 
     The next player may ink a dot before the sheet is seen again, so a fold fires no more than it must.

@@ -72,7 +72,9 @@ class VideoFile:
                 stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 t = stamp if stamp > t else t + step_s
                 if t - given_t >= LEAST_GAP_S and (pixels := capture.retrieve()[1]) is not None:
-                    self._waiting.put(Frame(pixels, t))
+                    frame = Frame(pixels, t)
+                    frame.photo.halved(2)  # every glance needs it, and this thread has time to spare
+                    self._waiting.put(frame)
                     given_t = t
                 if not capture.grab():
                     break

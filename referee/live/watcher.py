@@ -43,6 +43,8 @@ class Watcher:
 
     def see(self, frame: Frame) -> None:
         """Take the next frame."""
+        if not self.steadiness.wants(frame):
+            return
         self.steadiness.add(frame)
         if self.steadiness.still_s == 0:
             self.settle()
@@ -114,7 +116,7 @@ class Watcher:
         if not is_copy and (pose := setting_up.pose_by_reading(game, reading)):
             moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level))
             glimpse = Glimpse(sample, moved.colour)
-            found = moved.find(photo, glimpse, game.reading.shots)
+            found = replace(moved, lying=None).find(photo, glimpse, game.reading.shots)
             is_copy = found is not None and sheet.is_fresh_copy(found, game.reading.shots)
             if found and not is_copy:
                 self._follow(replace(state, sheet=moved), found, glimpse)

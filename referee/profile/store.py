@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from referee.errors import NotFoundError, RefereeError, UnreadableError, UsageError
+from referee.keeping.disk import data_folder
 from referee.photo.load import open_file
 from referee.profile.distortion import Distortion
 from referee.profile.profile import PenTrial, Profile, Transfer
@@ -20,9 +21,7 @@ NAME = re.compile(r"\w[\w .-]{0,49}")
 
 def profiles_folder() -> Path:
     """Where named profiles are kept."""
-    import platformdirs
-
-    return platformdirs.user_data_path("paper-referee", appauthor=False) / "profiles"
+    return data_folder() / "profiles"
 
 
 def locate(path_or_name: str | os.PathLike[str]) -> Path:

@@ -5,6 +5,7 @@ import json
 import math
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -128,7 +129,8 @@ def test_silent_cameras_are_given_up_and_idle_tables_unloaded(tmp_path):
         await kept.go_round(math.inf)
         assert (await kept.of("guest0") is places[0], (await kept.of("host")).has_own_camera) == (False, True)
 
-    asyncio.run(play())
+    with ThreadPoolExecutor(1) as thread:  # this one may be running the browser's event loop
+        thread.submit(asyncio.run, play()).result()
 
 
 def test_stored_links_of_each_version(tmp_path):

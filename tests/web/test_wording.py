@@ -39,5 +39,7 @@ def texts(node):
 @pytest.mark.parametrize("package", ["vision", "game", "report"])
 def test_no_message_reaches_the_page_with_an_option_in_it(package):
     for path in (Path(referee.__file__).parent / package).rglob("*.py"):
+        if path.parent.name == "printing":  # a printed board names the command that makes it again
+            continue
         for text in texts(ast.parse(path.read_text("utf-8"))):
             assert not re.search(r"--[a-z]", for_page(text)), path

@@ -92,7 +92,10 @@ def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
     if game.pending:
         inked = listed([case.players.titles[p] for p in PLAYERS if any(each.by == p for each in game.pending)])
         covered = all(each.folded for each in game.pending)
-        return f"{due} to play", LAY_OPEN if covered else f"A dot by {inked}. Fold and press."
+        return (
+            f"{due} to play",
+            "Lay the sheet open, with no hand on it." if covered else f"A dot by {inked}. Fold and press.",
+        )
     line = words.explanation(case) if case.judgement.outcome.reason == "reply-owed" else "Ink a dot, fold and press."
     return f"{due} to play" if due else "Either may play" if case.judgement.rulings else "Either may start", line
 
@@ -123,8 +126,7 @@ def _open_fouls(standing: Standing, game: LiveGame) -> list[Json]:
 
 
 def _guide(table: Table) -> Json:
-    guide, state = table.watcher.guide, table.standing.state
-    in_play = state and state.game.reading.shots and not state.game.ended
+    guide = table.watcher.guide
     return {
         "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
         "advice": guide.advice,
