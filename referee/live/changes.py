@@ -50,24 +50,29 @@ def changes_since(known: Flat, now: Flat, drawn: Image) -> Changes:
     spots: list[Spot] = []
     if not new.any():
         return Changes(spots, new)
-    # A stroke is cut where it crosses a known line, so its pieces are joined before it is measured.
-    crossings = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((11, 11))).astype(np.uint8) & (known.bold > BOLD / 2)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(new, np.ones((3, 3))) | crossings)
-    spans_mm = np.hypot(stats[:, cv2.CC_STAT_WIDTH] - 2, stats[:, cv2.CC_STAT_HEIGHT] - 2) / now.px_per_mm
+    labels, is_long, is_within = _pieces(new, known)
     # What is narrow and comes out from under a hand is the tip of a pen.
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
     if hidden.any():
         new[np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])] = 0
-    strokes = (spans_mm > STROKE_MM).view(np.uint8)[labels] & new
+    strokes = new & is_long[labels]
     rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
     claimed, lines = np.zeros_like(new), strokes | drawn
     for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
         row, column = int(rows[index]), int(columns[index])
         if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
             spots.append(spot)
-    corners = stats[:, :2], np.subtract(new.shape[::-1], stats[:, :2] + stats[:, 2:4])
-    is_within = np.minimum(*corners).min(1) > RIM_MM * now.px_per_mm
-    return Changes(spots, strokes & is_within.view(np.uint8)[labels])
+    return Changes(spots, strokes & is_within[labels])
+
+
+def _pieces(new: Image, known: Flat) -> tuple[Image, Array, Array]:
+    """The label of each piece of new ink, whether it is long, and whether it keeps off the sheet's edge."""
+    # A stroke is cut where it crosses a known line, so its parts are joined before it is measured.
+    crossings = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((11, 11))).astype(np.uint8) & (known.bold > BOLD / 2)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.max(cv2.dilate(new, np.ones((3, 3))), crossings))
+    starts, sizes = stats[:, :2], stats[:, 2:4]
+    rims = np.minimum(starts, np.subtract(new.shape[::-1], starts + sizes)).min(1)
+    return labels, np.hypot(*(sizes.T - 2)) > STROKE_MM * known.px_per_mm, rims > RIM_MM * known.px_per_mm
 
 
 def _spot_at(
