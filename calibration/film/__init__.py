@@ -4,7 +4,6 @@
 `mix(seed)` random conditions to pass as tags.
 """
 
-import itertools
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -53,10 +52,6 @@ class Film:
     def photo(self) -> tuple[Image, dict[str, Any]]:
         """The finished sheet as a still picture, and its truth as a photo's."""
         return next(self.frames([self.timeline.seconds])), describe_end(self.camera, self.timeline)
-
-    def endless(self) -> Iterator[Image]:
-        """The frames, over and over."""
-        return itertools.chain.from_iterable(self.frames() for _ in itertools.count())
 
     def save(self, path: str | Path) -> None:
         """Write an .mp4 or an .avi, and the truth beside it as .json."""

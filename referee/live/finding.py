@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from referee.arrays import Array, Image, Points
-from referee.game.board import PLAYERS, Fold, Point, Shape
+from referee.game.board import Fold, Point, Shape
 from referee.live.bending import Bends, Template, band, fit_bend, template_of
 from referee.live.glimpse import Glimpse
 from referee.live.paper import Flat, ink_of
@@ -40,10 +40,6 @@ class Found:
     matched: tuple[Shape, ...]
     unmatched: tuple[Shape, ...]  # in view, and not where they should be
     sharpness: float  # 1 if the lines are as dark as they were at first
-
-    @property
-    def has_both_halves(self) -> bool:
-        return {shape.owner for shape in self.matched} == set(PLAYERS)
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ def find_print(
     reach = round(REACH_MM * scale)
     left, top = max(x - reach, 0), max(y - reach, 0)
     window = np.s_[top : max(y + reach, 0), left : max(x + reach, 0)]
-    shown = cv2.bitwise_and(now.shown[window], before.shown[window])
+    shown = np.minimum(now.shown[window], before.shown[window])
     if shown.sum() < 100:
         return None
     colour = (hue(dot.ink) + 0.3).astype(np.float32)  # a webcam keeps little of a faint mark's colour

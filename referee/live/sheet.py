@@ -119,10 +119,10 @@ class Sheet:
 
     def learn(self, now: Flat, blots: Image, strokes: Image, *, spared: Image) -> Self:
         """With the ink in these masks as known, but for strokes in the `spared` places."""
-        strokes = cv2.dilate(strokes, np.ones((7, 7), np.uint8)) & (1 - spared)
+        strokes = cv2.dilate(strokes, np.ones((7, 7), np.uint8))
         if not (blots | strokes).any():
             return self
-        anchor = replace(self.anchor, flat=self.anchor.flat.with_ink_of(now, blots | strokes))
+        anchor = replace(self.anchor, flat=self.anchor.flat.with_ink_of(now, blots | (strokes & (1 - spared))))
         firm = self.firm.with_ink_of(now, blots) if blots.any() else self.firm
         return replace(self, anchor=anchor, firm=firm, drawn=self.drawn | strokes)
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.errors import StorageError, UsageError
+from referee.errors import RefereeError, StorageError, UsageError
 from referee.game.board import Point
 from referee.keeping.readings import Json
 from referee.live import decisions
@@ -17,8 +17,10 @@ from referee.live.straightener import Straightener
 from referee.live.watcher import Watcher
 from referee.profile import Profile
 from referee.report.case import Terms
+from referee.report.failure import cause_of
 
 MOST_EVENTS = 2000  # of one game are saved; a long one has 300
+FAULT = "The referee itself failed at one look ({}), and goes on. Please report it."
 NO_GAME_YET = "The referee has not seen a game yet."
 
 
@@ -86,7 +88,18 @@ class Table:
                 straight, warnings = self.straightener.take(frame)
                 for warning in warnings:
                     self._say("warning", warning)
-                self.watcher.see(straight)
+                self._watch(straight)
+
+    def _watch(self, frame: Frame) -> None:
+        """A fault of the referee's own at one look must not end a game. The next look catches up."""
+        try:
+            self.watcher.see(frame)
+        except (RefereeError, OSError):
+            raise
+        except Exception as error:
+            message = FAULT.format(cause_of(error))
+            if all(event["message"] != message for event in self.standing.events):
+                self._say("warning", message)
 
     def decide(self, decision: Callable[[float, LiveGame], decisions.Decided]) -> None:
         """Take the players' word. Raises `UsageError` or `StorageError`."""

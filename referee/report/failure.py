@@ -8,6 +8,13 @@ from referee.errors import RefereeError
 from referee.verdict import SCHEMA
 
 
+def cause_of(error: Exception) -> str:
+    """A fault of the referee's own, on one line. Under `REFEREE_DEBUG` it is raised again."""
+    if os.environ.get("REFEREE_DEBUG"):
+        raise error
+    return " ".join(f"{type(error).__name__}: {error}".split())
+
+
 @dataclass(frozen=True)
 class Failure:
     """The code and the message of an error."""
@@ -17,12 +24,10 @@ class Failure:
 
     @classmethod
     def of(cls, error: Exception) -> Self:
-        """The failure for any error. A fault of the referee's own is raised again under `REFEREE_DEBUG`."""
+        """The failure for any error."""
         if isinstance(error, RefereeError):
             return cls(error.code, str(error))
-        if os.environ.get("REFEREE_DEBUG"):
-            raise error
-        return cls.internal(" ".join(f"{type(error).__name__}: {error}".split()))
+        return cls.internal(cause_of(error))
 
     @classmethod
     def internal(cls, cause: str) -> Self:

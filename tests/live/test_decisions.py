@@ -63,6 +63,14 @@ def test_a_changed_shape_is_a_foul_and_a_cross_through_a_taken_one_is_none():
     assert desk.wave().told() == ["foul shape-changed A"]
 
 
+def test_the_knot_at_the_end_of_a_cross_is_no_dot():
+    desk = ready().shoot("A", "B1")
+    desk.told()
+    desk.line((228, 58), (254, 84), PENS["A"], 0.7)
+    desk.ring("A", (254, 84), 1.1, 0)
+    assert desk.wave().wave().shoot("B", "A1").told() == ["dot B", "shot b1 hit"]
+
+
 def test_the_coin_says_whose_dot_is_out_of_turn():
     desk = ready()
     assert say(desk, decisions.toss) == ["toss"]

@@ -141,3 +141,11 @@ def test_the_guide_names_the_one_thing_to_mend():
     assert "too dark" in desk.table.watcher.guide.advice
     guide = Desk().show().table.watcher.guide
     assert (guide.whole, guide.near, guide.sharp, guide.lit, guide.advice) == (True, True, True, True, None)
+
+
+def test_a_fault_at_one_look_is_told_once_and_loses_no_shot(monkeypatch):
+    desk = ready()
+    with monkeypatch.context() as patch:
+        patch.setattr("referee.live.turns.find_dots", lambda *_, **__: 1 / 0)
+        assert desk.shoot("A", "B1").told() == ["warning"]
+    assert desk.wave().told() == ["shot a1 hit"]
