@@ -2,7 +2,7 @@
 
 import argparse
 
-from referee.cli.printing import add_order_arguments, file_suffix, order_from, save
+from referee.cli.printing import add_order_arguments, destination, order_from, save
 from referee.game.printed import LEVELS
 
 SUMMARY = "Make a fair board to print, as PDF, SVG or PNG."
@@ -19,8 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Deal the board and save it."""
-    suffix = file_suffix(options.out, (".pdf", ".svg", ".png"))
+    folder, name = destination(options.out, (".pdf", ".svg", ".png"))
     from referee.report.printing.order import one_board
 
-    order = order_from(options)
-    return save(one_board(order, options.level, options.angle), order.seed, options.out, suffix)
+    return save(one_board(order_from(options), options.level, options.angle), folder, name)

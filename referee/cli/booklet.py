@@ -2,7 +2,7 @@
 
 import argparse
 
-from referee.cli.printing import add_order_arguments, file_suffix, order_from, save
+from referee.cli.printing import add_order_arguments, destination, order_from, save
 
 SUMMARY = "Make a PDF booklet to print: the rules, 25 boards from easy to hard, and a score sheet."
 
@@ -14,8 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Deal the boards and save the booklet."""
-    suffix = file_suffix(options.out, (".pdf",))
+    folder, name = destination(options.out, (".pdf",))
     from referee.report.printing.order import booklet
 
-    order = order_from(options)
-    return save(booklet(order), order.seed, options.out, suffix)
+    return save(booklet(order_from(options)), folder, name)

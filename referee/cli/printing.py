@@ -1,6 +1,7 @@
 """What `referee board` and `referee booklet` share: their options, and saving what they make."""
 
 import argparse
+import os
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,12 +22,14 @@ def add_order_arguments(parser: argparse.ArgumentParser, out: str) -> None:
     """Add what to deal, and where to save it."""
     shapes = "a side, from 2 to 12, or 0 for players to draw their own (default: %(default)s)"
     parser.add_argument("--shapes", type=int, default=USUAL_COUNT, metavar="N", help=shapes)
-    parser.add_argument("--seed", metavar="TEXT", help="the same text deals the same again (default: a new seed)")
-    parser.add_argument("--out", type=Path, metavar="FILE", help=f"{out}, or a folder (default: a PDF here)")
+    seed = "the same text deals the same again; write --seed=-1a if it starts with a dash (default: a new seed)"
+    parser.add_argument("--seed", metavar="TEXT", help=seed)
+    parser.add_argument("--out", default="", metavar="FILE", help=f"{out}, or a folder (default: a PDF here)")
     default = "(default: %(default)s)"
     parser.add_argument("--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help=default)
     parser.add_argument("--paper", type=str.lower, choices=PAPERS_MM, default="a4", help=default)
-    parser.add_argument("--generator", type=int, metavar="N", help="the version of dealing that a page names")
+    generator = "as printed at the foot of a board or booklet, to make it again (default: the newest)"
+    parser.add_argument("--generator", type=int, metavar="N", help=generator)
 
 
 def order_from(options: argparse.Namespace) -> "Order":
@@ -36,26 +39,36 @@ def order_from(options: argparse.Namespace) -> "Order":
     from referee.report.printing.order import Order
 
     if options.generator not in (None, GENERATOR):
-        raise UsageError(f"This release has generator {GENERATOR}, and no generator {options.generator}.")
+        advice = "Check the number at the foot of the page, or upgrade Paper Referee."
+        raise UsageError(f"This release has generator {GENERATOR}, and no generator {options.generator}. {advice}")
     seed = new_seed() if options.seed is None else options.seed
     return Order(seed, RULE_SETS[options.rules], options.shapes, options.paper)
 
 
 def file_suffix(out: Path | None, suffixes: Sequence[str]) -> str | None:
     """The kind of file that `--out` names, or None for a folder. Raises `UsageError` for another kind."""
-    if out is None or not out.suffix or out.is_dir():
+    if out is None or not out.suffix or os.path.isdir(out):  # noqa: PTH112 (never raises)
         return None
     if out.suffix.lower() not in suffixes:
         raise UsageError(f"--out takes a {listed(suffixes, 'or')} file, or a folder, not {str(out)!r}.")
     return out.suffix.lower()
 
 
-def save(printout: "Printout", seed: str, out: Path | None, suffix: str | None) -> int:
+def destination(out: str, suffixes: Sequence[str]) -> tuple[Path, str | None]:
+    """The folder that `--out` names as typed, and the file if it names one. Raises `UsageError`."""
+    # A shell leaves the tilde in `--out=~/boards`.
+    path = Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
+    is_folder = out.endswith(("/", os.sep)) or not file_suffix(path, suffixes)
+    return (path, None) if is_folder else (path.parent, path.name)
+
+
+def save(printout: "Printout", folder: Path, name: str | None) -> int:
     """Save the pages beside any file of the same name, say so, and return the exit status."""
     from referee.report.files import save_new
     from referee.report.printing import formats
 
-    path = out if out and suffix else (out or Path()) / f"{printout.stem}.pdf"
+    path = folder / (name or f"{printout.stem}.pdf")
+    suffix = path.suffix.lower()
     if suffix == ".svg":
         content = formats.svg(printout.pages[0]).encode()
     else:
@@ -63,9 +76,11 @@ def save(printout: "Printout", seed: str, out: Path | None, suffix: str | None) 
     try:
         saved = save_new(content, path)
     except OSError as error:
-        complain(f"{path} cannot be saved ({error.strerror}). Choose a folder that you can write to.")
+        blocked = isinstance(error, FileExistsError | NotADirectoryError)
+        why = "a file is in the place of its folder" if blocked else error.strerror
+        complain(f"{path} cannot be saved ({why}). Choose another name or folder with --out.")
         return FAILED
     print(f"Saved {printable(str(saved))}")
-    print(f"Seed: {printable(seed)} (generator {printout.deals[0].generator})")
+    print(f"Seed: {printable(printout.seed)} (generator {printout.deals[0].generator})")
     print(textwrap.fill(f"{printout.summary} Print on one side, at actual size.", text_width()))
     return 0

@@ -1,5 +1,6 @@
 """A board's page: the play within the frame, and round it the names, the code and how to make it again."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
@@ -18,7 +19,7 @@ from referee.game.printed import (
 )
 from referee.game.zones import no_play_zones
 from referee.play.dealing import LINE_MM, WIDTHS_MM, Deal
-from referee.play.seeds import plain_seed
+from referee.play.seeds import plain_seed, seed_key
 from referee.report.printing.page import (
     BLACK,
     FAINT,
@@ -43,6 +44,7 @@ GUTTER_MM = 6.0
 FOLD_DASHES_MM = (2.5, 1.75)
 HATCH_MM = 4.0  # between the lines of a no-play zone's shading
 SEED_MM = 70.0  # of a footer's line; a longer seed is cut short, and its key stands for it
+LOOKALIKE = re.compile(r"I|(?<![A-Za-z])l(?![a-z])")  # Inter draws both as a bare stroke, and no word tells which
 
 
 def board_page(deal: Deal, title: str | None = None, booklet_seed: str | None = None) -> Page:
@@ -154,9 +156,10 @@ def rating_sentence(deal: Deal) -> str:
 
 def recipe(deal: Deal) -> list[str]:
     """The command that makes a board again, in parts."""
+    seed = seed_key(deal.seed) if LOOKALIKE.search(deal.seed) else plain_seed(deal.seed)
     return [
         "referee board",
-        f"--seed {plain_seed(deal.seed)}",
+        f"--seed {seed}",
         f"--rules {deal.rules.name}",
         f"--shapes {deal.count}",
         f"--level {deal.level}",

@@ -33,7 +33,7 @@ PLACES = {BLUE: ((6.0, 6.0), (13.0, 13.6)), RED: ((20.0, 29.5), (7.0, 25.0))}
 DOT, MARK = (19.3, 7.7), (19.3, 30.3)
 CALL, REASON = Style(3.6, bold=True), Style(2.7, MUTED)
 EXAMPLE_MM, EXAMPLE_LINE_MM, EXAMPLE_MARK_MM = 17.0, 0.8, 2.0  # a circle's width, its line's, and a mark's radius
-EXAMPLES = (("Well inside", 2.5), ("Mostly inside", 7.3), ("Just over the line", 9.0), ("On the line only", 10.4))
+EXAMPLES = (("Well inside", 2.5), ("Mostly inside", 7.3), ("Barely inside", 9.0), ("On the line only", 10.4))
 
 
 def moved(items: Sequence[Item], by_mm: Point, scale: float = 1.0) -> Iterator[Item]:

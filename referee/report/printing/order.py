@@ -29,14 +29,20 @@ class Printout:
 
     pages: tuple[Page, ...]
     deals: tuple[Deal, ...]
-    stem: str
+    kind: str  # "board" or "booklet"
+    seed: str
     summary: str
+
+    @property
+    def stem(self) -> str:
+        """The file's name, in plain letters and without its ending."""
+        return f"{self.kind}-{plain_seed(self.seed)}"
 
 
 def one_board(order: Order, level: Level, angle_deg: float | None) -> Printout:
     """A board. Raises `UsageError` if it cannot be dealt."""
     dealt = deal(order.seed, order.rules, order.count, PAPERS_MM[order.paper], level, angle_deg)
-    return Printout((board_page(dealt),), (dealt,), _stem("board", order), rating_sentence(dealt))
+    return Printout((board_page(dealt),), (dealt,), "board", dealt.seed, rating_sentence(dealt))
 
 
 def booklet(order: Order) -> Printout:
@@ -53,8 +59,4 @@ def booklet(order: Order) -> Printout:
     if order.count:
         ratings = f"{deals[0].rating:.1f} shots a shape on the first board, and {deals[-1].rating:.1f} on the last"
         summary += f" A simulated player needs {ratings}."
-    return Printout(pages, deals, _stem("booklet", order), summary)
-
-
-def _stem(kind: str, order: Order) -> str:
-    return f"{kind}-{plain_seed(order.seed)}"
+    return Printout(pages, deals, "booklet", seed, summary)

@@ -69,7 +69,7 @@ def _section(title: str, top: float, room: float) -> Iterator[Item]:
 
 
 def _steps(deal: Deal, top: float, room: float) -> Iterator[Item]:
-    shapes = "The shapes on it are yours." if deal.count else "Draw the same shapes."
+    shapes = "The shapes on it are yours." if deal.count else "Agree on a few shapes, and each draw them."
     press = "trace over your dot from the back" if deal.rules.deciding_point == "deepest" else "press on your dot"
     texts = (
         ("Set up", f"Crease the sheet along the dashed line and open it. Take a half each. {shapes}"),
@@ -113,7 +113,7 @@ def _ending(deals: Sequence[Deal], top: float, room: float) -> Iterator[Item]:
     yield from paragraph(text, (MARGIN_MM, top + 14.5), BODY, half)
     title, text = "Where may a dot go?", "Anywhere on your own half within the frame, on your own shapes too."
     if not rules.level_fold:
-        text += " The shaded corners overhang when the sheet is folded, so a dot there is void and costs the turn."
+        text += " The shaded corners are no-play zones: a dot there is void, and costs the turn."
     left = MARGIN_MM + room - half
     yield Words(title, (left, top + 8), HEADING)
     yield from paragraph(text, (left, top + 14.5), BODY, half - 33)

@@ -15,7 +15,9 @@ from calibration.render.printed_board import scan
 from referee.cli import main
 from referee.game.printed import CODES
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, RULE_SETS
+from referee.play.seeds import seed_key
 from referee.report.printing import drawings, formats
+from referee.report.printing.board import recipe
 from referee.report.printing.order import Order, booklet, one_board
 from referee.report.printing.page import Words
 
@@ -39,6 +41,7 @@ def test_a_booklet_has_its_pages_and_keeps_inside_a_printers_margins(rules, pape
     pdf = formats.pdf(printout.pages)
     assert [page.title for page in printout.pages[1:]] == [*(f"Board {n}" for n in range(1, 26)), "Score sheet"]
     assert RULE_SETS[rules].hit_rule[1:] in text_of(pdf)
+    assert ("no-play zones" in text_of(pdf)) != RULE_SETS[rules].level_fold
     for index in (0, 1, 9, 17, 25, 26):
         page = printout.pages[index]
         ElementTree.fromstring(formats.svg(page).encode())
@@ -80,14 +83,28 @@ def test_the_drawn_examples_are_called_by_the_rules(rules, calls):
     assert words == calls.split()
 
 
-@pytest.mark.parametrize("seed", [["--seed", "Café 教室"], ["--seed", "plain-7"], []])
+@pytest.mark.parametrize("seed", [["--seed", "Café 教室"], ["--seed", "plain-7"], ["--seed=-1a"], []])
 def test_the_command_on_a_board_makes_it_again(referee, tmp_path, seed):
     assert referee("board", *seed, "--shapes", "3", "--level", "hard", "--paper", "Letter", "--out", "a.pdf")[0] == 0
     first = (tmp_path / "a.pdf").read_bytes()
-    recipe = text_of(first).partition("referee board ")[2]
-    assert referee("board", *shlex.split(recipe), "--out", "b.pdf")[0] == 0
+    printed = text_of(first).partition("referee board ")[2]
+    assert referee("board", *shlex.split(printed), "--out", "b.pdf")[0] == 0
     assert "simulated player" in text_of(first)
     assert np.array_equal(*(scan(pdf, 0, 2)[: 248 * 2] for pdf in (first, (tmp_path / "b.pdf").read_bytes())))
+
+
+@pytest.mark.parametrize(("seed", "as_key"), [("summer-l", True), ("Ill", True), ("lemon-seal-101", False)])
+def test_a_seed_that_could_be_misread_is_printed_as_its_key(seed, as_key):
+    (dealt,) = one_board(Order(seed, FOLDSHOT, 0, "a4"), "easy", None).deals
+    assert recipe(dealt)[1] == f"--seed {seed_key(seed) if as_key else seed}"
+
+
+@pytest.mark.parametrize(("out", "saved"), [("~/b.svg", "home/b.svg"), ("term.2/", "term.2/board-s.pdf")])
+def test_out_means_what_it_would_in_a_shell(referee, tmp_path, monkeypatch, out, saved):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "home"))
+    assert referee("board", "--seed", "s", "--shapes", "0", f"--out={out}")[0] == 0
+    assert list(tmp_path.glob("*/*")) == [tmp_path / saved]
 
 
 def test_each_format_has_the_papers_size_and_no_file_is_overwritten(referee, tmp_path):
@@ -112,7 +129,8 @@ def test_a_booklet_needs_no_options(referee, tmp_path):
         (("board", "--shapes", "40"), 2, "fits 2 to 12"),
         (("board", "--generator", "2"), 2, "no generator 2"),
         (("booklet", "--out", "b.png"), 2, "takes a .pdf file"),
-        (("board", "--out", "taken/b.pdf"), 1, "cannot be saved"),
+        (("board", "--out", "taken/b.pdf"), 1, "a file is in the place of its folder"),
+        (("board", "--out", "b" * 300 + ".pdf"), 1, "cannot be saved"),
     ],
 )
 def test_a_wrong_request_is_explained_and_writes_nothing(referee, tmp_path, arguments, status, words):
