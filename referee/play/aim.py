@@ -36,10 +36,14 @@ def playable_half(area_mm: Ring, fold: Fold, player: Player) -> shapely.Polygon:
     """A player's half without its no-play zones. Its outline, which includes the fold, is the edge that guides aim."""
     area = shapely.Polygon(area_mm)
     both = area & shapely.Polygon([fold.mirror(point) for point in area_mm])
-    start, away = np.array(fold.start_mm), -forward(fold, player) * area.length
+    return shapely.Polygon(shapely.get_coordinates((both & side_of(fold, player, area.length)).convex_hull))
+
+
+def side_of(fold: Fold, player: Player, reach_mm: float) -> shapely.Polygon:
+    """All that is on a player's side of the fold, to this far from the fold's start."""
+    start, away = np.array(fold.start_mm), -forward(fold, player) * reach_mm
     along = np.array([-away[1], away[0]])
-    half = both & shapely.Polygon([start - along, start + along, start + along + away, start - along + away])
-    return shapely.Polygon(shapely.get_coordinates(half.convex_hull))
+    return shapely.Polygon([start - along, start + along, start + along + away, start - along + away])
 
 
 def forward(fold: Fold, shooter: Player) -> Points:
@@ -65,11 +69,6 @@ def spread_mm(edge_mm: Array | float, blot_mm: Array | float = math.inf) -> Arra
     player's shots help, since each shows a pair of places that meet. Arrays of any shape broadcast.
     """
     return np.asarray(HAND_MM + ERROR_PER_MM * np.minimum(np.add(edge_mm, EDGE_HANDICAP_MM), blot_mm))
-
-
-def hit_chance(radius_mm: Array | float, spread: Array | float) -> Array:
-    """The chance that an unbiased shot of this spread lands within a radius of its target. Arrays broadcast."""
-    return np.asarray(-np.expm1(-0.5 * np.square(np.divide(radius_mm, spread))))
 
 
 def aim_dot(rng: Generator, aim: Aim, fold: Fold, target_mm: Point, edge_mm: float, aids: Sequence[Aid] = ()) -> Point:

@@ -13,11 +13,14 @@ from referee.game.board import Point, Ring, Shape
 from referee.game.geometry import polygons, ring_points
 from referee.game.wording import listed
 from referee.play.aim import edge_distances_mm
+from referee.play.dealing import LINE_MM
 from referee.play.lots import heading
+from referee.play.match import DOT_RADIUS_MM
 
 NEAR_EDGE_MM = 12.0  # about a finger's width of paper, which the eye carries across the fold well
 GROUPED_MM = 18.0  # between outlines: an ordinary miss on one shape then lands beside the other
 CLEAR_MM = 2.0  # between outlines, and from the edge, so that the pen lines plainly do not touch
+APART_MM = 2 * DOT_RADIUS_MM - LINE_MM  # any nearer, and a mark could show in two shapes, of which it takes one
 GRID_MM = 4.0  # between the places that are tried
 
 
@@ -82,9 +85,9 @@ def misplaced(own: Sequence[Shape], half: shapely.Polygon) -> tuple[list[str], s
     """The ids of the shapes that may not stay where a player put them, and a sentence on why."""
     regions = _regions(own)
     outside = ~shapely.contains(half.buffer(-CLEAR_MM / 2), regions)
-    touching = (shapely.distance(regions[:, None], regions) < CLEAR_MM).sum(axis=1) > 1
+    touching = (shapely.distance(regions[:, None], regions) < APART_MM).sum(axis=1) > 1
     needs = ["lie wholly on the playable part of your half"] * outside.any().item()
-    needs += ["not touch each other"] * touching.any().item()
+    needs += ["not touch or crowd each other"] * touching.any().item()
     ids = [shape.id for shape, wrong in zip(own, outside | touching, strict=True) if wrong]
     return ids, f"Shapes must {listed(needs)}." if needs else None
 

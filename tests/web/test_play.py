@@ -5,7 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import shapely
 
+from referee.game.board import Fold
 from referee.game.rules import RULE_SETS
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.games import Game, KeptPhoto, Pointers, Settings, Sight, Step
@@ -57,6 +59,32 @@ def test_players_place_in_turn_see_only_their_own_and_cannot_leave_shapes_touchi
     assert [shape["id"] for shape in view["shapes"]] == ["B1", "B2"]
     view = ok(send(api, ok(send(api, view, "ready", places={})), "fire", dot=[160, 207]))
     assert [shape["id"] for shape in view["shapes"] if shape["taken"]] == ["A2"]
+
+
+def test_placed_shapes_are_too_far_apart_for_one_mark_to_hit_both(api):
+    view = begin(api, robot=None, own_shapes=True, rules="fold-to-fire")
+    first, second = (shapely.Polygon(shape["rings"][0]) for shape in view["shapes"])
+    x, y, _ = view["shapes"][1]["place"]
+    near, far = shapely.get_coordinates(shapely.shortest_line(first, second))
+    for gap_mm, refused in ((2.2, True), (2.8, False)):
+        step = (near - far) * (1 - gap_mm / first.distance(second))
+        moved = ok(send(api, view, "place", places={"A2": [x + step[0], y + step[1], 0]}))
+        assert ("crowd" in moved["news"]) == refused
+
+
+def test_a_foldshot_mark_that_is_partly_inside_is_told_why_it_missed(api):
+    view = begin(api, robot=None, rules="foldshot")
+    x, y = view["shapes"][0]["rings"][0][0]
+    on_outline = Fold(*map(tuple, view["fold"])).mirror((x, y))
+    assert ok(send(api, view, "fire", dot=on_outline))["news"] == "Blue missed: the mark is on the outline."
+    assert "missed by" in ok(send(api, view, "fire", dot=[11, 150]))["news"]
+
+
+def test_a_reply_that_can_earn_more_shots_is_not_called_the_last_shot(api):
+    view = begin(api, robot=None, extra_shot=True)
+    for _ in range(3):
+        view = ok(send(api, view, "fire", dot=dot_for(view)))
+    assert (view["headline"], view["news"]) == ("Red's last turn", "Red took a shape. That earns another shot.")
 
 
 def test_a_game_kept_by_version_1_opens_as_it_was_left(api):

@@ -109,6 +109,31 @@ def test_two_people_place_their_shapes_and_watch_the_sheet_fold(phone):
     assert [phone.locator(part).count() for part in (".play-flap", ".play-mark", ".play-shape.taken")] == [0, 1, 1]
 
 
+def test_ready_waits_for_the_check_of_the_last_drag(phone):
+    begin(phone, "Place your own shapes")
+    first, second = (shape["place"][:2] for shape in waiting(phone, "placing")["shapes"])
+    held = []
+    phone.route("**/play/move", lambda route: held.append(route))
+    with phone.expect_request("**/play/move"):
+        touch(phone, [on_sheet(phone, first)], [on_sheet(phone, second)])
+    press(phone, "Ready")
+    held[0].continue_()
+    expect(phone.locator(".misplaced")).to_have_count(2)
+    expect(phone.get_by_role("button", name="Ready")).to_be_disabled()
+    assert phone.locator(".play").get_attribute("data-phase") == "placing"
+
+
+def test_the_numbers_of_a_shot_in_a_corner_stay_on_the_sheet(phone):
+    begin(phone, "A friend", "Red goes first")
+    waiting(phone)
+    fire(phone, [200, 34])
+    says(phone, "Blue's turn")
+    sheet, numbers = phone.locator(SHEET).bounding_box(), phone.locator(".play-ink text").all()
+    assert len(numbers) == 2
+    for box in (number.bounding_box() for number in numbers):
+        assert box["y"] >= sheet["y"] - 1 and box["x"] + box["width"] <= sheet["x"] + sheet["width"]
+
+
 def test_the_keys_play_and_a_lost_request_loses_nothing(browser, server):
     with visiting(browser, server.url, "laptop") as page:
         begin(page, "A friend")

@@ -1,7 +1,7 @@
 """What the page says of a game on screen: whose turn it is, and what the last shots did."""
 
 from referee.game.board import Player, opponent
-from referee.play.match import Match
+from referee.play.match import DOT_RADIUS_MM, Match
 from referee.report.words import margin_words
 from referee.web.play.moves import ROBOT, is_robots_turn
 from referee.web.play.record import Record
@@ -21,7 +21,8 @@ def headline(record: Record, match: Match) -> str:
         return "Place your shapes" if record.robot else f"{titles[record.placing[0]]} places"
     if turn := match.turn:
         whose = "Your" if titles[turn] == YOU else f"{titles[turn]}'s"
-        return f"{whose} {'last shot' if match.outcome.reason == 'reply-owed' else 'turn'}"
+        last = "last turn" if record.extra_shot else "last shot"
+        return f"{whose} {last if match.outcome.reason == 'reply-owed' else 'turn'}"
     if winner := match.outcome.winner:
         return "You win" if titles[winner] == YOU else f"{titles[winner]} wins"
     return "It's a draw"
@@ -34,7 +35,7 @@ def news(record: Record, match: Match) -> str:
     if not match.rulings:
         if is_robots_turn(record, match):
             return "The robot goes first."
-        return "Put a dot on your own half, so that it lands in a shape when the sheet folds."
+        return "Put a dot on your own half, so that folding marks a shape on the other half."
     last, reason = len(match.rulings) - 1, match.outcome.reason
     said, by = _told(record, match, last), match.rulings[last].shot.by
     if match.turn == by:
@@ -53,7 +54,11 @@ def _told(record: Record, match: Match, index: int) -> str:
     ruling, earlier = match.rulings[index], {each.target for each in match.rulings[:index]}
     who = titles_of(record)[ruling.shot.by]
     if not ruling.target:
-        return f"{who} missed {margin_words(ruling.margin_mm or 0).removeprefix('outside ')}."
+        margin_mm = ruling.margin_mm or 0
+        # Part of the mark is then in the shape, and a distance would not tell why that is a miss.
+        if match.agreement.rules.deciding_point == "outermost" and margin_mm > -2 * DOT_RADIUS_MM:
+            return f"{who} missed: the mark is on the outline."
+        return f"{who} missed {margin_words(margin_mm).removeprefix('outside ')}."
     if ruling.target in earlier:
         return f"{who} hit a shape that was already taken."
     return f"{who} took {'a' if match.standing(opponent(ruling.shot.by)) else 'the last'} shape."

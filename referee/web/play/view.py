@@ -11,7 +11,7 @@ from referee.game.judgement import rule_board
 from referee.game.ruling import Ruling
 from referee.game.wording import counted
 from referee.game.zones import no_play_zones
-from referee.play.aim import forward
+from referee.play.aim import side_of
 from referee.play.coach import review_game
 from referee.play.hiding import misplaced
 from referee.play.match import DOT_RADIUS_MM, Match
@@ -66,17 +66,13 @@ def view_dict(record: Record, match: Match) -> dict[str, Any]:
 
 
 def _player(match: Match, player: Player, title: str, paper: shapely.Polygon) -> dict[str, Any]:
-    fold = match.board.fold
-    away = -forward(fold, player) * paper.length
-    along = np.array([-away[1], away[0]])
-    side = shapely.Polygon(np.array([-along, along, along + away, away - along]) + fold.start_mm)
     drawn = sum(shape.owner == player for shape in match.board.shapes)
     return {
         "id": player,
         "title": title,
         "colour": COLOURS[player],
         "left": f"{len(match.standing(player))} of {counted(drawn, 'shape')} left",
-        "leaf": _outline(paper & side),
+        "leaf": _outline(paper & side_of(match.board.fold, player, paper.length)),
         "playable": _outline(match.halves[player].buffer(-DOT_RADIUS_MM / 2)),
     }
 

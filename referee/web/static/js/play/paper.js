@@ -3,6 +3,7 @@
 import { boxOf, hatch, pathOf, svg } from "../dom.js";
 
 const NUMBER_MM = 2; // to the right of its blot, and above
+const NUMBER_ROOM_MM = [7, 5]; // the width and height of two digits, which must stay on the sheet
 
 export const playerOf = (view, id) => view.players.find((player) => player.id === id);
 export const canvasOf = (view, attributes) => svg("svg", { viewBox: boxOf(view.paper).join(" "), ...attributes });
@@ -25,12 +26,18 @@ export function drawing(view) {
       latest.has(shot) && svg("circle", { class: "latest", r: 3 * view.dot_radius }),
       svg("circle", { r: view.dot_radius }),
     );
-  const number = (shot, kind) =>
-    svg(
-      "text",
-      { x: shot[kind][0] + NUMBER_MM, y: shot[kind][1] - NUMBER_MM, "--pen": pen(shot.by) },
-      `${shot.number}`,
-    );
+  const [left, top, width] = boxOf(view.paper);
+  function number(shot, kind) {
+    const [x, y] = shot[kind];
+    const [across, up] = NUMBER_ROOM_MM;
+    const fitsRight = x + NUMBER_MM + across <= left + width;
+    const place = {
+      x: fitsRight ? x + NUMBER_MM : x - NUMBER_MM,
+      y: Math.max(y - NUMBER_MM, top + up),
+      "text-anchor": fitsRight ? "start" : "end",
+    };
+    return svg("text", { ...place, "--pen": pen(shot.by) }, `${shot.number}`);
+  }
   const mover = view.turn && playerOf(view, view.turn);
   return [
     svg("defs", {}, hatch("play-hatch", 2.4)),

@@ -71,9 +71,9 @@ export function place(view, { canvas, buttons, hint, say }, signal, unsent = nul
   }
 
   let finish;
-  const ready = button("Ready", () => checked.then(() => finish({ kind: "ready", places: places() })), {
-    class: "primary large",
-  });
+  // The check of the last drag may still be on its way, and disable the button after it was pressed.
+  const onReady = () => checked.then(() => ready.disabled || finish({ kind: "ready", places: places() }));
+  const ready = button("Ready", onReady, { class: "primary large" });
   const turn = button("Turn", () => (put(held.at, held.turn + TURN_DEG), check()), { class: "large" });
   followPointer(canvas, onDown, signal);
   canvas.addEventListener("keydown", onKey, { signal });
@@ -84,6 +84,6 @@ export function place(view, { canvas, buttons, hint, say }, signal, unsent = nul
     put(unsent[shape.id].slice(0, 2), unsent[shape.id][2]);
   }
   hold(shapes[0]);
-  show(unsent ? { ...view, shapes: [] } : view); // they were all lawful, or Ready could not have been pressed;
+  show(unsent ? { ...view, shapes: [] } : view); // they were all lawful, or Ready could not have been pressed
   return new Promise((resolve) => (finish = resolve));
 }

@@ -38,7 +38,11 @@ export function setupScreen(offer, underWay) {
   const either = (label, key) => toggle(label, chosen[key], (on) => (chosen[key] = on));
   const rules = about.rules.map(({ name, title }) => [name, title]);
   const hitRule = html("p", { class: "small" });
-  const explain = () => replace(hitRule, `Here ${about.rules.find(({ name }) => name === chosen.rules)?.hit_rule}.`);
+  const opener = html("span");
+  function explain() {
+    replace(hitRule, `Here ${about.rules.find(({ name }) => name === chosen.rules)?.hit_rule}.`);
+    replace(opener, `${chosen.robot ? "The robot" : "Red"} goes first`);
+  }
   explain();
   const counts = offer.counts.map((count) => [count, String(count)]);
 
@@ -75,7 +79,7 @@ export function setupScreen(offer, underWay) {
           {},
           either("Place your own shapes", "own_shapes"),
           either("A hit earns another shot", "extra_shot"),
-          toggle("The robot, or Red, goes first", chosen.first === "A", (on) => (chosen.first = on ? "A" : "B")),
+          toggle(opener, chosen.first === "A", (on) => (chosen.first = on ? "A" : "B")),
         ),
       ),
       html("div", { class: "play-start" }, start),
