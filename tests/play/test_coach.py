@@ -50,6 +50,12 @@ def test_a_lean_is_named_with_its_size_and_remedy(way, lean, remedy):
     assert aim_plot(review).lean == pytest.approx(np.multiply(way, 15), abs=0.5)
 
 
+def test_the_plot_draws_no_more_of_a_lean_than_is_claimed():
+    review, _ = coached([(x + 30 * (n < 2), y) for n, (x, y) in enumerate(leaning(0, 1, FEWEST_SHOTS))])
+    assert review.grouping.leans == ("short",) and review.grouping.mean_mm[1] > 5
+    assert aim_plot(review).lean == (0, 15)
+
+
 def test_too_few_shots_support_no_lean_however_plain():
     review, said = coached(leaning(0, 1, FEWEST_SHOTS - 1))
     assert "too-few-shots" in said and not review.grouping.leans and aim_plot(review).lean is None
@@ -112,6 +118,14 @@ def test_easy_shapes_are_named_and_moved_to_places_that_are_lawful_and_hard():
     moved = list({shape.id: shape for shape in (*own, *review.placing.safer)}.values())
     assert misplaced(moved, review.placing.half) == ([], None)
     assert all(exposure(shape, moved, review.placing.half.exterior).cover >= 1 for shape in moved)
+
+
+def test_each_safer_place_is_safer_though_no_other_shape_moves():
+    places = (105, 175), (105, 275), (130, 225), (130, 275), (155, 225), (180, 225)
+    own = [square(f"B{n}", place) for n, place in enumerate(places, 1)]
+    placing = coached([], own=own)[0].placing
+    assert len(placing.safer) > 1
+    assert all(exposure(shape, own, placing.half.exterior).cover >= 1 for shape in placing.safer)
 
 
 def test_with_no_edges_in_the_picture_no_safer_place_is_made_up():

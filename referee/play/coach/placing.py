@@ -19,7 +19,7 @@ class Placing:
     half: shapely.Polygon | None
     grouped: tuple[str, ...]
     near_edge: tuple[str, ...]
-    safer: tuple[Shape, ...]  # easy shapes, moved to where they are not; all the moves fit together
+    safer: tuple[Shape, ...]  # easy shapes, moved to where they are not; each move holds alone, and with the others
 
 
 def placing_of(judgement: Judgement, player: Player) -> Placing:
@@ -31,8 +31,9 @@ def placing_of(judgement: Judgement, player: Player) -> Placing:
     safer: list[Shape] = []
     for shape in sorted(own, key=lambda shape: exposures[shape.id].cover):
         if half and len(safer) < MOST_MOVES and exposure(shape, own, edges).cover < 1:
-            moved = hidden(shape, own, half)
-            if exposure(moved, own, edges).cover >= 1:
+            places = [*judgement.shapes(player), *safer]  # a place that another move has freed is not safer by itself
+            moved = hidden(shape, places, half)
+            if exposure(moved, places, edges).cover >= 1:
                 safer.append(moved)
                 own = [moved if other.id == shape.id else other for other in own]
     grouped = tuple(name for name, found in exposures.items() if found.neighbour_mm < GROUPED_MM)

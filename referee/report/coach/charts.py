@@ -27,7 +27,7 @@ class AimPlot:
     rings_mm: tuple[int, ...]
     hits: tuple[Point, ...]
     misses: tuple[Point, ...]
-    lean: Point | None  # the mean, and only if the coach claims a lean
+    lean: Point | None  # the mean, only in the directions in which the coach claims a lean
 
     @property
     def key(self) -> str:
@@ -68,11 +68,14 @@ def aim_plot(review: Review) -> AimPlot | None:
         return None
     points = [((round(each.right_mm, 1), round(-each.long_mm, 1)), each.hit) for each in grouping.offsets]
     rings = max(FEWEST_RINGS, *(math.ceil(math.hypot(*point) / RING_MM) for point, _ in points))
+    (long_mm, right_mm), leans = grouping.mean_mm, set(grouping.leans)
+    x = round(right_mm, 1) if leans & {"left", "right"} else 0.0
+    y = round(-long_mm, 1) if leans & {"short", "long"} else 0.0
     return AimPlot(
         tuple(RING_MM * ring for ring in range(1, rings + 1)),
         tuple(point for point, hit in points if hit),
         tuple(point for point, hit in points if not hit),
-        (round(grouping.mean_mm[1], 1), round(-grouping.mean_mm[0], 1)) if grouping.leans else None,
+        (x, y) if leans else None,
     )
 
 

@@ -104,11 +104,11 @@ def _times(count: int, of: int) -> str:
 def _placing(review: Review, judgement: Judgement) -> Iterator[Finding]:
     placing, own = review.placing, {shape.id: shape for shape in judgement.shapes(review.player)}
     if ids := placing.grouped:
-        message = f"Your shapes {listed(ids)} lay close to another, so a miss on one could guide the next shot."
+        message = f"Your shapes {listed(ids)} each lay close to another, so a miss on one could guide the next shot."
         yield Finding("grouped", message, ids)
     if ids := placing.near_edge:
         subject = f"Your shape{'s' * (len(ids) > 1)} {listed(ids)}"
-        yield Finding("near-edge", f"{subject} lay near an edge or the fold, which is easy to aim from.", ids)
+        yield Finding("near-edge", f"{subject} lay near an edge or the fold, where a distance is easy to judge.", ids)
     for shape in placing.safer:
         was, now = centres_mm([own[shape.id], shape])
         step = bearings(judgement.board.fold, review.player) @ (now - was)
