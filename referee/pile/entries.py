@@ -1,10 +1,10 @@
 """One sheet of a pile: what the referee found on it, and what the organiser says of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from referee.game.board import PLAYERS, Player, opponent
+from referee.game.board import PLAYERS, Doubt, Player, opponent
 from referee.game.outcome import Outcome
 from referee.game.ruling import Call
 from referee.pile.likeness import Sketch
@@ -68,7 +68,7 @@ class Play:
     caveat: str | None
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
-    warnings: tuple[str, ...]
+    warnings: tuple[Doubt, ...]
     changes: tuple[str, ...]
     sketch: Sketch
 
@@ -88,7 +88,7 @@ class Play:
                 for ruling in judgement.rulings
                 if ruling.could_change_outcome
             ),
-            warnings=tuple(warning.message for warning in case.warnings),
+            warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
             changes=tuple(change.message for change in case.changes),
             sketch=Sketch.of(judgement.board),
         )

@@ -7,7 +7,6 @@ from pathlib import Path
 from referee.errors import UnreadableError, UsageError
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.pile.roster import SAVE_AS, read_roster
-from referee.pile.standings import COLUMNS
 
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")  # a spreadsheet program refuses a CSV file under such a name
 
@@ -36,18 +35,13 @@ def _other_kind(path: Path) -> str | None:
     with suppress(OSError, UnreadableError):
         if path.exists() and not path.is_file():
             return "a folder" if path.is_dir() else "a pipe or a device"
-        head = _head(path)
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
         return "a PDF" if is_pdf(head) else f"a {name_format(head)} picture"
     return None
 
 
 def _is_roster(path: Path) -> bool:
-    """Earlier standings are not one, though their list of games reads like one."""
     with suppress(OSError, UsageError):
-        return bool(read_roster(path).rows) and not _head(path).lstrip(b'\xef\xbb\xbf"').startswith(COLUMNS[0].encode())
+        return bool(read_roster(path).rows)
     return False
-
-
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(HEAD_BYTES)

@@ -14,6 +14,7 @@ from referee.report.failure import Failure
 Status: TypeAlias = Literal["counted", "set-apart", "left-out"]
 Basis: TypeAlias = Literal["ruled", "entered", "accepted"]
 
+OTHER_RULES = "other-rules"  # the code of a warning
 BASIS_WORDS = {
     "entered": "The organiser entered this result.",
     "accepted": "The organiser accepted this game as it was played.",
@@ -78,10 +79,22 @@ class Result:
         return (*said, *(play.changes if play else ()))
 
     @property
+    def rests_on_photo(self) -> bool:
+        """Whether what the referee found still bears on the standings."""
+        return self.status != "left-out" and self.basis != "entered"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The referee's warnings, but for that of other rules, which the pile gives once."""
+        play = self.entry.play
+        found = play.warnings if play and self.rests_on_photo else ()
+        return tuple(warning.message for warning in found if warning.code != OTHER_RULES)
+
+    @property
     def open_calls(self) -> tuple[DoubtfulCall, ...]:
         """The calls that could still change its result."""
         play = self.entry.play
-        return play.calls if play and self.status != "left-out" and self.basis != "entered" else ()
+        return play.calls if play and self.rests_on_photo else ()
 
 
 def settle(entries: Sequence[Entry]) -> tuple[Result, ...]:

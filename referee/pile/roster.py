@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -12,24 +13,16 @@ from referee.game.ruling import Call
 from referee.photo.load import open_file
 from referee.pile.entries import Decision, Notes
 from referee.pile.finding import Source
+from referee.pile.headings import columns_of
 from referee.pile.seats import SIDES, Seat, folded, tidy
 from referee.pile.spreadsheet import SEPARATORS, decode, rows_of
+from referee.pile.standings import COLUMNS
 
 MOST_BYTES = 5_000_000  # some thirty thousand rows
-HEADINGS = {
-    "photo": r"(photo|file|image|picture|sheet|source|scan)s?(file)?(name)?",
-    "name 1": r"(name|player)(1|a|one)(name)?|first(player)",
-    "name 2": r"(name|player)(2|b|two)(name)?|second(player)",
-    "side 1": r"(side|half|pen|colou?r)(1|a|one)|player(1|a)(side|half|pen|colou?r)",
-    "side 2": r"(side|half|pen|colou?r)(2|b|two)|player(2|b)(side|half|pen|colou?r)",
-    "result": r"result|winner",
-    "use": r"use|keep",
-    "calls": r"calls?",
-    **{side: rf"{side}(half|pen|player|name)?" for side in SIDES},
-}
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
 DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
 USUAL_HEADINGS = "Photo, Name 1, Side 1, Name 2, Side 2"
+FOR_A_TEMPLATE = "For a template, give --roster the name of a file that does not exist yet."
 SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
 
 
@@ -87,37 +80,33 @@ def read_roster(path: Path) -> Roster:
         raise UsageError(f"The roster {path} is larger than the {MOST_BYTES // 10**6} MB that the referee reads.")
     text, assumed = decode(content)
     for separator in SEPARATORS:
-        if (rows := _rows(rows_of(text, separator))) is None:
+        # Their list of games reads like a roster, in which every doubtful verdict would pass for an entered result.
+        if any(tuple(cells[: len(COLUMNS)]) == COLUMNS for _, cells in islice(rows_of(text, separator), 1)):
+            raise UsageError(f"{path} holds standings, and is no roster. {FOR_A_TEMPLATE}")
+        if (roster := _roster(rows_of(text, separator))) is None:
             continue
+        rows, notices = roster.rows, list(roster.notices)
         accented = next((seat.name for row in rows for seat in row.notes.seats if not seat.name.isascii()), None)
-        guess = f'The roster was read as {assumed} text. If a name such as "{accented}" is wrong: {SAVE_AS}'
-        notices = [guess] if assumed and accented else []
+        if assumed and accented:
+            guess = f"The roster was read as {assumed} text."
+            notices.append(f'{guess} If a name such as "{accented}" is wrong, save it as CSV UTF-8.')
         if rows and not any(row.notes != Notes() for row in rows):
             notices.append(f"The roster gives no name and no result under headings such as {USUAL_HEADINGS}.")
         return Roster(rows, tuple(notices))
-    raise UsageError(
-        f"The roster {path} has no row of headings such as {USUAL_HEADINGS}. "
-        "For a template, give --roster the name of a file that does not exist yet."
-    )
+    raise UsageError(f"The roster {path} has no row of headings such as {USUAL_HEADINGS}. {FOR_A_TEMPLATE}")
 
 
-def _rows(lines: Iterator[tuple[int, list[str]]]) -> tuple[Row, ...] | None:
+def _roster(lines: Iterator[tuple[int, list[str]]]) -> Roster | None:
     """The rows under the first line of headings, if there is one."""
-    columns: list[str | None] = []
-    rows = []
+    columns, rows = None, []
     for number, cells in lines:
-        if "photo" in (headings := list(map(_heading, cells))) and len(set(headings) - {None}) > 1:
+        if headings := columns_of(cells):
             columns = headings
-            continue
-        said = {column: tidy(cell) for column, cell in zip(columns, cells, strict=False) if column and tidy(cell)}
-        if said:
-            rows.append(Row(number, said.get("photo", ""), _notes(said)))
-    return tuple(rows) if columns else None
-
-
-def _heading(cell: str) -> str | None:
-    word = re.sub(r"[\W_]", "", folded(cell))
-    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, word)), None)
+        elif columns:
+            pairs = zip(columns.meanings, map(tidy, cells), strict=False)
+            if said := {column: cell for column, cell in pairs if column and cell}:
+                rows.append(Row(number, said.get("photo", ""), _notes(said)))
+    return Roster(tuple(rows), columns.notices) if columns else None
 
 
 def _notes(said: Mapping[str, str]) -> Notes:

@@ -8,6 +8,7 @@ from typing import Self
 
 from referee.game.wording import counted, listed
 from referee.pile.entries import Entry
+from referee.pile.notices import alike_names, other_rules
 from referee.pile.results import Result, settle
 from referee.pile.seats import folded
 
@@ -63,7 +64,8 @@ class Pile:
     def of(cls, entries: Sequence[Entry], notices: Sequence[str] = ()) -> Self:
         """Score these entries."""
         results = settle(entries)
-        return cls(results, _standings(results), tuple(notices))
+        lines = _standings(results)
+        return cls(results, lines, (*other_rules(results), *notices, *alike_names(line.name for line in lines)))
 
     def having(self, status: str) -> list[Result]:
         """The results of one status."""

@@ -31,7 +31,7 @@ def _game_row(result: Result) -> Sequence[str]:
     names = [player.name for player in result.players] or ["", ""]
     taken = [str(player.half.shapes_taken) if player.half else "" for player in result.players] or ["", ""]
     status = result.status.replace("-", " ").capitalize()
-    return (result.entry.label, *names, result.headline, status, *taken, " ".join(result.remarks))
+    return (result.entry.label, *names, result.headline, status, *taken, " ".join(result.remarks + result.warnings))
 
 
 def _roster_cells(result: Result) -> Iterator[str]:
@@ -45,4 +45,4 @@ def _roster_cells(result: Result) -> Iterator[str]:
             yield from (play.halves[player].name or "", play.sides[player]) if play else ("", "")
     yield from ("", "", "")
     reasons = [reason.message for reason in result.reasons if unplaced or reason.code != "names"]
-    yield " ".join([f"{result.headline}.", *reasons])
+    yield " ".join([f"{result.headline}.", *reasons, *result.warnings])

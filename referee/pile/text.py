@@ -50,7 +50,7 @@ def json_line(result: Result, verdict: str | None, source: str, page: int | None
 def _game_lines(result: Result, width: int) -> Iterator[str]:
     yield printable(f"  {result.entry.label}: {'. '.join(filter(None, (result.pairing, result.headline)))}")
     calls = [f"{call.id}: {call.title}. {call.story}" for call in result.open_calls]
-    for remark in (*result.remarks, *calls):
+    for remark in (*result.remarks, *result.warnings, *calls):
         yield from textwrap.wrap(printable(remark), width, initial_indent=" " * 4, subsequent_indent=" " * 6)
 
 

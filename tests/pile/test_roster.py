@@ -42,6 +42,8 @@ def read(tmp_path):
         *(PLAIN.replace("\n", ending) for ending in ("\r\n", "\r", "\n\n,,,\n", ",,\n")),
         "Class 7, Friday\n\n" + PLAIN.replace(",", ";"),
         PLAIN.replace("Iñigo", "\u200eIñigo\0"),
+        PLAIN.replace("Name 1,Side 1,Name 2,Side 2", "Pupil,Pen,Pupil,Pen"),
+        PLAIN.replace("Name", "Student"),
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.upper().replace("IÑIGO", "Iñigo").replace("HÉLÈNE", "Hélène"),
         PLAIN.replace("Photo,Name 1,Side 1", "File name,player_1,Colour 1").replace("one.jpg", "pile\\One"),
@@ -79,6 +81,12 @@ def test_a_file_that_is_no_roster_is_refused(read, content, cause):
         read(content)
 
 
+@pytest.mark.parametrize("separator", ",;")
+def test_standings_do_not_pass_for_a_roster_of_entered_results(read, separator):
+    with pytest.raises(UsageError, match="standings"):
+        read(standings_csv(Pile.of([entry(label="one.jpg")]), separator))
+
+
 def test_no_name_becomes_a_formula_or_markup(read):
     seats = Seat('=HYPERLINK("x");=1', "blue"), Seat("<b>Zoë</b>", "red")
     pile = Pile.of([entry(seats=seats, label="@one.jpg")])
@@ -100,3 +108,10 @@ def test_a_template_puts_no_side_beside_a_name_whose_half_is_unknown(read):
 def test_names_under_unknown_headings_are_not_lost_in_silence(read):
     (notice,) = read("Photo,Spieler 1,Spieler 2,Result\none.jpg,Ana,Ben,\n")[1]
     assert "no name" in notice and "Name 1" in notice
+
+
+def test_of_two_columns_with_one_meaning_one_is_used_and_the_other_is_told(read):
+    content = "Sheet,Photo,Scan,Blue,Winner,Result\n7,one.jpg,7,Ana,Ana,draw\n"
+    notes, notices = read(content, source("one.jpg"), source("007.jpg"))
+    assert notes == {0: Notes((Seat("Ana", "blue"),), Decision("draw"))}
+    assert [notice.split('"')[1] for notice in notices] == ["Sheet", "Scan", "Winner"]

@@ -7,7 +7,7 @@ import pytest
 from referee.pile.entries import Notes
 from referee.pile.finding import Source
 from referee.pile.run import notes_for
-from referee.pile.seats import Seat, place_names, seats_in_file_name
+from referee.pile.seats import Seat, place_names, seats_in_file_name, seats_in_file_names
 from tests.report.readings import BLUE, reading
 
 
@@ -22,6 +22,11 @@ from tests.report.readings import BLUE, reading
         ("Zoe\u0308-left vs Ben.jpg", [("Zoë", "left"), ("Ben", None)]),
         ("Ana Green vs Ben Black copy.jpg", [("Ana Green", None), ("Ben Black", None)]),
         ("Sam-B vs Al-Redding.jpg", [("Sam-B", None), ("Al-Redding", None)]),
+        ("Jo Smith-Green-blue vs Ben.jpg", [("Jo Smith-Green", "blue"), ("Ben", None)]),
+        ("Ana-blue-top vs Ben-red-bottom.jpg", [("Ana", "top"), ("Ben", "bottom")]),
+        ("Ana Lloyd-Green vs Ben.jpg", [("Ana Lloyd-Green", None), ("Ben", None)]),
+        ("Ana Lloyd-Green vs Ben Li-Red.jpg", [("Ana Lloyd", "green"), ("Ben Li", "red")]),
+        ("Round 2 Ana-Green vs Ben.jpg", [("Ana", "green"), ("Ben", None)]),
         ("IMG_0042.jpg", []),
         ("a vs b vs c.jpg", []),
     ],
@@ -64,3 +69,19 @@ def test_the_roster_comes_before_the_file_name_and_that_before_the_usual_names(r
 
 def test_one_pen_for_both_tells_nothing():
     assert place_names(reading(pens={"A": BLUE, "B": BLUE}), [Seat("Ana", "blue"), Seat("Ben")]) == {}
+
+
+@pytest.mark.parametrize(
+    ("other", "agreed"),
+    [
+        ("IMG_1", "Ana-blue vs Ben"),
+        ("Ana vs Ben", "Ana-blue vs Ben"),
+        ("Ben-red vs Ana-blue", "Ben-red vs Ana-blue"),
+        ("Ana-red vs Ben", None),
+        ("Ana vs Ben-blue", None),
+        ("Ana-blue vs Cy", None),
+    ],
+)
+def test_identical_files_name_the_players_only_if_they_agree(other, agreed):
+    names = ["Ana-blue vs Ben", other]
+    assert seats_in_file_names(names) == seats_in_file_names(names[::-1]) == (agreed and seats_in_file_name(agreed))

@@ -1,10 +1,15 @@
 """Which games count, and the order of the players."""
 
+from dataclasses import replace
+
 import pytest
 
+from referee.game.board import Doubt
 from referee.pile.entries import Decision, Entry, Notes
 from referee.pile.seats import Seat
 from referee.pile.standings import Pile
+from referee.pile.tables import roster_template, standings_csv
+from referee.pile.text import pile_text
 from referee.report.failure import Failure
 from tests.pile.piles import entry, position
 
@@ -83,3 +88,28 @@ def test_photos_of_one_sheet_wait_for_a_choice(uses, statuses):
     pile = Pile.of([*twins, entry(played=position(misses=4), alike=True)])
     assert [result.status for result in pile.results] == [*statuses, "counted"]
     assert {result.headline for result in pile.results} == {"Ana wins"}
+
+
+@pytest.mark.parametrize("unsettles", [True, False])
+def test_the_referees_warnings_reach_the_text_and_the_spreadsheets(unsettles):
+    pile = Pile.of([entry(played=replace(position(), doubts=(Doubt("covered", "A finger.", unsettles=unsettles),)))])
+    assert pile.results[0].status == ("set-apart" if unsettles else "counted")
+    for shown in (pile_text(pile, 100), standings_csv(pile).decode(), roster_template(pile).decode()):
+        assert "A finger." in shown
+
+
+def test_other_rules_are_warned_of_once_for_the_games_that_rest_on_the_photo():
+    decisions = None, Decision("as-played"), Decision("draw")
+    pile = Pile.of([entry(played=position(doubtful=True), decision=decision) for decision in decisions])
+    assert pile.notices == ("Under another rule set, 2 games would have another outcome (see --rules).",)
+    assert pile_text(pile, 100).count("--rules") == 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "told"),
+    [("Zoë", "Zoe", True), ("Jo-Li", "JoLi", True), ("Ben", "Ben2", True), ("P1", "P2", False), ("★", "♥", False)],
+)
+def test_names_that_may_be_one_player_are_told_and_not_joined(first, second, told):
+    pile = Pile.of([entry(f"{first} Cy"), entry(f"{second} Cy")])
+    assert len(pile.standings) == 3
+    assert any(f'"{first}"' in notice and f'"{second}"' in notice for notice in pile.notices) == told

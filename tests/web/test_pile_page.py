@@ -118,7 +118,8 @@ def test_a_pdf_is_kept_as_games_that_follow_the_piles_rules(api):
         assert api.post(f"{pile}/sheets", params={"source": name}, content=scan()).status_code == 204
     played, blank = api.patch(pile, json={"rules": "foldshot", "title": "7B"}).json()["sheets"]
     assert (played["label"], blank["headline"]) == ("scan.pdf#page=1", "No verdict")
-    assert "copy.pdf#page=1, and counts once" in played["remarks"][-1]
+    assert "copy.pdf#page=1, and counts once" in " ".join(played["remarks"])
+    assert "In Foldshot all shapes are of one kind" in " ".join(played["remarks"])
     assert api.get(f"/api/games/{played['id']}").json()["settings"]["rules"] == "foldshot"
 
     sheet = f"{pile}/sheets/{blank['id']}"
@@ -133,6 +134,26 @@ def test_a_pdf_is_kept_as_games_that_follow_the_piles_rules(api):
     assert len(api.get(pile).json()["sheets"]) == 1
     assert api.delete(pile).status_code == 204
     assert api.get(pile).status_code == api.get(f"/api/games/{played['id']}").status_code == 404
+
+
+def test_the_name_of_a_copy_tells_who_played_unless_it_disagrees_or_names_were_typed(api):
+    pile = f"{PILES}/{api.post(PILES).json()['id']}"
+
+    def names_after(source):
+        api.post(f"{pile}/sheets", params={"source": source}, content=sheets.photo().jpeg)
+        (sheet,) = api.get(pile).json()["sheets"]
+        return {field["name"] for field in sheet["fields"]}
+
+    side = sheets.winner().lower()
+    assert names_after("IMG_1.jpg") == {""}
+    assert names_after(f"Ana-{side} vs Ben.jpg") == {"Ana", "Ben"}
+    assert names_after(f"Ana vs Ben-{side}.jpg") == names_after(f"Ana-{side} vs Ben (2).jpg") == {""}
+
+    pile = f"{PILES}/{api.post(PILES).json()['id']}"
+    names_after("IMG_1.jpg")
+    api.patch(f"{pile}/sheets/{api.get(pile).json()['sheets'][0]['id']}", json={"names": ["Zoe", "Zoë"]})
+    assert names_after(f"Ana-{side} vs Ben.jpg") == {"Zoe", "Zoë"}
+    assert "count as different players" in api.get(pile).json()["notices"][-1]
 
 
 def test_a_guest_has_only_their_own_piles(shared, connect):

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import re
 from dataclasses import replace
 
 import cv2
@@ -10,9 +11,10 @@ from referee.errors import TooLargeError, UnreadableError
 from referee.photo.formats import HEAD_BYTES, is_pdf
 from referee.photo.pdf import count_pages, load_page, page_name
 from referee.pile.entries import Notes
-from referee.pile.seats import Seat, folded, place_names, seats_in_file_name
+from referee.pile.seats import Seat, names_of, place_names, seats_in_file_names
 from referee.report.failure import Failure
 from referee.web.games import Game, Settings, new_id
+from referee.web.library import Library
 from referee.web.pile.piles import Piles
 from referee.web.pile.records import KeptPile, Sheet
 from referee.web.settings import LONGEST_NAME
@@ -38,7 +40,7 @@ def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int |
             return
     if len(pile.sheets) >= MOST_SHEETS:
         raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")
-    seats = tuple(seat for seat in seats_in_file_name(name) if len(seat.name) <= LONGEST_NAME)
+    seats = _seats(name)
     try:
         photo = _page_file(content, page or 1) if is_pdf(content[:HEAD_BYTES]) else content
         game = piles.library.start(photo, pile.owner, label, Settings()).game
@@ -69,16 +71,36 @@ def _keep(piles: Piles, pile_id: str, sheet: Sheet, game: Game | None) -> bool:
         return True
 
 
+def _seats(*labels: str) -> tuple[Seat, ...]:
+    """The players in the labels of identical files, or none if they disagree."""
+    seats = seats_in_file_names(re.sub(r"(#page=\d+)?( \(\d+\))?$", "", label) for label in labels)
+    return tuple(seat for seat in seats or () if len(seat.name) <= LONGEST_NAME)
+
+
 def _names(game: Game, seats: tuple[Seat, ...]) -> dict[str, str]:
-    distinct = len({folded(seat.name) for seat in seats}) == len(seats)
+    distinct = len(names_of(seats)) == len(seats)
     return place_names(game.step.sight.reading, seats) if distinct and game.step.sight.has_game else {}
 
 
 def _joined_to_copy(piles: Piles, pile: KeptPile, sheet: Sheet) -> bool:
     same = next((other for other in pile.sheets if other.content == sheet.content), None)
     if same and sheet.label not in (same.label, *same.copies):
-        piles.put(pile, replace(same, copies=(*same.copies, sheet.label)))
+        piles.put(pile, _with_copy(piles.library, same, sheet.label))
     return same is not None
+
+
+def _with_copy(library: Library, sheet: Sheet, label: str) -> Sheet:
+    """The copy's name may tell who played, or put it in doubt. Names that people typed stand."""
+    was, now = _seats(sheet.label, *sheet.copies), _seats(sheet.label, *sheet.copies, label)
+    sheet = replace(sheet, copies=(*sheet.copies, label))
+    if was == now or sheet.notes.seats != was:
+        return sheet
+    if not sheet.failure:
+        game = library.database.game(sheet.id, None)
+        if game.settings.names != _names(game, was):
+            return sheet
+        library.change_settings(game, {"names": _names(game, now)})
+    return replace(sheet, notes=replace(sheet.notes, seats=now))
 
 
 def _free_label(pile: KeptPile, label: str) -> str:

@@ -71,7 +71,8 @@ class Piles:
                 found, sight = Failure.of(error), None
             entries.append(Entry(sheet.label, found, sheet.notes, sheet.copies))
             sights.append(sight)
-        return Scored(kept, Pile.of(entries), tuple(sights))
+        pile = Pile.of(entries)
+        return Scored(kept, replace(pile, notices=tuple(map(for_page, pile.notices))), tuple(sights))
 
     def change(self, pile_id: str, owner: str | None, changes: Mapping[str, Any]) -> KeptPile:
         """Change a pile's title, or the settings that its games start with. Raises `UsageError`."""
@@ -139,7 +140,8 @@ class Piles:
         if ruled.case is None:
             return Failure(NoGameError.code, for_page(str(sight.reading.why_no_game))), sight.id
         play = Play.of(ruled.case)
-        return replace(play, warnings=tuple(map(for_page, play.warnings))), sight.id
+        warnings = tuple(replace(warning, message=for_page(warning.message)) for warning in play.warnings)
+        return replace(play, warnings=warnings), sight.id
 
 
 def decision_word(decision: Decision | None) -> str:

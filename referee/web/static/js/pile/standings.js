@@ -40,7 +40,8 @@ export function standingsCard(store) {
     const { pile } = store;
     const table = standingsTable(pile);
     const words = table ? pile.tie_breaks : "Name the players beside each sheet, and the standings follow.";
-    replace(body, table, html("p", { class: "small" }, words));
+    const notices = pile.notices.map((notice) => html("p", {}, notice));
+    replace(body, table, notices, html("p", { class: "small" }, words));
   };
   return { element, draw };
 }
