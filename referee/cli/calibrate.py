@@ -12,7 +12,8 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from referee.cli.console import FAILED, complain, status_of, text_width
+from referee.cli.console import complain, status_of, text_width
+from referee.cli.printing import destination, unsaved
 from referee.errors import NoGameError, RefereeError, UnreadableError, UsageError
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.report.printable import printable
@@ -37,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--save", metavar="NAME", help=f"the profile's name, or a .json file (default: {USUAL_NAME})")
     parser.add_argument("--json", action="store_true", help="print one JSON object a line, and nothing else")
     card = parser.add_argument_group("the card")
-    card.add_argument("--out", type=Path, metavar="FILE", help="a .pdf file, or a folder (default: here)")
+    card.add_argument("--out", default="", metavar="FILE", help="a .pdf file, or a folder (default: here)")
     card.add_argument("--paper", type=str.lower, choices=PAPERS_MM, default="a4", help="(default: %(default)s)")
 
 
@@ -51,17 +52,17 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _save_card(options: argparse.Namespace) -> int:
-    from referee.cli.printing import file_suffix
     from referee.profile.card_page import card_page
     from referee.report.files import save_new
     from referee.report.printing.formats import pdf
     from referee.verdict import SCHEMA
 
-    path = options.out if file_suffix(options.out, (".pdf",)) else (options.out or Path()) / CARD_NAME
+    folder, name = destination(options.out, (".pdf",))
+    path = folder / (name or CARD_NAME)
     try:
         saved = str(save_new(pdf([card_page(PAPERS_MM[options.paper])]), path))
     except OSError as error:
-        return _unsaved(path, error)
+        return unsaved(path, error)
     steps = "Print it at actual size and follow its steps. Then run: referee calibrate PHOTO..."
     told = f"Saved {printable(saved)}\n{textwrap.fill(steps, text_width())}"
     print(json.dumps({"schema": SCHEMA, "card": saved}) if options.json else told)
@@ -98,7 +99,7 @@ def _calibrate(options: argparse.Namespace) -> int:
         saved = str(save_profile(measurement.profile, path))
     except OSError as error:
         saved = None
-        statuses.append(_unsaved(path, error))
+        statuses.append(unsaved(path, error))
     if options.json:
         print(json.dumps(measurement_dict(measurement, saved)))
     else:
@@ -106,11 +107,6 @@ def _calibrate(options: argparse.Namespace) -> int:
         if saved:
             print(f"\nSaved {printable(saved)}\nTo use it, add: --profile {printable(shlex.quote(name))}")
     return max(statuses)
-
-
-def _unsaved(path: Path, error: OSError) -> int:
-    complain(f"{path} cannot be saved ({error.strerror}). Choose a folder that you can write to.")
-    return FAILED
 
 
 def _sight(text: str) -> Iterator["Sighting"]:

@@ -45,21 +45,15 @@ def order_from(options: argparse.Namespace) -> "Order":
     return Order(seed, RULE_SETS[options.rules], options.shapes, options.paper)
 
 
-def file_suffix(out: Path | None, suffixes: Sequence[str]) -> str | None:
-    """The kind of file that `--out` names, or None for a folder. Raises `UsageError` for another kind."""
-    if out is None or not out.suffix or os.path.isdir(out):  # noqa: PTH112 (never raises)
-        return None
-    if out.suffix.lower() not in suffixes:
-        raise UsageError(f"--out takes a {listed(suffixes, 'or')} file, or a folder, not {str(out)!r}.")
-    return out.suffix.lower()
-
-
 def destination(out: str, suffixes: Sequence[str]) -> tuple[Path, str | None]:
     """The folder that `--out` names as typed, and the file if it names one. Raises `UsageError`."""
     # A shell leaves the tilde in `--out=~/boards`.
     path = Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
-    is_folder = out.endswith(("/", os.sep)) or not file_suffix(path, suffixes)
-    return (path, None) if is_folder else (path.parent, path.name)
+    if out.endswith(("/", os.sep)) or not path.suffix or os.path.isdir(path):  # noqa: PTH112 (never raises)
+        return path, None
+    if path.suffix.lower() not in suffixes:
+        raise UsageError(f"--out takes a {listed(suffixes, 'or')} file, or a folder, not {str(path)!r}.")
+    return path.parent, path.name
 
 
 def save(printout: "Printout", folder: Path, name: str | None) -> int:
@@ -76,11 +70,16 @@ def save(printout: "Printout", folder: Path, name: str | None) -> int:
     try:
         saved = save_new(content, path)
     except OSError as error:
-        blocked = isinstance(error, FileExistsError | NotADirectoryError)
-        why = "a file is in the place of its folder" if blocked else error.strerror
-        complain(f"{path} cannot be saved ({why}). Choose another name or folder with --out.")
-        return FAILED
+        return unsaved(path, error)
     print(f"Saved {printable(str(saved))}")
     print(f"Seed: {printable(printout.seed)} (generator {printout.deals[0].generator})")
     print(textwrap.fill(f"{printout.summary} Print on one side, at actual size.", text_width()))
     return 0
+
+
+def unsaved(path: Path, error: OSError) -> int:
+    """Say why a file was not saved, and return the exit status."""
+    blocked = isinstance(error, FileExistsError | NotADirectoryError)
+    why = "a file is in the place of its folder" if blocked else error.strerror
+    complain(f"{path} cannot be saved ({why}). Choose another name or folder.")
+    return FAILED

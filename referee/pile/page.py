@@ -6,6 +6,7 @@ from importlib.resources import files
 
 import jinja2
 
+from referee.pile.results import for_pile
 from referee.pile.standings import COLUMNS, TIE_BREAKS, Pile
 from referee.report.pile_pictures import Pictures
 from referee.report.printable import printable
@@ -21,6 +22,7 @@ def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> 
         finalize=lambda value: printable(value) if type(value) is str else value,
     )
     environment.filters["address"] = lambda webp: f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
+    environment.filters["for_pile"] = for_pile
     template = environment.from_string(files("referee.pile").joinpath("report.html").read_text(encoding="utf-8"))
     games = [(number, *game) for number, game in enumerate(zip(pile.results, pictures, strict=True), 1)]
     parts = template.generate(

@@ -1,5 +1,6 @@
 """Whether each game of a pile counts, with what result, and if not, why."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -88,7 +89,7 @@ class Result:
         """The referee's warnings, but for that of other rules, which the pile gives once."""
         play = self.entry.play
         found = play.warnings if play and self.rests_on_photo else ()
-        return tuple(warning.message for warning in found if warning.code != OTHER_RULES)
+        return tuple(for_pile(warning.message) for warning in found if warning.code != OTHER_RULES)
 
     @property
     def open_calls(self) -> tuple[DoubtfulCall, ...]:
@@ -126,7 +127,7 @@ def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
             message = f'The result names "{notes.decision.winner or notes.decision.half}", who is not known to be'
             reasons.append(Reason("roster", f"{message} {players[0].name} or {players[1].name}."))
     elif isinstance(entry.found, Failure):
-        reasons.append(Reason("no-verdict", entry.found.message))
+        reasons.append(Reason("no-verdict", for_pile(entry.found.message)))
     else:
         winner = _played_winner(entry.found)
         reasons += _doubts(entry.found, accepted=basis == "accepted")
@@ -184,3 +185,8 @@ def _unnamed(entry: Entry) -> Reason:
 def _of(entries: Sequence[Entry]) -> str:
     labels = [entry.label for entry in entries]
     return listed(labels if len(labels) <= 3 else [*labels[:2], f"{len(labels) - 2} others"])
+
+
+def for_pile(message: str) -> str:
+    """The referee's advice, with the command named where an option is not one of `score`'s."""
+    return re.sub(r"--(add-shot|corners|fold|spot)\b", r"referee judge --\1", message)

@@ -113,3 +113,8 @@ def test_names_that_may_be_one_player_are_told_and_not_joined(first, second, tol
     pile = Pile.of([entry(f"{first} Cy"), entry(f"{second} Cy")])
     assert len(pile.standings) == 3
     assert any(f'"{first}"' in notice and f'"{second}"' in notice for notice in pile.notices) == told
+
+
+def test_advice_names_the_command_that_has_the_option():
+    lost = Entry("x.jpg", Failure("no-game", "Give the fold with --fold."), Notes())
+    assert Pile.of([lost]).results[0].reasons[0].message == "Give the fold with referee judge --fold."
