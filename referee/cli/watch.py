@@ -23,6 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Referee until the video ends, or until stopped."""
-    from referee.cli.watching import show_cameras, watch
+    from referee.cli.watching import watch
 
-    return show_cameras(as_json=options.json) if options.list else watch(options)
+    return watch(options)

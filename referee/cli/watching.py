@@ -13,7 +13,7 @@ from functools import partial
 from referee.api.options import make_hints, make_profile, make_terms
 from referee.cli.arguments import pairs
 from referee.cli.console import complain, say, status_of, text_width
-from referee.cli.hosting import open_library, showing
+from referee.cli.hosting import open_library, shared_addresses, showing
 from referee.errors import NoGameError, NotFoundError, UnreadableError
 from referee.keeping.readings import Json
 from referee.live import decisions
@@ -29,11 +29,22 @@ from referee.web.access import HOST
 from referee.web.live.keeping import keep
 
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."
+RESUMING = "A saved game goes on if its sheet is seen. It keeps its rules and names, which the page can change."
 NAGGING_S = 5.0  # advice on the camera's place is printed once it has held for so long
 
 
-def show_cameras(*, as_json: bool) -> int:
-    """Print each camera. Raises `NotFoundError` if there is none."""
+def watch(options: argparse.Namespace) -> int:
+    """List the cameras or referee one source, and give the exit status."""
+    try:
+        return _show_cameras(as_json=options.json) if options.list else _watch(options)
+    except (NotFoundError, UnreadableError, NoGameError) as error:
+        if not options.json:
+            raise
+        print(json.dumps({"event": "error", **Failure.of(error).to_dict(options.source)}))
+        return status_of(error)
+
+
+def _show_cameras(*, as_json: bool) -> int:
     if not (cameras := list_cameras()):
         raise NotFoundError(NO_CAMERA)
     for camera in cameras:
@@ -42,35 +53,36 @@ def show_cameras(*, as_json: bool) -> int:
     return 0
 
 
-def watch(options: argparse.Namespace) -> int:
-    """Referee one source, and give the exit status."""
+def _watch(options: argparse.Namespace) -> int:
     names = pairs(options.names, "--names", "blue=Ana,red=Ben")
     terms = make_terms(options.rules, names, options.unseen, options.extra_shot, None, ())
     paper_mm, profile = make_hints(options.paper, None, None).paper_mm, make_profile(options.profile)
-    try:
-        with ExitStack() as stack:
-            source = stack.enter_context(closing(open_source(options.source)))
-            has_page = options.open or options.share or options.port is not None or (source.live and not options.json)
-            is_kept = has_page or source.live or options.data or not options.json
-            library = open_library(options.data) if is_kept else None
-            # A file can be refereed again from its start, so only a camera's game needs to be resumed.
-            name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
-            journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
-            keeper = partial(keep, library, HOST) if library else None
-            announce = _print_json if options.json else _print_text
-            table = Table(Setting(terms, paper_mm, profile, journal, keeper, announce, has_page))
-            if table.standing.state and not table.standing.state.game.ended and terms != Terms():
-                table.agree(terms)
-            if source.live:
-                say(f"Watching {source.name}. Press Ctrl+C to stop.")
-            if library and has_page:
-                stack.enter_context(showing(library, table, options))
-            return _referee(source, table, options, has_page=has_page)
-    except (NotFoundError, UnreadableError, NoGameError) as error:
-        if not options.json:
-            raise
-        print(json.dumps({"event": "error", **Failure.of(error).to_dict(options.source)}))
-        return status_of(error)
+    shared_addresses(options)  # wrong usage opens no camera
+    with ExitStack() as stack:
+        source = stack.enter_context(closing(open_source(options.source)))
+        has_page = options.open or options.share or options.port is not None or (source.live and not options.json)
+        is_kept = has_page or source.live or options.data or not options.json
+        library = open_library(options.data) if is_kept else None
+        # A file can be refereed again from its start, so only a camera's game needs to be resumed.
+        name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
+        journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
+        keeper = partial(keep, library, HOST) if library else None
+        announce = _print_json if options.json else _print_text
+        table = Table(Setting(terms, paper_mm, profile, journal, keeper, announce, has_page))
+        if source.live:
+            say(f"Watching {source.name}. Press Ctrl+C to stop.")
+        if _is_under_way(table):
+            say(RESUMING)
+        elif table.standing.state and not table.standing.state.game.ended and terms != Terms():
+            table.agree(terms)  # the sheet was only set up
+        if library and has_page:
+            stack.enter_context(showing(library, table, options))
+        return _referee(source, table, options, has_page=has_page)
+
+
+def _is_under_way(table: Table) -> bool:
+    state = table.standing.state
+    return state is not None and bool(state.game.reading.shots) and not state.game.ended
 
 
 def _referee(source: Source, table: Table, options: argparse.Namespace, *, has_page: bool) -> int:
@@ -84,18 +96,17 @@ def _referee(source: Source, table: Table, options: argparse.Namespace, *, has_p
             game = table.standing.state and table.standing.state.game
             if options.toss and game and not (game.first or game.reading.shots or game.pending):
                 table.decide(decisions.toss)
-            if source.live and table.watcher.guide.advice != advice:
-                advice, since_t = table.watcher.guide.advice, table.t
+            if source.live and table.guide.advice != advice:
+                advice, since_t = table.guide.advice, table.t
             elif advice and table.t - since_t > NAGGING_S:
                 say(advice)
                 since_t = float("inf")
     except KeyboardInterrupt:
-        if not (source.live and table.standing.state and not table.standing.state.game.ended):
-            raise
-        say(STOPPED)
-        return 0
+        if source.live and _is_under_way(table):
+            say(STOPPED)
+        raise
     if table.standing.state is None:
-        raise damage or NoGameError(f"No game was found in {source.name}. {table.watcher.guide.advice or ''}".strip())
+        raise damage or NoGameError(f"No game was found in {source.name}. {table.guide.advice or ''}".strip())
     table.close()
     if damage:
         complain(str(damage))

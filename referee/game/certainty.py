@@ -22,6 +22,7 @@ class Possibilities:
     shapes: Sequence[Shape]
     shots: Sequence[Options]
     agreement: Agreement
+    lead_shift: int = 0  # how far the order of shots, where it is known, puts A's lead from what their counts give
 
     def hangs_on(self, index: int) -> bool:
         """Whether the outcome depends on one shot, for some way in which the others may have fallen."""
@@ -56,7 +57,7 @@ class Possibilities:
                 if len(options) > 1:
                     steps = {turn_lead([effect], self.agreement) for effect in options}
                     leads = {lead + step for lead in leads for step in steps}
-        return product(*standing, {max(-MANY, min(lead, MANY)) for lead in leads})
+        return product(*standing, {max(-MANY, min(lead + self.lead_shift, MANY)) for lead in leads})
 
 
 def _surely_taken(shots: Sequence[Options]) -> set[str | None]:

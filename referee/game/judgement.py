@@ -66,7 +66,9 @@ def rule_board(
     kinds = {shape.id: kind_of(shape.outline_mm) for shape in board.shapes}
 
     options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
-    possibilities = Possibilities(board.shapes, options + _unlisted_shots(board, agreement), agreement)
+    effects = [ruling.effect for ruling in rulings]
+    shift = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
+    possibilities = Possibilities(board.shapes, options + _unlisted_shots(board, agreement), agreement, shift)
     rulings = tuple(_decisive(r) if possibilities.hangs_on(index) else r for index, r in enumerate(rulings))
     unsettled_by = []
     if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
@@ -75,8 +77,8 @@ def rule_board(
     if possible:
         unsettled_by.append("a faint blot that may be a shot could change it")
     # Only its order decides a game that went on until both sides were out, and the counts above know no order.
-    by_order = outcome != outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement)
-    if by_order and not decisive and any(ruling.contested for ruling in rulings):
+    went_on = board.ordered and {shape.id for shape in board.shapes} <= {effect.target for effect in effects}
+    if went_on and outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
         unsettled_by.append("play went on after it, and a shot is contested")
     miscounts = dict(_miscounts(board, as_read, rulings, outcome, agreement, titles))
     unsettled_by += miscounts.values()
@@ -119,7 +121,7 @@ def _miscounts(
     taken = {ruling.target for ruling in rulings}
     drawn = {player: [shape.id for shape in board.shapes if shape.owner == player] for player in PLAYERS}
     left = {player: len(set(drawn[player]) - taken) for player in PLAYERS}
-    lead = turn_lead((ruling.effect for ruling in rulings), agreement)
+    lead = turn_lead((ruling.effect for ruling in rulings), agreement, ordered=board.ordered)
 
     def changes(player: Player, shapes: int, turns: int = 0) -> bool:
         counts = {**left, player: max(0, left[player] + shapes)}
@@ -133,7 +135,7 @@ def _miscounts(
         yield "sets-differ", "the sides have different numbers of shapes, so one may have been misread"
     behind, missing = missing_turns(rulings, outcome, agreement)
     # Whoever is behind may have fired first, and then one more shot is lost than the counts alone show.
-    for lost in (missing, missing + 1) if missing else ():
+    for lost in (missing, missing + 1) if missing and not board.ordered else ():
         turns = lost if behind == "A" else -lost
         if changes(opponent(behind), -lost, turns) or changes(opponent(behind), 0, turns):
             yield "turns-uneven", f"a shot by {titles[behind]} may not have been found"

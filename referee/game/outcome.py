@@ -32,17 +32,28 @@ def outcome_of(
 ) -> Outcome:
     """The outcome of these shots at these shapes. If they are `ordered`, none counts after the game is decided."""
     for count in range(1, len(effects)) if ordered else ():
-        if (earlier := outcome_of(shapes, effects[:count], agreement)).state in ("won", "draw"):
+        if (earlier := _outcome(shapes, effects[:count], agreement, ordered=True)).state in ("won", "draw"):
             return earlier
+    return _outcome(shapes, effects, agreement, ordered=ordered)
+
+
+def _outcome(shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement, *, ordered: bool) -> Outcome:
     if len({shape.owner for shape in shapes}) < 2:
         return Outcome("undetermined", "no-shapes")
     taken = {effect.target for effect in effects}
     left = [shape.owner for shape in shapes if shape.id not in taken]
-    return outcome_from_counts(left.count("A"), left.count("B"), turn_lead(effects, agreement), agreement)
+    lead = turn_lead(effects, agreement, ordered=ordered)
+    return outcome_from_counts(left.count("A"), left.count("B"), lead, agreement)
 
 
-def turn_lead(effects: Iterable[Effect], agreement: Agreement) -> int:
-    """How many more turns A has ended than B. With the extra shot, a hit does not end a turn."""
+def turn_lead(effects: Iterable[Effect], agreement: Agreement, *, ordered: bool = False) -> int:
+    """How many more turns A has ended than B. With the extra shot, a hit does not end a turn.
+
+    In shots that are `ordered` only the last round counts, so that a foul or an undone shot shifts no later round.
+    """
+    if ordered and (shots := [effect for effect in effects if effect.by]):
+        goes_on = agreement.extra_shot and shots[-1].target is not None
+        return 0 if (shots[-1].by == shots[0].by) == goes_on else 1 if shots[0].by == "A" else -1
     enders = [effect.by for effect in effects if not (agreement.extra_shot and effect.target)]
     return enders.count("A") - enders.count("B")
 

@@ -23,15 +23,14 @@ def play_faults(
     board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
 ) -> Iterator[Doubt]:
     """Every fault of play. None of them unsettles the outcome by itself."""
-    yield from _uneven_turns(board, rulings, outcome, agreement, titles)
+    if not board.ordered:  # or each turn was seen, and any foul was told then
+        yield from _uneven_turns(rulings, outcome, agreement, titles)
     yield from _void_dots(board, rulings)
     yield from _unseen_marks(rulings, agreement)
     yield from _idle_crosses(board, rulings)
 
 
-def _uneven_turns(
-    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[Doubt]:
+def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles) -> Iterator[Doubt]:
     if not missing_turns(rulings, outcome, agreement)[1]:
         return
     turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
@@ -39,8 +38,7 @@ def _uneven_turns(
     verb = "missed" if agreement.extra_shot else "fired"
     message = f"{titles['A']} {verb} {counted(a, 'time')} and {titles['B']} {counted(b, 'time')}"
     message += ", but the winner fires in the last round." if abs(a - b) == 1 else ", which taking turns cannot give."
-    if not board.ordered:
-        message += " If a shot was not found, give its dot with --add-shot X,Y."
+    message += " If a shot was not found, give its dot with --add-shot X,Y."
     if not agreement.extra_shot and abs(turn_lead((r.effect for r in rulings), Agreement(extra_shot=True))) <= 1:
         message += " If a hit earned another shot, say so with --extra-shot."
     yield remark("turns-uneven", message)

@@ -17,6 +17,7 @@ from referee.report.names import name_players
 FoulCode: TypeAlias = Literal["out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed"]
 
 SHAPE_IN_DOUBT = "A shape was drawn or changed during the game. It counts only if the players accept it."
+LOST_OR_FOUL = "A dot came out of turn, so the shot before it may have been lost. Decide the foul to settle it."
 FIRED_OR_NOT = "A dot with no mark was on the sheet when the referee first saw it, and may have been fired."
 
 
@@ -82,10 +83,20 @@ class LiveGame:
         corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
         terms = replace(self.terms, names=self._names(), corrections=corrections)
         reading = replace(self.reading, doubts=tuple(doubts))
-        grounds = reading.board(), reading.pens, terms
-        case = next((case for earlier, case in self._last_ruled if earlier == grounds), None) or rule(reading, terms)
+        grounds = reading.board(), reading.pens, terms, self.fouls
+        case = next((case for earlier, case in self._last_ruled if earlier == grounds), None)
+        case = case or self._with_lost_shots(rule(reading, terms))
         self._last_ruled[:] = [(grounds, case)]
-        return replace(case, reading=reading)
+        return replace(case, reading=replace(reading, doubts=case.reading.doubts))
+
+    def _with_lost_shots(self, case: Case) -> Case:
+        """A dot out of turn may follow a shot that was lost, which matters if that could have ended the game."""
+        for player in PLAYERS:
+            lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
+            if case.ordered and 0 < len(case.judgement.standing(player)) <= lost:
+                doubts = (*case.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
+                return rule(replace(case.reading, doubts=doubts), case.terms)
+        return case
 
     def _names(self) -> dict[str, str]:
         """With one pen a photo's players are named by their places, which change here when the sheet is turned."""
@@ -103,6 +114,11 @@ class LiveGame:
     def is_decided(self) -> bool:
         """Whether there is a winner or a draw, certain or not."""
         return self.case.judgement.outcome.state != "in-progress"
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it is decided, or was ended as it stood."""
+        return self.ended or self.is_decided
 
     @property
     def turn(self) -> Player | None:

@@ -72,6 +72,8 @@ class Journal:
                 return Saved(State(game, sheet, Scan(record["scan_px_per_mm"], lambda: jpeg)), record["events"])
         except FileNotFoundError:
             return None
+        except OSError as error:
+            raise StorageError.of(error) from error
         except (zipfile.BadZipFile, KeyError, TypeError, ValueError, cv2.error) as error:
             self.path.replace(self.path.with_suffix(".damaged"))
             raise StorageError(DAMAGED.format(self.path)) from error

@@ -19,7 +19,10 @@ INK_LEFT, BOLD_INK_LEFT, DIPS_LEFT = (0.3, 0.65), (0.6, 1.0), 0.25
 LEAST_TABLE, DARKER_TABLE = 0.05, 1.05  # so much of the table passes for paper, and the paper is so much brighter
 BOLD_PERCENTILE = 75  # of the ink round the shapes' lines; ruling is mostly paler, and would hide their loss
 BLANK_SHARE = 0.25  # of the places of one half's shapes must show bare paper, or hands may be all that hides them
-SHRUNK = (0.3, 0.7)  # of the paper's hull
+SHRUNK, LEAST_SHRUNK = (0.3, 0.7), 0.92  # of the paper's hull; a slanting fold leaves most
+ONLY_PAPER = 1.05  # times the sheet's area: a hull that is no larger holds none of the table
+IN_VIEW = 0.9  # of a hull, where no hand lies on it
+BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the dip beside any edge that is in focus
 
 
 class Folded(IntEnum):
@@ -53,6 +56,7 @@ class LyingOpen:
     floor: float  # of the frame's level: the paper is brighter, and most of the table is not
     inks: tuple[_Ink, _Ink]  # all of it, and the bold
     hull_area: float
+    stands_out: bool  # from the table, so that a fold must show as less paper
     ink: Image
     dips: Image
 
@@ -77,7 +81,9 @@ class LyingOpen:
         bright = glimpse.brighter_than(floor)
         bold = float(np.percentile(glimpse.ink[lines], BOLD_PERCENTILE)) if lines.any() else 0.0
         inks = ink_above(0), ink_above(bold)
-        return cls(inner, places, floor, inks, cv2.contourArea(hull_of(bright)), glimpse.ink, glimpse.dips())
+        hull_area = cv2.contourArea(hull_of(bright))
+        stands_out = hull_area < ONLY_PAPER * cv2.countNonZero(whole)
+        return cls(inner, places, floor, inks, hull_area, stands_out, glimpse.ink, glimpse.dips())
 
     def folded(self, glimpse: Glimpse) -> Folded:
         """Whether the shapes are gone from the whole picture, and not merely under hands or out of focus."""
@@ -87,10 +93,15 @@ class LyingOpen:
         bright = glimpse.brighter_than(self.floor)
         if not self.inks[0].is_gone(ink := glimpse.ink * bright, INK_LEFT):
             return Folded.NO
-        if SHRUNK[0] < cv2.contourArea(hull_of(bright)) / max(self.hull_area, 1) < SHRUNK[1]:
-            return Folded.PLAINLY
+        shrunk = cv2.contourArea(hull_of(bright)) / max(self.hull_area, 1)
+        is_halved = SHRUNK[0] < shrunk < SHRUNK[1]
         bare = cv2.erode(glimpse.clear, np.ones((9, 9), np.uint8)) > 0
         if max(float(bare[place].mean()) if place.any() else 0 for place in self.places) < BLANK_SHARE:
+            is_in_view = cv2.countNonZero(bright) > IN_VIEW * shrunk * self.hull_area  # it was moved as well
+            return Folded.PLAINLY if is_halved and is_in_view else Folded.NO
+        if is_halved:
+            return Folded.PLAINLY
+        if (self.stands_out and shrunk > LEAST_SHRUNK) or _is_blind(glimpse):
             return Folded.NO
         where = lines & bare
         is_blurred = glimpse.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
@@ -124,3 +135,8 @@ def _floor(glimpse: Glimpse, inner: Image, whole: Image) -> float:
         return 0.0
     dim, light = np.percentile(paper, 10), np.percentile(table, 85)
     return float(np.sqrt(dim * light) / glimpse.sample.level) if dim > DARKER_TABLE * light else 0.0
+
+
+def _is_blind(glimpse: Glimpse) -> bool:
+    """A picture that is burnt out, blank or far out of focus has lost the shapes, and the paper's edges with them."""
+    return glimpse.sample.level > BURNT_OUT or float(np.percentile(np.abs(glimpse.dips()[::2, ::2]), 99.5)) < LEAST_EDGE

@@ -4,14 +4,15 @@ from typing import TypeAlias
 
 from referee.game.board import opponent
 from referee.live.dots import Dot, shooter
+from referee.live.folds import SeenFold
 from referee.live.game import LiveGame, Waiting
 
 Pair: TypeAlias = tuple[Dot, Waiting | None]  # a dot, and how it was known at the last look
 
 
-def in_order(game: LiveGame, pairs: list[Pair], *, folded: bool) -> list[Pair]:
+def in_order(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[Pair]:
     """The dots that count: those that were seen waiting, and then the others by the turns."""
-    counting, places = _counting(game, pairs, folded=folded), [each.dot for each in game.waiting]
+    counting, places = _counting(game, pairs, fold), [each.dot for each in game.waiting]
     seen = [(dot, known) for dot, known in counting if known]
     seen.sort(key=lambda pair: (not pair[1].old, pair[1].old and pair[0].is_marked, places.index(pair[1].dot)))
     due = next((opponent(known.by) for _, known in seen[::-1] if known.counts), game.turn)
@@ -25,7 +26,7 @@ def in_order(game: LiveGame, pairs: list[Pair], *, folded: bool) -> list[Pair]:
     return ordered
 
 
-def _counting(game: LiveGame, pairs: list[Pair], *, folded: bool) -> list[Pair]:
+def _counting(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[Pair]:
     """A doubtful dot counts only where nothing else can explain a fold."""
 
     def is_doubtful(dot: Dot, known: Waiting | None) -> bool:
@@ -36,15 +37,19 @@ def _counting(game: LiveGame, pairs: list[Pair], *, folded: bool) -> list[Pair]:
     def unlikeliness(pair: Pair) -> tuple[bool, bool, float]:
         return pair[0].found is None, pair[0].half != game.turn, -pair[0].spot.radius_mm
 
-    if folded:  # a new blot may be the mark of a dot that is under a hand
+    if fold:  # a new blot may be the mark of a dot that is under a hand
         pairs = [(dot, known) for dot, known in pairs if known or dot.landing_shown]
     sure = [pair for pair in pairs if not is_doubtful(*pair)]
-    if sure or not folded or any(each.counts for each in game.waiting):
+    if sure or not fold or any(each.counts for each in game.waiting):
         return sure
-    return sorted(pairs, key=unlikeliness)[:1]
+    return sorted((pair for pair in pairs if _is_in(fold, *pair)), key=unlikeliness)[:1]
 
 
-def count_fired(game: LiveGame, ordered: list[Pair], *, folded: bool) -> int:
+def _is_in(fold: SeenFold, dot: Dot, known: Waiting | None) -> bool:
+    return fold.is_news if known else fold.may_have_fired(dot.spot) or dot.found is not None
+
+
+def count_fired(game: LiveGame, ordered: list[Pair], fold: SeenFold | None) -> int:
     """A print proves a fold, which fired its dot and all the dots before.
 
     The next player may ink a dot before the sheet is seen again, so a fold that was seen fires no more than it must.
@@ -54,10 +59,18 @@ def count_fired(game: LiveGame, ordered: list[Pair], *, folded: bool) -> int:
         return dot.is_marked or bool(known and known.folded and known.counts)
 
     count = max((place for place, pair in enumerate(ordered, 1) if has_been(*pair)), default=0)
-    if folded and not count:
-        count = next((place for place, (_, known) in enumerate(ordered, 1) if not known), len(ordered))
+    if fold and not count:
+        places = [place for place, pair in enumerate(ordered, 1) if _is_in(fold, *pair)]
+        count = next((place for place in places if not ordered[place - 1][1]), max(places, default=0))
     # Two dots on one half went into the same fold, unless a hit earns another shot.
-    joins = folded and not game.terms.agreement.extra_shot
-    while joins and 0 < count < len(ordered) and ordered[count][0].half == ordered[count - 1][0].half:
+    while fold and not game.terms.agreement.extra_shot and 0 < count < len(ordered):
+        if ordered[count][0].half != ordered[count - 1][0].half or not _is_in(fold, *ordered[count]):
+            break
         count += 1
     return count
+
+
+def is_order_known(game: LiveGame, fired: list[Pair]) -> bool:
+    """Of dots that went unseen, the turns give the order only if each player has one, and it is known who was due."""
+    halves = [dot.half for dot, known in fired if not known]
+    return len(set(halves)) < 2 or (len(halves) == 2 and (game.turn is not None or len(fired) > 2))

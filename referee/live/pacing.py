@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from referee.live.folds import Folds
 from referee.live.glimpse import Glimpse
 from referee.live.lying import Folded
 from referee.live.sheet import Sheet
@@ -10,7 +11,6 @@ from referee.live.steadiness import Steadiness
 
 STILL_S = 0.19  # three frames
 GLIMPSE_S = 0.29  # a sheet stays folded for longer than three of these
-FOLD_PROOF = 3  # two glimpses or three, by how plain they are
 HELD_OPEN_S, HAND_AT_REST_S = 0.59, 1.5  # under a hand that is still, after a fold and at other times
 LEFT_FOLDED_S = {Folded.NO: 0.0, Folded.LIKELY: 0.75, Folded.PLAINLY: 3.0}  # after that it may be another sheet
 AGAIN_S = 3.0  # light and ink can change without anything moving
@@ -18,15 +18,13 @@ AGAIN_S = 3.0  # light and ink can change without anything moving
 
 @dataclass
 class Pacing:
-    """The clock of looks, and the memory of a fold."""
+    """The clock of looks."""
 
-    folded: bool = False  # since the last look that could tell what was fired
-    _for_a_fold: int = 0
     _glimpsed_t: float = -math.inf
     _due_t: float = 0.0  # of the next look, if nothing moves
 
-    def glimpse_for_a_look(self, steadiness: Steadiness, sheet: Sheet) -> Glimpse | None:
-        """The newest frame's glimpse, if it is time for a look."""
+    def glimpse_for_a_look(self, steadiness: Steadiness, sheet: Sheet, folds: Folds) -> Glimpse | None:
+        """The newest frame's glimpse, if it is time for a look. `folds` is told of every glimpse."""
         t, still_s = steadiness.newest.t, steadiness.still_s
         due = self.is_due(steadiness, STILL_S)
         if not due and (still_s >= STILL_S or t - self._glimpsed_t < GLIMPSE_S):
@@ -36,14 +34,13 @@ class Pacing:
         if sheet.lying is None:
             return glimpse if due else None
         folded = sheet.lying.folded(glimpse)
-        self._for_a_fold = min(self._for_a_fold + folded, FOLD_PROOF) if folded else max(self._for_a_fold - 1, 0)
-        self.folded |= self._for_a_fold >= FOLD_PROOF
+        folds.glimpsed(t, folded)
         if not due:
             return None
         if still_s < LEFT_FOLDED_S[folded]:
             self.wait(t, GLIMPSE_S)
             return None
-        least_s = HELD_OPEN_S if self.folded else HAND_AT_REST_S
+        least_s = HELD_OPEN_S if folds.at(t) else HAND_AT_REST_S
         if still_s < least_s and sheet.lying.is_covered(glimpse):
             self.wait(t, least_s - still_s)
             return None

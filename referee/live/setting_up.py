@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
-from referee.game.board import Doubt
+from referee.game.board import Doubt, opponent
+from referee.game.corrections import Corrections
+from referee.game.following import follow, moved
 from referee.live.game import LiveGame, Waiting
 from referee.live.pose import Pose
 from referee.live.scan import Scan, scan_scale
@@ -59,7 +61,23 @@ def begin(
         doubts=tuple(_reworded(doubt) for doubt in reading.doubts if doubt.code in ADVICE),
     )
     game = replace(LiveGame.on(reading, terms), waiting=tuple(waiting))
-    return (replace(game, id=earlier.id, first=earlier.first) if earlier else game), sheet
+    return (_carried_on(earlier, game) if earlier else game), sheet
+
+
+def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
+    """A new reading numbers its pieces anew, so what people said of them goes by place."""
+    old, new = earlier.reading, game.reading
+    known = moved(Pieces(old.shapes, old.shots), lambda points: new.sheet_map.to_mm(old.sheet_map.to_px(points)))
+    followed = follow(known, Pieces(new.shapes, new.shots), ())
+    ids = {kept: own for own, kept in followed.ids.items() if kept not in followed.fresh}
+    said = earlier.terms.corrections
+    calls = {ids[name]: call for name, call in said.calls.items() if name in ids}
+    terms = replace(earlier.terms, corrections=Corrections(calls, tuple(ids[n] for n in said.dropped if n in ids)))
+    first = earlier.first
+    if followed.turned:  # the half that was A's is now the lower one
+        terms = replace(terms, names={{"a": "b", "b": "a"}.get(key, key): name for key, name in terms.names.items()})
+        first = first and opponent(first)
+    return replace(game, id=earlier.id, terms=terms, first=first)
 
 
 def _reworded(doubt: Doubt) -> Doubt:

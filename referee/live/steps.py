@@ -7,6 +7,7 @@ from referee.live import events
 from referee.live.changes import Changes
 from referee.live.events import Event
 from referee.live.finding import Found
+from referee.live.folds import SeenFold
 from referee.live.game import Foul, LiveGame
 from referee.live.scan import Scan
 from referee.live.sheet import Sheet
@@ -52,11 +53,13 @@ def closed(t: float, state: State) -> Step:
     return Step(replace(state, game=game), [] if state.game.ended else [events.end(t, game)])
 
 
-def step_by_look(t: float, state: State, found: Found, changes: Changes, *, folded: bool, covered: bool) -> Step:
+def step_by_look(
+    t: float, state: State, found: Found, changes: Changes, fold: SeenFold | None, *, covered: bool
+) -> Step:
     """What the new ink on the sheet does to the game."""
     game, sheet, flat = state.game, state.sheet, found.flat
     game, told = _with_tampering(t, game, sheet, found, changes)
-    turn = read_turn(t, game, sheet, found, changes, folded=folded)
+    turn = read_turn(t, game, sheet, found, changes, fold)
     sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))

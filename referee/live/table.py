@@ -10,6 +10,7 @@ from referee.keeping.readings import Json
 from referee.live import decisions
 from referee.live.events import Event
 from referee.live.game import LiveGame
+from referee.live.guide import Guide
 from referee.live.journal import Journal
 from referee.live.sources import Frame, Outage
 from referee.live.steps import State, Step, closed, concluded
@@ -53,7 +54,7 @@ class Table:
     """It resumes the game in its journal. Its methods may be called from several threads."""
 
     def __init__(self, setting: Setting) -> None:
-        self.watcher = Watcher(setting.terms, setting.paper_mm, self._take)
+        self._watcher = Watcher(setting.terms, setting.paper_mm, self._take)
         self.straightener = Straightener(setting.profile)
         self.standing = Standing()
         self.frame: Frame | None = None  # the newest, as it came
@@ -64,7 +65,7 @@ class Table:
             self._say("warning", str(error))
             return
         if saved:
-            self.watcher.state = saved.state
+            self._watcher.state = saved.state
             pauses = [event["event"] for event in saved.events if event["event"] in ("paused", "unpaused")]
             paused = setting.stays_paused and pauses[-1:] == ["paused"]
             self.standing = Standing(saved.state, tuple(saved.events), paused, announced=len(saved.events))
@@ -74,11 +75,25 @@ class Table:
         """The time of the newest frame."""
         return self.frame.t if self.frame else 0.0
 
+    @property
+    def guide(self) -> Guide:
+        """How well the camera is placed."""
+        return self._watcher.guide
+
+    @property
+    def terms(self) -> Terms:
+        """The rules and names of the next game."""
+        return self._watcher.terms
+
+    @terms.setter
+    def terms(self, terms: Terms) -> None:
+        self._watcher.terms = terms
+
     def see(self, frame: Frame | Outage) -> None:
         """Take the next frame, or the news that there is none. Raises `StorageError`."""
         with self._lock:
             if isinstance(frame, Outage):
-                self.watcher.settle()
+                self._watcher.settle()
                 self._say("camera-lost", frame.message, outage=frame.message)
                 return
             self.frame = frame
@@ -93,7 +108,7 @@ class Table:
     def _watch(self, frame: Frame) -> None:
         """A fault of the referee's own at one look must not end a game. The next look catches up."""
         try:
-            self.watcher.see(frame)
+            self._watcher.see(frame)
         except (RefereeError, OSError):
             raise
         except Exception as error:
@@ -104,18 +119,18 @@ class Table:
     def decide(self, decision: Callable[[float, LiveGame], decisions.Decided]) -> None:
         """Take the players' word. Raises `UsageError` or `StorageError`."""
         with self._lock:
-            self.watcher.settle()
-            if (state := self.watcher.state) is None:
+            self._watcher.settle()
+            if (state := self._watcher.state) is None:
                 raise UsageError(NO_GAME_YET)
             game, event = decision(self.t, state.game)
-            self.watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
-            self.watcher.look_soon()
+            self._watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
+            self._watcher.look_soon()
 
     def agree(self, terms: Terms) -> None:
         """Use other rules or names, in this game and the next."""
         with self._lock:
-            self.watcher.terms = terms
-            if self.watcher.state:
+            self._watcher.terms = terms
+            if self._watcher.state:
                 self.decide(lambda t, game: decisions.agree(t, game, terms))
             else:
                 self.standing = replace(self.standing, revision=self.standing.revision + 1)
@@ -123,23 +138,23 @@ class Table:
     def confirm_fold(self) -> None:
         """People say that the sheet has been folded, though the referee did not see it."""
         with self._lock:
-            if not (self.watcher.state and self.watcher.state.game.pending):
+            if not (self._watcher.state and self._watcher.state.game.pending):
                 raise UsageError("No dot is waiting for a fold.")
-            self.watcher.look_soon(folded=True)
+            self._watcher.look_soon(folded=True)
 
     def pause(self, *, paused: bool) -> None:
         """Stop looking, or go on and catch up."""
         with self._lock:
             if paused != self.standing.paused:
-                self.watcher.settle()
+                self._watcher.settle()
                 self._say(*(("paused", "Paused.") if paused else ("unpaused", "Play on.")), paused=paused)
 
     def close(self) -> None:
         """End the game as it stands."""
         with self._lock:
-            self.watcher.settle()
-            if state := self.watcher.state:
-                self.watcher.advance(closed(self.t, state))
+            self._watcher.settle()
+            if state := self._watcher.state:
+                self._watcher.advance(closed(self.t, state))
 
     def start_afresh(self) -> None:
         """End the game as it stands, and forget it. Whatever sheet is seen next is read anew."""
@@ -147,16 +162,19 @@ class Table:
             self.close()
             if self._setting.journal:
                 self._setting.journal.clear()
-            self.watcher.forget()
-            self.standing = replace(self.standing, state=None, events=(), revision=self.standing.revision + 1)
+            self._watcher.forget()
+            self.standing = replace(
+                self.standing, state=None, events=(), paused=False, revision=self.standing.revision + 1
+            )
 
     def _take(self, step: Step) -> None:
         before, game = self.standing.state, step.state.game
         if before is None or before.game.id != game.id:
             self._publish(replace(self.standing, state=step.state, events=()), step.events)
         elif step.events or step.state.scan is not before.scan or game.waiting != before.game.waiting:
-            had_result = before.game.ended or before.game.is_decided
-            if self._setting.keep and had_result and not (game.ended or game.is_decided):
+            # A kept game may have been corrected or deleted since, so it is replaced only for news.
+            is_news = any(event.kind != "resumed" for event in step.events)
+            if self._setting.keep and is_news and game.has_begun and (game.has_result or before.game.has_result):
                 self._setting.keep(step.state)
             self._publish(replace(self.standing, state=step.state), step.events)
 
@@ -173,15 +191,6 @@ class Table:
             revision=standing.revision + 1,
             announced=standing.announced + len(told),
         )
-        is_news = state is not self.standing.state and [event.kind for event in events] != ["resumed"]
-        if (
-            state
-            and is_news
-            and setting.keep
-            and state.game.reading.shots
-            and (state.game.ended or state.game.is_decided)
-        ):
-            setting.keep(state)
         if state and setting.journal:
             setting.journal.write(state, standing.events)
         self.standing = standing

@@ -13,12 +13,14 @@ from referee.live.changes import Changes, Spot
 from referee.live.dots import SAME_DOT_MM, find_dots, shooter
 from referee.live.events import Event
 from referee.live.finding import Found
+from referee.live.folds import SeenFold
 from referee.live.game import Foul, FoulCode, LiveGame, Waiting
 from referee.live.marks import Gauge
-from referee.live.order import count_fired, in_order
+from referee.live.order import count_fired, in_order, is_order_known
 from referee.live.paper import Flat
 from referee.live.sheet import Sheet, disc_of
 from referee.vision.pens import name_pens
+from referee.vision.tracing import point
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,45 +34,48 @@ class Turn:
     open: Image  # and on those that may yet be fired
 
 
-def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes, *, folded: bool) -> Turn:
-    """`folded` is whether the sheet has been seen folded since the last look that could tell what that fired."""
+def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes, seen: SeenFold | None) -> Turn:
+    """What the new spots, and any fold that was seen, add to a game."""
     flat, fold = found.flat, sheet.anchor.fold
-    earlier = [replace(each, folded=each.folded or folded) for each in game.waiting]
+    earlier = [replace(each, folded=each.folded or bool(seen and seen.is_news)) for each in game.waiting]
 
     def waited(spot: Spot) -> Waiting | None:
         return next((each for each in earlier if spot.apart_mm(each.dot.centre_mm) < SAME_DOT_MM), None)
 
     gauge = Gauge(found.photo, found.pose, game.reading, fold)
     dots = find_dots(changes.spots, gauge, sheet.anchor.flat, sheet.before, flat, waited=lambda s: bool(waited(s)))
-    pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], folded=folded)
-    count = count_fired(game, pairs, folded=folded)
+    pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
+    count = count_fired(game, pairs, seen)
     hidden = [each for each in earlier if not flat.shows(np.array(each.dot.centre_mm))]
-    game = replace(game, waiting=())
+    if not is_order_known(game, pairs[:count]):
+        game = replace(game, reading=replace(game.reading, ordered=False))
+    game, discs = replace(game, waiting=()), []
     told: list[Event] = []
     fired: list[Shot] = []
     for place, (dot, known) in enumerate(pairs, 1):
         now = known or Waiting(shooter(dot, game.turn), dot.blot)
         if known is None:
-            fouls = list(_fouls(game, now, same_fold=bool(fired) and fired[-1].by == now.by and place <= count))
+            fouls = _fouls(game, now, same_fold=bool(fired) and fired[-1].by == now.by and place <= count)
             game = replace(game, fouls=(*game.fouls, *fouls))
             told += [events.dot(t, game, now)] * (place > count) + [events.foul(t, game, each) for each in fouls]
         if place > count or not dot.landing_shown:
             game = replace(game, waiting=(*game.waiting, replace(now, folded=place <= count)))
             continue
+        if now.withdrawn:
+            discs += [disc_of(dot.blot), *([(point(dot.found.centre_mm), disc_of(dot.blot)[1])] if dot.found else [])]
+            continue
         mark, shapes = Gauge(found.photo, found.pose, game.reading, fold).mark(dot.blot, dot.found)
         game = game.with_shot(now.by, dot.blot, mark, shapes)
         fired.append(game.reading.shots[-1])
-        if now.withdrawn:
-            game = game.without(fired[-1].id)
-        elif now.old and place < count:  # it was fired before the referee came
+        if now.old and place < count:  # it was fired before the referee came
             game = replace(game, joined=game.joined + 1)
             told.append(events.shot(t, game, fired[-1].id, "caught-up"))
         else:
             told.append(events.shot(t, game, fired[-1].id))
     game = replace(game, waiting=(*hidden, *game.waiting))
-    discs = [disc_of(blot) for shot in fired for blot in (shot.dot, shot.mark) if blot.seen]
+    discs += [disc_of(blot) for shot in fired for blot in (shot.dot, shot.mark) if blot.seen]
     if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
-        discs += [disc_of(Blot.disc((x, y), s.radius_mm)) for s in changes.spots for x, y in [s.centre_mm]]
+        discs += [disc_of(Blot.disc(point(spot.centre_mm), spot.radius_mm)) for spot in changes.spots]
     unfired = flat.discs(disc_of(dot.blot) for dot in dots)
     return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs), unfired)
 

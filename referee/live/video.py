@@ -12,6 +12,7 @@ from referee.errors import NotFoundError, UnreadableError
 from referee.live.sources import Frame, Outage
 
 LEAST_GAP_S = 0.08  # frames nearer in time than this tell nothing more, so they are decoded and not converted
+HELD_S = (0.2, 0.4, 0.6)  # a recorder may drop the frames in which nothing moves, so the last is shown again
 AHEAD_BYTES = 100_000_000  # of frames that wait: enough to keep decoding through one look at the sheet
 WHOLE = 0.9  # of the length that a file claims; that is only an estimate
 NOT_A_VIDEO = "{} is not a video that can be read. It may be cut short or damaged. Give an MP4, MOV, WebM or AVI file."
@@ -49,8 +50,13 @@ class VideoFile:
 
     def frames(self) -> Iterator[Frame | Outage]:
         """Every frame that is worth a look, then an outage if the file breaks off."""
-        yield Frame(self._first, 0.0)
+        last = Frame(self._first, 0.0)
+        yield last
         while not self._closed.is_set() and (frame := self._waiting.get()) is not None:
+            if isinstance(frame, Frame):
+                if frame.t - last.t > HELD_S[-1]:
+                    yield from (Frame(last.pixels, last.t + held_s) for held_s in HELD_S)
+                last = frame
             yield frame
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from referee.game.board import Point
 from referee.live import events, setting_up
 from referee.live.changes import changes_since
 from referee.live.finding import Found
+from referee.live.folds import Folds
 from referee.live.game import LiveGame
 from referee.live.glimpse import Glimpse
 from referee.live.guide import Guide, guide_for
@@ -38,8 +39,9 @@ class Watcher:
         self.state: State | None = None
         self.guide = Guide()
         self.steadiness = Steadiness()
-        self._hints, self._take, self._pacing = Hints(paper_mm), take, Pacing()
+        self._hints, self._take, self._pacing, self._folds = Hints(paper_mm), take, Pacing(), Folds()
         self._held: Step | None = None  # a close call, until it has been measured again
+        self._left: State | None = None  # the game before, in case its sheet comes back
 
     def see(self, frame: Frame) -> None:
         """Take the next frame."""
@@ -51,7 +53,7 @@ class Watcher:
         if self.state is None:
             if self._pacing.is_due(self.steadiness, READ_STILL_S) and (read := self._read(self._hints)):
                 self._start(*read)
-        elif glimpse := self._pacing.glimpse_for_a_look(self.steadiness, self.state.sheet):
+        elif glimpse := self._pacing.glimpse_for_a_look(self.steadiness, self.state.sheet, self._folds):
             self._look(self.state, glimpse)
 
     def settle(self) -> None:
@@ -64,15 +66,19 @@ class Watcher:
         self._held = None
         self._take(step)
         self.state = step.state
-        self._pacing.folded &= not step.shots
+        if step.shots:
+            self._folds.forget()
 
     def forget(self) -> None:
         """Have no game."""
-        self.state, self._held, self._pacing = None, None, Pacing()
+        self.state = self._held = self._left = None
+        self._folds.forget()
+        self.look_soon()
 
     def look_soon(self, *, folded: bool = False) -> None:
         """Look at the next still frame. With `folded`, people say that the sheet has been folded."""
-        self._pacing.folded |= folded
+        if folded:
+            self._folds.confirm()
         self._pacing.wait(0, 0)
 
     def _read(self, hints: Hints) -> tuple[Photo, Reading] | None:
@@ -87,12 +93,11 @@ class Watcher:
 
     def _start(self, photo: Photo, reading: Reading, earlier: LiveGame | None = None) -> None:
         sample = self.steadiness.newest
-        if self.state and not earlier and self.state.game.reading.shots:
-            self.advance(closed(sample.t, self.state))
-        game, sheet = setting_up.begin(photo, sample, reading, earlier.terms if earlier else self.terms, earlier)
+        if self.state and not earlier:
+            self._leave(self.state)
+        game, sheet = setting_up.begin(photo, sample, reading, self.terms, earlier)
         told = [] if earlier and setting_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
         self.advance(concluded(sample.t, earlier, State(game, sheet, Scan.of(photo, sheet.pose)), told))
-        self._pacing.folded &= earlier is not None
         self.look_soon()
 
     def _look(self, state: State, glimpse: Glimpse) -> None:
@@ -112,17 +117,34 @@ class Watcher:
 
     def _recognise(self, state: State, photo: Photo, reading: Reading, *, is_copy: bool) -> None:
         """The sheet is not on its table, or not in its light, or it is another."""
-        sample, sheet, game = self.steadiness.newest, state.sheet, state.game
-        if not is_copy and (pose := setting_up.pose_by_reading(game, reading)):
-            moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level))
+        sample = self.steadiness.newest
+        for known in filter(None, (None if is_copy else state, self._left)):
+            game, sheet = known.game, known.sheet
+            if (pose := setting_up.pose_by_reading(game, reading)) is None:
+                continue
+            moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level), lying=None)
             glimpse = Glimpse(sample, moved.colour)
-            found = replace(moved, lying=None).find(photo, glimpse, game.reading.shots)
-            is_copy = found is not None and sheet.is_fresh_copy(found, game.reading.shots)
-            if found and not is_copy:
-                self._follow(replace(state, sheet=moved), found, glimpse)
-                return
-        if is_copy or not game.reading.shots or not setting_up.is_part_of(reading, game):
+            if (found := moved.find(photo, glimpse, game.reading.shots)) is None:
+                continue
+            if sheet.is_fresh_copy(found, game.reading.shots):
+                is_copy = True
+                continue
+            if known is state:
+                moved = replace(moved, lying=sheet.lying)
+            else:
+                self._leave(state)
+                self._left = None if self._left is known else self._left
+            self._follow(replace(known, sheet=moved), found, glimpse)
+            return
+        if is_copy or not state.game.reading.shots or not setting_up.is_part_of(reading, state.game):
             self._start(photo, reading)
+
+    def _leave(self, state: State) -> None:
+        """Another sheet has taken the place of a game's."""
+        self._left = state if state.game.has_begun else self._left
+        self._folds.forget()
+        if state.game.reading.shots:
+            self.advance(closed(self.steadiness.newest.t, state))
 
     def _follow(self, state: State, found: Found, glimpse: Glimpse) -> None:
         t, still_s = glimpse.sample.t, self.steadiness.still_s
@@ -139,20 +161,23 @@ class Watcher:
         changes = changes_since(sheet.anchor.flat, found.flat, sheet.drawn)
         if not game.has_begun:
             drawn = not game.joined and may_be_shapes(found, changes.strokes, game.reading, ())
-            is_idle = not (covered or self._pacing.folded) and still_s < PATIENCE_S
+            is_idle = not (covered or self._folds.at(t)) and still_s < PATIENCE_S
             if drawn or (is_idle and (game.reading.doubts or setting_up.is_nearer(found.pose, state.scan))):
                 if still_s < READ_STILL_S:
                     self._pacing.wait(t, READ_STILL_S - still_s)
                     return
                 if self._read_set_up_again(state):
                     return
-        step = step_by_look(t, state, found, changes, folded=self._pacing.folded, covered=covered)
+        step = step_by_look(t, state, found, changes, self._folds.at(t), covered=covered)
         if still_s < SECOND_LOOK_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
             self._pacing.wait(t, SECOND_LOOK_S - still_s)
             return
         self.advance(step)
-        self._pacing.folded &= covered
+        if covered:
+            self._folds.looked(t, found.flat, found.flat.discs((s.centre_mm, s.radius_mm) for s in changes.spots))
+        else:
+            self._folds.forget()
 
     def _read_set_up_again(self, state: State) -> bool:
         """Whether a new reading has taken the place of the set-up's."""

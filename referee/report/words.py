@@ -18,7 +18,7 @@ def headline(case: Case) -> str:
         return f"{case.players.titles[outcome.winner]} wins"
     if outcome.state == "in-progress":
         return "No winner yet"
-    return "It's a draw" if outcome.state == "draw" else "The photo cannot tell who won"
+    return "It's a draw" if outcome.state == "draw" else "The referee cannot tell who won"
 
 
 def explanation(case: Case) -> str:

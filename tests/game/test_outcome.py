@@ -2,7 +2,9 @@ import pytest
 
 from referee.game.board import Doubt
 from referee.game.judgement import rule_board
+from referee.game.outcome import outcome_of
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, Agreement
+from referee.game.ruling import Effect
 from tests.game.builders import board, miss, shot
 
 TWO = "A1 A2 B1 B2"
@@ -93,3 +95,23 @@ def test_unequal_sets_unsettle_only_an_outcome_that_a_misread_shape_would_change
 @pytest.mark.parametrize(("moves", "certain"), [("B1 A1 a B2", False), ("B1 b a B2", False), ("B1 b a b B2", True)])
 def test_a_missing_shot_unsettles_only_an_outcome_that_it_could_change(moves, certain):
     assert rule_board(played(moves)).certain == certain
+
+
+@pytest.mark.parametrize(
+    ("played", "rules", "extra_shot", "result"),
+    [
+        ("a:B1 b:A1", FOLD_TO_FIRE, False, ("won", "A")),
+        ("b:A1 a:B1", FOLD_TO_FIRE, False, ("won", "B")),
+        ("a b b a:B1", FOLDSHOT, False, ("in-progress", None)),  # a foul that stood does not cost the reply
+        ("a b b a:B1 b:A1", FOLDSHOT, False, ("draw", None)),
+        ("a a b:A1", FOLDSHOT, False, ("won", "B")),
+        ("b b a:B1", FOLDSHOT, False, ("won", "A")),
+        ("a:B1", FOLDSHOT, True, ("in-progress", None)),
+        ("a:B1 a b", FOLDSHOT, True, ("won", "A")),
+        ("a b:A1", FOLDSHOT, True, ("won", "B")),
+    ],
+)
+def test_a_known_order_decides_who_was_first_and_whose_reply_is_owed(played, rules, extra_shot, result):
+    effects = [Effect(word[0].upper(), word[2:] or None) for word in played.split()]
+    agreement = Agreement(rules, extra_shot=extra_shot)
+    assert outcome_of(board("A1 B1").shapes, effects, agreement, ordered=True).result == result

@@ -84,7 +84,9 @@ class Desk:
         return cv2.add(cv2.flip(pixels, 1) if self.flipped else pixels, NOISE, dtype=cv2.CV_8U)
 
     def show(self, seconds=0.7, sheet=None):
-        pixels = self.picture(sheet)
+        return self.film(self.picture(sheet), seconds)
+
+    def film(self, pixels, seconds):
         for _ in range(round(seconds * 10)):
             self.t += 0.1
             self.table.see(Frame(pixels, self.t))

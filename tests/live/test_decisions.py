@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 from referee.errors import UsageError
@@ -101,3 +102,27 @@ def test_a_pause_sees_nothing_and_then_catches_up():
     assert desk.shoot("B", "A1").told() == ["paused"]
     desk.table.pause(paused=False)
     assert desk.show().told() == ["unpaused", "shot b1 hit"]
+
+
+def test_a_foul_that_may_be_a_lost_shot_keeps_the_result_open_until_it_is_decided():
+    desk = ready().shoot("B", "A1").shoot("A", "B1").shoot("A", "B2")
+    assert desk.told()[-3:] == ["foul out-of-turn A", "shot a2 hit", "outcome"]
+    assert say(desk, decisions.decide, number=1, stands=True) == ["decided out-of-turn", "end"]
+
+
+def test_a_dropped_shape_stays_dropped_when_the_set_up_is_read_again():
+    desk = ready()
+    say(desk, decisions.undo, name="A2")
+    dropped = next(shape for shape in desk.game.reading.shapes if shape.id == "A2")
+    desk.ring("A", (110, 25), 11).ring("B", (265, 130), 11).wave()
+    (name,) = desk.game.terms.corrections.dropped
+    now = next(shape for shape in desk.game.reading.shapes if shape.id == name)
+    assert (len(desk.game.reading.shapes), name) == (6, "A3")
+    assert np.mean(now.outline_mm, 0) == pytest.approx(np.mean(dropped.outline_mm, 0), abs=3)
+
+
+def test_starting_afresh_ends_a_pause():
+    desk = after_one_shot()
+    desk.table.pause(paused=True)
+    desk.table.start_afresh()
+    assert desk.show().told() == ["paused", "end", "ready"]

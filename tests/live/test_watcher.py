@@ -2,6 +2,7 @@
 
 import json
 
+import cv2
 import numpy as np
 import pytest
 
@@ -136,10 +137,10 @@ def test_a_hit_earns_another_shot_under_the_house_rule():
 def test_the_guide_names_the_one_thing_to_mend():
     desk = Desk()
     desk.show(0.6, np.zeros_like(desk.sheet) + np.uint8([40, 70, 110]))
-    assert (desk.table.watcher.guide.whole, desk.told()) == (False, [])
+    assert (desk.table.guide.whole, desk.told()) == (False, [])
     desk.show(0.6, desk.sheet // 5)
-    assert "too dark" in desk.table.watcher.guide.advice
-    guide = Desk().show().table.watcher.guide
+    assert "too dark" in desk.table.guide.advice
+    guide = Desk().show().table.guide
     assert (guide.whole, guide.near, guide.sharp, guide.lit, guide.advice) == (True, True, True, True, None)
 
 
@@ -149,3 +150,48 @@ def test_a_fault_at_one_look_is_told_once_and_loses_no_shot(monkeypatch):
         patch.setattr("referee.live.turns.find_dots", lambda *_, **__: 1 / 0)
         assert desk.shoot("A", "B1").told() == ["warning"]
     assert desk.wave().told() == ["shot a1 hit"]
+
+
+def test_a_fold_with_no_dot_does_not_fire_the_next_one():
+    desk = ready()
+    desk.line((20, 190), (20, 210), SKIN, 50)
+    assert desk.fold().show(1).dot("A", "B1").wave(2).told() == ["dot A"]
+    assert desk.show(4).told() == []
+
+
+def hidden_by_hands(desk):
+    sheet = cv2.rectangle(desk.sheet.copy(), (890, 0), (1800, 1300), (30, 30, 30), -1)
+    for name in ("A1", "A2"):
+        cv2.line(sheet, np.multiply(SHAPES[name][:2], 6).tolist(), (900, 600), SKIN, 260)
+    return desk.picture(sheet)
+
+
+@pytest.mark.parametrize(
+    "spoilt",
+    [
+        lambda desk: np.full_like(desk.picture(), 200),
+        lambda desk: cv2.convertScaleAbs(desk.picture(), alpha=16),
+        lambda desk: cv2.blur(desk.picture(), (45, 45)),
+        hidden_by_hands,
+    ],
+    ids=["blank", "burnt out", "out of focus", "hands"],
+)
+def test_a_spoilt_picture_is_no_fold(spoilt):
+    desk = ready().dot("A", "B1").wave()
+    assert desk.film(spoilt(desk), 1.2).show().told() == ["dot A"]
+
+
+def test_no_winner_is_named_from_an_order_that_was_not_seen():
+    desk = ready().shoot("A", "B1").shoot("B", "A1")
+    desk.dot("A", BLANK).dot("B", "A2").dot("A", "B2").press().wave().told()
+    assert desk.last[-1]["verdict"]["outcome"]["state"] == "undetermined"
+
+
+def test_a_game_goes_on_after_a_look_at_another_sheet():
+    desk = ready().shoot("A", "B1", transfers=False)
+    desk.told()
+    first = desk.sheet
+    assert desk.fresh_sheet(OTHER_SHAPES).wave(1).told() == ["end", "ready"]
+    desk.sheet, desk.shapes = first, SHAPES
+    assert desk.wave(1).shoot("B", "A1").told() == ["resumed", "dot B", "shot b1 hit"]
+    assert (desk.game.case.ordered, desk.game.case.judgement.taken) == (True, {"A1", "B1"})

@@ -41,7 +41,7 @@ def test_a_whole_verdict():
         ([shot("a1", "B1")], Agreement(), "Blue wins", "Blue has hit Red's only shape."),
         ([shot("a1", "B1")], Agreement(FOLDSHOT), "No winner yet", "Red has no shapes left, but is owed"),
         ([shot("a1", "B1"), shot("b1", "A1")], Agreement(FOLDSHOT), "It's a draw", "Both sides"),
-        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(), "The photo cannot tell who won", "Both sides"),
+        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(), "The referee cannot tell who won", "Both sides"),
     ],
 )
 def test_each_outcome_has_its_words(shots, agreement, headline, explanation):

@@ -74,7 +74,7 @@ class Tables:
         if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= MOST_CAMERAS:
             raise BusyError(ALL_BUSY)
         place.camera, place.used_s = camera, time.monotonic()
-        place.table.watcher.terms = terms
+        place.table.terms = terms
 
     async def see(self, place: Place, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""

@@ -22,7 +22,7 @@ FRESH_SHEET = "A fresh sheet starts a new game."
 def version(place: Place, *, with_guide: bool) -> str:
     """What changes whenever a view does."""
     table = place.table
-    guide = hash((table.watcher.guide, table.watcher.terms.agreement, _size_px(table))) if with_guide else 0
+    guide = hash((table.guide, table.terms.agreement, _size_px(table))) if with_guide else 0
     return f"{place.id}.{table.standing.revision}.{place.is_fed:d}.{guide:x}"
 
 
@@ -45,13 +45,13 @@ def screen_view(place: Place) -> Json:
         "game": {"id": game.id, "settings": settings_dict(still.settings), "page": still.page, "new": []},
         "open_fouls": _open_fouls(standing, game),
         "undone": list(game.terms.corrections.dropped),
-        "is_kept": bool(game.reading.shots) and (game.ended or game.is_decided),
+        "is_kept": game.has_begun and game.has_result,
     }
 
 
 def settings_of(place: Place) -> Settings:
     """Those of the game, or of the next one."""
-    state, terms = place.table.standing.state, place.table.watcher.terms
+    state, terms = place.table.standing.state, place.table.terms
     return place.stills.of(state).settings if state else Settings(terms.agreement, terms.names)
 
 
@@ -63,7 +63,7 @@ def _board(place: Place, standing: Standing) -> Json:
         view |= {"outage": outage if place.has_own_camera else None}
         return view | {"headline": headline, "line": "", "board": None, "news": []}
     still, game = place.stills.of(standing.state), standing.state.game
-    page, is_over = still.page, game.ended or game.is_decided
+    page, is_over = still.page, game.has_result
     turn = None if is_over else game.pending[0].by if game.pending else game.turn
     faults = [] if game.has_begun else [warning["message"] for warning in page["warnings"]]
     players = [
@@ -86,7 +86,7 @@ def _board(place: Place, standing: Standing) -> Json:
 
 def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
     case = game.case
-    if game.ended or game.is_decided:
+    if game.has_result:
         headline = words.headline(case) if game.is_decided else "The game was left unfinished"
         return headline + "?" * (not game.ended), f"{words.explanation(case)} {FRESH_SHEET * game.ended}".strip()
     if game.pending:
@@ -126,7 +126,7 @@ def _open_fouls(standing: Standing, game: LiveGame) -> list[Json]:
 
 
 def _guide(table: Table) -> Json:
-    guide = table.watcher.guide
+    guide = table.guide
     return {
         "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
         "advice": guide.advice,

@@ -62,6 +62,7 @@ export class Camera extends EventTarget {
     try {
       stream = await openStream(deviceId);
     } catch (error) {
+      this.#list(); // so that another can be chosen
       return signal.aborted || this.#stop(error.message, { forGood: false });
     }
     const [track] = stream.getVideoTracks();
@@ -69,15 +70,11 @@ export class Camera extends EventTarget {
     signal.addEventListener("abort", () => track.stop());
     track.onended = () => this.#stop(UNPLUGGED, { forGood: false });
     this.video.srcObject = stream;
+    chosenCamera.set(deviceId);
     wasFilming.set("yes");
     this.#set({ state: "on", deviceId: track.getSettings().deviceId });
     this.#list();
     this.#send(track, signal);
-  }
-
-  choose(deviceId) {
-    chosenCamera.set(deviceId);
-    return this.start();
   }
 
   /** Tell the referee this browser's usual rules and names again, for the next sheet. */

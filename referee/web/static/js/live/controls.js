@@ -27,17 +27,18 @@ export function toolsContent(session, voice, { paused, hasGame, last, isPending,
   const send = (word) => () => session.correct(word);
   const pause = { "data-key": "pause", class: paused && "primary" };
   return [
-    kept
-      ? html("a", { class: "button primary", href: `#game=${kept}` }, "Kept game")
-      : hasGame &&
-        button(
-          [icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"],
-          send({ kind: "pause", paused: !paused }),
-          pause,
-        ),
+    kept && html("a", { class: "button primary", href: `#game=${kept}` }, "Kept game"),
+    (paused || (hasGame && !kept)) &&
+      button(
+        [icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"],
+        send({ kind: "pause", paused: !paused }),
+        pause,
+      ),
     hasGame && !last && !isPending && button("Toss a coin", send({ kind: "toss" })),
     last && tool("undo", `Undo ${last}`, send({ kind: "drop", id: last })),
-    last && button("Overrule", () => openReplay(session, last)),
+    isPending
+      ? button("We have folded", send({ kind: "folded" }))
+      : last && button("Overrule", () => openReplay(session, last)),
     muted !== null && button(muted ? "Unmute" : "Mute", voice.toggle, { "data-key": "mute" }),
   ];
 }
@@ -71,10 +72,7 @@ export function cardsContent(session, camera, data) {
         "",
         "A dot is pending",
         html("p", { class: "small" }, "It is ruled when the referee has seen the sheet folded and opened."),
-        row(
-          button("We have folded", send({ kind: "folded" })),
-          button("That dot is not meant", send({ kind: "withdraw" })),
-        ),
+        row(button("That dot is not meant", send({ kind: "withdraw" }))),
       ),
     fouls.length > 0 &&
       card(
@@ -103,7 +101,7 @@ function tableCard(session, camera, { rule, players, silence, cameras, inUse }) 
       () => session.correct({ kind: "afresh" }),
     );
   const options = cameras.map(([value, label]) => html("option", { value, selected: value === inUse }, label));
-  const onchange = ({ target }) => camera.choose(target.value);
+  const onchange = ({ target }) => camera.start(target.value);
   const page = document.documentElement;
   const fill = () => (document.fullscreenElement ? document.exitFullscreen() : page.requestFullscreen());
   return card(
