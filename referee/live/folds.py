@@ -10,7 +10,7 @@ from referee.live.changes import Spot
 from referee.live.lying import Folded
 from referee.live.paper import Flat
 
-FOLD_PROOF = 3  # two glimpses or three, by how plain they are
+FOLD_PROOF = 4  # two glimpses or four, by how plain they are
 FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
 
 

@@ -13,7 +13,11 @@ from referee.live.steadiness import Sample
 
 WIDEST_INK_PX = 7
 DIP_PX = 2.5
-LEAST_PIECE = 0.004  # of the frame
+LEAST_PIECE, BESIDE_LARGEST = (
+    0.004,
+    0.12,
+)  # of the frame, and of the largest piece; a smaller one is a gleam on the table
+SHADES = 12  # in each colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +61,12 @@ class Glimpse:
         """The picture's brightness, less its ink."""
         return cv2.cvtColor(self._closed, cv2.COLOR_BGR2GRAY)
 
+    @cached_property
+    def shades(self) -> Image:
+        """For every third pixel, the number of its rough colour, whatever the exposure."""
+        steps = np.minimum(self._closed[::3, ::3] * np.float32(0.8 * SHADES / self.sample.level), SHADES - 1)
+        return np.asarray(steps.astype(int) @ SHADES ** np.arange(3))
+
     def brighter_than(self, floor: float) -> Image:
         """1 where the paper is clear, and has more than this share of the frame's level."""
         if not floor:
@@ -82,5 +92,7 @@ def without_holes(mask: Image) -> Image:
 def hull_of(mask: Image) -> Array:
     """The convex outline of all sizeable pieces of a mask."""
     pieces = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    large = [piece for piece in pieces if cv2.contourArea(piece) > LEAST_PIECE * mask.size]
+    areas = [cv2.contourArea(piece) for piece in pieces]
+    least = max(LEAST_PIECE * mask.size, BESIDE_LARGEST * max(areas, default=0))
+    large = [piece for piece, area in zip(pieces, areas, strict=True) if area > least]
     return cv2.convexHull(np.concatenate(large)) if large else np.zeros((1, 1, 2), np.int32)

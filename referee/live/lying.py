@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.arrays import Image, Points
+from referee.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Shape
 from referee.live.glimpse import Glimpse, hull_of, without_holes
 from referee.live.pose import Pose
@@ -19,9 +19,9 @@ INK_LEFT, BOLD_INK_LEFT, DIPS_LEFT = (0.3, 0.65), (0.6, 1.0), 0.25
 LEAST_TABLE, DARKER_TABLE = 0.05, 1.05  # so much of the table passes for paper, and the paper is so much brighter
 BOLD_PERCENTILE = 75  # of the ink round the shapes' lines; ruling is mostly paler, and would hide their loss
 BLANK_SHARE = 0.25  # of the places of one half's shapes must show bare paper, or hands may be all that hides them
-SHRUNK, LEAST_SHRUNK = (0.3, 0.7), 0.92  # of the paper's hull; a slanting fold leaves most
+SHRUNK, LEAST_SHRUNK = (0.3, 0.7), 0.8  # of the paper's hull, and of its area, of which a slanting fold leaves most
 ONLY_PAPER = 1.05  # times the sheet's area: a hull that is no larger holds none of the table
-IN_VIEW = 0.9  # of a hull, where no hand lies on it
+RARE, TABLE_SHOWS = 0.003, 0.35  # a shade that is so rare is not the table's; an arm may hide the rest of it
 BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the dip beside any edge that is in focus
 
 
@@ -56,7 +56,8 @@ class LyingOpen:
     floor: float  # of the frame's level: the paper is brighter, and most of the table is not
     inks: tuple[_Ink, _Ink]  # all of it, and the bold
     hull_area: float
-    stands_out: bool  # from the table, so that a fold must show as less paper
+    most_paper: float  # that a folded sheet shows; there is no limit on a table that passes for paper
+    table: Array  # its shades
     ink: Image
     dips: Image
 
@@ -82,8 +83,11 @@ class LyingOpen:
         bold = float(np.percentile(glimpse.ink[lines], BOLD_PERCENTILE)) if lines.any() else 0.0
         inks = ink_above(0), ink_above(bold)
         hull_area = cv2.contourArea(hull_of(bright))
-        stands_out = hull_area < ONLY_PAPER * cv2.countNonZero(whole)
-        return cls(inner, places, floor, inks, hull_area, stands_out, glimpse.ink, glimpse.dips())
+        area = cv2.countNonZero(whole)
+        most_paper = LEAST_SHRUNK * area if hull_area < ONLY_PAPER * area else np.inf
+        beside = glimpse.shades[whole[::3, ::3] == 0]
+        table = np.flatnonzero(np.bincount(beside) > RARE * len(beside))
+        return cls(inner, places, floor, inks, hull_area, most_paper, table, glimpse.ink, glimpse.dips())
 
     def folded(self, glimpse: Glimpse) -> Folded:
         """Whether the shapes are gone from the whole picture, and not merely under hands or out of focus."""
@@ -93,19 +97,23 @@ class LyingOpen:
         bright = glimpse.brighter_than(self.floor)
         if not self.inks[0].is_gone(ink := glimpse.ink * bright, INK_LEFT):
             return Folded.NO
-        shrunk = cv2.contourArea(hull_of(bright)) / max(self.hull_area, 1)
-        is_halved = SHRUNK[0] < shrunk < SHRUNK[1]
+        hull = hull_of(bright)
+        is_halved = SHRUNK[0] < cv2.contourArea(hull) / max(self.hull_area, 1) < SHRUNK[1]
         bare = cv2.erode(glimpse.clear, np.ones((9, 9), np.uint8)) > 0
         if max(float(bare[place].mean()) if place.any() else 0 for place in self.places) < BLANK_SHARE:
-            is_in_view = cv2.countNonZero(bright) > IN_VIEW * shrunk * self.hull_area  # it was moved as well
-            return Folded.PLAINLY if is_halved and is_in_view else Folded.NO
+            return Folded.PLAINLY if is_halved and self._shows_table(glimpse, hull) else Folded.NO
         if is_halved:
             return Folded.PLAINLY
-        if (self.stands_out and shrunk > LEAST_SHRUNK) or _is_blind(glimpse):
+        if cv2.countNonZero(bright) > self.most_paper or _is_blind(glimpse):
             return Folded.NO
         where = lines & bare
         is_blurred = glimpse.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
         return Folded.LIKELY if self.inks[1].is_gone(ink, BOLD_INK_LEFT) and not is_blurred else Folded.NO
+
+    def _shows_table(self, glimpse: Glimpse, hull: Array) -> bool:
+        """Whether the table is where the rest of the sheet was, and not a sleeve."""
+        vacated = cv2.fillConvexPoly(self.sheet.copy(), hull, 0)[::3, ::3] > 0
+        return bool(vacated.any() and np.isin(glimpse.shades[vacated], self.table).mean() > TABLE_SHOWS)
 
     def has_left(self, glimpse: Glimpse) -> bool:
         """Whether the shapes' lines are plainly not where they were."""

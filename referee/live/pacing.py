@@ -10,7 +10,7 @@ from referee.live.sheet import Sheet
 from referee.live.steadiness import Steadiness
 
 STILL_S = 0.19  # three frames
-GLIMPSE_S = 0.29  # a sheet stays folded for longer than three of these
+GLIMPSE_S = 0.19  # a sheet stays folded for six of these, or more
 HELD_OPEN_S, HAND_AT_REST_S = 0.59, 1.5  # under a hand that is still, after a fold and at other times
 LEFT_FOLDED_S = {Folded.NO: 0.0, Folded.LIKELY: 0.75, Folded.PLAINLY: 3.0}  # after that it may be another sheet
 AGAIN_S = 3.0  # light and ink can change without anything moving

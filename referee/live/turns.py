@@ -46,7 +46,9 @@ def read_turn(t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Cha
     dots = find_dots(changes.spots, gauge, sheet.anchor.flat, sheet.before, flat, waited=lambda s: bool(waited(s)))
     pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
     count = count_fired(game, pairs, seen)
-    hidden = [each for each in earlier if not flat.shows(np.array(each.dot.centre_mm))]
+    # A dot is remembered while it is hidden, and an old one until the next shot, so that it is never taken for new.
+    absent = [each for each in earlier if all(each is not known for _, known in pairs)]
+    hidden = [each for each in absent if (each.old and not count) or not flat.shows(np.array(each.dot.centre_mm))]
     if not is_order_known(game, pairs[:count]):
         game = replace(game, reading=replace(game.reading, ordered=False))
     game, discs = replace(game, waiting=()), []

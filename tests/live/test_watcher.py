@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
-from tests.live.desk import OTHER_SHAPES, SHAPES, SKIN, Desk, ready
+from tests.live.desk import OTHER_SHAPES, PAPER, SHAPES, SKIN, WOOD, Desk, ready
 
 BLANK = (220, 115)  # on B's half
 
@@ -195,3 +195,17 @@ def test_a_game_goes_on_after_a_look_at_another_sheet():
     desk.sheet, desk.shapes = first, SHAPES
     assert desk.wave(1).shoot("B", "A1").told() == ["resumed", "dot B", "shot b1 hit"]
     assert (desk.game.case.ordered, desk.game.case.judgement.taken) == (True, {"A1", "B1"})
+
+
+def test_a_fold_is_seen_though_a_hand_lies_where_the_shapes_were():
+    desk = ready().dot("A", "B1").wave()
+    folded = np.full_like(desk.sheet, WOOD)
+    folded[:, :890] = PAPER
+    cv2.line(folded, (360, 300), (570, 900), SKIN, 300)
+    cv2.line(folded, (570, 900), (1700, 1200), SKIN, 200)
+    assert desk.show(0.9, folded).press(transfers=False).show().told() == ["dot A", "shot a1 hit"]
+
+
+def test_a_blot_that_was_there_from_the_start_is_no_dot():
+    desk = Desk().ring("A", (120, 30), 1.3, 0).show()
+    assert desk.wave().wave().shoot("B", "A1").wave().told() == ["ready", "dot B", "shot b1 hit"]
