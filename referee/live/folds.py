@@ -10,7 +10,8 @@ from referee.live.changes import Spot
 from referee.live.lying import Folded
 from referee.live.paper import Flat
 
-FOLD_PROOF = 4  # two glimpses or four, by how plain they are
+FOLD_PROOF = 3  # two glimpses or three, by how plain they are
+FADING = 0.5  # at each glimpse that shows no fold, since a hand may be in the way
 FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
 
 
@@ -35,13 +36,13 @@ class Folds:
     """People crease a sheet, or press twice, so a fold must not be held against a later dot."""
 
     def __init__(self) -> None:
-        self._proof = 0
+        self._proof = 0.0
         self._t: float | None = None
         self._unseen: Flat | None = None
 
     def glimpsed(self, t: float, folded: Folded) -> None:
         """Take what one glimpse says."""
-        self._proof = min(self._proof + folded, FOLD_PROOF) if folded else max(self._proof - 1, 0)
+        self._proof = min(self._proof + folded, FOLD_PROOF) if folded else max(self._proof - FADING, 0)
         if self._proof >= FOLD_PROOF:
             self._t, self._unseen = t, None
 
