@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from calibration.benchmark.tables import share, table
 from calibration.film import mix
@@ -133,6 +134,9 @@ def loop_video(piece: Path, times: int, path: Path) -> None:
     packets = []
     while (packet := source.read()[1]) is not None:
         packets.append((packet, source.get(cv2.CAP_PROP_LRF_HAS_KEY_FRAME)))
+    # An MP4 holds the stream's header apart, and without it the packets decode to noise.
+    header = source.retrieve(flag=int(source.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))[1]
+    packets[0] = (np.hstack([header, packets[0][0]]), packets[0][1])
     codec, raw = cv2.VideoWriter.fourcc(*"mp4v"), [cv2.VIDEOWRITER_PROP_RAW_VIDEO, 1]
     writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, codec, source.get(cv2.CAP_PROP_FPS), size, raw)
     for packet, key in packets * times:

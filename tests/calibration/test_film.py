@@ -49,7 +49,7 @@ def test_twelve_takes_hold_every_foul_and_hand_held_films():
 
 
 def test_a_film_is_rendered_once_and_loops_without_loss(tmp_path, monkeypatch):
-    take = Take(1, frozenset({"720p"}), fps=2, still_s=1)
+    take = Take(1, frozenset({"720p"}), fps=5, still_s=1)
     monkeypatch.setattr(shelf, "on_all_cores", lambda work, jobs: list(map(work, jobs)))
     shelve([take], tmp_path)
     monkeypatch.setattr(shelf, "on_all_cores", lambda *_: pytest.fail("rendered again"))
