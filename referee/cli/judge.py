@@ -1,8 +1,9 @@
 """`referee judge`: a verdict for each photo."""
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from referee.cli.arguments import (
     add_game_arguments,
@@ -16,6 +17,9 @@ from referee.cli.arguments import (
 from referee.cli.batch import Result, run_batch
 from referee.cli.console import text_width
 from referee.errors import UsageError
+
+if TYPE_CHECKING:
+    from referee.play.coach import Review
 
 SUMMARY = "Say who won the game in each photo, and save a picture that shows why."
 CORRECTIONS = ("call", "drop", "add_shot", "shot", "fold", "closer")
@@ -57,10 +61,8 @@ def run(options: argparse.Namespace) -> int:
     from referee.game.corrections import require_ids
     from referee.game.spot import rule_spot
     from referee.photo import load_photo
-    from referee.play.coach import review_game
     from referee.profile.looking import look_at
     from referee.report.case import rule
-    from referee.report.coach.output import coach_dict, coach_text
     from referee.report.data import spot_dict, verdict_of
     from referee.report.files import encode
     from referee.report.text import spot_text, verdict_text
@@ -75,13 +77,17 @@ def run(options: argparse.Namespace) -> int:
         photo = load_photo(source)
         case = rule(look_at(photo, profile).read(with_closer(hints, options.closer)), terms, hints, source)
         require_ids(asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
-        reviews = review_game(case.judgement) if options.coach else ()
-        output: str | dict[str, Any]
-        if options.json:
-            output = verdict_of(case).to_dict() | ({"coach": coach_dict(case, reviews)} if options.coach else {})
-        else:
-            output = verdict_text(case, asked, width)
-            output += f"\n\n{coach_text(case, reviews, width)}" if options.coach else ""
+        output: str | dict[str, Any] = verdict_of(case).to_dict() if options.json else verdict_text(case, asked, width)
+        reviews: Sequence[Review] = ()
+        if options.coach:
+            from referee.play.coach import review_game
+            from referee.report.coach.output import coach_dict, coach_text
+
+            reviews = review_game(case.judgement)
+            if isinstance(output, str):
+                output += f"\n\n{coach_text(case, reviews, width)}"
+            else:
+                output["coach"] = coach_dict(case, reviews)
         if (path := paths[source]) is None:
             return Result(output)
         from referee.report.picture import draw_verdict
