@@ -10,7 +10,7 @@ from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
 from referee.live.changes import Spot
 from referee.live.marks import Gauge
-from referee.live.paper import Flat
+from referee.live.paper import STILL_INKED, Flat
 from referee.live.prints import REPRINT_MM, Print, bold_print, find_print
 from referee.vision.ink import hue
 from referee.vision.screening import NARROWEST_MM, ON_FOLD_MM
@@ -21,6 +21,7 @@ SAME_DOT_MM = 2.0  # from one look to the next
 INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
 PLAIN = 0.5  # the lens's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
+ASTRAY_MM = 9.0  # a pose that has slipped by one line of the ruling is so far out
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
 
@@ -62,6 +63,8 @@ def find_dots(
             continue
         if 2 * spot.radius_mm < NARROWEST_MM or _is_reprint(spot, marks_mm, fired_inks):
             continue
+        if not waited(spot) and _is_displaced(spot, gauge.blots_mm, known, now):
+            continue
         blot, chance = gauge.dot(spot)
         landing, spread_mm = gauge.landing(np.array(blot.centre_mm))
         others = [spot, *(dot.spot for dot in dots), *filter(waited, spots)]
@@ -93,6 +96,13 @@ def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:
     alike = np.linalg.norm(hue(fired_inks) - hue(spot.ink), axis=1) < TWO_PENS
     paler = spot.ink.sum() < np.where(alike, PALER, AS_BOLD) * fired_inks.sum(1)
     return bool((near & paler).any())
+
+
+def _is_displaced(spot: Spot, blots_mm: Points, known: Flat, now: Flat) -> bool:
+    """Whether it is an earlier blot, laid a little amiss: far from any shape, nothing holds the pose to the ink."""
+    near = blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < ASTRAY_MM]
+    near = near[now.sample(now.shown, near) > 0]
+    return bool((now.ink_at(near).sum(1) < STILL_INKED * known.ink_at(near).sum(1)).any())
 
 
 def _pens(gauge: Gauge, known: Flat, fired_inks: Array) -> dict[Player, Array]:

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
 from referee.game.board import Doubt, opponent
@@ -20,6 +21,7 @@ from referee.report.case import Terms
 
 NEARER = 1.15  # times the resolution: a view that is so much better is worth a new reading of the set-up
 SAME_WIDTH = 0.05  # two readings of one shape agree better
+KNOT_MM = 2.0  # if every dot is so near to an outline, they are knots that mirror each other, and nobody has fired
 # A photo's doubts tell people to take it again.
 ADVICE = {
     "too-far": "The sheet is small in the picture, so faint marks may be lost. Move the camera closer.",
@@ -36,6 +38,9 @@ def begin(
 ) -> tuple[LiveGame, Sheet]:
     """The game on a sheet that has been read. `earlier` is the same game, as it was read before any shot was called."""
     marked = [shot for shot in reading.shots if shot.mark.seen]
+    lines = shapely.MultiLineString([(*shape.outline_mm, shape.outline_mm[0]) for shape in reading.shapes])
+    if all(lines.dwithin(shapely.Point(shot.dot.centre_mm), KNOT_MM) for shot in marked):
+        marked = []
     unmarked = [shot for shot in reading.shots if not shot.mark.seen]
     later = [shot.dot for shot in unmarked]
     waiting = [Waiting(shot.by, shot.dot, old=True) for shot in unmarked]

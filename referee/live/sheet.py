@@ -14,7 +14,7 @@ from referee.live.changes import BOLD
 from referee.live.finding import Anchor, Found
 from referee.live.glimpse import Glimpse
 from referee.live.lying import LyingOpen
-from referee.live.paper import Flat, PaperColour
+from referee.live.paper import STILL_INKED, Flat, PaperColour
 from referee.live.pose import Pose, mesh_points
 from referee.live.steadiness import Sample
 from referee.photo import Photo
@@ -27,7 +27,6 @@ MOST_UNMATCHED = 0.26  # of the shapes in view may have been scribbled over or r
 USUAL_BEND_MM = 3.0  # the mean distance of a tented sheet from its plane, as the camera sees it
 ROUND_BLOT_MM = 1.5  # a blot's blurred rim
 LIFTED = 0.3  # of a stroke's ink, if it has gone, shows that it was no ink
-STILL_INKED = 0.3  # of its darkness, or a dot or a stroke is no longer there
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ import cv2
 from referee.arrays import Image
 from referee.photo import Photo
 
+LEAST_GAP_S = 0.08  # frames nearer in time than this tell nothing more, and a slow hand hardly moves between them
 STREAM = re.compile(r"(rtsps?|rtmps?|https?|udp|tcp|srt)://", re.IGNORECASE)
 
 

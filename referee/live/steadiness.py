@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Image
-from referee.live.sources import Frame
+from referee.live.sources import LEAST_GAP_S, Frame
 from referee.photo import Photo
 from referee.sheetmap import project
 
@@ -88,8 +88,9 @@ class Steadiness:
             cv2.polylines(self._minded, [hull // 2], True, 1, 2 * NEAR_PX)
 
     def wants(self, frame: Frame) -> bool:
-        """While much is moving, the very next frame cannot be still, and is not worth a glance."""
-        return not (self._change > COMMOTION and 0 < frame.t - self.newest.t < COMMOTION_S)
+        """Whether a frame is worth a glance. While much is moving, the very next one cannot be still."""
+        least_s = COMMOTION_S if self._change > COMMOTION else LEAST_GAP_S
+        return not (self._run and 0 < frame.t - self.newest.t < least_s)
 
     def add(self, frame: Frame) -> None:
         """Take the next frame."""

@@ -9,9 +9,8 @@ from pathlib import Path
 import cv2
 
 from referee.errors import NotFoundError, UnreadableError
-from referee.live.sources import Frame, Outage
+from referee.live.sources import LEAST_GAP_S, Frame, Outage
 
-LEAST_GAP_S = 0.08  # frames nearer in time than this tell nothing more, so they are decoded and not converted
 HELD_S = (0.2, 0.4, 0.6)  # a recorder may drop the frames in which nothing moves, so the last is shown again
 AHEAD_BYTES = 100_000_000  # of frames that wait: enough to keep decoding through one look at the sheet
 WHOLE = 0.9  # of the length that a file claims; that is only an estimate

@@ -209,3 +209,17 @@ def test_a_fold_is_seen_though_a_hand_lies_where_the_shapes_were():
 def test_a_blot_that_was_there_from_the_start_is_no_dot():
     desk = Desk().ring("A", (120, 30), 1.3, 0).show()
     assert desk.wave().wave().shoot("B", "A1").wave().told() == ["ready", "dot B", "shot b1 hit"]
+
+
+def test_an_earlier_dot_that_seems_to_have_shifted_is_no_new_one():
+    desk = ready().shoot("A", (280, 195))
+    desk.told()
+    desk.ring("A", (17, 195), 2, 0, PAPER).ring("A", (20, 196), 1.4, 0)
+    assert desk.fold().told() == []
+
+
+def test_knots_that_mirror_each_other_are_no_shot():
+    desk = Desk().fresh_sheet({**SHAPES, "B1": (251, 64, 14)})
+    desk.dot("A", (237, 64)).press().show()
+    assert desk.told() == ["ready"]
+    assert desk.last[0]["verdict"]["shots"] == []
