@@ -10,7 +10,7 @@ from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
 from referee.live.changes import Spot
 from referee.live.marks import Gauge
-from referee.live.paper import STILL_INKED, Flat
+from referee.live.paper import ASTRAY_MM, STILL_INKED, Flat
 from referee.live.prints import REPRINT_MM, Print, bold_print, find_print
 from referee.vision.ink import hue
 from referee.vision.screening import NARROWEST_MM, ON_FOLD_MM
@@ -21,7 +21,6 @@ SAME_DOT_MM = 2.0  # from one look to the next
 INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
 PLAIN = 0.5  # the lens's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
-ASTRAY_MM = 9.0  # a pose that has slipped by one line of the ruling is so far out
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
 

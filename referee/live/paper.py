@@ -25,6 +25,7 @@ WARMER, COOLER, TINTED = 0.16, 0.45, 0.16
 DIMMEST = 0.62  # of the dimmest part of the sheet; a hand's shadow is lighter than this
 FAINTEST = 0.035  # darker than this is ink, and not noise, at a pixel to a millimetre
 STILL_INKED = 0.3  # of its darkness, or a dot or a stroke is no longer there
+ASTRAY_MM = 9.0  # a pose that has slipped by one line of the ruling is so far out
 GRAIN_PX, GRAIN_DARK, LEAST_GRAIN = 21, 0.08, 0.03
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 4)
 

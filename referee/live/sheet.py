@@ -14,7 +14,7 @@ from referee.live.changes import BOLD
 from referee.live.finding import Anchor, Found
 from referee.live.glimpse import Glimpse
 from referee.live.lying import LyingOpen
-from referee.live.paper import STILL_INKED, Flat, PaperColour
+from referee.live.paper import ASTRAY_MM, STILL_INKED, Flat, PaperColour
 from referee.live.pose import Pose, mesh_points
 from referee.live.steadiness import Sample
 from referee.photo import Photo
@@ -25,6 +25,7 @@ from referee.vision.pens import DISTINCT
 
 MOST_UNMATCHED = 0.26  # of the shapes in view may have been scribbled over or rubbed out since the last look
 USUAL_BEND_MM = 3.0  # the mean distance of a tented sheet from its plane, as the camera sees it
+MOST_GONE = 0.7  # of the dots; with more gone, it is another sheet
 ROUND_BLOT_MM = 1.5  # a blot's blurred rim
 LIFTED = 0.3  # of a stroke's ink, if it has gone, shows that it was no ink
 
@@ -91,7 +92,12 @@ class Sheet:
         dots = np.reshape([shot.dot.centre_mm for shot in shots], (-1, 2))
         dots = dots[found.flat.sample(found.flat.shown, dots) > 0]
         gone = found.flat.ink_at(dots).sum(1) < STILL_INKED * self.anchor.flat.ink_at(dots).sum(1)
-        return len(dots) > 0 and gone.mean() > 0.7
+        if not len(dots) or gone.mean() <= MOST_GONE:
+            return False
+        # Far from any shape a pose may be a little amiss, and then the dot shows as new ink near by.
+        known, reach = self.anchor.flat, 2 * round(ASTRAY_MM * found.flat.px_per_mm) + 1
+        added = cv2.dilate(found.flat.bold - cv2.dilate(known.bold, np.ones((5, 5))), np.ones((reach, reach)))
+        return bool((gone & (known.sample(added, dots) < 0.5 * known.sample(known.bold, dots))).mean() > MOST_GONE)
 
     def seen(self, found: Found, glimpse: Glimpse) -> tuple[Self, bool]:
         """The sheet after a look, and whether it was covered. If not, its colour is taken anew, for the light."""
