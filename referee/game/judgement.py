@@ -62,11 +62,11 @@ def rule_board(
     as_read, board = board, corrections.without_dropped(board)
     aims = Aims(board, board.shots)
     rulings = corrections.with_calls(aims.rulings(agreement))
-    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement, ordered=board.ordered)
+    effects = [ruling.effect for ruling in rulings]
+    outcome = outcome_of(board.shapes, effects, agreement, ordered=board.ordered)
     kinds = {shape.id: kind_of(shape.outline_mm) for shape in board.shapes}
 
     options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
-    effects = [ruling.effect for ruling in rulings]
     shift = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
     possibilities = Possibilities(board.shapes, options + _unlisted_shots(board, agreement), agreement, shift)
     rulings = tuple(_decisive(r) if possibilities.hangs_on(index) else r for index, r in enumerate(rulings))

@@ -14,6 +14,7 @@ from referee.live import events
 from referee.live.dots import SAME_DOT_MM
 from referee.live.events import Event
 from referee.live.game import LiveGame
+from referee.report import words
 from referee.report.case import AS_A_NOUN, Terms
 
 Decided: TypeAlias = tuple[LiveGame, Event]
@@ -85,7 +86,7 @@ def agree(t: float, game: LiveGame, terms: Terms) -> Decided:
 
 
 def _told(kind: str, t: float, game: LiveGame, sentence: str, **details: object) -> Event:
-    return Event(kind, t, f"{sentence} {events.score_words(game)}", {**details, **events.standing(game)})
+    return Event(kind, t, f"{sentence} {words.score(game.case)}", {**details, **events.standing(game)})
 
 
 def _without_dot(game: LiveGame, dot: Blot) -> LiveGame:

@@ -35,19 +35,6 @@ class Event:
         return {"event": self.kind, "t": round(self.t, 3), "message": self.message, **self.details}
 
 
-def score_words(game: LiveGame) -> str:
-    """The shapes that each side has left."""
-    judgement, titles = game.case.judgement, game.case.players.titles
-    a, b = (len(judgement.standing(player)) for player in PLAYERS)
-    return f"{titles['A']} has {counted(a, 'shape')} left and {titles['B']} has {b}."
-
-
-def outcome_words(game: LiveGame) -> str:
-    """The result, why, and any doubt of it."""
-    case = game.case
-    return f"{words.headline(case)}. {words.explanation(case)} {words.caveat(case) or ''}".strip()
-
-
 def foul_words(game: LiveGame, foul: Foul) -> str:
     """What was done."""
     return FOULS[foul.code].format(game.case.players.titles[foul.by])
@@ -56,13 +43,13 @@ def foul_words(game: LiveGame, foul: Foul) -> str:
 def ready(t: float, game: LiveGame) -> Event:
     """The set-up as it was read. Its faults are the verdict's warnings."""
     start = f"Joined a game with {counted(game.joined, 'shot')} fired." if game.joined else "Ready."
-    return Event("ready", t, f"{start} {score_words(game)}", _verdict(game))
+    return Event("ready", t, f"{start} {words.score(game.case)}", _verdict(game))
 
 
 def resumed(t: float, game: LiveGame) -> Event:
     """A game that was on disk has been found on the table again."""
-    over = f"This game is over. {outcome_words(game)} A fresh sheet starts a new one."
-    return Event("resumed", t, over if game.ended else f"The game goes on. {score_words(game)}", _verdict(game))
+    over = f"This game is over. {words.summary(game.case)} A fresh sheet starts a new one."
+    return Event("resumed", t, over if game.ended else f"The game goes on. {words.score(game.case)}", _verdict(game))
 
 
 def dot(t: float, game: LiveGame, waiting: Waiting) -> Event:
@@ -89,7 +76,7 @@ def standing(game: LiveGame) -> dict[str, Any]:
     """The score and the turn, which come with every change of them."""
     left = {player: len(game.case.judgement.standing(player)) for player in PLAYERS}
     turn = None if game.is_decided else game.turn
-    score = score_words(game) + (f" {game.case.players.titles[turn]} is next." if turn else "")
+    score = words.score(game.case) + (f" {game.case.players.titles[turn]} is next." if turn else "")
     return {"shapes_left": left, "turn": turn, "score": score}
 
 
@@ -101,12 +88,12 @@ def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterat
         return None if outcome is None or outcome.reason == "both-standing" else outcome
 
     if result(before) != result(game) and not game.ended:
-        yield Event("outcome", t, outcome_words(game), {"outcome": plain(verdict_of(game.case).outcome)})
+        yield Event("outcome", t, words.summary(game.case), {"outcome": plain(verdict_of(game.case).outcome)})
 
 
 def end(t: float, game: LiveGame) -> Event:
     """The last word on a game."""
-    return Event("end", t, outcome_words(game), _verdict(game))
+    return Event("end", t, words.summary(game.case), _verdict(game))
 
 
 def _verdict(game: LiveGame) -> dict[str, Any]:

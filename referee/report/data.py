@@ -53,7 +53,7 @@ def verdict_of(case: Case) -> Verdict:
             state=judgement.outcome.state,
             winner=judgement.outcome.winner,
             certain=judgement.certain,
-            message=f"{words.headline(case)}. {words.explanation(case)} {words.caveat(case) or ''}".strip(),
+            message=words.summary(case),
         ),
         warnings=_notices(sheet_map, case.warnings),
         changes=case.changes,

@@ -40,8 +40,18 @@ def explanation(case: Case) -> str:
         case "no-shapes":
             return f"{listed([titles[p] for p in PLAYERS if not judgement.shapes(p)])} had no shapes to hit."
         case "both-standing":
-            score = f"{titles['A']} has {counted(left['A'], 'shape')} left and {titles['B']} has {left['B']}."
-            return score if judgement.rulings else f"Nobody has fired. {score}"
+            return score(case) if judgement.rulings else f"Nobody has fired. {score(case)}"
+
+
+def score(case: Case) -> str:
+    """The shapes that each side has left."""
+    titles, (a, b) = case.players.titles, (len(case.judgement.standing(player)) for player in PLAYERS)
+    return f"{titles['A']} has {counted(a, 'shape')} left and {titles['B']} has {b}."
+
+
+def summary(case: Case) -> str:
+    """The result, why, and any doubt of it."""
+    return f"{headline(case)}. {explanation(case)} {caveat(case) or ''}".strip()
 
 
 def caveat(case: Case) -> str | None:
