@@ -19,6 +19,8 @@ class Hints:
     fold_px: tuple[Point, Point] | None = None  # any two points on the fold
     dots_px: tuple[Point, ...] = ()  # the dots of shots that were lost
     closer: tuple[Photo, ...] = ()  # nearer photos of parts of the same sheet
+    shapes_px: tuple[Point, ...] = ()  # a point in or on each shape that was lost
+    shapes_each: int | None = None  # how many shapes each side drew
 
 
 NO_HINTS = Hints()
@@ -56,17 +58,19 @@ class Reading:
     stray_blots: tuple[Blot, ...] = ()  # belonging to no shot
     pens: Mapping[Player, Pen] = field(default_factory=dict)  # both players may have the same
     doubts: tuple[Doubt, ...] = ()
-    added_ids: tuple[str, ...] = ()  # the shots that came from `Hints.dots_px`
+    added_ids: tuple[str, ...] = ()  # the shots and shapes that came from `Hints.dots_px` and `Hints.shapes_px`
     closer: tuple[CloserView, ...] = ()
     why_no_game: str | None = None
     code: BoardCode | None = None  # on one of the referee's own printed boards
     ordered: bool = False  # see `Board`
+    maybe_shapes: tuple[Shape, ...] = ()
 
     def board(self) -> Board:
         """The game on the sheet. Raises `NoGameError` if there is none."""
         if self.why_no_game is not None or self.fold is None:
             raise NoGameError(self.why_no_game)
-        return Board(self.area_mm, self.fold, self.shapes, self.shots, self.maybe_shots, self.doubts, self.ordered)
+        parts = self.shapes, self.shots, self.maybe_shots, self.doubts, self.ordered, self.maybe_shapes
+        return Board(self.area_mm, self.fold, *parts)
 
 
 @dataclass(frozen=True, eq=False)

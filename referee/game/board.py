@@ -6,6 +6,7 @@ from typing import Literal, Self, TypeAlias
 
 Point: TypeAlias = tuple[float, float]
 Ring: TypeAlias = tuple[Point, ...]  # a closed outline; the first point is not repeated
+Stroke: TypeAlias = tuple[Point, ...]  # an open line
 Player: TypeAlias = Literal["A", "B"]
 
 PLAYERS: tuple[Player, Player] = ("A", "B")
@@ -55,6 +56,10 @@ class Shape:
     inside_mm: tuple[Ring, ...]  # the bare paper within the pen line; a narrow waist can part it in several
     line_mm: float  # the pen line's width
     crossed_out: bool = False
+    strokes_mm: tuple[Stroke, ...] = ()  # the middles of the thin lines that hang on it: a mast, a barrel, limbs
+    stick: bool = False  # whether it is mostly such lines, so that a mark on any of its ink hits it
+    p_real: float = 1.0  # the chance that it is a shape of its own
+    part_of: str | None = None  # if it is not: the shape that it is a part of, or None if it is an annotation
 
 
 @dataclass(frozen=True)
@@ -114,3 +119,4 @@ class Board:
     maybe_shots: tuple[Shot, ...] = ()  # too unlikely to list, too likely to ignore when asking if the outcome is sure
     doubts: tuple[Doubt, ...] = ()
     ordered: bool = False  # whether the shots stand in the order of their firing, which only live play shows
+    maybe_shapes: tuple[Shape, ...] = ()  # as `maybe_shots`. One that is `part_of` a listed shape lies within it
