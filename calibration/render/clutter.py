@@ -6,49 +6,12 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from calibration.render.hand import lettering, wobble, zigzag
+from calibration.render.annotations import annotate
+from calibration.render.hand import HANDS, WORDS, lettering, wobble, zigzag
 from calibration.render.noise import heading, pick, turned
 from calibration.render.pens import Ink, Pen, printer
 from calibration.render.scene import Scene, TrueShape, centre
 
-WORDS = (
-    *(
-        "Ana",
-        "Ben",
-        "Olga",
-        "Dad",
-        "Mom",
-        "Zoe",
-        "Leo",
-        "Noor",
-        "Oskar",
-        "Bob",
-        "Quinn",
-        "Jodie",
-        "Me",
-        "Iris",
-        "Kiki",
-        "Filip",
-        "Jiji wins.",
-        "You",
-        "Class 8b",
-    ),
-    *(
-        "Round 3",
-        "GOOD GAME",
-        "Score: 10",
-        "Player 1",
-        "top",
-        "bottom",
-        "Red",
-        "Blue",
-        "hit!",
-        "miss",
-        "6-0",
-        "9.10.26",
-    ),
-)
-HANDS = ("futural", "scripts", "cursive", "futuram", "scriptc")
 CIRCLE = heading(np.linspace(0, 2 * np.pi, 24))
 
 
@@ -59,11 +22,14 @@ def add_clutter(rng: Generator, scene: Scene) -> None:
             cross_out(rng, scene, shape)
     for _ in range(rng.integers(2, 6) if "writing" in scene.tags else 0):
         write(rng, scene)
+    annotate(rng, scene)
+    drawn = len(scene.ink)
     if "ghosts" in scene.tags:
         _print_ghosts(rng, scene)
     if "show-through" in scene.tags:
         _show_through(rng, scene)
     _wear(rng, scene)
+    scene.ink[drawn:] = [replace(ink, part="ghost") for ink in scene.ink[drawn:]]
 
 
 def write(rng: Generator, scene: Scene) -> None:
@@ -83,20 +49,21 @@ def write(rng: Generator, scene: Scene) -> None:
         place = rng.uniform(8, scene.size_mm - 8)
         box = shapely.multipoints(np.concatenate(strokes) + place).envelope
         if scene.sheet.contains(box) and all(box.distance(shape.outline) > 1.5 for shape in scene.shapes):
-            scene.ink.append(Ink(tuple(stroke + place for stroke in strokes), pen))
+            scene.ink.append(Ink(tuple(stroke + place for stroke in strokes), pen, part="annotation"))
             return
 
 
 def cross_out(rng: Generator, scene: Scene, shape: TrueShape) -> None:
     """Cross or scribble out one shape."""
     pen = scene.pens[1 - shape.side if rng.random() < 0.8 else shape.side]
+    region = shape.outline.convex_hull if shape.lines else shape.outline
     if "scribbled-out" in scene.tags:
-        strokes = zigzag(rng, shape.outline, rng.uniform(1, 2.2) + pen.width_mm * 0.5, joined=True)
+        strokes = zigzag(rng, region, rng.uniform(1, 2.2) + pen.width_mm * 0.5, joined=True)
     else:
-        reach, angle = np.sqrt(shape.outline.area) * rng.uniform(0.5, 0.95), rng.uniform(0, 7)
+        reach, angle = np.sqrt(region.area) * rng.uniform(0.5, 0.95), rng.uniform(0, 7)
         arms = (np.outer([-reach, reach], heading(angle + turn)) for turn in (0, rng.uniform(1.2, 1.9)))
-        strokes = [wobble(rng, centre(shape.outline) + arm + rng.normal(0, 1, (2, 2)), 0.6) for arm in arms]
-    scene.ink.append(Ink(tuple(strokes), pen))
+        strokes = [wobble(rng, centre(region) + arm + rng.normal(0, 1, (2, 2)), 0.6) for arm in arms]
+    scene.ink.append(Ink(tuple(strokes), pen, part="annotation"))
     scene.crossed.append(shape)
 
 

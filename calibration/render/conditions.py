@@ -1,5 +1,7 @@
 """The conditions that the renderer knows, by name, and random mixes of them."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 # Each group lists conditions that exclude each other, with the chance of each in a mix.
@@ -43,17 +45,49 @@ TROUBLES = (
 )
 # These hide or blur the play, so that the right answer is a warning. No mix has them.
 SPOILERS = ("blurred", "tiny", "covered", "burnt-out", "half-out")
-KNOWN = frozenset(tag for group in (*ORDINARY, *TROUBLES, SPOILERS) for tag in group) | {"scan", "foldshot-digital"}
+# People's habits, by family. `folk_mix` draws from these.
+FOLK = (
+    {"loop-dots": 0.1, "zigzag-dots": 0.1, "ring-dots": 0.06, "x-dots": 0.08, "blob-dots": 0.08, "mixed-dots": 0.12},
+    {"big-dots": 0.17, "pen-tip": 0.05},
+    {"rubbed": 0.35, "crumbs": 0.08},
+    {"tanks": 0.06, "boats": 0.06, "planes": 0.02, "contraptions": 0.05, "fleet": 0.05, "stick-men": 0.09,
+     "stick-beasts": 0.02, "small-shapes": 0.06},
+    {"ringed": 0.2, "numbered": 0.07, "spent-dots": 0.05},
+    {"arrows": 0.06},
+    {"name-boxes": 0.14},
+    {"smileys": 0.12},
+    {"crayoned": 0.06, "hatched": 0.05, "blacked-out": 0.06, "blasts": 0.05},
+    {"poor-aim": 0.08, "roving": 0.05},
+    {"dot-grid": 0.06, "dark-ruling": 0.12},
+    {"coloured-paper": 0.06, "scrap": 0.05},
+    {"crumpled": 0.06},
+    {"spiral": 0.03},
+    {"phone": 0.3},
+    {"contrasty": 0.08},
+)  # fmt: skip
+# These lay real ink and paper into the picture, and need the photos that `materials` reads.
+REAL = {"real-dots": 0.2, "real-writing": 0.25, "real-paper": 0.25, "real-print": 0.06}
+# Neither the networks nor the weights of evidence ever meet these, so they show how a stranger's habits fare.
+STRANGERS = ("hash-dots", "other-real-dots", "rockets", "boxed-marks", "isometric")
+KNOWN = frozenset(
+    tag
+    for group in (*ORDINARY, *TROUBLES, *FOLK, REAL, STRANGERS, SPOILERS, ("scan", "foldshot-digital"))
+    for tag in group
+)
+
+
+def _draw(rng: np.random.Generator, groups: Iterable[dict[str, float]], scale: float) -> set[str]:
+    tags = set()
+    for group in groups:
+        place = int(np.searchsorted(np.cumsum(list(group.values())) * scale, rng.random()))
+        tags.update(list(group)[place : place + 1])
+    return tags
 
 
 def mix(seed: int, *, trouble: float = 1.0) -> frozenset[str]:
     """Conditions at random. `trouble` scales the chance of the bad ones: 1 gives three at once on average."""
     rng = np.random.default_rng([seed, 1])
-    tags = set()
-    for groups, scale in ((ORDINARY, 1.0), (TROUBLES, trouble)):
-        for group in groups:
-            place = int(np.searchsorted(np.cumsum(list(group.values())) * scale, rng.random()))
-            tags.update(list(group)[place : place + 1])
+    tags = _draw(rng, ORDINARY, 1.0) | _draw(rng, TROUBLES, trouble)
     if tags & {"official", "printed"}:
         tags -= {"ruled", "squared", "dotted", "yellow-pad", "punched", "crease-only"}
     if not tags & {"official", "tilted-fold"}:
@@ -61,3 +95,22 @@ def mix(seed: int, *, trouble: float = 1.0) -> frozenset[str]:
     if "one-pen" in tags:
         tags.discard("re-inked")  # nothing would show who fired
     return frozenset(tags)
+
+
+def folk_mix(seed: int, *, habit: float = 1.0, trouble: float = 0.4, real: bool = False) -> frozenset[str]:
+    """A `mix` with people's habits on top. `habit` scales their chance: 1 gives nearly three at once on average."""
+    rng, tags = np.random.default_rng([seed, 6]), set(mix(seed, trouble=trouble))
+    habits = _draw(rng, FOLK, habit)
+    if real:
+        habits |= _draw(rng, ({tag: chance} for tag, chance in REAL.items()), 1.0)
+    if "real-dots" in habits:
+        habits -= FOLK[0].keys()
+    if tags & {"official", "printed", "tilted-fold"}:
+        habits -= {"spiral", "dot-grid"}
+    if tags & {"ruled", "squared", "dotted"}:
+        habits.discard("dot-grid")
+    else:
+        habits.discard("dark-ruling")
+    if habits & FOLK[0].keys() or "dot-grid" in habits:
+        habits.discard("pen-tip")
+    return frozenset(tags | habits)

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
+from calibration.render.drawings import Design
 from calibration.render.hand import draw_ring, wobble
 from calibration.render.noise import heading, pick, turned, wave
 from referee.arrays import Points
@@ -62,6 +64,8 @@ class Figure:
     kind: str
     strokes_mm: list[Points]
     outline: shapely.Polygon  # the middle of its outermost line
+    lines: BaseGeometry | None = None  # see `TrueShape`
+    stick: bool = False
 
 
 def _ring(rng: Generator, kind: str) -> Points:
@@ -121,3 +125,26 @@ def draw_figure(rng: Generator, kind: str, radius_mm: float, angle: float, *, pr
     for detail in DETAILS.get(kind, []):
         strokes.append(wobble(rng, turned(np.array(detail) * radius_mm * 0.96, angle), 0.0 if printed else 0.4))
     return Figure(kind, strokes, outline)
+
+
+def draw_design(rng: Generator, kind: str, design: Design, radius_mm: float, angle: float) -> Figure:
+    """A figure of several parts, by hand. The parts bend together, so that they still meet."""
+    skew, shake = np.eye(2) + rng.normal(0, 0.06, (2, 2)), rng.uniform(0.05, 0.3)
+    rates, phases = rng.normal(0, 0.2, (2, 2)), rng.uniform(0, 7, 2)
+
+    def drawn(path: Points) -> Points:
+        points = wobble(rng, turned(path @ skew * radius_mm, angle), shake)
+        return np.asarray(points + np.sin(points @ rates + phases) * radius_mm * 0.03)
+
+    parts = [drawn(np.r_[part, part[:1]]) for part in design.parts]
+    lines, details = ([drawn(path) for path in paths] for paths in (design.lines, design.details))
+    faces = shapely.union_all([shapely.Polygon(part).buffer(0) for part in parts])
+    hanging = shapely.MultiLineString(lines).simplify(0.02)
+    # Parts that a shaky hand left a hair apart are still joined by their ink.
+    pieces = np.r_[shapely.get_parts(faces), shapely.get_parts(hanging)]
+    rims = shapely.shortest_line(pieces[:, None], pieces)
+    bridges = rims[(shapely.length(rims) > 0) & (shapely.length(rims) < 0.6)]
+    joined = shapely.union_all([faces.buffer(0.15).buffer(-0.12), *shapely.buffer([hanging, *bridges], 0.03, 2)])
+    whole = shapely.Polygon(max(shapely.get_parts(joined), key=lambda part: part.area).exterior.simplify(0.01))
+    enclosed = whole.buffer(-0.1).buffer(0.35)
+    return Figure(kind, parts + lines + details, whole, shapely.union_all([hanging, *bridges]) - enclosed, design.stick)

@@ -13,6 +13,12 @@ from calibration.render.noise import heading, turned, wave
 from referee.arrays import Array, Points
 
 STEP_MM = 0.3
+WORDS = (
+    "Ana", "Ben", "Olga", "Dad", "Mom", "Zoe", "Leo", "Noor", "Oskar", "Bob", "Quinn", "Jodie", "Me", "Iris", "Kiki",
+    "Filip", "Jiji wins.", "You", "Class 8b", "Round 3", "GOOD GAME", "Score: 10", "Player 1", "top", "bottom", "Red",
+    "Blue", "hit!", "miss", "6-0", "9.10.26",
+)  # fmt: skip
+HANDS = ("futural", "scripts", "cursive", "futuram", "scriptc")
 
 
 def lengths(path: Points) -> Array:

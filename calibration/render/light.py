@@ -55,6 +55,15 @@ def develop(rng: Generator, picture: Image, tags: frozenset[str], px_per_mm: flo
     shared, tint = field(rng, picture.shape, rng.choice([1, 1, 1.6])) * level, level * rng.uniform(0.2, 0.9)
     grain = cv2.merge([cv2.scaleAdd(white(rng, picture.shape), tint, shared) for _ in range(3)])
     picture = cv2.add(picture, grain, dtype=cv2.CV_8U)
+    if "phone" in tags:  # noise is smoothed away, and faint ink and fine colour with it
+        luma, *chroma = cv2.split(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb))
+        luma, bleed = cv2.bilateralFilter(luma, 5, rng.uniform(8, 35), 2), rng.uniform(0.8, 2.5)
+        picture = cv2.merge([luma, *(cv2.GaussianBlur(plane, (0, 0), bleed) for plane in chroma)])
+        picture, boost = cv2.cvtColor(picture, cv2.COLOR_YCrCb2BGR), rng.uniform(0.3, 1.2)
+        picture = cv2.addWeighted(picture, 1 + boost, cv2.GaussianBlur(picture, (0, 0), rng.uniform(1, 3)), -boost, 0)
+    if "contrasty" in tags:  # a tone curve that pushes paper towards white and ink towards black
+        levels = np.arange(256) / np.percentile(picture[::16, ::16], 85) * rng.uniform(0.9, 0.97)
+        picture = cv2.LUT(picture, np.clip(255 * levels ** rng.uniform(1.2, 1.8), 0, 250).astype(np.uint8))
     if rng.random() < 0.5:
         boost = rng.uniform(0.2, 1)
         picture = cv2.addWeighted(

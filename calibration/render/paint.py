@@ -8,12 +8,21 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from calibration.render.noise import field
+from calibration.render.materials import real_sheet
+from calibration.render.noise import field, pick
 from calibration.render.pens import Ink
 from calibration.render.scene import Scene
 from referee.arrays import Array, Image, Points
 
 EXACT_PX_PER_MM = 26  # edges that margins are measured to are laid down this finely, then averaged
+PAPER_TINTS_BGR = (
+    (0.4, 0.6, 0.75),
+    (0.8, 0.72, 1),
+    (1, 0.87, 0.7),
+    (0.7, 0.95, 0.72),
+    (0.45, 0.72, 1),
+    (0.7, 0.7, 0.7),
+)
 SHIFT = 4  # OpenCV's drawing takes coordinates with this many binary places
 
 
@@ -34,9 +43,15 @@ def cover(region: BaseGeometry, corner_px: Points, shape: tuple[int, ...], px_pe
 
 
 def _coverage(ink: Ink, corner_px: Points, shape: tuple[int, ...], px_per_mm: float) -> Image:
+    if ink.stamp is not None:
+        corners = (ink.paths_mm[0][:3] * px_per_mm - corner_px - 0.5).astype(np.float32)
+        shrink = min(1.0, 1.5 * math.dist(corners[0], corners[1]) / ink.stamp.shape[1])
+        stamp = cv2.resize(ink.stamp.astype(np.float32), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        own = (np.array([[0, 0], [1, 0], [1, 1]]) * stamp.shape[::-1] - 0.5).astype(np.float32)
+        return cv2.warpAffine(stamp, cv2.getAffineTransform(own, corners), (shape[1], shape[0]))
     if ink.exact:
         if ink.filled:
-            region = shapely.Polygon(ink.paths_mm[0]).buffer(0)
+            region = ink.region or shapely.Polygon(ink.paths_mm[0]).buffer(0)
         else:
             lines = shapely.MultiLineString(list(ink.paths_mm)).simplify(0.01)
             region = lines.buffer(ink.pen.width_mm / 2, quad_segs=4)
@@ -86,7 +101,18 @@ def paint(rng: Generator, scene: Scene, px_per_mm: float) -> Image:
         rng, shape, 3 * px_per_mm
     ) * rng.uniform(0, 1.5)
     tint = (rng.uniform(0.5, 0.75), 0.95, 1.0) if "yellow-pad" in scene.tags else (rng.uniform(0.93, 1), 1.0, 1.0)
+    if "coloured-paper" in scene.tags:
+        tint = pick(rng, PAPER_TINTS_BGR)
     paper = cv2.merge([cv2.convertScaleAbs(fibres, alpha=share, beta=242 * share) for share in tint])
+    if "crumpled" in scene.tags:
+        facets = sum(np.abs(field(rng, shape, cell * px_per_mm)) * cell**0.5 for cell in (9, 22, 50))
+        relief = cv2.Sobel(np.float32(facets), -1, 1, 0) * px_per_mm * rng.uniform(0.3, 2)
+        paper = cv2.multiply(paper, cv2.merge([cv2.convertScaleAbs(relief, beta=190)] * 3), scale=1 / 200)
+    if "real-paper" in scene.tags:
+        paper = cv2.multiply(paper, real_sheet(rng, shape)[0], scale=1 / 200)
+    if "real-print" in scene.tags:  # on the back
+        back = cv2.convertScaleAbs(cv2.blur(real_sheet(rng, shape)[1], (3, 3)), alpha=-rng.uniform(0.1, 0.35), beta=255)
+        paper = cv2.multiply(paper, cv2.merge([back] * 3), scale=1 / 255)
     depth = rng.random()
     for ink in sorted(scene.ink, key=lambda ink: ink.opaque):
         if ink.paths_mm:

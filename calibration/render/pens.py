@@ -1,12 +1,15 @@
 """Pens, and the ink that they leave."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
+import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import pick
-from referee.arrays import Points
+from referee.arrays import Image, Points
 
 COLOURS_RGB = {
     "blue": (0.13, 0.22, 0.62),
@@ -52,6 +55,15 @@ class Ink:
     patchy: float = 0.0  # how much it fades in and out over a few millimetres
     soft_mm: float = 0.0
     opaque: bool = False  # a hole, which hides the ink around it
+    region: BaseGeometry | None = None  # what is filled, where one outline cannot say it
+    stamp: Image | None = None  # a picture of real ink, whose four corners are the one path
+    part: Literal["shape", "shot", "annotation", "print", "ghost"] = "print"
+
+
+def filling(region: BaseGeometry, pen: Pen, strength: float, part: Literal["shot", "ghost"]) -> Ink:
+    """Ink all over a region."""
+    hull = shapely.get_coordinates(region.convex_hull)
+    return Ink((hull,), pen, strength, filled=True, exact=True, region=region, part=part)
 
 
 def printer(grey: float, width_mm: float) -> Pen:

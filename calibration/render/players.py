@@ -8,13 +8,17 @@ import shapely.affinity
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from calibration.render.figures import COMMON, DOODLES, ODD, draw_figure
+from calibration.render import dots
+from calibration.render.drawings import DESIGNS
+from calibration.render.figures import COMMON, DOODLES, ODD, draw_design, draw_figure
 from calibration.render.noise import heading, pick, turned, wave
 from calibration.render.pens import Ink, make_pen, printer
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre, true_margin
+from calibration.render.stationery import BINDING_MM
 from referee.arrays import Points
 
 AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
+FLEET = ("tanks", "boats", "planes", "contraptions", "stick-men")
 TRIES = 60  # at finding room for a shape or a dot
 
 
@@ -36,25 +40,35 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
     rooms: list[BaseGeometry] = [(scene.playable & scene.fold.half(side)).buffer(-4) for side in (0, 1)]
     if "punched" in tags:
         rooms = [room - shapely.box(0, 0, 17, 999) for room in rooms]
+    if "spiral" in tags:
+        rooms = [room - shapely.LineString(scene.fold.across(scene.sheet)).buffer(BINDING_MM + 3) for room in rooms]
     alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None
+    designs = [] if printed else sorted(DESIGNS.keys() & tags or (FLEET if "fleet" in tags else ()))
+    radii_mm = (3, 7) if "small-shapes" in tags else radii_mm
     for _ in range(count):
         kind, radius = alike or (pick(rng, kinds), float(np.exp(rng.uniform(*np.log(radii_mm)))))
         radius = max(radius, 3.2 if kind == "circle" else 5 if kind in COMMON else 9)
-        pair = []
+        pair, design = [], None
+        if designs and (kind := pick(rng, designs)):
+            design, radius = DESIGNS[kind](rng), rng.uniform(9, 21)
         for side in (0, 1):
             angle = rng.normal(0, 0.08) if alike else rng.uniform(0, 7)
             gaps = "gaps" in tags and rng.random() < 0.7
-            figure = draw_figure(rng, kind, radius * rng.uniform(0.93, 1.07), angle, printed=printed, gaps=gaps)
+            size_mm = radius * rng.uniform(0.93, 1.07)
+            if design:
+                figure = draw_design(rng, kind, design, size_mm, pick(rng, (angle, np.pi * side + rng.normal(0, 0.2))))
+            else:
+                figure = draw_figure(rng, kind, size_mm, angle, printed=printed, gaps=gaps)
             for _ in range(TRIES):
                 place = point_in(rng, rooms[side])
                 outline = shapely.affinity.translate(figure.outline, place[0], place[1])
                 apart = (outline.distance(other.outline) > pens[side].width_mm + 1.2 for other in scene.shapes)
                 if rooms[side].contains(outline) and all(apart):
                     pen = replace(pens[side], width_mm=pens[side].width_mm * rng.uniform(0.9, 1.1))
-                    ink = Ink(
-                        tuple(stroke + place for stroke in figure.strokes_mm), pen, exact=True, patchy=pen.grain * 0.6
-                    )
-                    pair.append(TrueShape(side, kind, outline, ink))
+                    strokes = tuple(stroke + place for stroke in figure.strokes_mm)
+                    ink = Ink(strokes, pen, exact=True, patchy=pen.grain * 0.6, part="shape")
+                    lines = shapely.affinity.translate(figure.lines, place[0], place[1]) if figure.lines else None
+                    pair.append(TrueShape(side, kind, outline, ink, lines, figure.stick))
                     break
         if len(pair) == 2:
             scene.shapes += pair
@@ -65,6 +79,8 @@ def play(rng: Generator, scene: Scene, most_shots: int, *, grazing: float = 0.2,
     """Take turns. `grazing` is the share of shots aimed at an outline, so that close calls are common."""
     first, aim_mm = int(rng.integers(2)), rng.uniform(5, 11)
     span = (0.55, 0.8) if "tiny-dots" in scene.tags else (1.6, 1.9) if "bold-dots" in scene.tags else (0.85, 1.6)
+    span = (2.1, 3.3) if "big-dots" in scene.tags else (0.45, 0.6) if "pen-tip" in scene.tags else span
+    aim_mm *= 2 if "poor-aim" in scene.tags else 1
     radii_mm = np.full(2, rng.uniform(*span)) * rng.uniform(0.9, 1.1, 2)
     for turn in range(most_shots):
         side = (first + turn) % 2
@@ -92,7 +108,8 @@ def aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float) 
     if luck > 0.8 and "near-fold" in tags:
         along = heading(scene.crease.angle) * rng.uniform(-0.4, 0.4) * scene.size_mm[0]
         return scene.crease.through_mm + along + scene.crease.normal * (2 * side - 1) * rng.uniform(2, 6), False
-    target = pick(rng, scene.standing(1 - side)[:2] or [shape for shape in scene.shapes if shape.side != side])
+    shapes = [shape for shape in scene.shapes if shape.side != side]
+    target = pick(rng, shapes if "roving" in tags else scene.standing(1 - side)[:2] or shapes)
     if rng.random() < grazing:
         edge = target.outline.exterior.interpolate(rng.random(), normalized=True)
         return scene.crease.mirror(centre(edge) + rng.normal(0, 1.3, 2)), False
@@ -105,6 +122,8 @@ def has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: b
     if not allowed.contains(shapely.Point(spot)) or scene.crease.offset(spot) * (2 * side - 1) < radius_mm + 1:
         return False
     if "punched" in scene.tags and min(spot[0], scene.crease.mirror(spot)[0]) < 18:
+        return False
+    if "spiral" in scene.tags and abs(scene.fold.offset(spot)) < BINDING_MM + radius_mm:
         return False
     for shot in scene.shots:
         blot = shot.dot if shot.side == side else shot.mark
@@ -122,16 +141,40 @@ def _ragged(rng: Generator, size: float) -> Points:
 
 def fire(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> None:
     """Add a shot to the scene: the dot's ink, then the mark's if it transfers."""
-    tags, pen, squash = scene.tags, scene.pens[side], rng.uniform(1, 1.18)
+    if not scene.tags & dots.FAMILIES:
+        _fire_round(rng, scene, side, spot, radius_mm, void=void)
+        return
+    pen, style = scene.pens[side], dots.choose_style(rng, scene.tags)
+    dot = dots.ink_dot(rng, style, pen, spot, radius_mm)
+    strength = _transfer(rng, scene, side, void=void)
+    mark = dots.print_mark(rng, scene.tags, style, dot, scene.crease, pen, strength)
+    scene.ink += [*(replace(ink, part="shot") for ink in dot.ink), *mark.ink]
+    margin, nearest = _aimed_at(scene, side, mark.inked.segmentize(0.3))
+    scene.shots.append(TrueShot(side, dot.edge, mark.edge, strength, nearest, margin, void))
+
+
+def _transfer(rng: Generator, scene: Scene, side: int, *, void: bool) -> float:
+    """The strength of a mark, which is 0 if it does not print."""
+    strength = min(0.85, scene.pens[side].transfer * rng.uniform(0.7, 1.3))
+    return 0.0 if void or ("no-transfer" in scene.tags and rng.random() < 0.35) else strength
+
+
+def _aimed_at(scene: Scene, side: int, mark: BaseGeometry) -> tuple[float, TrueShape]:
+    """A mark's margin, and the shape that it is measured to."""
+    targets = sorted((shape for shape in scene.shapes if shape.side != side), key=lambda s: s.outline.distance(mark))
+    return max(((true_margin(mark, shape, scene.rules), shape) for shape in targets[:2]), key=lambda pair: pair[0])
+
+
+def _fire_round(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float, *, void: bool) -> None:
+    """A solid round dot, whose mark prints whole."""
+    tags, pen, squash, inked = scene.tags, scene.pens[side], rng.uniform(1, 1.18), len(scene.ink)
     scribbled = "scribbled-dots" in tags
     rim = turned(heading(AROUND) * [squash, 1 / squash], rng.uniform(0, 7)) * radius_mm
     rim *= _ragged(rng, 0.07 if scribbled else rng.uniform(0, 0.025))
     landing = scene.crease.mirror(spot) + rng.normal(0, 0.12, 2)
     mirrored = scene.crease.mirror(rim + spot) - scene.crease.mirror(spot)
     edge = mirrored * rng.uniform(0.72, 1.02) * _ragged(rng, rng.uniform(0.02, 0.09)) + landing
-    strength = min(0.85, pen.transfer * rng.uniform(0.7, 1.3))
-    if void or ("no-transfer" in tags and rng.random() < 0.35):
-        strength = 0.0
+    strength = _transfer(rng, scene, side, void=void)
     scene.ink.append(Ink((rim + spot,), pen, rng.uniform(0.55, 0.8) if scribbled else 1.0, filled=True, exact=True))
     if scribbled:
         turns = np.linspace(0, rng.uniform(12, 25), 80)
@@ -147,10 +190,6 @@ def fire(rng: Generator, scene: Scene, side: int, spot: Points, radius_mm: float
             Ink((edge,), crumbly, strength, filled=True, exact=True, patchy=rng.uniform(0, 0.25), soft_mm=soft_mm)
         )
     mark = shapely.Polygon(edge)
-    targets = sorted(
-        (shape for shape in scene.shapes if shape.side != side), key=lambda shape: shape.outline.distance(mark)
-    )
-    margin, nearest = max(
-        ((true_margin(mark, shape, scene.rules), shape) for shape in targets[:2]), key=lambda pair: pair[0]
-    )
+    scene.ink[inked:] = [replace(ink, part="shot") for ink in scene.ink[inked:]]
+    margin, nearest = _aimed_at(scene, side, mark)
     scene.shots.append(TrueShot(side, shapely.Polygon(rim + spot), mark, strength, nearest, margin, void))

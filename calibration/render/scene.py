@@ -45,10 +45,17 @@ class TrueShape:
     kind: str
     outline: shapely.Polygon
     ink: Ink
+    lines: BaseGeometry | None = None  # that hang on it or join its parts; `outline` runs round these too
+    stick: bool = False
 
     @cached_property
     def inside(self) -> BaseGeometry:
         return self.outline.buffer(-self.ink.pen.width_mm / 2)
+
+    @cached_property
+    def inked(self) -> BaseGeometry:
+        """All its ink, and all that its ink encloses."""
+        return self.outline.buffer(self.ink.pen.width_mm / 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +89,7 @@ class Scene:
     shapes: list[TrueShape] = field(default_factory=list)
     shots: list[TrueShot] = field(default_factory=list)
     crossed: list[TrueShape] = field(default_factory=list)
+    asides: list[BaseGeometry] = field(default_factory=list)  # closed outlines that are no shapes
 
     @property
     def sheet(self) -> shapely.Polygon:
@@ -101,14 +109,20 @@ def centre(blot: BaseGeometry) -> Points:
     return np.array(blot.centroid.coords[0])
 
 
-def true_margin(mark: shapely.Polygon, shape: TrueShape, rules: str) -> float:
+def true_margin(mark: BaseGeometry, shape: TrueShape, rules: str) -> float:
     """The margin by the rules' definition, written apart from the product's so that each checks the other."""
     middle, edge = centre(mark), shapely.get_coordinates(mark)
     region: BaseGeometry
-    if rules == "foldshot-digital":
+    inner = np.r_[(edge + middle) / 2, middle[None]]
+    points = np.r_[edge, inner[shapely.intersects_xy(mark, inner)]]
+    if shape.stick:
+        region, rules = shape.inked, "fold-to-fire"
+    elif rules == "foldshot-digital":
         region, points = shape.outline, middle[None]
     else:
-        region, points = shape.inside, np.r_[edge, (edge + middle) / 2, middle[None]]
+        region = shape.inside
+    if region.is_empty:
+        return -float(mark.distance(shape.outline)) - 1
     depths = shapely.distance(shapely.points(points), region.boundary)
     depths = np.where(shapely.contains_xy(region, points[:, 0], points[:, 1]), depths, -depths)
     return float(depths.min() if rules == "foldshot" else depths.max())

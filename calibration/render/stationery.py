@@ -7,7 +7,7 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from calibration.render.hand import lettering, wobble, zigzag
+from calibration.render.hand import WORDS, lettering, wobble, zigzag
 from calibration.render.noise import heading, pick
 from calibration.render.pens import Ink, Pen, players_pens, printer
 from calibration.render.scene import Line, Scene
@@ -15,6 +15,7 @@ from referee.arrays import Points
 from referee.game.paper import A4_MM, LETTER_MM
 
 PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}
+BINDING_MM = 9  # a spiral binding reaches this far to either side of the fold
 OFFICIAL_MARGINS_MM = (15.24, 30.48, 15.24, 21.59)
 
 
@@ -39,6 +40,8 @@ def lay_sheet(rng: Generator, tags: frozenset[str], size_mm: tuple[float, float]
     scene.ink.append(Ink((crease.across(scene.sheet),), dent, rng.uniform(0.05, 0.25), patchy=0.2, soft_mm=0.15))
     if "official" in tags:
         _print_official(rng, scene)
+    elif "spiral" in tags:
+        _bind(rng, scene, scene.fold.across(scene.sheet))
     else:
         _draw_fold(rng, scene)
     return scene
@@ -48,6 +51,8 @@ def _rule_paper(rng: Generator, scene: Scene) -> None:
     width, height = scene.size_mm
     tint = pick(rng, ((0.45, 0.62, 0.85), (0.55, 0.57, 0.62), (0.45, 0.7, 0.72), (0.55, 0.55, 0.8)))
     pen, strength = Pen("blue", tint, rng.uniform(0.15, 0.3)), rng.uniform(0.35, 1.3)
+    if "dark-ruling" in scene.tags:
+        pen, strength = printer(rng.uniform(0.15, 0.5), rng.uniform(0.15, 0.3)), rng.uniform(0.6, 1)
     gap = pick(rng, (6.35, 7.1, 8.0, 8.7) if "ruled" in scene.tags else (4.0, 5.0, 5.0, 6.35))
     rows, columns = (np.arange(rng.uniform(0, gap), end, gap) for end in (height, width))
     if scene.tags & {"ruled", "squared"}:
@@ -61,11 +66,41 @@ def _rule_paper(rng: Generator, scene: Scene) -> None:
     if "dotted" in scene.tags:
         specks = tuple(np.array([[x, y], [x + 0.1, y]]) for x in columns for y in rows)
         scene.ink.append(Ink(specks, printer(0.55, 0.45), strength))
+    if "dot-grid" in scene.tags:
+        specks = tuple(np.array([[x, y], [x + 0.02, y]]) for x in columns for y in rows)
+        scene.ink.append(Ink(specks, printer(rng.uniform(0.05, 0.5), rng.uniform(0.45, 1.2))))
+    for slope in (-0.577, 0.577) if "isometric" in scene.tags else ():
+        starts = np.arange(-width, height + width, gap * 1.5)
+        scene.ink.append(Ink(tuple(np.array([[0, y], [width, y + slope * width]]) for y in starts), pen, strength))
+    if "scrap" in scene.tags:
+        _print_back(rng, scene)
     if "punched" in scene.tags:
         table = Pen("table", tuple(rng.uniform(0.1, 0.7) * rng.uniform(0.8, 1.2, 3)), 0)
         hole = heading(np.linspace(0, 2 * np.pi, 30)) * rng.uniform(2.7, 3.8)
         for share in pick(rng, ([0.365, 0.635], [0.11, 0.5, 0.89], [0.1, 0.365, 0.635, 0.9])):
             scene.ink.append(Ink((hole + np.array([11, share * height]),), table, filled=True, opaque=True))
+
+
+def _print_back(rng: Generator, scene: Scene) -> None:
+    """A page of text on the back, which shows through."""
+    height, font, flip = rng.uniform(2, 5), pick(rng, ("futural", "timesr")), pick(rng, ([1, -1], [-1, 1]))
+    line = lettering(" ".join(pick(rng, WORDS) for _ in range(int(40 / height))), font, height, np.zeros(2), 0)
+    rows = np.arange(rng.uniform(10, 30), scene.size_mm[1] - 10, height * rng.uniform(1.8, 2.6))
+    places = np.c_[scene.size_mm[0] / 2 + rng.normal(0, 12, len(rows)), rows]
+    strokes = tuple(stroke * flip + place for place in places for stroke in line)
+    scene.ink.append(Ink(strokes, printer(0.15, height * 0.16), rng.uniform(0.04, 0.17), soft_mm=0.15, part="ghost"))
+
+
+def _bind(rng: Generator, scene: Scene, ends: Points) -> None:
+    """A spiral binding: two rows of holes, and the wire between them."""
+    length = float(np.hypot(*(ends[1] - ends[0])))
+    way, pitch, reach = (ends[1] - ends[0]) / length, rng.uniform(5, 9), rng.uniform(3, BINDING_MM - 2.5)
+    hole = heading(np.linspace(0, 2 * np.pi, pick(rng, (5, 17))) + np.pi / 4) * rng.uniform(1, min(2.3, pitch / 3))
+    span = scene.fold.normal * reach + way * rng.uniform(0, 1.2)
+    wires = tuple(ends[0] + way * at + np.outer([-1, 1], span) for at in np.arange(4, length - 3, pitch))
+    table, wire = printer(rng.uniform(0.05, 0.4), 0), printer(rng.uniform(0.05, 0.6), rng.uniform(0.6, 1.4))
+    scene.ink.append(Ink(tuple(end + hole for pair in wires for end in pair), table, filled=True, opaque=True))
+    scene.ink += [Ink(wires, wire), Ink((ends,), printer(0.15, rng.uniform(0.3, 2)), rng.uniform(0.3, 1))]
 
 
 def _zones(scene: Scene) -> list[BaseGeometry]:

@@ -1,1 +1,1 @@
-"""Training of the two small networks, on rendered sheets alone. Needs PyTorch and onnx."""
+"""Training the two networks and fitting the weights of evidence, on rendered sheets."""

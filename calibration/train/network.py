@@ -1,4 +1,4 @@
-"""A small U-Net that OpenCV can run."""
+"""A small U-Net (Ronneberger, Fischer and Brox, 2015) that OpenCV can run."""
 
 from pathlib import Path
 
@@ -15,14 +15,16 @@ def _layer(inputs: int, outputs: int, *, halve: bool = False, gap: int = 1) -> n
 class UNet(nn.Module):
     """Gives `maps` planes at half the input's size, and `votes` planes at the smallest size."""
 
-    def __init__(self, inputs: int, widths: tuple[int, ...], gaps: tuple[int, ...], maps: int, votes: int) -> None:
+    def __init__(
+        self, inputs: int, widths: tuple[int, ...], gaps: tuple[int, ...], last: int, maps: int, votes: int
+    ) -> None:
         super().__init__()
         steps = list(zip((inputs, *widths), widths, strict=False))
         self.down = nn.ModuleList(nn.Sequential(_layer(a, b, halve=True), _layer(b, b)) for a, b in steps)
         self.wide = nn.ModuleList(_layer(widths[-1], widths[-1], gap=gap) for gap in gaps)
         self.narrow = nn.ModuleList(nn.Conv2d(b, a, 1) for a, b in reversed(steps[1:]))
-        self.up = nn.ModuleList(_layer(a, max(a, 24) if a == widths[0] else a) for a in reversed(widths[:-1]))
-        self.maps = nn.Conv2d(max(widths[0], 24), maps, 1)
+        self.up = nn.ModuleList(_layer(a, last if a == widths[0] else a) for a in reversed(widths[:-1]))
+        self.maps = nn.Conv2d(last, maps, 1)
         self.votes = nn.Conv2d(widths[-1], votes, 1) if votes else None
 
     def forward(self, picture: Tensor) -> tuple[Tensor, ...]:

@@ -30,3 +30,11 @@ class Optimiser:
                 momentum.lerp_(kernel.grad, 0.07)
                 direction = _orthogonalise(kernel.grad.lerp(momentum, 0.93).flatten(1)).view(kernel.shape)
                 kernel.mul_(1 - 3e-4 * pace).sub_(direction, alpha=0.015 * pace)
+
+    def state(self) -> tuple[list[Tensor], object]:
+        """All that `restore` needs to go on exactly."""
+        return list(self.kernels.values()), self.adam.state_dict()
+
+    def restore(self, momenta: list[Tensor], adam: object) -> None:
+        self.kernels = dict(zip(self.kernels, momenta, strict=True))
+        self.adam.load_state_dict(adam)

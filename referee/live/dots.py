@@ -12,14 +12,15 @@ from referee.live.changes import Spot
 from referee.live.marks import Gauge
 from referee.live.paper import ASTRAY_MM, STILL_INKED, Flat
 from referee.live.prints import REPRINT_MM, Print, bold_print, find_print
-from referee.vision.ink import hue
-from referee.vision.screening import NARROWEST_MM, ON_FOLD_MM
-from referee.vision.shots import PALER, TWO_PENS
+from referee.vision.ink.density import hue
+from referee.vision.ink.pens import PALER, TWO_PENS
+from referee.vision.shots.features import ON_FOLD_MM
 from referee.vision.tracing import point
 
 SAME_DOT_MM = 2.0  # from one look to the next
 INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
-PLAIN = 0.5  # the lens's belief in a dot
+NARROWEST_MM = 0.6  # a narrower spot is dirt
+PLAIN = 0.5  # the patch network's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 

@@ -13,31 +13,31 @@ from referee.live.pose import Pose
 from referee.live.prints import Print
 from referee.photo import Photo
 from referee.reading import Hints, Reading
-from referee.vision.blots import Blots
 from referee.vision.framing import bend_at, box_corners, frame_photo
-from referee.vision.ink import PAPER
-from referee.vision.lens import MARK_SHARE, Lens, Look, Patch, Vote
-from referee.vision.measure import retrace
-from referee.vision.mirror import Mirror, pair_blots
-from referee.vision.shots import seen_blot
-from referee.vision.spread import unseen_spread_mm
+from referee.vision.ink.density import PAPER
+from referee.vision.shots.blots import Blots
+from referee.vision.shots.candidates import seen_blot
+from referee.vision.shots.measure import retrace
+from referee.vision.shots.mirror import Mirror, pair_blots
+from referee.vision.shots.patches import MARK_SHARE, Patch, PatchReader, Prediction, Vote
+from referee.vision.shots.spread import unseen_spread_mm
 from referee.vision.tracing import point, ring
 
 POSE_MM = 0.7  # the pose is this unsure of a place with no ink near it, which is where a new dot often lies
-AGREE_MM, AGREE_IN_CROWD_MM = 1.0, 0.45  # between the lens and the difference; a line under a mark shifts the second
+AGREE_MM, AGREE_IN_CROWD_MM = (
+    1.0,
+    0.45,
+)  # between the patch network and the difference; a line under a mark shifts the second
 CROWD_MM = 4.0
 DIFFERENCE_SPREAD_MM = 0.3  # of a mark that only the difference shows: its middle is known, and not its edge
-ON_LINE_MM = 1.0  # a mark so near to a line may be hidden from the difference, and not from the lens
+ON_LINE_MM = 1.0  # a mark so near to a line may be hidden from the difference, and not from the patch network
 SHARED_MM, CARRIED_SPREAD_MM = 6.0, 0.06
 SAME_CORNER_MM = 15.0
 
 
 def mirror_of(fold: Fold, pairs_mm: Points) -> Mirror:
     """The fold as these pairs of a dot and its mark show it."""
-    count = 2 * len(pairs_mm)
-    roles = np.tile([0.99, 0.01], len(pairs_mm))
-    blots = Blots(pairs_mm.reshape(-1, 2), np.full(count, 0.99), roles, np.ones((count, 3)), np.zeros(count, bool))
-    return pair_blots(blots, fold)
+    return pair_blots(Blots.known(pairs_mm), fold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +50,8 @@ class Gauge:
     fold: Fold
 
     @cached_property
-    def _lens(self) -> Lens:
-        return Lens(self.photo, self.pose, shapely.box(0, 0, *self.pose.size_mm), self.reading.shapes)
+    def _reader(self) -> PatchReader:
+        return PatchReader(self.photo, self.pose, shapely.box(0, 0, *self.pose.size_mm), self.reading.shapes)
 
     @cached_property
     def _pairs_mm(self) -> Points:
@@ -74,51 +74,54 @@ class Gauge:
 
     def dot(self, spot: Spot) -> tuple[Blot, float]:
         """A spot as a dot, and the chance that it is one by its looks alone. Its landing is not looked at."""
-        patch = self._lens.cut(spot.centre_mm, self.fold)
-        (look,) = self._lens.look([(patch, replace(patch, even=np.full_like(patch.even, PAPER)))])
-        traced = seen_blot(look) if self._agrees(look, spot.centre_mm) else None
-        chance = float(1 - np.exp(look.votes[Vote.NOTHING])) if look.region else 0.0
+        patch = self._reader.cut(spot.centre_mm, self.fold, 2 * spot.radius_mm)
+        (prediction,) = self._reader.predict([(patch, replace(patch, even=np.full_like(patch.even, PAPER)))])
+        traced = seen_blot(prediction) if self._agrees(prediction, spot.centre_mm) else None
+        chance = float(1 - np.exp(prediction.votes[Vote.NOTHING])) if prediction.region else 0.0
         return traced or Blot.disc(point(spot.centre_mm), spot.radius_mm), chance
 
     def mark(self, dot: Blot, found: Print | None) -> tuple[Blot, tuple[Shape, ...]]:
         """A fired dot's mark, and the shapes, whose line beside it is traced again in the same view."""
         radius_mm = MARK_SHARE * float(np.sqrt(shapely.Polygon(dot.edge_mm).area / np.pi))
-        dot_patch = self._lens.cut(np.array(dot.centre_mm), self.fold)
+        width_mm = 2 * radius_mm / MARK_SHARE
+        dot_patch = self._reader.cut(np.array(dot.centre_mm), self.fold, width_mm)
         if found:
-            look = self._look(found.centre_mm, dot_patch)
-            agrees = self._agrees(look, found.centre_mm, 0 if found.whole else radius_mm / 2)
-            fits = agrees and look.shows_mark() and look.width_mm < 3 * radius_mm
+            prediction = self._predict(found.centre_mm, dot_patch, width_mm)
+            agrees = self._agrees(prediction, found.centre_mm, 0 if found.whole else radius_mm / 2)
+            fits = agrees and prediction.shows_mark() and prediction.width_mm < 3 * radius_mm
             spread_mm = DIFFERENCE_SPREAD_MM if found.whole else radius_mm / 2 + DIFFERENCE_SPREAD_MM
             disc = Blot.disc(point(found.centre_mm), radius_mm, spread_mm=spread_mm)
-            return self._carried((fits and seen_blot(look)) or disc, look)
+            return self._carried((fits and seen_blot(prediction)) or disc, prediction)
         landed, spread_mm = self._landing_by_edges(np.array(dot.centre_mm))
-        look = self._look(landed, dot_patch)
-        on_line = look.region is not None and shapely.dwithin(self._lens.lines, look.region, ON_LINE_MM)
-        if on_line and look.shows_mark() and not self._is_crowded(landed) and (traced := seen_blot(look)):
-            return self._carried(traced, look)
+        prediction = self._predict(landed, dot_patch, width_mm)
+        on_line = prediction.region is not None and shapely.dwithin(self._reader.lines, prediction.region, ON_LINE_MM)
+        if on_line and prediction.shows_mark() and not self._is_crowded(landed) and (traced := seen_blot(prediction)):
+            return self._carried(traced, prediction)
         return Blot.disc(
             point(landed), radius_mm, seen=False, spread_mm=unseen_spread_mm(spread_mm)
         ), self.reading.shapes
 
-    def _look(self, middle_mm: Points, partner: Patch) -> Look:
-        return self._lens.look([(self._lens.cut(middle_mm, self.fold), partner)], turns=4)[0]
+    def _predict(self, middle_mm: Points, partner: Patch, width_mm: float) -> Prediction:
+        return self._reader.predict([(self._reader.cut(middle_mm, self.fold, width_mm), partner)], turns=4)[0]
 
     def _is_crowded(self, point_mm: Points) -> bool:
         return bool(np.linalg.norm(self.blots_mm - point_mm, axis=1).min(initial=np.inf) < CROWD_MM)
 
-    def _agrees(self, look: Look, centre_mm: Points, slack_mm: float = 0) -> bool:
-        """Whether the lens traced the new blot. It cannot tell that from an earlier one beside it."""
+    def _agrees(self, prediction: Prediction, centre_mm: Points, slack_mm: float = 0) -> bool:
+        """Whether the patch network traced the new blot. It cannot tell that from an earlier one beside it."""
         reach_mm = AGREE_IN_CROWD_MM if self._is_crowded(centre_mm) else AGREE_MM + slack_mm
-        return look.region is not None and bool(np.hypot(*(look.centre_mm - centre_mm)) < reach_mm)
+        return prediction.region is not None and bool(np.hypot(*(prediction.centre_mm - centre_mm)) < reach_mm)
 
-    def _carried(self, mark: Blot, look: Look) -> tuple[Blot, tuple[Shape, ...]]:
+    def _carried(self, mark: Blot, prediction: Prediction) -> tuple[Blot, tuple[Shape, ...]]:
         """An earlier ruling rests on the line beside its mark, so there the line stays and the new mark moves."""
-        kept, shapes = self.reading.shapes, retrace(self.reading.shapes, [look])
+        kept, shapes = self.reading.shapes, retrace(self.reading.shapes, [prediction])
         marks = np.reshape([shot.mark.centre_mm for shot in self.reading.shots], (-1, 2))
         if np.linalg.norm(marks - mark.centre_mm, axis=1).min(initial=np.inf) > SHARED_MM:
             return mark, shapes
-        seen = shapely.shortest_line(shapely.Point(mark.centre_mm), replace(self._lens, shapes=shapes).lines).coords[1]
-        shift = np.subtract(shapely.shortest_line(shapely.Point(seen), self._lens.lines).coords[1], seen)
+        seen = shapely.shortest_line(shapely.Point(mark.centre_mm), replace(self._reader, shapes=shapes).lines).coords[
+            1
+        ]
+        shift = np.subtract(shapely.shortest_line(shapely.Point(seen), self._reader.lines).coords[1], seen)
         spread_mm = float(np.hypot(mark.spread_mm, CARRIED_SPREAD_MM))
         return Blot(point(mark.centre_mm + shift), ring(np.array(mark.edge_mm) + shift), True, spread_mm), kept
 

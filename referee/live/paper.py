@@ -13,8 +13,8 @@ from referee.arrays import Array, Image, Points
 from referee.live.pose import Pose
 from referee.photo import Photo
 from referee.sheetmap import grid_to_mm, project
-from referee.vision.ink import PAPER, density
-from referee.vision.survey import LARGEST_MM
+from referee.vision.ink.density import PAPER, density
+from referee.vision.ink.segmentation import LARGEST_MM
 
 PX_PER_MM = 3
 WIDEST_INK_MM = 7  # wider than any dot, and narrower than the shadow of a pen or a finger

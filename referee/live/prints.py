@@ -10,7 +10,7 @@ from referee.arrays import Array, Points
 from referee.live.changes import Spot
 from referee.live.paper import Flat, density_of
 from referee.sheetmap import project
-from referee.vision.ink import hue
+from referee.vision.ink.density import hue
 
 REACH_MM = 24.0
 LEAST_NOISE = 0.003  # in density; compression flattens bare paper, and hides the real noise

@@ -20,8 +20,8 @@ from referee.live.steadiness import Sample
 from referee.photo import Photo
 from referee.reading import Reading
 from referee.sheetmap import project
-from referee.vision.ink import hue
-from referee.vision.pens import DISTINCT
+from referee.vision.ink.density import hue
+from referee.vision.ink.pens import DISTINCT
 
 MOST_UNMATCHED = 0.26  # of the shapes in view may have been scribbled over or rubbed out since the last look
 USUAL_BEND_MM = 3.0  # the mean distance of a tented sheet from its plane, as the camera sees it

@@ -14,8 +14,10 @@ from referee.game.geometry import polygons
 from referee.live.finding import Found
 from referee.reading import Reading
 from referee.vision.framing import Framing, box_corners
-from referee.vision.shapes import POSSIBLE, Outline, find_outlines
-from referee.vision.survey import survey_sheet
+from referee.vision.ink.leftovers import find_leftovers
+from referee.vision.ink.segmentation import segment_sheet
+from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
+from referee.vision.shapes.pieces import Piece
 from referee.vision.tracing import fill, parts
 
 LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line
@@ -36,7 +38,7 @@ class Tampering:
 
 
 def may_be_shapes(found: Found, strokes: Image, reading: Reading, taken: Collection[str]) -> bool:
-    """Whether new strokes are worth a survey: they are in pen, and do more than cross out what was taken."""
+    """Whether new strokes are worth a segmentation: they are in pen, and do more than cross out what was taken."""
     flat = found.flat
     if cv2.countNonZero(strokes) < LEAST_STROKES_MM2 * flat.px_per_mm**2:
         return False
@@ -59,23 +61,24 @@ def find_tampering(
     blots = shapely.MultiPoint([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)])
     area = shapely.Polygon(reading.area_mm or box_corners(0, 0, *pose.size_mm))
     count = max(int(shape.id[1:]) for shape in reading.shapes)
-    for outline in find_outlines(survey_sheet(found.photo, framing)):
-        gains = parts(outline.inside - shapely.union_all(regions).buffer(1))
-        if outline.belief < POSSIBLE or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
+    segmentation = segment_sheet(found.photo, framing)
+    for figure in plain_figures(find_drawings(segmentation, find_leftovers(segmentation))):
+        gains = parts(figure.inside - shapely.union_all(regions).buffer(1))
+        if figure.aside > 0.5 or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
             continue
         line = shapely.get_coordinates(gains[0].exterior.segmentize(0.5))
         circled = gains[0].area < CIRCLED_MM2 and gains[0].intersects(blots)
         if circled or flat.sample(near_drawn, line).mean() < NEW_LINE:
             continue
-        nearest = int(shapely.distance(regions, outline.inside).argmin())
+        nearest = int(shapely.distance(regions, figure.inside).argmin())
         old = reading.shapes[nearest]
-        if not regions[nearest].dwithin(outline.inside, TOUCHING_MM):
+        if not regions[nearest].dwithin(figure.inside, TOUCHING_MM):
             count += 1
-            yield Tampering("shape-added", outline.as_shape(outline.half(fold), count))
+            yield Tampering("shape-added", figure.as_shape(owner := figure.half(fold), f"{owner}{count}"))
         elif old.id not in taken:
-            yield Tampering("shape-changed", _joined(old, outline).as_shape(old.owner, int(old.id[1:])))
+            yield Tampering("shape-changed", _joined(old, figure).as_shape(old.owner, old.id))
 
 
-def _joined(shape: Shape, outline: Outline) -> Outline:
-    both = shapely.union_all([*polygons(shape.inside_mm), outline.inside]).buffer(TOUCHING_MM).buffer(-TOUCHING_MM)
-    return Outline(shapely.Polygon(parts(both)[0].exterior), shape.line_mm, 1.0, False, outline.ink)
+def _joined(shape: Shape, figure: Figure) -> Figure:
+    both = shapely.union_all([*polygons(shape.inside_mm), figure.inside]).buffer(TOUCHING_MM).buffer(-TOUCHING_MM)
+    return Figure((Piece(shapely.Polygon(parts(both)[0].exterior), shape.line_mm, 1.0),), figure.ink)

@@ -19,7 +19,7 @@ from referee.live.marks import Gauge
 from referee.live.order import count_fired, in_order, is_order_known
 from referee.live.paper import Flat
 from referee.live.sheet import Sheet, disc_of
-from referee.vision.pens import name_pens
+from referee.vision.ink.pens import name_pens
 from referee.vision.tracing import point
 
 

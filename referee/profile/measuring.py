@@ -15,8 +15,8 @@ from referee.profile.profile import PenTrial, Profile, Transfer, same_proportion
 from referee.profile.sighting import Sighting
 from referee.profile.transfer import Trial, try_pen
 from referee.sheetmap import SheetMap
-from referee.vision.pens import name_ink
-from referee.vision.spread import unseen_spread_mm
+from referee.vision.ink.pens import name_ink
+from referee.vision.shots.spread import unseen_spread_mm
 
 PEN_PICTURES = 3  # the pens are measured in those that show most of the card, and only those are held in memory
 BENT = 3.0  # a pattern that fits this many times worse than the others was not lying flat

@@ -1,4 +1,4 @@
-"""How well each pen transfers on the card, as seen by the same lens that rules on games."""
+"""How well each pen transfers on the card, as seen by the same patch network that rules on games."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from referee.game.board import Shape
 from referee.photo import Photo
 from referee.profile import card
 from referee.sheetmap import SheetMap, grid_to_mm, project, resample
-from referee.vision.ink import PAPER, density, even_patch
-from referee.vision.lens import Lens
-from referee.vision.spread import seen_spread_mm
+from referee.vision.ink.density import PAPER, density, even_patch
+from referee.vision.shots.patches import PatchReader
+from referee.vision.shots.spread import seen_spread_mm
 from referee.vision.tracing import ring
 
 PX_PER_MM = 8
@@ -51,14 +51,14 @@ def try_pen(photo: Photo, sheet_map: SheetMap, pen: int) -> list[Trial] | None:
     slip_mm = _slip(photo, sheet_map, [dot for place, dot in dots.items() if place < card.BARE])
     box = shapely.Polygon(card.box_mm(pen))
     shape = Shape("A1", "A", ring(box), (ring(box.buffer(-card.BOX_LINE_MM / 2)),), card.BOX_LINE_MM)
-    lens, trials = Lens(photo, sheet_map, shapely.box(-105, -50, 105, 50), [shape]), []
+    reader, trials = PatchReader(photo, sheet_map, shapely.box(-105, -50, 105, 50), [shape]), []
     for place, dot in dots.items():
         landing, bare = dot.at_mm * [1, -1] + slip_mm, place < card.BARE
-        (look,) = lens.look([(lens.cut(landing, card.FOLD), lens.cut(dot.at_mm, card.FOLD))], turns=2)
-        seen = look.shows_mark() and look.region is not None
+        (prediction,) = reader.predict([(reader.cut(landing, card.FOLD), reader.cut(dot.at_mm, card.FOLD))], turns=2)
+        seen = prediction.shows_mark() and prediction.region is not None
         strength = _darkest(photo, sheet_map, landing, 1.0).darkness / dot.darkness if bare else None
         trials.append(
-            Trial(dot.ink, seen, strength, seen_spread_mm(look.vagueness_mm()) if seen and not bare else None)
+            Trial(dot.ink, seen, strength, seen_spread_mm(prediction.vagueness_mm()) if seen and not bare else None)
         )
     return trials
 

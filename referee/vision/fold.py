@@ -8,10 +8,10 @@ import shapely
 from referee.arrays import Array, Points
 from referee.game.board import Fold
 from referee.sheetmap import project
-from referee.vision.blots import Blots
 from referee.vision.framing import Framing
-from referee.vision.ink import hue
-from referee.vision.survey import Survey
+from referee.vision.ink.density import hue
+from referee.vision.ink.segmentation import Segmentation
+from referee.vision.shots.blots import Blots
 from referee.vision.tracing import point
 
 OFF_CENTRE_MM = 45  # the spread of a fold's distance from the middle; a tent seen from the side shifts it a lot
@@ -45,18 +45,18 @@ def fit_line(points: Points, weights: Array) -> tuple[Points, Points]:
     return middle, np.linalg.eigh(((points - middle).T * weights) @ (points - middle))[1][:, 1]
 
 
-def shown_share(survey: Survey, fold: Fold) -> float:
+def shown_share(segmentation: Segmentation, fold: Fold) -> float:
     """How much of a fold's length shows as a line or a crease."""
     along = np.linspace(fold.start_mm, fold.end_mm, 100)[8:-8]
     band = along[:, None] + np.outer(np.linspace(-BAND_MM, BAND_MM, 7), fold.normal)
-    return float(np.minimum(survey.sample(survey.fold, band).max(1) / 0.7, 1).mean())
+    return float(np.minimum(segmentation.sample(segmentation.fold, band).max(1) / 0.7, 1).mean())
 
 
-def _drawn(survey: Survey, framing: Framing) -> Iterator[tuple[Points, Points]]:
-    rows, columns = np.nonzero(survey.fold > 0.2)
+def _drawn(segmentation: Segmentation, framing: Framing) -> Iterator[tuple[Points, Points]]:
+    rows, columns = np.nonzero(segmentation.fold > 0.2)
     step = len(rows) // MOST_POINTS + 1
-    weights, middle = survey.fold[rows, columns][::step], np.array(framing.size_mm) / 2
-    points = project(survey.half_to_mm, np.c_[columns, rows][::step]) - middle
+    weights, middle = segmentation.fold[rows, columns][::step], np.array(framing.size_mm) / 2
+    points = project(segmentation.half_to_mm, np.c_[columns, rows][::step]) - middle
     offsets = points @ NORMALS.T
     bins, width = np.round(offsets / BAND_MM).astype(int), int(np.abs(offsets).max(initial=0) / BAND_MM) + 2
     cells = bins + width + 2 * width * np.arange(len(ANGLES))
@@ -92,11 +92,11 @@ def _mirroring(blots: Blots, framing: Framing) -> Iterator[tuple[Points, Points]
         yield places[best], np.array([-ways[best, 1], ways[best, 0]])
 
 
-def candidate_folds(survey: Survey, blots: Blots, framing: Framing) -> Iterator[Fold]:
+def candidate_folds(segmentation: Segmentation, blots: Blots, framing: Framing) -> Iterator[Fold]:
     """Rival folds, the likeliest first. They are made one at a time, since the first is nearly always right."""
 
     def lines() -> Iterator[tuple[Points, Points]]:
-        yield from _drawn(survey, framing)
+        yield from _drawn(segmentation, framing)
         for way in np.eye(2):
             yield np.array(framing.size_mm) / 2, way
         yield from _mirroring(blots, framing)

@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
 from referee.vision.framing import Framing
-from referee.vision.survey import Survey
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import fill, parts, trace
 
 CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper
@@ -20,41 +20,46 @@ LEAST_MM2 = 60
 SHOWN_LINE_MM = 25  # with so much outline in it, a region is a tinted shadow and not a thing
 
 
-def _regions(survey: Survey, framing: Framing, mask: Image) -> list[shapely.Polygon]:
-    """The largest regions of a mask that spans the survey, in the framing's millimetres."""
+def _regions(segmentation: Segmentation, framing: Framing, mask: Image) -> list[shapely.Polygon]:
+    """The largest regions of a mask that spans the segmentation, in the framing's millimetres."""
     if not mask.any():
         return []
-    rows, columns = np.array(survey.even.shape[:2]) // 8
+    rows, columns = np.array(segmentation.even.shape[:2]) // 8
     small = cv2.resize(mask.astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
-    to_mm = survey.to_mm @ np.array([[8, 0, 3.5], [0, 8, 3.5], [0, 0, 1]])
-    paper = cv2.erode(fill([shapely.get_coordinates(survey.shown)], to_mm, small.shape), np.ones((3, 3)))
+    to_mm = segmentation.to_mm @ np.array([[8, 0, 3.5], [0, 8, 3.5], [0, 0, 1]])
+    paper = cv2.erode(fill([shapely.get_coordinates(segmentation.shown)], to_mm, small.shape), np.ones((3, 3)))
     found = [region for region in trace(small * paper, to_mm)[:8] if region.area > LEAST_MM2]
     moved = (
-        shapely.transform(region, lambda mm: framing.sheet_map.to_mm(survey.sheet_map.to_px(mm))) for region in found
+        shapely.transform(region, lambda mm: framing.sheet_map.to_mm(segmentation.sheet_map.to_px(mm)))
+        for region in found
     )
     return [part for region in moved for part in parts(region)[:1]]
 
 
-def under_glare(survey: Survey, framing: Framing) -> list[shapely.Polygon]:
+def under_glare(segmentation: Segmentation, framing: Framing) -> list[shapely.Polygon]:
     """Burnt-out paper whose ink is gone or pale. Paper that is merely overexposed keeps its ink dark."""
-    grey = cv2.resize(cv2.cvtColor(survey.flat, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    grey = cv2.resize(
+        cv2.cvtColor(segmentation.flat, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+    )
     burnt = grey >= CLIPPED
     if not 0.002 < burnt.mean() < 0.5:  # a scan is white all over
         return []
     around = cv2.dilate(burnt.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
     dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
-    return _regions(survey, framing, burnt) if (dark & around).sum() < 0.002 * around.sum() else []
+    return _regions(segmentation, framing, burnt) if (dark & around).sum() < 0.002 * around.sum() else []
 
 
-def under_things(survey: Survey, framing: Framing, shapes: BaseGeometry, blots: BaseGeometry) -> list[shapely.Polygon]:
+def under_things(
+    segmentation: Segmentation, framing: Framing, shapes: BaseGeometry, blots: BaseGeometry
+) -> list[shapely.Polygon]:
     """Fingers and objects, by the network and by their colour. `shapes` and `blots` are what was really seen."""
-    coarse = cv2.resize(survey.flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
-    reach = round(THING_MM * survey.px_per_mm / 4) | 1
+    coarse = cv2.resize(segmentation.flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    reach = round(THING_MM * segmentation.px_per_mm / 4) | 1
     light = np.log(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((reach, reach))) + np.float32(8))
     blue, green, red = cv2.split(light - np.median(light[::4, ::4], axis=(0, 1)))
     most, least = np.maximum(np.maximum(blue, green), red), np.minimum(np.minimum(blue, green), red)
-    things = _regions(survey, framing, survey.covered > 0.5)
-    for region in _regions(survey, framing, (most - least > UNLIKE_TINT) | (most < np.log(DEEPEST_SHADOW))):
+    things = _regions(segmentation, framing, segmentation.covered > 0.5)
+    for region in _regions(segmentation, framing, (most - least > UNLIKE_TINT) | (most < np.log(DEEPEST_SHADOW))):
         core = region.buffer(-3)
         coloured_in = region.area < COLOURED_MM2 and (region & shapes.buffer(2)).area > 0.85 * region.area
         if not coloured_in and core.disjoint(blots) and (core & shapes.boundary).length < SHOWN_LINE_MM:
@@ -68,12 +73,16 @@ def out_of_picture(framing: Framing) -> list[shapely.Polygon]:
     return [region for piece in pieces for region in parts(shapely.transform(piece, framing.sheet_map.to_mm))[:1]]
 
 
-def cut_by_edge(survey: Survey, framing: Framing) -> list[shapely.Polygon]:
+def cut_by_edge(segmentation: Segmentation, framing: Framing) -> list[shapely.Polygon]:
     """Parts of shapes that run into the sheet's supposed edge, which is then no edge."""
-    inner = fill([shapely.get_coordinates(survey.shown.buffer(-RIM_MM))], survey.to_mm, survey.line.shape)
-    cut = (survey.line > 0.5) & (inner == 0) & (cv2.dilate(survey.inside, np.ones((7, 7), np.uint8)) > 0.5)
+    inner = fill(
+        [shapely.get_coordinates(segmentation.shown.buffer(-RIM_MM))], segmentation.to_mm, segmentation.line.shape
+    )
+    cut = (segmentation.line > 0.5) & (inner == 0) & (cv2.dilate(segmentation.inside, np.ones((7, 7), np.uint8)) > 0.5)
     rows, columns = np.nonzero(cut)
     if len(rows) < 3:
         return []
-    place_mm = framing.sheet_map.to_mm(survey.sheet_map.to_px((survey.to_mm @ (columns[0], rows[0], 1))[:2]))
+    place_mm = framing.sheet_map.to_mm(
+        segmentation.sheet_map.to_px((segmentation.to_mm @ (columns[0], rows[0], 1))[:2])
+    )
     return [shapely.Point(place_mm).buffer(10)]

@@ -9,12 +9,13 @@ import shapely
 from referee.arrays import Points
 from referee.errors import UsageError
 from referee.game.board import Fold, Point
-from referee.vision.blots import Blots
 from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
 from referee.vision.framing import Framing, bend_at
-from referee.vision.mirror import Mirror, pair_blots
-from referee.vision.shapes import SURE, Outline
-from referee.vision.survey import Survey
+from referee.vision.ink.segmentation import Segmentation
+from referee.vision.shapes.figures import Figure
+from referee.vision.shapes.pieces import SURE
+from referee.vision.shots.blots import Blots
+from referee.vision.shots.mirror import Mirror, pair_blots
 
 LINE_ODDS = 12  # for a fold that shows from edge to edge, in the same log odds as the pairs' evidence
 CUT_ODDS = 6  # against a fold, for each shape that it runs through
@@ -27,7 +28,7 @@ class Layout:
     """A fold, and the sheet as it lies if that is its fold."""
 
     framing: Framing
-    move: Callable[[Points], Points]  # from the survey's millimetres to this framing's
+    move: Callable[[Points], Points]  # from the segmentation's millimetres to this framing's
     blots: Blots
     mirror: Mirror
     shown: float  # the share of the fold that shows as a line
@@ -43,22 +44,26 @@ class Layout:
         return self.mirror.fold
 
 
-def _try(fold: Fold, survey: Survey, framing: Framing, blots: Blots, outlines: list[Outline]) -> Layout:
+def _try(fold: Fold, segmentation: Segmentation, framing: Framing, blots: Blots, figures: list[Figure]) -> Layout:
     bent, hinge = bend_at(framing, fold)
 
     def move(points_mm: Points) -> Points:
         return points_mm if bent is framing else bent.sheet_map.to_mm(framing.sheet_map.to_px(points_mm))
 
     moved = replace(blots, centres_mm=move(blots.centres_mm))
-    mirror, shown = pair_blots(moved, hinge), shown_share(survey, fold)
+    mirror, shown = pair_blots(moved, hinge), shown_share(segmentation, fold)
     line = shapely.LineString([fold.start_mm, fold.end_mm])
-    cut = sum(outline.inside.intersects(line) for outline in outlines if outline.belief > SURE)
-    one_sided = len({outline.half(fold) for outline in outlines}) < 2
+    cut = sum(figure.extent.intersects(line) for figure in figures if figure.belief > SURE)
+    one_sided = len({figure.half(fold) for figure in figures}) < 2
     return Layout(bent, move, moved, mirror, shown, mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut)
 
 
 def find_layout(
-    survey: Survey, framing: Framing, blots: Blots, outlines: list[Outline], told_px: tuple[Point, Point] | None
+    segmentation: Segmentation,
+    framing: Framing,
+    blots: Blots,
+    figures: list[Figure],
+    told_px: tuple[Point, Point] | None,
 ) -> Layout | None:
     """The likeliest layout, or the one with the fold that people gave."""
     if told_px is not None:
@@ -67,10 +72,10 @@ def find_layout(
             raise UsageError(
                 "That fold does not cross the sheet. Give two points on it that lie well apart, in pixels."
             )
-        return replace(_try(fold, survey, framing, blots, outlines), shown=1.0, odds=np.inf)
+        return replace(_try(fold, segmentation, framing, blots, figures), shown=1.0, odds=np.inf)
     best, plain = None, blots.beliefs > 0.5
-    for fold in candidate_folds(survey, blots, framing):
-        layout = _try(fold, survey, framing, blots, outlines)
+    for fold in candidate_folds(segmentation, blots, framing):
+        layout = _try(fold, segmentation, framing, blots, figures)
         if best is None or layout.odds > best.odds:
             best = layout
         paired = plain[best.mirror.pairs].sum()

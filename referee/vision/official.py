@@ -7,8 +7,8 @@ from referee.arrays import Points
 from referee.game.paper import LETTER_MM
 from referee.vision.board_code import OwnBoard
 from referee.vision.framing import Framing, box_corners
-from referee.vision.ink import PAPER
-from referee.vision.survey import Survey
+from referee.vision.ink.density import PAPER
+from referee.vision.ink.segmentation import Segmentation
 
 FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
 SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more
@@ -28,7 +28,7 @@ def room_for_play(framing: Framing, board: OwnBoard) -> shapely.Geometry:
     return (shapely.Polygon(frame) | bowed).buffer(SLACK_MM)
 
 
-def find_frame(survey: Survey, framing: Framing) -> Points | None:
+def find_frame(segmentation: Segmentation, framing: Framing) -> Points | None:
     """The corners of the printed frame, in millimetres, if the sheet has one."""
     if framing.corners_px is None:
         return None
@@ -42,7 +42,13 @@ def find_frame(survey: Survey, framing: Framing) -> Points | None:
         for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
             across = (end - start)[::-1] / np.hypot(*(end - start))
             band = np.linspace(start, end, 30)[1:-1, None] + np.outer(np.arange(-SEARCH_MM, SEARCH_MM, 0.3), across)
-            ink = 1 - survey.sample(survey.even, survey.sheet_map.to_mm(framing.sheet_map.to_px(band))).max(2) / PAPER
+            ink = (
+                1
+                - segmentation.sample(
+                    segmentation.even, segmentation.sheet_map.to_mm(framing.sheet_map.to_px(band))
+                ).max(2)
+                / PAPER
+            )
             # Ruled, squared and hatched paper has ink all over the band; a frame is one line on bare paper.
             lone = (ink > ink.max(1, keepdims=True) / 2).mean(1) < 0.2
             shares.append((ink.max(1) > LEAST_INK).mean() * min(1, lone.mean() / 0.6))

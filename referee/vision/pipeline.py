@@ -1,76 +1,99 @@
 """The stages, chained: from a photo to a reading."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
 from referee.errors import UsageError
+from referee.evidence import Features
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.vision.blots import Blots, find_blots
-from referee.vision.closer import closer_lens, look_closer
 from referee.vision.framing import Framing, box_corners, frame_photo, frame_picture
+from referee.vision.ink.leftovers import Leftovers, find_leftovers
+from referee.vision.ink.pens import has_colour, name_pens
+from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.layout import Layout, find_layout
-from referee.vision.lens import Lens
-from referee.vision.measure import look_again, retrace
 from referee.vision.official import find_frame, room_for_play
-from referee.vision.pens import has_colour, name_pens
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
-from referee.vision.screening import screen
 from referee.vision.second_sheet import SECOND_SHEET, has_second_sheet
-from referee.vision.shapes import SURE, Outline, choose_shapes, find_outlines, without_ghosts
-from referee.vision.shots import Sighting, as_shot, settle_shooters, sight_shots
+from referee.vision.shapes.figures import Drawings, Figure, find_drawings, plain_figures
+from referee.vision.shapes.links import Link
+from referee.vision.shapes.pieces import SURE
+from referee.vision.shapes.selection import select_shapes, shape_features
+from referee.vision.shots.blots import Blots, find_blots
+from referee.vision.shots.candidates import ShotCandidate, as_shot, find_candidates
+from referee.vision.shots.closer import closer_reader, look_closer
+from referee.vision.shots.measure import measure_close_calls, retrace
+from referee.vision.shots.patches import PatchReader
+from referee.vision.shots.selection import select_shots, weigh
 from referee.vision.stages import stage_pictures
-from referee.vision.survey import Survey, survey_sheet
 from referee.vision.tracing import point, ring
 
 WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
-IN_PLAY = 0.3  # of an outline, or it is part of a shaded zone
 STRAY_RADIUS_MM = 1.0
 
 
-def read(photo: Photo, hints: Hints = NO_HINTS, stages: Callable[[str, Image], None] | None = None) -> Reading:
-    """Read a photo of any paper. `stages` is given each stage's name and picture.
+@dataclass(eq=False)
+class Evidence:
+    """All that was weighed on the way to a reading, kept so that the weights can be fitted."""
+
+    links: list[Link] = field(default_factory=list)  # in the millimetres of `segmentation`
+    segmentation: Segmentation | None = None
+    figures: list[Figure] = field(default_factory=list)  # these and the rest are in the reading's
+    figure_features: Features = field(default_factory=dict)
+    candidates: list[ShotCandidate] = field(default_factory=list)
+
+
+def read(
+    photo: Photo,
+    hints: Hints = NO_HINTS,
+    stages: Callable[[str, Image], None] | None = None,
+    evidence: Evidence | None = None,
+) -> Reading:
+    """Read a photo of any paper. `stages` is given each stage's name and picture, and `evidence` is filled in.
 
     Raises `UsageError` for hints that do not fit the photo.
     """
-    framing, survey, outlines = _survey(photo, frame_photo(photo, hints))
-    blots = find_blots(survey)
-    if framing.own_board:
-        blots, outlines = _within(room_for_play(framing, framing.own_board), blots, outlines)
-    layout = find_layout(survey, framing, blots, outlines, hints.fold_px) if outlines else None
-    reading = _read_game(photo, hints, survey, layout, outlines) if layout else None
+    framing, segmentation, leftovers, drawings = _segment(photo, frame_photo(photo, hints))
+    evidence, blots = evidence or Evidence(), find_blots(segmentation, leftovers)
+    evidence.segmentation, evidence.links = segmentation, drawings.links
+    if framing.own_board:  # the names, the code and the lettering lie round its frame
+        room = room_for_play(framing, framing.own_board)
+        blots, drawings = blots.take(np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))), drawings.within(room)
+    figures = plain_figures(drawings)
+    layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
+    reading = _read_game(photo, hints, segmentation, layout, drawings, evidence) if layout else None
     if reading is None:
-        shapes = tuple(o.as_shape("A", number) for number, o in enumerate(choose_shapes(outlines, None)["A"], 1))
-        reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(survey, framing, outlines))
-    reading = replace(reading, stray_blots=_strays(blots, survey, reading))
+        ordered = sorted(figures, key=lambda figure: point(figure.centre_mm)[::-1])
+        shapes = tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))
+        reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(segmentation, framing, figures))
+    reading = replace(reading, stray_blots=_strays(blots, segmentation, reading))
     if stages:
-        for name, picture in stage_pictures(photo, framing, survey, reading):
+        for name, picture in stage_pictures(photo, framing, segmentation, reading):
             stages(name, picture)
     return reading
 
 
-def _survey(photo: Photo, framing: Framing) -> tuple[Framing, Survey, list[Outline]]:
-    survey = survey_sheet(photo, framing)
-    outlines = find_outlines(survey)
-    widths = [outline.line_mm for outline in outlines if outline.belief > SURE]
+def _segment(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Leftovers, Drawings]:
+    """With no edges to give the scale, the sheet is segmented again if its lines show that the guess was far out."""
+
+    def segment(framing: Framing) -> tuple[Framing, Segmentation, Leftovers, Drawings]:
+        segmentation = segment_sheet(photo, framing)
+        leftovers = find_leftovers(segmentation)
+        return framing, segmentation, leftovers, find_drawings(segmentation, leftovers)
+
+    first = segment(framing)
+    widths = [figure.line_mm for figure in first[3].figures if figure.belief > SURE]
     if framing.corners_px is None and widths and (width := float(np.median(widths))) > WIDEST_LINE_MM:
-        framing = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / MARKER_MM)
-        survey = survey_sheet(photo, framing)
-        outlines = find_outlines(survey)
-    return framing, survey, outlines
-
-
-def _within(room: shapely.Geometry, blots: Blots, outlines: list[Outline]) -> tuple[Blots, list[Outline]]:
-    """Leave out what lies round a board's frame: the names, the code and the lettering."""
-    inside = np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))
-    return blots.take(inside), [outline for outline in outlines if shapely.contains(room, outline.inside.centroid)]
+        return segment(frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / MARKER_MM))
+    return first
 
 
 def _bare(framing: Framing) -> Reading:
@@ -79,64 +102,84 @@ def _bare(framing: Framing) -> Reading:
     return Reading(framing.sheet_map, framing.size_mm, corners, area_mm=None, fold=None, shapes=(), code=code)
 
 
-def _read_game(photo: Photo, hints: Hints, survey: Survey, layout: Layout, outlines: list[Outline]) -> Reading | None:
-    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
-    frame = find_frame(survey, framing)
+def _areas(segmentation: Segmentation, layout: Layout) -> tuple[shapely.Polygon, BaseGeometry]:
+    """The sheet or its printed frame, and that less the no-play zones."""
+    framing, fold = layout.framing, layout.fold
+    frame = find_frame(segmentation, framing)
     area = shapely.Polygon(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
-    playable = area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])
-    moved = without_ghosts([outline.moved(layout.move) for outline in outlines], mirror)
-    chosen = choose_shapes([o for o in moved if (o.inside & playable).area > IN_PLAY * o.inside.area], fold)
-    if not has_sides(chosen):
+    return area, area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])
+
+
+def _read_game(
+    photo: Photo, hints: Hints, segmentation: Segmentation, layout: Layout, drawings: Drawings, evidence: Evidence
+) -> Reading | None:
+    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
+    area, playable = _areas(segmentation, layout)
+    drawings = replace(drawings, figures=[f.moved(layout.move) for f in drawings.figures]).within(playable.buffer(3))
+    if not drawings.figures:
         return None
-    shapes = tuple(o.as_shape(player, number) for player in PLAYERS for number, o in enumerate(chosen[player], 1))
-    shape_inks = np.array([np.median([outline.ink for outline in chosen[player]], axis=0) for player in PLAYERS])
-    lens = Lens(photo, framing.sheet_map, framing.in_view(), shapes)
-    added = framing.sheet_map.to_mm(np.reshape(hints.dots_px, (-1, 2)))
-    if not shapely.contains_xy(lens.in_view, added).all():
-        raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
-    sightings = screen(settle_shooters(sight_shots(lens, layout.blots, mirror, added), shape_inks), area, fold)
-    if not is_game(survey, layout, chosen, sightings, playable):
+    evidence.figures = drawings.figures
+    evidence.figure_features = shape_features(drawings.figures, layout.blots, mirror, playable)
+    added_shapes, added_dots = (
+        framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px)
+    )
+    selection = select_shapes(drawings, evidence.figure_features, mirror, hints.shapes_each, added_shapes)
+    if not has_sides(selection):
         return None
 
-    real = _numbered(look_again(lens, [s for s in sightings if s.real_odds > 0], mirror.fold))
-    views, doubts = _look_closer(real, hints.closer, lens, survey, mirror.fold)
-    shots = tuple(as_shot(sighting, mirror, shot_id) for shot_id, sighting in real.items())
+    reader = PatchReader(photo, framing.sheet_map, framing.in_view(), selection.shapes)
+    if not shapely.contains_xy(reader.in_view, added_dots).all():
+        raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
+    evidence.candidates = weigh(find_candidates(reader, layout.blots, mirror, added_dots), selection.inks, area, fold)
+    found, maybes = select_shots(evidence.candidates)
+    if not is_game(segmentation, layout, selection, found, playable):
+        return None
+
+    numbered = _numbered(measure_close_calls(reader, found, mirror.fold))
+    views, doubts = _look_closer(numbered, hints.closer, reader, segmentation, mirror.fold)
+    shots = tuple(as_shot(candidate, mirror, shot_id) for shot_id, candidate in numbered.items())
     if has_second_sheet(photo, framing):
         doubts.append(SECOND_SHEET)
-    dot_inks = {player: [s.ink for s in real.values() if s.by == player] for player in PLAYERS}
+    dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}
+    first_maybe = len(selection.maybe_shapes) + 1
     return replace(
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),
         fold=fold,
-        shapes=retrace(shapes, [s.mark for s in real.values()]),
+        shapes=retrace(selection.shapes, [shot.mark for shot in numbered.values()]),
+        maybe_shapes=selection.maybe_shapes,
         shots=shots,
-        maybe_shots=tuple(as_shot(s, mirror, f"maybe{i}") for i, s in enumerate(sightings) if s.real_odds <= 0),
-        pens=name_pens(dot_inks, shape_inks) if has_colour(survey.flat) else {},
-        doubts=(*photo_faults(survey, framing, playable, shapes, shots), *doubts),
-        added_ids=tuple(shot_id for shot_id, sighting in real.items() if sighting.added),
+        maybe_shots=tuple(as_shot(maybe, mirror, f"maybe{n}") for n, maybe in enumerate(maybes, first_maybe)),
+        pens=name_pens(dot_inks, selection.inks) if has_colour(segmentation.flat) else {},
+        doubts=(*photo_faults(segmentation, framing, playable, selection.shapes, shots), *doubts),
+        added_ids=(*(shot_id for shot_id, shot in numbered.items() if shot.added), *selection.added_ids),
         closer=views,
     )
 
 
-def _numbered(sightings: list[Sighting]) -> dict[str, Sighting]:
+def _numbered(candidates: list[ShotCandidate]) -> dict[str, ShotCandidate]:
     """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
-    found = sorted((s for s in sightings if not s.added), key=lambda s: point(s.mark.centre_mm)[::-1])
-    ordered = found + [s for s in sightings if s.added]
+    found = sorted((s for s in candidates if not s.added), key=lambda s: point(s.mark.centre_mm)[::-1])
+    ordered = found + [s for s in candidates if s.added]
     return {
-        f"{player.lower()}{number}": sighting
+        f"{player.lower()}{number}": candidate
         for player in PLAYERS
-        for number, sighting in enumerate((s for s in ordered if s.by == player), 1)
+        for number, candidate in enumerate((s for s in ordered if s.by == player), 1)
     }
 
 
 def _look_closer(
-    shots: dict[str, Sighting], photos: tuple[Photo, ...], lens: Lens, survey: Survey, fold: Fold
+    shots: dict[str, ShotCandidate],
+    photos: tuple[Photo, ...],
+    reader: PatchReader,
+    segmentation: Segmentation,
+    fold: Fold,
 ) -> tuple[tuple[CloserView, ...], list[Doubt]]:
     """Measure again, in place, the shots that the nearer photos show."""
     views, doubts = [], []
     for photo in photos:
-        closer = closer_lens(photo, lens, survey)
-        seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, lens, closer, fold))}
+        closer = closer_reader(photo, reader, segmentation)
+        seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, reader, closer, fold))}
         shots.update(seen)
         if closer and seen:
             views.append(CloserView(photo, closer.sheet_map, tuple(seen)))
@@ -147,8 +190,8 @@ def _look_closer(
     return tuple(views), doubts
 
 
-def _strays(blots: Blots, survey: Survey, reading: Reading) -> tuple[Blot, ...]:
-    centres = reading.sheet_map.to_mm(survey.sheet_map.to_px(blots.centres_mm[blots.beliefs > 0.6]))
+def _strays(blots: Blots, segmentation: Segmentation, reading: Reading) -> tuple[Blot, ...]:
+    centres = reading.sheet_map.to_mm(segmentation.sheet_map.to_px(blots.centres_mm[blots.beliefs > 0.6]))
     used = np.reshape([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)], (-1, 2))
     free = np.linalg.norm(centres[:, None] - used, axis=2).min(1, initial=np.inf) > 2 * STRAY_RADIUS_MM
     return tuple(Blot.disc(point(centre), STRAY_RADIUS_MM) for centre in centres[free])

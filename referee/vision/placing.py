@@ -13,8 +13,8 @@ from referee.arrays import Array, Image
 from referee.photo import Photo
 from referee.sheetmap import project, resample
 from referee.vision.framing import box_corners
-from referee.vision.ink import estimate_paper, even_light, strengths
-from referee.vision.survey import Survey
+from referee.vision.ink.density import estimate_paper, even_light, strengths
+from referee.vision.ink.segmentation import Segmentation
 
 SPANS_MM = 22 * 1.14 ** np.arange(18)  # that the nearer photo's shorter side may cover: 22 to 200 mm
 TURNS = np.arange(0, 360, 10)
@@ -93,17 +93,17 @@ def _refine(near: Image, sheet: Image, guess: Array) -> tuple[float, Array]:
     return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9)), guess
 
 
-def place_photo(photo: Photo, survey: Survey) -> Array | None:
-    """The homography from a nearer photo's pixels to the survey's millimetres, or None if no one place fits."""
+def place_photo(photo: Photo, segmentation: Segmentation) -> Array | None:
+    """The homography from a nearer photo's pixels to the segmentation's millimetres, or None if no one place fits."""
     step = min(photo.size_px) / SIDE_PX
     size = np.minimum(np.round(np.array(photo.size_px) / step), 2 * SIDE_PX).astype(int)
     shift = (np.array(photo.size_px) - size * step + step - 1) / 2
     to_px = np.array([[step, 0, shift[0]], [0, step, shift[1]], [0, 0, 1]])
     small = resample(photo, to_px, (int(size[0]), int(size[1])))
-    near, sheet = _ink_on_paper(small), _ink(survey.even)
+    near, sheet = _ink_on_paper(small), _ink(segmentation.even)
     corners, fits = box_corners(0, 0, *size), []
     tried: list[Array] = []
-    for _, guess in sorted(_guesses(near.mean(2), sheet.mean(2), survey.px_per_mm), key=lambda pair: -pair[0]):
+    for _, guess in sorted(_guesses(near.mean(2), sheet.mean(2), segmentation.px_per_mm), key=lambda pair: -pair[0]):
         lands = project(guess, corners)
         if all(np.abs(lands - other).max() > 0.2 * np.ptp(lands, axis=0).max() for other in tried):
             tried.append(lands)
@@ -113,8 +113,10 @@ def place_photo(photo: Photo, survey: Survey) -> Array | None:
     likeness, best = max(fits, key=lambda fit: fit[0])
     inner = (corners + corners.mean(0)) / 2
     elsewhere = [
-        like for like, fit in fits if np.abs(project(fit, inner) - project(best, inner)).max() > 4 * survey.px_per_mm
+        like
+        for like, fit in fits
+        if np.abs(project(fit, inner) - project(best, inner)).max() > 4 * segmentation.px_per_mm
     ]
     if likeness < LEAST_LIKENESS or 1 - max(elsewhere, default=0) < LEAD * (1 - likeness):
         return None
-    return np.asarray(survey.to_mm @ best @ np.linalg.inv(to_px))
+    return np.asarray(segmentation.to_mm @ best @ np.linalg.inv(to_px))

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from referee.game.board import Doubt, Shape, Shot
 from referee.vision.framing import Framing
 from referee.vision.hidden import cut_by_edge, out_of_picture, under_glare, under_things
-from referee.vision.survey import Survey
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import ring
 
 LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint mark is lost
@@ -44,18 +44,18 @@ def resolution(framing: Framing, region: BaseGeometry) -> float:
     return min((framing.sheet_map.px_per_mm(corner) for corner in corners), default=np.inf)
 
 
-def blur_mm(survey: Survey) -> float:
+def blur_mm(segmentation: Segmentation) -> float:
     """How blurred the ink is, from how much its steepest edges flatten when it is blurred a little more."""
-    extra_px, grey = 2.0, cv2.cvtColor(survey.even, cv2.COLOR_BGR2GRAY)
+    extra_px, grey = 2.0, cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY)
     slopes = []
     for picture in (grey, cv2.GaussianBlur(grey, (0, 0), extra_px)):
         slope = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-        inked = slope[survey.line > 0.3]
+        inked = slope[segmentation.line > 0.3]
         slopes.append(
             float(np.percentile(inked, 80)) if inked.size > 100 else float(np.percentile(slope[::2, ::2], 99.7))
         )
     # The slope of a thin line falls with the square of its width.
-    return float(extra_px / np.sqrt(max(slopes[0] / max(slopes[1], 1) - 1, 0.05)) / survey.px_per_mm)
+    return float(extra_px / np.sqrt(max(slopes[0] / max(slopes[1], 1) - 1, 0.05)) / segmentation.px_per_mm)
 
 
 def _where(region: BaseGeometry, framing: Framing) -> str:
@@ -69,7 +69,7 @@ def _could_hide(region: BaseGeometry, playable: BaseGeometry, play: BaseGeometry
 
 
 def photo_faults(
-    survey: Survey, framing: Framing, playable: BaseGeometry, shapes: Sequence[Shape], shots: Sequence[Shot]
+    segmentation: Segmentation, framing: Framing, playable: BaseGeometry, shapes: Sequence[Shape], shots: Sequence[Shot]
 ) -> Iterator[Doubt]:
     """Faults of a photo of a game."""
     blots = [blot for shot in shots for blot in (shot.dot, shot.mark)]
@@ -77,7 +77,7 @@ def photo_faults(
     play = shapely.GeometryCollection([drawn, shapely.MultiPoint([blot.centre_mm for blot in blots])])
     if (px_per_mm := resolution(framing, play)) < LEAST_PX_PER_MM:
         yield Doubt("too-far", TOO_FAR.format(px_per_mm))
-    elif blur_mm(survey) > MOST_BLUR_MM:
+    elif blur_mm(segmentation) > MOST_BLUR_MM:
         yield Doubt("blurred", BLURRED)
     unseen = sum(not shot.mark.seen for shot in shots)
     if unseen >= max(4, MOST_UNSEEN * len(shots)):
@@ -85,8 +85,8 @@ def photo_faults(
     inner = playable.buffer(-EDGE_ROOM_MM)
     seen = shapely.MultiPoint([blot.centre_mm for blot in blots if blot.seen])
     for code, message, regions in (
-        ("glare", GLARE, under_glare(survey, framing)),
-        ("covered", COVERED, under_things(survey, framing, drawn, seen)),
+        ("glare", GLARE, under_glare(segmentation, framing)),
+        ("covered", COVERED, under_things(segmentation, framing, drawn, seen)),
     ):
         for region in regions:
             if _could_hide(region, inner, play):
@@ -98,5 +98,5 @@ def photo_faults(
         if region.intersects(inner):
             message = OUT_OF_FRAME.format(_where(region, framing))
             yield Doubt("out-of-frame", message, ring(region), _could_hide(region, inner, play))
-    for region in cut_by_edge(survey, framing) if framing.assumed else ():
+    for region in cut_by_edge(segmentation, framing) if framing.assumed else ():
         yield Doubt("out-of-frame", CUT_OFF.format(_where(region, framing)), ring(region))

@@ -5,20 +5,26 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import Player
+from referee.arrays import Image
+from referee.game.board import PLAYERS
 from referee.vision.framing import Framing
-from referee.vision.ink import PAPER
+from referee.vision.ink.density import PAPER
+from referee.vision.ink.pens import PALER
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.layout import LINE_ODDS, PLAIN_LINE, Layout
 from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resolution
-from referee.vision.shapes import SURE, Outline
-from referee.vision.shots import Sighting
-from referee.vision.survey import Survey
+from referee.vision.shapes.figures import Figure
+from referee.vision.shapes.pieces import SURE
+from referee.vision.shapes.selection import Selection
+from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.tracing import fill, point
 
 PROOF_SHOTS = 3  # so many plain pairs of a dot and a paler mark are no accident
+PROOF_ODDS = 3.0  # 95 in 100
 MOST_LEAD = 10  # shots, beyond two for each of the opponent's; more is a printed pattern
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board
+RULING_MM, RULED_SHARE = 10, 0.85  # ruling leaves no wider gap, over so much of the sheet
 
 TOO_FAR = "No game was found, and the paper is very small in this picture. Move closer, or use the full-size photo."
 BLURRED = "No game was found, and the picture is blurred. Hold still, tap the sheet to focus, and take it again."
@@ -33,27 +39,30 @@ NO_FOLD = (
 )
 
 
-def has_sides(chosen: dict[Player, list[Outline]]) -> bool:
-    """Whether each half has a shape beyond doubt."""
-    return all(any(outline.belief > SURE for outline in half) for half in chosen.values())
+def has_sides(selection: Selection) -> bool:
+    """Whether each half has a shape whose line is beyond doubt."""
+    pairs = zip(selection.shapes, selection.figures, strict=True)
+    return len({shape.owner for shape, figure in pairs if figure.belief > SURE}) == len(PLAYERS)
+
+
+def _is_proof(shot: ShotCandidate, *, drawn: bool) -> bool:
+    """A plain dot and its mark. With no drawn fold the mark must be paler, since a diagram may be symmetrical."""
+    paler = shot.mark.ink.sum() < PALER * shot.dot.ink.sum()
+    return bool(min(shot.real_odds, shot.seen_odds) > PROOF_ODDS and (drawn or paler))
 
 
 def is_game(
-    survey: Survey,
-    layout: Layout,
-    chosen: dict[Player, list[Outline]],
-    sightings: list[Sighting],
-    playable: BaseGeometry,
+    segmentation: Segmentation, layout: Layout, selection: Selection, shots: list[ShotCandidate], playable: BaseGeometry
 ) -> bool:
     """Whether the shots, or else a fold with a like set of shapes on either side, show a game."""
     if np.isinf(layout.odds):  # people gave the fold
         return True
-    fired = sorted(sum(s.real_odds > 0 and s.side == side for s in sightings) for side in (0, 1))
+    fired = sorted(sum(shot.by == player for shot in shots) for player in PLAYERS)
     if fired[1] > MOST_LEAD + 2 * fired[0]:
         return False
-    drawn, counts = layout.shown > PLAIN_LINE, sorted(len(half) for half in chosen.values())
-    plain = (s for s in sightings if s.paired and min(s.real_odds, s.seen_odds) > 4)
-    proofs = sum(drawn or sighting.is_paler_at_mark() for sighting in plain)
+    counts = sorted(sum(shape.owner == player for shape in selection.shapes) for player in PLAYERS)
+    drawn = layout.shown > PLAIN_LINE
+    proofs = sum(_is_proof(shot, drawn=drawn) for shot in shots)
     if proofs >= PROOF_SHOTS - drawn and proofs >= 0.1 * (layout.blots.beliefs > 0.5).sum():
         return True
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM
@@ -61,19 +70,28 @@ def is_game(
     if not (central and folded and counts[1] - counts[0] <= (counts[1] + 2) // 4):
         return False
     rings = [shapely.get_coordinates(part) for part in shapely.get_parts(playable.buffer(-5)) if part.area]
-    bold = (cv2.cvtColor(survey.even, cv2.COLOR_BGR2GRAY) < 0.6 * PAPER) & (
-        fill(rings, survey.to_mm, survey.even.shape) > 0
+    bold = (cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY) < 0.6 * PAPER) & (
+        fill(rings, segmentation.to_mm, segmentation.even.shape) > 0
     )
-    known = np.maximum(np.maximum(survey.line, survey.inside), cv2.resize(survey.fold, survey.line.shape[::-1])) > 0.3
-    return bool((bold & ~known).sum() < MOST_OTHER_INK * (survey.line > 0.5).sum())
+    lines = np.maximum(segmentation.line, segmentation.strokes)
+    known = np.maximum(np.maximum(lines, segmentation.inside), cv2.resize(segmentation.fold, lines.shape[::-1])) > 0.3
+    return bool((bold & ~known & ~_ruling(segmentation, bold)).sum() < MOST_OTHER_INK * (lines > 0.5).sum())
 
 
-def why_no_game(survey: Survey, framing: Framing, outlines: list[Outline]) -> str:
+def _ruling(segmentation: Segmentation, bold: Image) -> Image:
+    """Print that runs all over the sheet, as a grid does. A form's print leaves blank spaces."""
+    printed = cv2.resize(segmentation.printed, bold.shape[::-1]) > 0.5
+    reach = round(RULING_MM * segmentation.px_per_mm)
+    near_print = cv2.dilate(printed.view(np.uint8), np.ones((reach, reach), np.uint8))
+    return np.asarray(printed & (near_print.mean() > RULED_SHARE))
+
+
+def why_no_game(segmentation: Segmentation, framing: Framing, figures: list[Figure]) -> str:
     """The likeliest cause, with what to try."""
     if resolution(framing, framing.in_view()) < LEAST_PX_PER_MM:
         return TOO_FAR
-    if outlines and blur_mm(survey) > MOST_BLUR_MM:
+    if figures and blur_mm(segmentation) > MOST_BLUR_MM:
         return BLURRED
-    if framing.own_board and sum(outline.belief > SURE for outline in outlines) < 2:
+    if framing.own_board and sum(figure.belief > SURE for figure in figures) < 2:
         return BLANK_BOARD
-    return NO_FOLD if outlines else NO_SHAPES
+    return NO_FOLD if figures else NO_SHAPES

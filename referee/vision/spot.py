@@ -11,13 +11,15 @@ from referee.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.photo import Photo
 from referee.reading import NO_HINTS, Hints, SpotReading
-from referee.vision.blots import find_blots
 from referee.vision.framing import LONGEST_MM, Framing, frame_photo, frame_picture
-from referee.vision.lens import Lens
-from referee.vision.measure import retrace
-from referee.vision.shapes import USUAL_LINE_MM, Outline, find_outlines
-from referee.vision.shots import seen_blot
-from referee.vision.survey import survey_sheet
+from referee.vision.ink.leftovers import find_leftovers
+from referee.vision.ink.segmentation import segment_sheet
+from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
+from referee.vision.shapes.pieces import USUAL_LINE_MM
+from referee.vision.shots.blots import find_blots
+from referee.vision.shots.candidates import seen_blot
+from referee.vision.shots.measure import retrace
+from referee.vision.shots.patches import PatchReader
 
 SPANS_MM = (25, 40, 65, 105, 170)  # that a close-up's shorter side may cover
 POINTING_MM = 2.5  # a finger on a screen is this far out
@@ -30,25 +32,26 @@ BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit
 class _Find:
     framing: Framing
     mark_mm: Points
+    width_mm: float
     dot_chance: float
-    outline: Outline
+    figure: Figure
     belief: float
 
 
 def _find(photo: Photo, framing: Framing, spot_px: Point) -> _Find | None:
-    survey = survey_sheet(photo, framing)
-    blots, outlines = find_blots(survey), find_outlines(survey)
-    if not len(blots) or not outlines:
+    segmentation = segment_sheet(photo, framing)
+    leftovers = find_leftovers(segmentation)
+    blots, figures = find_blots(segmentation, leftovers), plain_figures(find_drawings(segmentation, leftovers))
+    if not len(blots) or not figures:
         return None
     apart = np.linalg.norm(blots.centres_mm - framing.sheet_map.to_mm(spot_px), axis=1)
     beliefs = blots.beliefs * np.exp(-0.5 * (apart / POINTING_MM) ** 2)
     mark = blots.centres_mm[beliefs.argmax()]
-    outline = min(
-        outlines, key=lambda outline: outline.inside.distance(shapely.Point(mark)) + 10 * (1 - outline.belief)
-    )
-    usual = np.exp(-0.5 * np.log(outline.line_mm / USUAL_LINE_MM) ** 2)
-    belief = float(beliefs.max() * outline.belief * usual)
-    return _Find(framing, mark, float(blots.dot_chances[beliefs.argmax()]), outline, belief) if belief > 0.1 else None
+    figure = min(figures, key=lambda figure: figure.extent.distance(shapely.Point(mark)) + 10 * (1 - figure.belief))
+    usual = np.exp(-0.5 * np.log(figure.line_mm / USUAL_LINE_MM) ** 2)
+    belief = float(beliefs.max() * figure.belief * usual)
+    width_mm, dot_chance = (float(each[beliefs.argmax()]) for each in (blots.widths_mm, blots.dot_chances))
+    return _Find(framing, mark, width_mm, dot_chance, figure, belief) if belief > 0.1 else None
 
 
 def _guessed_framings(picture_px: Points) -> Iterator[Framing]:
@@ -57,13 +60,15 @@ def _guessed_framings(picture_px: Points) -> Iterator[Framing]:
 
 
 def _measure(photo: Photo, find: _Find) -> SpotReading | None:
-    framing, shape = find.framing, find.outline.as_shape("A", 1)
-    lens = Lens(photo, framing.sheet_map, framing.in_view(), [shape])
-    (look,) = lens.look([(lens.cut(find.mark_mm, None), lens.cut(np.full(2, -1e6), None))], turns=4)
-    if (mark := seen_blot(look)) is None:
+    framing, shape = find.framing, find.figure.as_shape("A", "A1")
+    reader = PatchReader(photo, framing.sheet_map, framing.in_view(), [shape])
+    (prediction,) = reader.predict(
+        [(reader.cut(find.mark_mm, None, find.width_mm), reader.cut(np.full(2, -1e6), None))], turns=4
+    )
+    if (mark := seen_blot(prediction)) is None:
         return None
     doubts = (BOLD,) if find.dot_chance > 0.9 else ()
-    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [look])[0], mark, doubts)
+    return SpotReading(framing.sheet_map, framing.size_mm, retrace([shape], [prediction])[0], mark, doubts)
 
 
 def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotReading:

@@ -7,11 +7,11 @@ import shapely
 from calibration.render.paint import cover
 from referee.game.board import Fold
 from referee.sheetmap import SheetMap, grid_to_mm
-from referee.vision.blots import Blots
+from referee.vision.shots.blots import Blots
 from referee.vision.framing import box_corners, homography
-from referee.vision.ink import PAPER, density, estimate_paper, even_light
-from referee.vision.mirror import pair_blots
-from referee.vision.pens import name_ink, odds_by_colour
+from referee.vision.ink.density import PAPER, density, estimate_paper, even_light
+from referee.vision.shots.mirror import pair_blots
+from referee.vision.ink.pens import name_ink, odds_by_colour
 from referee.vision.tracing import trace
 
 FOLD = Fold((0, 148.5), (210, 148.5))

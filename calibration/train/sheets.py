@@ -1,4 +1,4 @@
-"""Small, busy sheets to learn from, and the answers that go with them."""
+"""Small, busy sheets to learn from, and the means to cut examples from them."""
 
 from dataclasses import replace
 
@@ -8,9 +8,9 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from calibration.render import mix
-from calibration.render.clutter import WORDS, add_clutter, write
-from calibration.render.hand import lettering, wobble
+from calibration.render import folk_mix
+from calibration.render.clutter import add_clutter, write
+from calibration.render.hand import WORDS, lettering, wobble
 from calibration.render.light import develop, illuminate
 from calibration.render.noise import heading, pick
 from calibration.render.paint import cover, paint
@@ -25,26 +25,34 @@ from referee.sheetmap import project
 
 TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.
-STRESSED = {"crossed-out": 0.1, "scribbled-out": 0.04, "gaps": 0.1, "doodles": 0.08, "odd-shapes": 0.15,
-            "punched": 0.12, "ghosts": 0.1, "touching": 0.1, "on-a-mark": 0.1, "no-transfer": 0.15,
-            "one-pen": 0.08, "dotted": 0.06,
-            "fingers": 0.35, "pens-beside": 0.12, "covered": 0.08}  # fmt: skip
+STRESSED = {"roving": 0.85, "crossed-out": 0.1, "scribbled-out": 0.03, "gaps": 0.1, "doodles": 0.04, "odd-shapes": 0.15,
+            "punched": 0.06, "ghosts": 0.06, "touching": 0.08, "on-a-mark": 0.1, "no-transfer": 0.13,
+            "one-pen": 0.05, "re-inked": 0.02, "fingers": 0.15, "pens-beside": 0.06, "covered": 0.05}  # fmt: skip
+# On so busy a sheet, several of these together leave nothing that could be read.
+CLUTTER = {"ringed", "numbered", "spent-dots", "hatched", "blacked-out", "blasts", "scribbled-out", "crossed-out"}
+SIZE_MM = (166, 174)
+ONLY_ROUND_DOTS = 0.15  # the share of sheets with none of people's habits
 
 
-def busy_sheet(rng: Generator, size_mm: tuple[float, float], shapes: int, shots: int, grazing: float) -> Scene:
+def busy_sheet(rng: Generator) -> Scene:
     """A crowded game under several conditions, with things on it that only look like play."""
-    tags = mix(int(rng.integers(2**31)), trouble=1.3) | {
-        tag for tag, chance in STRESSED.items() if rng.random() < chance
-    }
-    scene = lay_sheet(rng, tags - {"void"}, size_mm)
-    if rng.random() < 0.15:
+    folk = rng.random() > ONLY_ROUND_DOTS
+    tags = folk_mix(int(rng.integers(2**31)), habit=1.0 * folk, trouble=0.6 if folk else 1.3, real=folk)
+    tags |= {tag for tag, chance in STRESSED.items() if rng.random() < chance}
+    tags -= set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15) :])
+    scene = lay_sheet(rng, tags - {"void"}, SIZE_MM)
+    shapes, shots = (
+        int(rng.integers(4, 10)),
+        int(rng.integers(*(12, 28) if tags & {"ringed", "big-dots"} else (18, 46))),
+    )
+    if rng.random() < 0.1:
         wider = rng.uniform(1.1, 1.5)
         scene.pens = (replace(scene.pens[0], width_mm=scene.pens[0].width_mm * wider), scene.pens[1])
     draw_shapes(rng, scene, shapes, (3, 14) if rng.random() < 0.2 else (12, 48) if rng.random() < 0.2 else (7, 24))
     if scene.shapes:
-        play(rng, scene, shots, grazing=grazing, to_the_end=False)
+        play(rng, scene, shots, grazing=0.42, to_the_end=False)
     add_clutter(rng, scene)
-    for _ in range(rng.integers(4)):
+    for _ in range(rng.integers(3)):
         write(rng, scene)
     _add_lookalikes(rng, scene)
     return scene
@@ -61,23 +69,25 @@ def _add_lookalikes(rng: Generator, scene: Scene) -> None:
             words = " ".join(pick(rng, WORDS) for _ in range(6))
             strokes = lettering(words, font, height, top + np.array([0, row * height * 1.9]), 0)
             scene.ink.append(Ink(tuple(strokes), printer(0.12, height * 0.13)))
-    if rng.random() < 0.3:  # a title in a heavy face
+    if rng.random() < 0.2:  # a title in a heavy face
         height, place = rng.uniform(3, 8), rng.uniform(0, scene.size_mm)
         title = lettering(pick(rng, WORDS), pick(rng, ("futural", "scripts")), height, place, np.pi * rng.integers(2))
-        scene.ink.append(Ink(tuple(title), replace(pick(rng, scene.pens), width_mm=height * rng.uniform(0.1, 0.2))))
+        heavy = replace(pick(rng, scene.pens), width_mm=height * rng.uniform(0.1, 0.2))
+        scene.ink.append(Ink(tuple(title), heavy, part="annotation"))
     for _ in range(rng.integers(3)):  # stray strokes and open curves
         turns = rng.uniform(0, 7) + np.linspace(0, pick(rng, (0.05, 0.05, 1, 2.5)), 12)
         stroke = np.cumsum(heading(turns) * rng.uniform(0.4, 4), 0) + rng.uniform(0, scene.size_mm)
-        scene.ink.append(Ink((wobble(rng, stroke),), pick(rng, scene.pens)))
+        scene.ink.append(Ink((wobble(rng, stroke),), pick(rng, scene.pens), part="annotation"))
     for shape in scene.shapes:
         luck, blots = rng.random(), (blot for shot in scene.shots for blot in (shot.dot, shot.mark))
-        if luck < 0.25 and shape.outline.area < 500 and not any(shape.outline.intersects(blot) for blot in blots):
+        if luck < 0.2 and 75 < shape.outline.area < 500 and not any(shape.outline.intersects(blot) for blot in blots):
             body = (shapely.get_coordinates(shape.outline),)  # coloured in
-            scene.ink.append(Ink(body, shape.ink.pen, rng.uniform(0.7, 1.1), filled=True, patchy=0.1))
-        elif luck > 0.92:  # named or numbered
+            scene.ink.append(Ink(body, shape.ink.pen, rng.uniform(0.7, 1.1), filled=True, patchy=0.1, part="shape"))
+        elif luck > 0.95:  # named or numbered
             label = pick(rng, (*WORDS[:16], *"12345678"))
             height = min(6, np.sqrt(shape.outline.area) / (len(label) + 2))
-            scene.ink.append(Ink(tuple(lettering(label, "futural", height, centre(shape.outline), 0)), shape.ink.pen))
+            strokes = lettering(label, "futural", height, centre(shape.outline), 0)
+            scene.ink.append(Ink(tuple(strokes), shape.ink.pen, part="annotation"))
 
 
 def scan(rng: Generator, scene: Scene, px_per_mm: float, things: list[Thing]) -> tuple[Photo, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from referee.arrays import Array
 
-_LOCKS = {"survey": threading.Lock(), "lens": threading.Lock()}  # a network keeps its working memory between calls
+_LOCKS = {"sheet": threading.Lock(), "patch": threading.Lock()}  # a network keeps its working memory between calls
 
 
 @cache
@@ -34,10 +34,8 @@ def unpack(planes: Array) -> Array:
     return woven
 
 
-def chance(log_odds: Array | float) -> Array:
-    """From log odds to a probability."""
-    if np.size(log_odds) < 1000:
-        return np.asarray(0.5 + 0.5 * np.tanh(0.5 * np.asarray(log_odds)))
+def chances(log_odds: Array) -> Array:
+    """A network's maps as probabilities."""
     values = np.negative(log_odds).reshape(-1, np.shape(log_odds)[-1])
     np.minimum(values, 30, out=values)  # in place, since a sheet's maps are millions of numbers
     cv2.exp(values, values)

@@ -19,19 +19,25 @@ from referee.arrays import Array, Image, Points
 from referee.game.board import Fold, Shape
 from referee.photo import Photo
 from referee.sheetmap import SheetMap, resample
-from referee.vision import nets
-from referee.vision.ink import PAPER, density, even_patch, strengths
+from referee.vision import networks
+from referee.vision.ink.density import PAPER, density, even_patch, strengths
 from referee.vision.tracing import fill, shifted, trace
 
 SIDE_PX, PX_PER_MM = 64, 8
+FITS_MM = 4.4  # a wider blot is seen from further off, so that its patch shows what lies round it
 BATCH = 4  # patches go to the network in batches of one size, which spares it planning its memory again
 MARK_SHARE = 0.87  # of its dot's width
 INFERRED_MM = 0.3  # the vagueness of a blot that the network did not see
 REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
 # Steps through a patch's rows and columns. Averaged over, the first two make a mirrored photo give the same.
 TURNS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
-GLANCE_PX, GLANCE_ODDS = 18, 8.0
+PLAIN_MARK = np.array([-8.0, -8.0, 0.0, -8.0, -8.0])  # the votes for a mark that needs no network
 _AWAY_PX = np.hypot(*(np.mgrid[:SIDE_PX, :SIDE_PX] - (SIDE_PX - 1) / 2))
+
+
+def patch_scale(width_mm: float) -> float:
+    """The pixels to a millimetre at which a blot of this width is looked at."""
+    return PX_PER_MM * min(1.0, FITS_MM / max(width_mm, 0.1))
 
 
 class Vote(IntEnum):
@@ -58,7 +64,7 @@ class Patch:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Prediction:
     """What the network made of a patch, beside its partner."""
 
     patch: Patch
@@ -80,7 +86,8 @@ class Look:
         rows, columns = slice(max(top - 1, 0), top + height + 1), slice(max(left - 1, 0), left + width + 1)
         regions = trace(self.blot[rows, columns], shifted(self.patch.to_mm, columns.start, rows.start), level)
         middle = shapely.Point(self.patch.middle_mm)
-        return next((region for region in regions if region.distance(middle) < REACH_MM), None)
+        reach_mm = REACH_MM * PX_PER_MM / self.px_per_mm
+        return next((region for region in regions if region.distance(middle) < reach_mm), None)
 
     @cached_property
     def centre_mm(self) -> Points:
@@ -92,27 +99,16 @@ class Look:
         """Of a disc as large as the blot."""
         return 0.0 if self.region is None else 2 * math.sqrt(self.region.area / math.pi)
 
-    def of_dot(self, patch: Patch) -> "Look":
-        """What this look at a plain mark says of its dot, which is the same blot, mirrored and a little larger."""
-        grow = cv2.getRotationMatrix2D(((SIDE_PX - 1) / 2,) * 2, 0, 1 / MARK_SHARE)
-        return Look(patch, cv2.warpAffine(self.blot, grow, self.blot.shape), None, self.votes[SWAPPED])
-
     def shows_mark(self) -> bool:
         """Whether there is a blot here as well as at the partner's place."""
         return bool(np.logaddexp(self.votes[Vote.DOT_AND_MARK], self.votes[Vote.MARK_AND_DOT]) > np.log(0.5))
 
     @cached_property
     def ink(self) -> Array:
-        """The density of the blot's core."""
-        core = (self.blot >= 0.8 * self.blot.max()).view(np.uint8)
-        return density(np.array(cv2.mean(self.patch.even, core)[:3]))
-
-    def solid_mm(self) -> float:
-        """The width of the largest disc in the patch that is as dark as the blot."""
-        channel = int(self.ink.argmax())
-        dark = self.patch.even[..., channel] < PAPER * (0.4 + 0.6 * math.exp(-self.ink[channel]))
-        dark[[0, -1]] = dark[:, [0, -1]] = False
-        return 2 * float(cv2.distanceTransform(dark.view(np.uint8), cv2.DIST_L2, 5).max()) / self.px_per_mm
+        """The density of the darker third of the blot, since a ring or an X is mostly paper."""
+        pixels = self.patch.even[self.blot >= 0.7 * self.blot.max()]
+        order = np.argsort(pixels @ np.ones(3, np.uint16), kind="stable")
+        return density(pixels[order[: len(order) // 3 + 1]].mean(0))
 
     def vagueness_mm(self) -> float:
         """How wide the doubtful band is along the blot's edge and the outline, where the two are near each other."""
@@ -130,49 +126,53 @@ class Look:
         return math.hypot(*widths) / self.px_per_mm
 
 
-def glance(patch: Patch) -> Look:
-    """A look without the network, at a plain mark on bare paper: its edge is where it falls to half its strength."""
-    darkness = cv2.GaussianBlur(PAPER - cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.5)
-    strength = max(float(darkness[_AWAY_PX < 4].mean()), 1.0)
-    blot = np.clip(2 * darkness / strength - 0.5, 0, 1) * (_AWAY_PX < GLANCE_PX)
-    return Look(patch, blot, None, np.where(np.arange(len(Vote)) == Vote.MARK_AND_DOT, 0.0, -GLANCE_ODDS))
+def glance(patch: Patch, width_mm: float, votes: Array) -> Prediction:
+    """A plain blot on bare paper, without the network: one outline round the ink of at least half its strength."""
+    darkness = cv2.GaussianBlur(PAPER - cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2)
+    darkness *= (width_mm / 2 + 0.3) / math.hypot(*patch.to_mm[0, :2]) > _AWAY_PX
+    inked = cv2.findNonZero((darkness >= 0.45 * darkness.max()).view(np.uint8))
+    return Prediction(patch, cv2.fillConvexPoly(np.zeros_like(darkness), cv2.convexHull(inked), 1.0), None, votes)
 
 
 @dataclass(frozen=True, eq=False)
-class Lens:
+class PatchReader:
     """One photo of a sheet, and what is known of the sheet so far."""
 
     photo: Photo
     sheet_map: SheetMap
     in_view: shapely.Polygon
     shapes: Sequence[Shape]
-    px_per_mm: float = PX_PER_MM
 
     @cached_property
     def lines(self) -> BaseGeometry:
-        """The inner edges of all the shapes' outlines."""
-        lines = shapely.MultiLineString([(*ring, ring[0]) for shape in self.shapes for ring in shape.inside_mm])
+        """The inner edges of all the shapes' outlines, and the lines that hang on them."""
+        edges = [(*ring, ring[0]) for shape in self.shapes for ring in shape.inside_mm]
+        lines = shapely.MultiLineString(edges + [stroke for shape in self.shapes for stroke in shape.strokes_mm])
         shapely.prepare(lines)
         return lines
 
-    def cut(self, centre_mm: Points, fold: Fold | None) -> Patch:
-        """The patch at a point. Its rows run away from the fold, so that patches on the two halves match."""
+    @cached_property
+    def _rings(self) -> list[Points]:
+        return [np.array(ring) for shape in self.shapes for ring in shape.inside_mm]
+
+    def cut(self, centre_mm: Points, fold: Fold | None, width_mm: float = 0.0) -> Patch:
+        """The patch for a blot at a point. Its rows run away from the fold, so that patches on the two halves match."""
         (nx, ny), side = (
             (fold.normal, np.sign(fold.offset_mm((centre_mm[0], centre_mm[1]))) or 1) if fold else ((0, 1), 1)
         )
-        linear = np.array([[ny, nx * side], [-nx, ny * side]]) / self.px_per_mm
+        linear = np.array([[ny, nx * side], [-nx, ny * side]]) / patch_scale(width_mm)
         to_mm = np.vstack([np.c_[linear, centre_mm - linear.sum(1) * (SIDE_PX - 1) / 2], [0, 0, 1]])
         if not shapely.contains_xy(self.in_view, *centre_mm):
             return Patch(to_mm, np.full((SIDE_PX, SIDE_PX, 3), PAPER, np.uint8), centre_mm, in_view=False)
         pixels = resample(self.photo, self.sheet_map.plane_at(centre_mm) @ to_mm, (SIDE_PX, SIDE_PX))
         return Patch(to_mm, even_patch(pixels), centre_mm, in_view=True)
 
-    def look(self, pairs: Sequence[tuple[Patch, Patch]], turns: int = 1) -> list[Look]:
-        """Look at the first patch of each pair."""
+    def predict(self, pairs: Sequence[tuple[Patch, Patch]], turns: int = 1) -> list[Prediction]:
+        """Run the network on the first patch of each pair."""
         if not pairs:
             return []
-        rings = [np.array(ring) for shape in self.shapes for ring in shape.inside_mm]
-        boxes = np.array([(ring.min(0) - 6, ring.max(0) + 6) for ring in rings]).reshape(-1, 2, 2)
+        rings = self._rings
+        boxes = np.array([(ring.min(0) - 11, ring.max(0) + 11) for ring in rings]).reshape(-1, 2, 2)
         stack = np.empty((len(pairs), 7, SIDE_PX, SIDE_PX), np.float32)
         for planes, (patch, partner) in zip(stack, pairs, strict=True):
             middle = patch.middle_mm
@@ -182,7 +182,9 @@ class Lens:
         turned_masks, turned_votes = _run(np.concatenate([_turn(stack, *turn) for turn in TURNS[:turns]]))
         masks = np.stack([_turn(part, *turn) for part, turn in zip(np.split(turned_masks, turns), TURNS, strict=False)])
         means, votes = masks.mean(0), np.mean(np.split(turned_votes, turns), axis=0)
-        return [Look(pair[0], mean[0], mean[1], vote) for pair, mean, vote in zip(pairs, means, votes, strict=True)]
+        return [
+            Prediction(pair[0], mean[0], mean[1], vote) for pair, mean, vote in zip(pairs, means, votes, strict=True)
+        ]
 
 
 def _turn(planes: Array, rows: int, columns: int) -> Array:
@@ -192,8 +194,8 @@ def _turn(planes: Array, rows: int, columns: int) -> Array:
 def _run(stack: Array) -> tuple[Array, Array]:
     batches = np.zeros((-(-len(stack) // BATCH), BATCH, *stack.shape[1:]), np.float32)
     batches.reshape(-1, *stack.shape[1:])[: len(stack)] = stack
-    outputs = [nets.run("lens", batch, ("maps", "votes")) for batch in batches]
+    outputs = [networks.run("patch", batch, ("maps", "votes")) for batch in batches]
     maps, votes = (np.concatenate(each)[: len(stack)] for each in zip(*outputs, strict=True))
     votes = votes[:, :, 3:5, 3:5].mean((2, 3))
-    masks = nets.unpack(nets.chance(maps).reshape(len(maps), 2, 4, *maps.shape[2:]))
+    masks = networks.unpack(networks.chances(maps).reshape(len(maps), 2, 4, *maps.shape[2:]))
     return masks, votes - np.logaddexp.reduce(votes, axis=1, keepdims=True)

@@ -11,8 +11,8 @@ import numpy as np
 
 from referee.arrays import Array, Points
 from referee.game.board import Fold
-from referee.vision.blots import Blots
-from referee.vision.ink import hue
+from referee.vision.ink.density import hue
+from referee.vision.shots.blots import Blots
 
 # Powers of the distance along and across the fold, in units of 100 mm, and the prior spread in mm of that term in
 # the residual along and across the fold. They allow for a crease off the line, a tent and a curl.
@@ -27,6 +27,7 @@ ROUGHNESS = np.array(
 )  # rival multiples of all those spreads: a flat sheet, a bent one, one with no edges
 ROUGHNESS_COST = np.array([0.0, 1.0, 3.0])  # in log odds
 SLIP_MM = 0.25  # the paper's slip from one fold to the next, with the error in a blot's centre
+WIDTH_SLIP = 0.07  # of a dot's width: a mark in streaks or crumbs has its centre so far from the dot's image
 CHANCE_PER_MM2 = 0.003  # how thickly unrelated blots lie where play is busy
 REACH_MM = 30
 LEAST_BELIEF = 0.25  # in the plainer blot of a pair; printed patterns are full of weak peaks that mirror each other
@@ -92,12 +93,12 @@ def _likeness(blots: Blots, first: Array, second: Array) -> Array:
 class _Search:
     """Several pairings, grown side by side."""
 
-    def __init__(self, pairs: Array, terms: Array, residuals: Points, odds: Array) -> None:
+    def __init__(self, pairs: Array, terms: Array, residuals: Points, odds: Array, slips_mm: Array) -> None:
         self.pairs, self.terms, self.residuals, self.odds = pairs, terms, residuals.T, odds
         spreads = np.r_[TERMS[:, 2:], np.full((len(BUMPS), 2), BUMP_MM)].T * ROUGHNESS[:, None, None]
         self.covariance = spreads[..., None] ** 2 * np.eye(spreads.shape[-1])
         self.weights = np.zeros_like(spreads)
-        self.variance = spreads**2 @ terms.T**2 + SLIP_MM**2
+        self.variance = spreads**2 @ terms.T**2 + slips_mm**2
         self.evidence = -ROUGHNESS_COST
         self.free = np.ones((len(ROUGHNESS), len(pairs)), bool)
         self.taken = np.zeros_like(self.free)
@@ -150,7 +151,8 @@ def pair_blots(blots: Blots, fold: Fold) -> Mirror:
     kept = np.argsort(2 * np.log1p(apart[near]) - odds, kind="stable")[:MOST_PAIRS]
     first, second = first[kept], second[kept]
     middles, residuals = (places[first] + places[second]) / 2, places[second] - places[first]
-    search = _Search(np.c_[first, second], _terms(middles), residuals, odds[kept])
+    slips = np.maximum(SLIP_MM, WIDTH_SLIP * (blots.widths_mm[first] + blots.widths_mm[second]) / 2)
+    search = _Search(np.c_[first, second], _terms(middles), residuals, odds[kept], slips)
     if len(kept):
         scores = search.scores()
         seeds = np.argsort(-scores, axis=1, kind="stable")[:, :SEEDS]

@@ -11,34 +11,34 @@ from torch import Tensor
 from torch.nn import functional
 
 from calibration.render.noise import field, pick
-from calibration.train import lens_set, survey_set
+from calibration.train import patch_examples, sheet_examples
 from calibration.train.network import UNet
 from referee.arrays import Array
-from referee.vision.ink import strengths
-from referee.vision.lens import SIDE_PX as LENS_PX
-from referee.vision.lens import Vote
+from referee.vision.ink.density import strengths
+from referee.vision.ink.segmentation import COARSE, FINE
+from referee.vision.shots.patches import SIDE_PX as PATCH_PX
+from referee.vision.shots.patches import Vote
 
-CROP_PX = 256
-# By the roles of the first and the second patch: the lens network's vote.
+CROP_PX = 224
+# By the roles of the first and the second patch: the patch network's vote.
 VOTES = {
-    (lens_set.NOTHING, lens_set.NOTHING): Vote.NOTHING,
-    (lens_set.DOT, lens_set.MARK): Vote.DOT_AND_MARK,
-    (lens_set.MARK, lens_set.DOT): Vote.MARK_AND_DOT,
-    (lens_set.DOT, lens_set.NO_MARK): Vote.DOT_ONLY,
-    (lens_set.NO_MARK, lens_set.DOT): Vote.ONLY_DOT,
+    (patch_examples.NOTHING, patch_examples.NOTHING): Vote.NOTHING,
+    (patch_examples.DOT, patch_examples.MARK): Vote.DOT_AND_MARK,
+    (patch_examples.MARK, patch_examples.DOT): Vote.MARK_AND_DOT,
+    (patch_examples.DOT, patch_examples.NO_MARK): Vote.DOT_ONLY,
+    (patch_examples.NO_MARK, patch_examples.DOT): Vote.ONLY_DOT,
 }
 
 
 @dataclass(frozen=True)
-class Course:
+class Objective:
     """How one network is trained."""
 
     build: Callable[[], UNet]
-    examples: Callable[[int], Array]
     losses: Callable[[UNet, Generator, list[Array]], dict[str, Tensor]]
     inputs: int
     steps: int
-    steps_per_sheet: int  # a fresh sheet joins the pool this often
+    steps_per_sheet: float  # a fresh sheet joins the pool this often
 
 
 def _turn(rng: Generator, planes: Array) -> Array:
@@ -64,43 +64,44 @@ def _miss(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
-def _survey_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+def _sheet_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
     crops = []
     for _ in range(4):
-        top, left = rng.integers(survey_set.SIDE_PX - CROP_PX + 1, size=2)
-        crops.append(_turn(rng, pick(rng, pool)[0, :, top : top + CROP_PX, left : left + CROP_PX]))
+        top, left = rng.integers(sheet_examples.SIDE_PX - CROP_PX + 1, size=2)
+        crops.append(_turn(rng, pick(rng, pool)[:, top : top + CROP_PX, left : left + CROP_PX]))
     (maps,) = network(_tensor([_recolour(rng, crop[None, :3])[0] for crop in crops]))
-    truth = torch.from_numpy(np.stack([crop[3:] for crop in crops])) / 255
-    fine_truth, coarse_truth = functional.pixel_unshuffle(truth[:, :4], 2), functional.avg_pool2d(truth[:, 4:], 2)
-    missed = _miss(maps, torch.cat([fine_truth, coarse_truth], 1))
-    inside, middle, line, peaks, dot, fold, crossed, covered = torch.split(missed, [4, 4, 4, 4, 1, 1, 1, 1], 1)
-    on_line, on_peak = fine_truth[:, 8:12], fine_truth[:, 12:].mean(1, keepdim=True)
-    return {
-        "inside": ((inside + 0.5 * middle) * (1 + 4 * on_line)).mean(),
-        "line": 2 * line.mean(),
-        "peaks": 25 * peaks.mean(),
-        "dot": 6 * (dot * on_peak).mean(),
-        "fold": 2 * fold.mean(),
-        "rest": 0.3 * crossed.mean() + 1.0 * covered.mean(),
-    }
+    fine = functional.pixel_unshuffle(torch.from_numpy(np.stack([crop[3 : 3 + len(FINE)] for crop in crops])), 2)
+    coarse = functional.avg_pool2d(torch.from_numpy(np.stack([crop[3 + len(FINE) :] for crop in crops])).float(), 2)
+    planes = (torch.cat([fine.float(), coarse], 1) / 255).contiguous(memory_format=torch.channels_last)
+    sizes = [4] * len(FINE) + [1] * len(COARSE)
+    truth = dict(zip(FINE + COARSE, torch.split(planes, sizes, 1), strict=True))
+    on_line, on_peak = truth["line"].mean(1, keepdim=True), truth["peaks"].mean(1, keepdim=True)
+    # An outline is hardest to tell where an annotation runs over it.
+    by_line = 1 + 4 * on_line + 2 * truth["annotation"]
+    emphasis = {"inside": by_line, "middle": 0.5 * by_line, "line": 2 + 3 * truth["annotation"], "peaks": 25.0,
+                "strokes": 4.0, "dots": 6 * on_peak, "widths": 12 * on_peak, "fold": 2.0, "crossed": 0.3,
+                "covered": 0.8, "aside": 0.7, "annotation": 0.8, "printed": 0.15, "ghost": 0.15}  # fmt: skip
+    weights = [torch.as_tensor(emphasis[name] / part.shape[1]).expand_as(part) for name, part in truth.items()]
+    missed = (_miss(maps, planes) * torch.cat(weights, 1).contiguous(memory_format=torch.channels_last)).mean((0, 2, 3))
+    return {name: part.sum() for name, part in zip(truth, torch.split(missed, sizes), strict=True)}
 
 
-def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+def _patch_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
     inputs: list[Array] = []
     truths, votes = [], []
     while len(inputs) < 32:
         if not len(sheet := pick(rng, pool)):
             continue
-        pair = sheet[rng.integers(len(sheet))].reshape(2, 6, lens_set.SIDE_PX, lens_set.SIDE_PX)
+        pair = sheet[rng.integers(len(sheet))].reshape(2, 6, patch_examples.SIDE_PX, patch_examples.SIDE_PX)
         # Mostly the mark comes first, since the margin is measured there. A place may be seen, or only predicted.
-        crops, room = [], (lens_set.SIDE_PX - LENS_PX) // 2
+        crops, room = [], (patch_examples.SIDE_PX - PATCH_PX) // 2
         for patch in pair[:: -1 if rng.random() < 0.7 else 1]:
             top, left = room + np.clip(np.round(rng.normal(0, pick(rng, (1, 1, 1.5, 4)), 2)), -room, room).astype(int)
-            crops.append(patch[:, top : top + LENS_PX, left : left + LENS_PX])
+            crops.append(patch[:, top : top + PATCH_PX, left : left + PATCH_PX])
         planes = _turn(rng, np.concatenate(crops))
         vague = cv2.GaussianBlur(planes[4].astype(np.float32) / 255, (0, 0), rng.uniform(1.5, 4))
         rough = vague > np.clip(0.5 + field(rng, vague.shape, 20) * pick(rng, (0.1, 0.2, 0.35)), 0.01, 0.99)
-        colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, LENS_PX, LENS_PX)
+        colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, PATCH_PX, PATCH_PX)
         vote = VOTES[planes[5, 0, 0], planes[11, 0, 0]]
         if rng.random() < 0.07 and vote != Vote.ONLY_DOT:  # the other place is out of the picture
             colours[3:], vote = 0, Vote.DOT_ONLY if vote == Vote.DOT_AND_MARK else vote
@@ -120,9 +121,9 @@ def _lens_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, 
     }
 
 
-COURSES = {
-    "survey": Course(
-        lambda: UNet(3, (16, 32, 48, 56), (2, 4), 20, 0), survey_set.examples, _survey_losses, 3, 14500, 9
+OBJECTIVES = {
+    "sheet": Objective(
+        lambda: UNet(3, (16, 32, 56, 80), (2, 4), 32, 4 * len(FINE) + len(COARSE), 0), _sheet_losses, 3, 15000, 12
     ),
-    "lens": Course(lambda: UNet(7, (24, 40, 56), (2,), 8, 5), lens_set.examples, _lens_losses, 7, 18000, 10),
+    "patch": Objective(lambda: UNet(7, (24, 40, 56), (2,), 24, 8, 5), _patch_losses, 7, 12000, 10),
 }

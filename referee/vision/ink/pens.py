@@ -7,12 +7,14 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.game.board import PLAYERS, Player
 from referee.reading import Pen
-from referee.vision.ink import hue
+from referee.vision.ink.density import hue
 
 DISTINCT = 0.11  # between hues: nearer than this, two inks are one pen
+TWO_PENS = 0.25  # between the hues of two single blots, which are noisier
+PALER = 0.7  # a mark has at most this share of its dot's ink
 SCATTER = 0.05  # of one pen's hue from dot to dot
-MOST_ODDS = 6.0  # colour is strong evidence, but a player may borrow a pen
-SHAPE_ODDS = 5.0  # that a player fires with the pen of their own shapes
+FURTHEST = 6.0  # a hue counts for no more than this, since a player may borrow a pen
+SHAPE_VOTES = 5.0  # a player fires with the pen of their own shapes: that counts as much as two plain shots
 GREY = 0.2  # saturation below which an ink has no colour
 PENCIL_LIGHTNESS = 0.3  # the core of a black pen's dot is darker
 HUES = (
@@ -40,19 +42,21 @@ def _two_hues(hues: Array, shape_hues: Array) -> Array | None:
     return pens if np.linalg.norm(pens[0] - pens[1]) > max(DISTINCT, 4 * scatter) else None
 
 
-def odds_by_colour(inks: Array, odds_for_a: Array, shape_inks: Array) -> Array:
-    """Log odds that A fired each shot, from its ink alone.
+def odds_by_colour(inks: Array, odds_for_a: Array, shape_inks: Array, plain: Array) -> Array:
+    """How far each ink is towards A's pen and away from B's, as a log likelihood ratio.
 
-    Which pen is A's is settled by all shots together (`odds_for_a`, from their looks) and by each half's shapes.
+    Which pen is A's is settled by the `plain` shots together (`odds_for_a`, from their looks) and by each half's shapes.
     """
     hues, shape_hues = hue(inks), hue(shape_inks)
-    if not len(inks) or (pens := _two_hues(hues, shape_hues)) is None:
+    if not plain.any() or (pens := _two_hues(hues[plain], shape_hues)) is None:
         return np.zeros(len(inks))
     gap = np.linalg.norm(pens[0] - pens[1])
     along = (hues - pens.mean(0)) @ (pens[0] - pens[1]) / gap
-    odds = np.clip(along * gap / max(SCATTER, gap / 5) ** 2, -MOST_ODDS, MOST_ODDS)
+    odds = np.clip(along * gap / max(SCATTER, gap / 5) ** 2, -FURTHEST, FURTHEST)
     by_shapes = np.clip((shape_hues[0] - shape_hues[1]) @ (pens[0] - pens[1]) / gap**2, -1, 1)
-    first_is_a = np.tanh(odds) @ np.clip(odds_for_a, -3, 3) + SHAPE_ODDS * by_shapes * max(1, len(inks) / 3)
+    first_is_a = np.tanh(odds) @ (plain * np.clip(odds_for_a, -3, 3)) + SHAPE_VOTES * by_shapes * max(
+        1, plain.sum() / 3
+    )
     return np.asarray(odds * np.tanh(first_is_a / 2))
 
 

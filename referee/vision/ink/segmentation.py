@@ -1,6 +1,7 @@
-"""One look at the whole flattened sheet: a network's maps of what each spot of ink is."""
+"""Semantic segmentation of the whole flattened sheet: a network's maps of what each spot of ink is."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -9,19 +10,23 @@ import shapely
 from referee.arrays import Array, Image, Points
 from referee.photo import Photo
 from referee.sheetmap import SheetMap, grid_to_mm, project
-from referee.vision import nets
+from referee.vision import networks
 from referee.vision.framing import Framing
-from referee.vision.ink import PAPER, estimate_paper, even_light, strengths
+from referee.vision.ink.density import PAPER, density, estimate_paper, even_light, strengths
 from referee.vision.tracing import fill, point
 
-PX_PER_MM = 3  # a 1 mm dot is still a peak of its own
+PX_PER_MM = 2.5  # a 0.7 mm dot is still a peak of its own
+# The network's maps in its own order: at the picture's size, and at half of it.
+FINE = ("inside", "line", "peaks", "strokes")
+COARSE = ("middle", "dots", "widths", "fold", "crossed", "covered", "aside", "annotation", "printed", "ghost")
+WIDEST_BLOT_MM = 10  # `widths` is a share of this
 BLOCK_PX = 16  # the network halves its input four times
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
 LARGEST_MM = 480  # a larger sheet is surveyed more coarsely, to bound time and memory
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class Segmentation:
     """The sheet with its light evened, and for each pixel the chance of each thing."""
 
     sheet_map: SheetMap
@@ -29,14 +34,26 @@ class Survey:
     shown: shapely.Polygon  # the paper in view
     flat: Image
     even: Image
-    inside: Image  # bare paper within a shape's line
-    middle: Image  # within the middle of a shape's line
-    line: Image  # a shape's outer outline
+    inside: Image  # bare paper within a closed outline
+    line: Image  # that outline
     peaks: Image  # the centre of a dot or a mark
-    dots: Image  # this and the rest are at half the size. At a peak: a dot, and not a mark
+    strokes: Image  # a thin line that belongs to a figure: a mast, a barrel, a limb
+    middle: Image  # this and the rest are at half the size. Within the middle of an outline
+    dots: Image  # at a peak: a dot, and not a mark
+    widths: Image  # at a peak: the width of the dot
     fold: Image
     crossed: Image  # within a shape that was crossed or scribbled out
     covered: Image  # a finger or a pen
+    aside: Image  # within an outline that is an annotation: a box round a name, a smiley
+    annotation: Image
+    printed: Image  # print and ruling
+    ghost: Image  # ink that shows through, printed while wet, or smudged
+
+    @cached_property
+    def darkness(self) -> Image:
+        """How many levels darker than paper each pixel is, in its darkest colour."""
+        blue, green, red = cv2.split(self.even)
+        return cv2.subtract(np.full_like(blue, PAPER), cv2.min(cv2.min(blue, green), red))
 
     @property
     def px_per_mm(self) -> float:
@@ -56,8 +73,13 @@ class Survey:
         values = cv2.remap(picture, where.reshape(1, -1, 2), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return values.reshape(*where.shape[:-1], *picture.shape[2:])
 
+    def ink_along(self, points_mm: Points) -> Array:
+        """The density of a pen line, from the darker half of some points along it."""
+        inks = density(self.sample(self.even, points_mm))
+        return np.asarray(np.median(inks[inks.sum(1) >= np.median(inks.sum(1))], axis=0))
 
-def survey_sheet(photo: Photo, framing: Framing) -> Survey:
+
+def segment_sheet(photo: Photo, framing: Framing) -> Segmentation:
     """Flatten the sheet, even its light and map its ink."""
     shown = framing.in_view()
     low, high = np.reshape(shown.bounds if shown.area else (0, 0, 1, 1), (2, 2))
@@ -69,19 +91,8 @@ def survey_sheet(photo: Photo, framing: Framing) -> Survey:
     even = even_light(flat, estimate_paper(flat, px_per_mm))
     kept = [shapely.get_coordinates(part) for part in shapely.get_parts(shown.buffer(-EDGE_MM)) if part.area]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
-    return _map_ink(framing.sheet_map, to_mm, shown, flat, even)
-
-
-def from_afar(survey: Survey) -> Survey:
-    """The same survey at half the scale, where the network takes in twice as much at once."""
-    half = cv2.resize(survey.even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    rows, columns = -np.array(half.shape[:2]) % BLOCK_PX
-    padded = cv2.copyMakeBorder(half, 0, rows, 0, columns, cv2.BORDER_CONSTANT, value=(PAPER,) * 3)
-    return _map_ink(survey.sheet_map, survey.half_to_mm, survey.shown, padded, padded)
-
-
-def _map_ink(sheet_map: SheetMap, to_mm: Array, shown: shapely.Polygon, flat: Image, even: Image) -> Survey:
-    (maps,) = nets.run("survey", strengths(even).transpose(2, 0, 1)[None], ("maps",))
-    maps = nets.chance(maps[0])
-    fine = nets.unpack(maps[:16].reshape(4, 4, *maps.shape[1:]))
-    return Survey(sheet_map, to_mm, shown, flat, even, *fine, *maps[16:])
+    (odds,) = networks.run("sheet", strengths(even).transpose(2, 0, 1)[None], ("maps",))
+    maps = networks.chances(odds[0])
+    fine = networks.unpack(maps[: 4 * len(FINE)].reshape(len(FINE), 4, *maps.shape[1:]))
+    named = zip(FINE + COARSE, (*fine, *maps[4 * len(FINE) :]), strict=True)
+    return Segmentation(framing.sheet_map, to_mm, shown, flat, even, **dict(named))

@@ -1,0 +1,117 @@
+"""Real ink and real paper, cut from other people's photos. docs/model-card.md says which, and credits them.
+
+The folder that the variable `REFEREE_MATERIALS` names holds `dots`, `ink`, `paper` and `creased`.
+"""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from calibration.render.noise import pick
+from referee.arrays import Image
+
+VARIABLE = "REFEREE_MATERIALS"
+WORKING_PX = 2000  # the long side of a photo of a whole sheet, which makes about 7 pixels a millimetre
+UNSEEN_PHOTOS = 2  # the dots of the last photos are kept from training, to test on other people's
+MOST_WORDS = 25  # from one photo
+
+
+def _photos(*kinds: str) -> list[Path]:
+    if VARIABLE not in os.environ:
+        raise ValueError(f"real ink and paper need a folder of photos: name it in {VARIABLE}")
+    return [path for kind in kinds for path in sorted(Path(os.environ[VARIABLE], kind).glob("*.[jJ][pP]*"))]
+
+
+def _read(path: Path, long_px: int | None = None) -> Image:
+    picture = cv2.imread(str(path))
+    assert picture is not None, path
+    shrink = long_px / max(picture.shape) if long_px else 1
+    return cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+
+
+def _wiped(picture: Image, width_px: int) -> Image:
+    """The picture without any ink narrower than this."""
+    return np.maximum(cv2.blur(cv2.morphologyEx(picture, cv2.MORPH_CLOSE, np.ones((width_px,) * 2)), (3, 3)), 8)
+
+
+def _darkness(picture: Image) -> Image:
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    return np.asarray(1 - grey / _wiped(grey, max(picture.shape) // 40).astype(np.float32))
+
+
+def _stamp(darkness: Image) -> Image:
+    """Ink from 0 on paper to 1 at its boldest."""
+    paper = np.median(darkness)
+    return np.asarray(np.clip((darkness - paper - 0.03) / (np.percentile(darkness, 98) - paper + 1e-3), 0, 1))
+
+
+@cache
+def _dots_of(path: Path) -> list[Image]:
+    """Each small, round piece of ink that stands alone."""
+    darkness = _darkness(_read(path))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((darkness > 0.25).view(np.uint8))
+    stamps = []
+    for label, (left, top, width, height, area) in enumerate(stats.tolist()):
+        side = max(width, height)
+        if not (7 <= side < max(darkness.shape) / 55 and side < 1.7 * min(width, height) and area > 0.4 * side**2):
+            continue
+        rim = side // 4 + 2
+        window = np.s_[max(top - rim, 0) : top + height + rim, max(left - rim, 0) : left + width + rim]
+        if np.isin(labels[window], (0, label)).all():
+            stamps.append(_stamp(darkness[window]))
+    return stamps
+
+
+def real_dot(rng: Generator, *, unseen: bool) -> Image:
+    """A dot that somebody drew."""
+    photos = _photos("dots")
+    photos = photos[-UNSEEN_PHOTOS:] if unseen else photos[:-UNSEEN_PHOTOS]
+    return pick(rng, pick(rng, [stamps for path in photos if (stamps := _dots_of(path))]))
+
+
+@cache
+def _words_of(path: Path) -> list[Image]:
+    """Runs of small strokes. The long lines of the diagram round them are left out."""
+    darkness = _darkness(_read(path, WORKING_PX))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats((darkness > 0.6 * np.percentile(darkness, 99.7)).view("u1"))
+    letters = ((stats[:, 2] < 130) & (stats[:, 3] < 50) & (stats[:, 4] > 12))[labels].view(np.uint8)
+    _, runs, boxes, _ = cv2.connectedComponentsWithStats(cv2.dilate(letters, np.ones((5, 15), np.uint8)))
+    words = []
+    for run, (left, top, width, height, _) in enumerate(boxes.tolist()):
+        window = np.s_[top : top + height, left : left + width]
+        if 22 < height < 60 and 2 * height < width < 6 * height and letters[window].mean() > 0.08:
+            own = cv2.dilate(letters[window], np.ones((5, 5), np.uint8)) * (runs[window] == run)
+            words.append(_stamp(darkness[window]) * own)
+    return words[:MOST_WORDS]
+
+
+def real_word(rng: Generator) -> Image:
+    """A word that somebody wrote."""
+    while not (words := _words_of(pick(rng, _photos("ink")))):
+        continue
+    return pick(rng, words)
+
+
+@cache
+def _sheet_of(path: Path) -> tuple[Image, Image]:
+    """The middle of a printed sheet: the light on it, in 200ths of its usual level, and its print."""
+    picture = _read(path, WORKING_PX)
+    rows, columns = np.array(picture.shape[:2]) // 4
+    middle = picture[rows:-rows, columns:-columns]
+    wiped = np.maximum(_wiped(middle, 17), 0.88 * _wiped(middle, 91))  # a printed bar leaves only a stain
+    light = np.clip(200.0 * wiped / np.percentile(wiped[::8, ::8], 80, axis=(0, 1)), 70, 215)
+    return light.astype(np.uint8), cv2.convertScaleAbs(np.maximum(_darkness(middle) - 0.06, 0), alpha=255)
+
+
+def real_sheet(rng: Generator, shape: tuple[int, ...]) -> tuple[Image, Image]:
+    """The creases and shadows of a real sheet, and its print, each as a picture of this shape."""
+    flip, turn = int(rng.integers(-1, 2)), rng.random() < 0.5
+    light, printed = (
+        cv2.resize(cv2.flip(cv2.transpose(each) if turn else each, flip), (shape[1], shape[0]))
+        for each in _sheet_of(pick(rng, _photos("paper", "creased")))
+    )
+    return light, printed

@@ -1,0 +1,107 @@
+"""The cases that the weights of evidence are fitted to: all that the referee weighed on rendered games, with the truth."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from calibration.marking import SAME_DOT_MM, MarkedGame, mark_game
+from referee.api.options import make_terms
+from referee.evidence import Features, Hypothesis
+from referee.photo import load_photo
+from referee.reading import NO_HINTS, Reading
+from referee.report.case import rule
+from referee.report.data import verdict_of
+from referee.sheetmap import SheetMap
+from referee.vision.pipeline import Evidence, read
+from referee.vision.shots.candidates import ShotCandidate
+
+ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
+MOST_OF_IT = 0.6
+
+
+@dataclass(frozen=True)
+class Case:
+    """One hypothesis about one thing, the evidence on it, and whether it holds."""
+
+    hypothesis: Hypothesis
+    features: dict[str, float]
+    holds: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One game as the referee read it."""
+
+    cases: list[Case]
+    marked: MarkedGame
+    spreads_mm: dict[str, tuple[bool, float]]  # by shot id: whether its mark was seen, and its spread
+
+
+def _case(hypothesis: Hypothesis, features: Features, holds: object) -> Case:
+    return Case(hypothesis, {name: float(value) for name, value in features.items()}, bool(holds))
+
+
+def _true_shapes(truth: dict[str, Any], sheet_map: SheetMap) -> list[BaseGeometry]:
+    outlines = (shapely.make_valid(shapely.Polygon(sheet_map.to_mm(shape["outline_px"]))) for shape in truth["shapes"])
+    return [outline.buffer(ON_SHAPE_MM) for outline in outlines]
+
+
+def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
+    """The index of the true shape that most of this lies on."""
+    band = part.buffer(0.2)
+    shares = shapely.area(shapely.intersection(band, shapes)) / band.area
+    return int(shares.argmax()) if shares.max(initial=0) > MOST_OF_IT else None
+
+
+def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Case]:
+    assert evidence.segmentation
+    shapes = _true_shapes(truth, evidence.segmentation.sheet_map)
+    for link in evidence.links:
+        first, second = (_shape_of(piece.geometry, shapes) for piece in link.pieces)
+        if (first, second) != (None, None):
+            yield _case("part", link.features, first == second)
+    if reading.fold:
+        shapes, met = _true_shapes(truth, reading.sheet_map), set()
+        for row, figure in enumerate(evidence.figures):  # the largest come first
+            shape = _shape_of(figure.extent, shapes)
+            if shape is None or shape not in met:  # whether a further part is a shape is for its link to say
+                features = {name: np.asarray(values)[row] for name, values in evidence.figure_features.items()}
+                yield _case("shape", features, shape is not None)
+            met.add(shape)
+
+
+def _shot_cases(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Case]:
+    dots = reading.sheet_map.to_mm(np.reshape([shot["dot_px"] for shot in truth["shots"]], (-1, 2)))
+    places = np.reshape([[place.prediction.centre_mm for place in each.places] for each in candidates], (-1, 2, 2))
+    apart = np.linalg.norm(places[:, :, None] - dots, axis=3)
+    own = np.reshape([gaps[each.side] for gaps, each in zip(apart, candidates, strict=True)], (len(places), len(dots)))
+    found: dict[int, int] = {}
+    for row, shot in sorted(np.argwhere(own < SAME_DOT_MM).tolist(), key=lambda at: own[*at] + at[0] / 50):
+        if row not in found and shot not in found.values():
+            found[row] = shot
+    for row, candidate in enumerate(candidates):
+        yield _case("shot", candidate.features["shot"], row in found)
+        if row in found:
+            yield _case("mark", candidate.features["mark"], truth["shots"][found[row]]["mark_seen"])
+        by_a, by_b = apart[row].min(1, initial=np.inf) < SAME_DOT_MM / 2
+        if by_a != by_b and not candidate.turned:  # each case comes mirrored too, so that neither half is favoured
+            yield _case("shooter", candidate.features["shooter"], by_a)
+            yield _case("shooter", {name: -value for name, value in candidate.features["shooter"].items()}, by_b)
+
+
+def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
+    """Read and rule one rendered game."""
+    reading = read(load_photo(jpeg), evidence=(evidence := Evidence()))
+    cases = list(_shape_cases(truth, reading, evidence))
+    if reading.why_no_game:
+        return Trial(cases, mark_game(truth, None), {})
+    case = rule(reading, make_terms(truth["rules"], {}, "mirror", False, {}, ()), NO_HINTS, None)
+    marked = mark_game(truth, verdict_of(case))
+    if "wrong fold" not in marked.faults:
+        cases += _shot_cases(truth, reading, evidence.candidates)
+    cases.append(_case("outcome", getattr(case.judgement, "evidence", {"combined": 0}), marked.outcome_right))
+    return Trial(cases, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})

@@ -1,0 +1,38 @@
+"""Fitting the spread of a margin, and so `p_hit`, to rendered truth."""
+
+import math
+
+import numpy as np
+
+from calibration.train.evidence import Trial
+from referee.arrays import Array
+
+NEAR_MM = {True: 1.0, False: 4.0}  # only margins that could be in doubt count, for marks seen and unseen
+NAMES = {True: "seen_spread", False: "unseen_spread"}
+LEAST_UNSEEN_MM = 0.25  # rendered paper slips less from fold to fold than real paper is likely to
+
+
+def fit_spread(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
+    """The floor and the gain under which the errors are likeliest, by Student's t with four degrees of freedom."""
+    floors, gains = np.meshgrid(np.geomspace(0.01, 0.6, 60), np.geomspace(0.1, 4, 80))
+    spreads = np.hypot(floors[..., None], gains[..., None] * raw_mm)
+    best = (np.log(spreads) + 2.5 * np.log1p((errors_mm / spreads) ** 2 / 4)).sum(-1).argmin()
+    return round(float(floors.flat[best]), 3), round(float(gains.flat[best]), 3)
+
+
+def fit_spreads(trials: list[Trial], in_use: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
+    """The spreads of seen and of unseen marks, from trials that were read with the weights `in_use`."""
+    rows: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
+    for trial in trials:
+        for shot in trial.marked.shots:
+            if shot.answer and shot.error_mm is not None:
+                seen, spread_mm = trial.spreads_mm[shot.answer.id]
+                old = in_use[NAMES[seen]]
+                if abs(shot.truth["margin_mm"] + shot.error_mm) < NEAR_MM[seen]:
+                    raw_mm = math.sqrt(max(spread_mm**2 - old["floor_mm"] ** 2, 0)) / old["gain"]
+                    rows[seen].append((raw_mm, shot.error_mm))
+    fitted = {seen: fit_spread(*np.array(rows[seen]).T) for seen in rows}
+    return {
+        NAMES[seen]: {"floor_mm": floor if seen else max(floor, LEAST_UNSEEN_MM), "gain": gain}
+        for seen, (floor, gain) in fitted.items()
+    }

@@ -1,0 +1,75 @@
+"""Fitting the weights of evidence by logistic regression, and the spread of a margin by maximum likelihood."""
+
+import json
+import pickle
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from typing import TypeAlias, get_args
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from calibration.render import folk_mix, mix, render
+from calibration.train.evidence import Case, Trial, try_game
+from calibration.train.spread import fit_spreads
+from calibration.trials import on_all_cores
+from referee.evidence import Hypothesis
+
+Weights: TypeAlias = dict[str, dict[str, float]]
+
+WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
+FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
+GAMES = 640
+ROUNDS = (4, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
+# The first round starts from the networks' own word.
+UNFITTED: Weights = {
+    "shot": {"bias": 0, "patch_vote": 1, "turned": -5},
+    "shooter": {"bias": 0, "patch_vote": 1, "pen": 1},
+    "mark": {"bias": 0, "patch_vote": 1},
+    "shape": {"bias": -4, "belief": 1, "aside": -1, "leftover": -5},
+    "part": {"bias": 4, "gap": -8},
+    "outcome": {"bias": 0, "combined": 1},
+    "seen_spread": {"floor_mm": 0, "gain": 1},
+    "unseen_spread": {"floor_mm": 0, "gain": 1},
+}
+
+
+def _trial(job: tuple[int, Path]) -> Trial:
+    seed, folder = job
+    if not (path := folder / f"game-{seed}.pickle").exists():
+        tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
+        rendered = render(seed, tags - {"12mp"} | ({"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()))
+        path.with_suffix(".draft").write_bytes(pickle.dumps((rendered.jpeg, rendered.truth)))
+        path.with_suffix(".draft").replace(path)
+    return try_game(*pickle.loads(path.read_bytes()))
+
+
+def regress(cases: list[Case]) -> dict[str, float]:
+    """The weights that best predict these cases of one hypothesis."""
+    names = list(cases[0].features)
+    model = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky")
+    model.fit(np.array([[case.features[name] for name in names] for case in cases]), [case.holds for case in cases])
+    return dict(zip(["bias", *names], (np.round([*model.intercept_, *model.coef_[0]], 3) + 0).tolist(), strict=True))
+
+
+def fit(trials: Iterable[Trial]) -> Weights:
+    """The weights of every hypothesis."""
+    cases = [case for trial in trials for case in trial.cases]
+    return {name: regress([case for case in cases if case.hypothesis == name]) for name in get_args(Hypothesis)}
+
+
+def save(weights: Weights) -> None:
+    """Ship these weights."""
+    WEIGHTS.with_suffix(".draft").write_text(json.dumps(weights, indent=1) + "\n")
+    WEIGHTS.with_suffix(".draft").replace(WEIGHTS)
+
+
+def fit_weights(folder: Path) -> None:
+    """Fit and ship the weights for the shipped networks. The last round's trials are kept, for the benchmark."""
+    save(weights := UNFITTED)
+    for step in ROUNDS:
+        trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
+        save(weights := fit(trials) | fit_spreads(trials, weights))
+    (folder / "trials.pickle").write_bytes(pickle.dumps(trials))

@@ -1,0 +1,1 @@
+"""What each spot of ink on the flattened sheet is."""

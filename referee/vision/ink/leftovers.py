@@ -1,0 +1,59 @@
+"""The connected components of ink that the network gave to no outline, no fold and no print.
+
+They are found by a threshold alone, so a dot or a figure of a kind that the network never met is still among them.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Image, Points
+from referee.sheetmap import project
+from referee.vision.ink.density import PAPER
+from referee.vision.ink.segmentation import Segmentation
+
+INKED = 0.16  # the share of the light that the palest ink worth explaining takes
+NOISE_LEVELS = 4.0  # on rough paper, ink is so much darker than the paper's usual grain
+
+
+@dataclass(frozen=True, eq=False)
+class Leftovers:
+    """Components, one to a row. Row `n` has the label `n + 1`."""
+
+    labels: Image
+    boxes_px: Array  # left, top, width and height
+    centres_mm: Points
+    widths_mm: Array
+    darkness: Array  # the share of the light that it takes
+    explained: Array  # the chance that it is an annotation or a ghost
+
+
+def inked(segmentation: Segmentation) -> Image:
+    """A mask of all the ink."""
+    grain = float(np.median(segmentation.darkness[::8, ::8]))
+    return np.asarray(segmentation.darkness > max(INKED * PAPER, NOISE_LEVELS * grain))
+
+
+def find_leftovers(segmentation: Segmentation) -> Leftovers:
+    """What is left of the ink once the outlines, the fold, print and fingers are taken away."""
+    coarse = cv2.max(cv2.max(segmentation.printed, segmentation.fold), segmentation.covered)
+    drawn = cv2.dilate((cv2.max(segmentation.line, segmentation.strokes) > 0.4).view(np.uint8), np.ones((3, 3), "u1"))
+    mask = inked(segmentation) & (drawn == 0) & (cv2.resize(coarse, drawn.shape[::-1]) < 0.6)
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    boxes, (rows, columns) = stats[1:, :4], np.divmod(np.flatnonzero(mask), mask.shape[1])
+
+    def mean(values: Array) -> Array:
+        return np.asarray(np.bincount(labels[rows, columns], values, count)[1:] / stats[1:, cv2.CC_STAT_AREA])
+
+    halves = rows // 2, columns // 2
+    # The lines within a figure, such as a tank's wheels or its colouring, are the figure's.
+    others = (segmentation.annotation[halves], segmentation.ghost[halves], 0.5 * segmentation.inside[rows, columns])
+    return Leftovers(
+        labels,
+        boxes,
+        project(segmentation.to_mm, boxes[:, :2] + (boxes[:, 2:] - 1) / 2),
+        boxes[:, 2:].max(1) / segmentation.px_per_mm,
+        mean(segmentation.darkness[rows, columns]) / PAPER,
+        mean(np.max(others, axis=0)),
+    )

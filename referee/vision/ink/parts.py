@@ -1,0 +1,67 @@
+"""The part that each spot of ink plays, once the sheet has been read."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+import cv2
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from referee.arrays import Image, Points
+from referee.game.geometry import polygons
+from referee.reading import Reading
+from referee.vision.ink.leftovers import inked
+from referee.vision.ink.segmentation import Segmentation
+from referee.vision.tracing import fill, parts
+
+BLUR_MM = 0.7  # ink spreads so far beyond its edge in the flattened picture
+
+
+class Part(IntEnum):
+    """Where two could hold, the later does."""
+
+    PAPER = 0
+    UNEXPLAINED = 1
+    GHOST = 2
+    PRINT = 3
+    FOLD = 4
+    SHAPE = 5
+    ANNOTATION = 6
+    MARK = 7
+    DOT = 8
+
+
+def label_ink(segmentation: Segmentation, reading: Reading, place: Callable[[Points], Points]) -> Image:
+    """The `Part` of each pixel. `place` takes the reading's millimetres to the segmentation's."""
+
+    def within(regions: list[BaseGeometry]) -> Image:
+        rings = [place(shapely.get_coordinates(part.exterior)) for region in regions for part in parts(region)]
+        return fill(rings, segmentation.to_mm, segmentation.line.shape) > 0
+
+    def mapped(chances: Image) -> Image:
+        return cv2.resize(chances, segmentation.line.shape[::-1]) > 0.3
+
+    shapes = [
+        shapely.union(outline, shapely.MultiLineString(shape.strokes_mm)).buffer(shape.line_mm / 2 + BLUR_MM)
+        for shape, outline in zip(reading.shapes, polygons([s.outline_mm for s in reading.shapes]), strict=True)
+    ]
+    marks, dots = (
+        within(list(shapely.buffer(polygons([blot.edge_mm for blot in blots if blot.seen]), BLUR_MM)))
+        for blots in ([shot.mark for shot in reading.shots], [shot.dot for shot in reading.shots])
+    )
+    drawn, outlined = within(shapes), np.maximum(segmentation.line, segmentation.strokes) > 0.5
+    boxes = cv2.dilate(mapped(segmentation.aside).view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    masks = {
+        Part.GHOST: mapped(segmentation.ghost),
+        Part.PRINT: mapped(np.maximum(segmentation.printed, segmentation.covered)),
+        Part.FOLD: mapped(segmentation.fold),
+        Part.SHAPE: drawn,
+        Part.ANNOTATION: (mapped(segmentation.annotation) | boxes & ~drawn) & ~(drawn & outlined),
+        Part.MARK: marks,
+        Part.DOT: dots,
+    }
+    labels = np.full(drawn.shape, Part.UNEXPLAINED, np.uint8)
+    for part, mask in masks.items():
+        labels[mask] = part
+    return np.asarray(labels * (inked(segmentation) | marks & (segmentation.darkness > 12)))

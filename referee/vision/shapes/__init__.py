@@ -1,0 +1,1 @@
+"""From the sheet's segmentation to each player's shapes."""

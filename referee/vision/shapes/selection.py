@@ -1,0 +1,144 @@
+"""Which figures are shapes: by their looks, by the marks that gather round them, and by their number on each half."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from referee.arrays import Array, Points
+from referee.errors import UsageError
+from referee.evidence import Features, log_odds, logit
+from referee.game.board import PLAYERS, Shape
+from referee.vision.counts import SETTLED_ODDS, settle
+from referee.vision.ink.density import hue
+from referee.vision.shapes.figures import Drawings, Figure
+from referee.vision.shapes.pieces import SURE
+from referee.vision.shots.blots import Blots
+from referee.vision.shots.mirror import Mirror
+
+AIM_MM = 14.0  # most marks fall this near to the shape that they were aimed at
+GHOST_INK = 0.45  # at most, of the line that printed it
+UNEQUAL_SETS = 0.02  # the share of sheets on which one side drew a shape more than the other
+MISCOUNTED = 1e-7  # the weight left to each shape more or fewer than people said that they drew
+MAYBE = 0.01  # a figure that is less likely than this to be a shape is forgotten
+POINTING_MM = 4.0  # a finger on a screen is this far out
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """The shapes of both players, and the figures that may be shapes too."""
+
+    shapes: tuple[Shape, ...]
+    figures: tuple[Figure, ...]  # one for each shape
+    maybe_shapes: tuple[Shape, ...]
+    added_ids: tuple[str, ...]
+
+    @property
+    def inks(self) -> Array:
+        """The usual ink of A's shapes and of B's."""
+        inks, owners = np.array([figure.ink for figure in self.figures]), np.array([s.owner for s in self.shapes])
+        return np.array([np.median(inks[owners == player], axis=0) for player in PLAYERS])
+
+
+def _ghosts(figures: list[Figure], mirror: Mirror) -> Array:
+    """Which figures are pale prints of wet outlines on the other half."""
+    inks, centres = np.array([f.ink.sum() for f in figures]), np.array([f.centre_mm for f in figures])
+    widths = np.array([f.width_mm for f in figures])
+    apart = np.linalg.norm(mirror.land(centres)[0][:, None] - centres, axis=2) + np.abs(widths[:, None] - widths)
+    return np.asarray(((apart < 0.2 * widths) & (inks[:, None] < GHOST_INK * inks)).any(1))
+
+
+def shape_features(figures: list[Figure], blots: Blots, mirror: Mirror, playable: BaseGeometry) -> Features:
+    """The evidence on each figure."""
+    beliefs, asides, annotations, widths, centres, inks = (
+        np.array([getattr(figure, name) for figure in figures])
+        for name in ("belief", "aside", "annotation", "width_mm", "centre_mm", "ink")
+    )
+    sides = np.array([figure.half(mirror.fold) == "B" for figure in figures])
+    same_half, extents = sides[:, None] == sides, np.array([figure.extent for figure in figures])
+    peers = (beliefs > SURE) & (asides < 0.5) & ~np.eye(len(figures), dtype=bool)
+    pairs = mirror.pairs[blots.beliefs[mirror.pairs].max(1) > 0.5]
+    paler = blots.dot_chances[pairs].argmin(1)
+    marks = blots.take(pairs[np.arange(len(pairs)), paler])
+    gaps = shapely.distance(extents[:, None], shapely.points(marks.centres_mm)) + 999 * (sides[:, None] != paler)
+    rivals = np.where(peers[..., None], gaps, np.inf).min(1, initial=np.inf)
+    aimed = (np.exp(-gaps / AIM_MM) * (gaps < rivals + 2)).sum(1)
+    off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
+    its_ink = np.linalg.norm(hue(inks)[:, None] - hue(marks.inks), axis=2) < 0.15
+    as_blot = np.linalg.norm(centres[:, None] - blots.centres_mm, axis=2) < 0.25 * widths[:, None]
+    pens = np.linalg.norm(hue(inks)[:, None] - hue(inks), axis=2) + 0.2 * np.abs(
+        np.log(inks.sum(1)[:, None] + 0.1) - np.log(inks.sum(1) + 0.1)
+    )
+    sizes, small = np.abs(np.log(widths[:, None] / widths)), np.clip((16 - widths) / 4, 0, 1)
+    leftover = np.array([figure.leftover for figure in figures])
+    return {
+        "belief": np.clip(logit(beliefs), -3, 4) * ~leftover,
+        "leftover": leftover,
+        "aside": np.clip(logit(asides), -4, 4),
+        "annotation": annotations,
+        "leftover_annotation": annotations * leftover,
+        "crossed_out": np.array([figure.crossed_out for figure in figures]),
+        "only_lines": np.array([figure.inside.is_empty for figure in figures]),
+        "tiny": np.clip(np.log(8 / widths), 0, 1),
+        "aimed_at": np.minimum(aimed, 1),
+        "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
+        "rings_a_mark": small * (off_centre < 0.17).any(1),
+        "in_its_marks_ink": small * ((off_centre < 0.25) & its_ink).any(1),
+        "is_a_blot": (as_blot * (blots.widths_mm > 0.6 * widths[:, None]) * blots.beliefs).max(1, initial=0),
+        "no_counterpart": np.where(peers & ~same_half, sizes, 0.7).min(1),
+        "other_pen": np.where(peers & same_half, pens, 0.4).min(1) * (peers & same_half).any(1),
+        "by_the_edge": np.exp(-shapely.distance(playable.boundary, extents) / 10),
+        "ghost": _ghosts(figures, mirror),
+    }
+
+
+def _set_prior(shapes_each: int | None) -> Callable[[Array, Array], Array]:
+    if shapes_each is None:
+        return lambda a, b: UNEQUAL_SETS ** np.sqrt(np.abs(a - b))
+    return lambda a, b: MISCOUNTED ** np.sqrt(np.abs(a - shapes_each)) * MISCOUNTED ** np.sqrt(np.abs(b - shapes_each))
+
+
+def pointed_at(figures: list[Figure], point_mm: Points) -> int:
+    """The index of the figure at a point that people gave. Raises `UsageError` if there is none."""
+    gaps = shapely.distance([figure.extent.convex_hull for figure in figures], shapely.Point(point_mm))
+    if gaps.min(initial=np.inf) > POINTING_MM:
+        raise UsageError(
+            "There is no drawing at an added shape's point. Give x and y within it, in the photo's pixels."
+        )
+    return int(np.argmin(gaps + 1e-3 * np.array([figure.width_mm for figure in figures])))
+
+
+def select_shapes(
+    drawings: Drawings, features: Features, mirror: Mirror, shapes_each: int | None, added_mm: Points
+) -> Selection:
+    """Each player's shapes, numbered down the sheet. Those that people added come last, so that they renumber none."""
+    figures, own_odds = dict(enumerate(drawings.figures)), log_odds("shape", features)
+    owners = [figure.half(mirror.fold) for figure in drawings.figures]
+    sides, odds = np.array([owner == "B" for owner in owners]), np.clip(own_odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
+    for part, (_, linked) in drawings.hosts.items():
+        odds[part] = -np.logaddexp(-odds[part], linked)
+    pointed = [pointed_at(drawings.figures, place) for place in added_mm]
+    unaided, chances = settle(odds, sides, _set_prior(shapes_each))
+    odds[pointed] = np.inf
+    listed, chances = settle(odds, sides, _set_prior(shapes_each)) if pointed else (unaided, chances)
+    # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
+    hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -own_odds[part])}
+    for part in sorted(hosts, reverse=True):
+        if not listed[part]:
+            figures[hosts[part]] = figures[hosts[part]].joined([figures[part]])
+    order = sorted(np.flatnonzero(listed), key=lambda i: (not unaided[i], *drawings.figures[i].centre_mm[::-1]))
+    ids = {i: f"{player}{n}" for player in PLAYERS for n, i in enumerate((i for i in order if owners[i] == player), 1)}
+    maybes = {i: f"maybe{n}" for n, i in enumerate(np.flatnonzero(~listed & (chances > MAYBE)), 1)}
+
+    def shape(index: int, shape_id: str) -> Shape:
+        whole = figures[index].as_shape(owners[index], shape_id)
+        return replace(whole, p_real=float(chances[index]), part_of=ids.get(hosts.get(index, -1)))
+
+    return Selection(
+        tuple(shape(*each) for each in ids.items()),
+        tuple(figures[index] for index in ids),
+        tuple(shape(*each) for each in maybes.items()),
+        tuple(ids[index] for index in dict.fromkeys(pointed) if not unaided[index]),
+    )

@@ -1,0 +1,1 @@
+"""From the sheet's segmentation to shots: each dot, its mark, and the mirror between them."""

@@ -1,0 +1,139 @@
+"""The evidence on a candidate: who fired it, whether its mark shows, and whether it is a shot at all."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from referee.arrays import Array
+from referee.evidence import Features, expit, logit
+from referee.game.board import Fold
+from referee.vision.ink.density import hue
+from referee.vision.shots.candidates import ShotCandidate
+from referee.vision.shots.patches import Vote
+from referee.vision.shots.twins import Twin
+from referee.vision.tracing import point
+
+# A network is never trusted further than this, so that what the game guarantees can outweigh it on strange ink.
+MOST_ODDS = 5.0
+ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
+HOLES_MM = 20  # holes are punched this near to the edge
+
+
+def _bounded(odds: Array | float) -> float:
+    return max(-MOST_ODDS, min(float(odds), MOST_ODDS))
+
+
+def _either(votes: Array, *kinds: Vote) -> float:
+    return float(np.logaddexp.reduce(votes[list(kinds)]))
+
+
+def _paleness(dot: Array, mark: Array) -> float:
+    return float(np.log((dot.sum() + 0.05) / (mark.sum() + 0.05)))
+
+
+def shooter_features(candidate: ShotCandidate) -> dict[str, Array | float]:
+    """Each is positive for A and negative for B."""
+    on_a, on_b = candidate.places
+    by_a, by_b = (Vote.DOT_AND_MARK, Vote.DOT_ONLY), (Vote.MARK_AND_DOT, Vote.ONLY_DOT)
+    in_view = on_a.prediction.patch.in_view and on_b.prediction.patch.in_view
+    return {
+        "patch_vote": _bounded((_either(candidate.votes, *by_a) - _either(candidate.votes, *by_b)) / 2),
+        "sheet_vote": on_a.belief * _bounded(logit(on_a.dot_chance)) - on_b.belief * _bounded(logit(on_b.dot_chance)),
+        "bolder": float(np.clip(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1)) * in_view,
+    }
+
+
+def mark_features(candidate: ShotCandidate, twin: Twin) -> Features:
+    """The evidence that its mark shows."""
+    both, alone = (Vote.DOT_AND_MARK, Vote.MARK_AND_DOT), (Vote.DOT_ONLY, Vote.ONLY_DOT)
+    place, mark = candidate.places[1 - candidate.side], candidate.mark
+    return {
+        "patch_vote": _bounded(_either(candidate.votes, *both) - _either(candidate.votes, *alone)),
+        "peak": place.belief,
+        "peak_is_a_dot": place.belief * place.dot_chance,
+        "twin": twin.blot,
+        "traced": float(mark.blot.max()) * mark.patch.in_view,
+        "other_pen": place.belief * min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(mark.ink))), 0.5),
+        "turned": candidate.turned,
+    }
+
+
+def rank(candidate: ShotCandidate) -> float:
+    """The networks' own log odds that it is a shot, which put candidates in order before they are weighed."""
+    vote = _either(candidate.votes, *list(Vote)[1:]) - candidate.votes[Vote.NOTHING]
+    return _bounded(vote) + 3 * sum(place.belief for place in candidate.places) - 20 * candidate.turned
+
+
+@dataclass(frozen=True, eq=False)
+class Habits:
+    """What the plainest shots on a sheet are like."""
+
+    sides: Array
+    inks: Array
+    widths_mm: Array
+    misfires: float  # the share of plain dots that left no mark
+
+    @classmethod
+    def of(cls, candidates: list[ShotCandidate]) -> Self:
+        plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
+        marked = [c for c in plain if c.seen_odds > 0]
+        misfires = sum(c.seen_odds < 0 and not c.places[c.side].attached for c in plain)
+        return cls(
+            np.array([c.side for c in marked]),
+            np.reshape([c.ink for c in marked], (-1, 3)),
+            np.array([c.width_mm for c in marked]),
+            (misfires + 0.2) / (misfires + len(marked) + 2),
+        )
+
+    def unlike(self, candidate: ShotCandidate) -> Features:
+        """How far a dot is from its player's others."""
+        own = self.sides == candidate.side
+        if not own.any() or not candidate.dot.patch.in_view:
+            return dict.fromkeys(("paler_than_usual", "smaller_than_usual", "larger_than_usual", "unusual_colour"), 0.0)
+        size = np.log(max(candidate.width_mm, 0.3) / np.median(self.widths_mm[own]))
+        return {
+            "paler_than_usual": np.clip(_paleness(np.median(self.inks[own], axis=0), candidate.ink) - 0.2, 0, 1.5),
+            "smaller_than_usual": np.clip(-size - 0.15, 0, 1),
+            "larger_than_usual": np.clip(size - 0.15, 0, 1),
+            "unusual_colour": min(np.linalg.norm(hue(self.inks[own]) - hue(candidate.ink), axis=1).min(), 0.4),
+        }
+
+
+def shot_features(
+    candidate: ShotCandidate, twin: Twin, shared: Array, habits: Habits, area: BaseGeometry, fold: Fold
+) -> Features:
+    """`shared` says whether its dot, and its mark, is a blot of a likelier candidate too."""
+    dot, mark = candidate.places[candidate.side], candidate.places[1 - candidate.side]
+    seen, centre = float(expit(candidate.seen_odds)), candidate.dot.centre_mm
+    unseen, paleness = (1 - seen) * candidate.mark.patch.in_view, _paleness(candidate.dot.ink, candidate.mark.ink)
+    other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
+    rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
+    both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
+    return {
+        "patch_vote": _bounded(np.log1p(1e-6 - min(1, np.exp(both))) - both),
+        "dot_peak": _bounded(logit(dot.belief)),
+        "dot_is_a_dot": dot.belief * dot.dot_chance,
+        "mark_peak": mark.belief,
+        "dot_traced": float(candidate.dot.blot.max()),
+        "twin": twin.blot * (not candidate.turned),
+        "paler_twin": max(twin.blot - 0.4, 0) * float(np.clip(paleness / 0.6, 0, 1)),
+        "twin_goes_on": twin.surroundings * seen,
+        "mark_in_other_ink": other_pen * seen * (not candidate.turned),
+        "no_mark": unseen,
+        "misfires_are_rare": -unseen * np.log(habits.misfires),
+        "no_mark_and_attached": unseen * dot.attached,
+        "attached": dot.attached,
+        "explained": dot.explained,
+        "mark_explained": mark.explained,
+        "on_the_fold": abs(fold.offset_mm(point(centre))) < ON_FOLD_MM + candidate.width_mm / 4,
+        "at_the_rim": np.exp(-rim_mm / 2),
+        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * np.clip(paleness, 0, 1)),
+        "dot_is_shared": shared[0] and not candidate.turned,
+        "mark_is_shared": shared[1] * seen * (not candidate.turned),
+        "turned": candidate.turned,
+        "turned_in_other_ink": candidate.turned * other_pen,
+        **habits.unlike(candidate),
+    }
