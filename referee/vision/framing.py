@@ -62,11 +62,12 @@ def homography(from_points: Points, to_points: Points) -> Array:
 
 def frame_photo(photo: Photo, hints: Hints) -> Framing:
     """Frame a photo by the sheet's corners, or by the picture's own where the sheet fills it."""
-    picture = box_corners(*trim_borders(photo)) - 0.5
-    sheet = find_sheet(photo) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
+    box_px = trim_borders(photo)
+    picture = box_corners(*box_px) - 0.5
+    sheet = find_sheet(photo, box_px) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
     own = None
     if sheet is not None:
-        size = paper_size_mm(sheet, photo, hints.paper_mm)
+        size = paper_size_mm(sheet, box_px, hints.paper_mm)
         upright = size[0] < size[1]
         own = find_own_board(photo, sheet.corners_px, upright=upright)
     if own is None and hints.corners_px is None and (scan := _scanned_board(photo, hints.paper_mm)):

@@ -28,7 +28,8 @@ def has_second_sheet(photo: Photo, framing: Framing) -> bool:
     painted = shapely.get_coordinates(first.buffer(0.01 * first.length)) * scale
     columns, rows = np.clip(painted, 0, np.array(pixels.shape[1::-1]) - 1).astype(int).T
     cv2.fillPoly(pixels, [painted.astype(np.int32)], np.median(pixels[rows, columns], axis=0).tolist())
-    sheet = find_sheet(Photo(pixels, photo.size_px))
+    left, top, right, bottom = np.rint(framing.picture_px[[0, 2]] + 0.5).astype(int).ravel().tolist()
+    sheet = find_sheet(Photo(pixels, photo.size_px), (left, top, right, bottom))
     if sheet is None or sum(sheet.seen) < 3:
         return False
     second = shapely.Polygon(sheet.corners_px)

@@ -11,6 +11,8 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.photo import Photo
 
+Box = tuple[int, int, int, int]  # left, top, right and bottom
+
 _MAX_PIXELS = 4_200_000  # looked at; most screenshots are within it, and so are cut to the pixel
 _SAMPLES = 96  # along each row or column
 _SAME_LEVELS = 1  # what recompression does to a flat colour
@@ -24,8 +26,8 @@ _MAX_BAR_COLOUR_SHARE = 0.3  # a "bar" whose colour fills more of the "photo" is
 _MAX_LONE_BAR_SHARE = 0.15  # apps centre a photo, so a deeper bar with none opposite is a burnt-out half of the sheet
 
 
-def trim_borders(photo: Photo) -> tuple[int, int, int, int]:
-    """Left, top, right and bottom of the photo within a screenshot's bars and buttons, or else of the whole picture."""
+def trim_borders(photo: Photo) -> Box:
+    """The box of the photo within a screenshot's bars and buttons, or else of the whole picture."""
     rows, columns = photo.pixels.shape[:2]
     if min(rows, columns) < _SAMPLES:
         return 0, 0, *photo.size_px

@@ -27,16 +27,18 @@ COSTS = {
     "lost paper": 0.35,
     "lost ink": 1.0,
 }
+BARE_SCORE = -4 * COSTS["unseen side"]  # of the picture's own border, where it holds nothing but paper
 _DOUBTFUL = (0.3, -0.1)  # a side's mean evidence above neutral: from enough to none
 _SHORT_PX = 20  # added to a side's length, so that a scrap of edge proves little
 _MISSHAPEN = (2, 10)  # in spreads: from a real sheet, curled or of another size, to no sheet
 _SHORTLISTS = (400, 56)  # outlines that go on to the test of their shape, and to that of their surface
 
 
-def choose_outline(view: View, roughness: Image, rivals: Rivals) -> Rivals:
-    """The outline that is most likely to be the sheet's, which may be the picture's own border."""
+def choose_outline(view: View, roughness: Image, rivals: Rivals) -> tuple[float, Rivals]:
+    """The best score and the outline that has it, which may be the picture's own border."""
     finalists, faults = find_faults(view, roughness, rivals)
-    return finalists.take(score(finalists, faults).argmax(axis=0, keepdims=True))
+    scores = score(finalists, faults)
+    return float(scores.max()), finalists.take(scores.argmax(axis=0, keepdims=True))
 
 
 def score(rivals: Rivals, faults: dict[str, Array]) -> Array:

@@ -6,8 +6,7 @@ import numpy as np
 
 from referee.arrays import Array, Points
 from referee.game.board import Point
-from referee.photo import Photo
-from referee.vision.sheet.borders import trim_borders
+from referee.vision.sheet.borders import Box
 from referee.vision.sheet.geometry import cross, length
 from referee.vision.sheet.perspective import SIZES_MM, USUAL_FOCAL, depths, misfits
 from referee.vision.sheet.sheet import Sheet
@@ -18,9 +17,12 @@ _PLACES = np.linspace(0, 1, 9)  # along a side, where its height is measured
 _LEAST_PARALLAX = 0.12  # with less, seen from straight above, a bend in the outline says little of height
 
 
-def paper_size_mm(sheet: Sheet, photo: Photo, told_mm: Point | None) -> Point:
-    """The lengths of sides 0 and 1: the told size, or else A4 or Letter, whichever way round fits best."""
-    left, top, right, bottom = trim_borders(photo)
+def paper_size_mm(sheet: Sheet, box_px: Box, told_mm: Point | None) -> Point:
+    """The lengths of sides 0 and 1: the told size, or else A4 or Letter, whichever way round fits best.
+
+    `box_px` is the photo less any bars, whose middle is on the lens's axis.
+    """
+    left, top, right, bottom = box_px
     centre, diagonal = np.array([left + right - 1, top + bottom - 1]) / 2, math.hypot(right - left, bottom - top)
     sizes = SIZES_MM if told_mm is None else ((told_mm[0], told_mm[1]), (told_mm[1], told_mm[0]))
     across, down = _chord_shares([side - centre for side in sheet.sides_px], USUAL_FOCAL * diagonal)

@@ -12,11 +12,11 @@ from referee.vision.sheet.view import View, contrast, sample, to_tones
 
 _STATIONS = 40  # along each side: a sheet bends little in 7 mm
 _SAMPLES = 4  # averaged along the edge at each station
-_STEP_PX = 0.5  # of the view, between the offsets that are tried
+STEP_PX = 0.5  # of the view, between the offsets that are tried
 _REACH = 18  # steps to either side, 6 mm: how far a curled corner strays from the line of its side
 _MARGIN = 6  # further steps that are sampled, so that ink can be wiped off the ground
 _BESIDE = 4  # steps from an edge to the ground beside it
-_OFFSETS_PX = np.arange(-_REACH, _REACH + 1) * _STEP_PX
+_OFFSETS_PX = np.arange(-_REACH, _REACH + 1) * STEP_PX
 _FAINT = 0.03  # an edge's worth grows with the logarithm of its contrast above this
 _DARKENING_WORTH = 0.4  # of an edge that is darker inwards, as the far side of the paper's shadow is
 _INK_WORTH = 0.1  # of the contrast of a line with the same ground on both sides
@@ -35,10 +35,8 @@ def trace_sides(photo: Photo, view: View, corners: Points, kinks: Points, seen: 
     """Each side as a polyline in the view, from corner to corner. One that was not seen stays straight."""
     chords = side_vectors(corners)
     normals = right_of(chords) / length(chords)[:, None]
-    kink_places = (((kinks - corners) * chords).sum(axis=1) / length(chords) ** 2).clip(0.02, 0.98)
-    kink_offsets = ((kinks - corners) * normals).sum(axis=1)
     places = (np.arange(_STATIONS * _SAMPLES) + 0.5) / (_STATIONS * _SAMPLES)
-    guide = np.array([np.interp(places, [0, t, 1], [0, y, 0]) for t, y in zip(kink_places, kink_offsets, strict=True)])
+    guide = guide_heights(corners, kinks, places)
     stations = corners[:, None] + places[:, None] * chords[:, None] + guide[..., None] * normals[:, None]
 
     tones, visible = _strips(photo, view, stations, normals)
@@ -50,17 +48,31 @@ def trace_sides(photo: Photo, view: View, corners: Points, kinks: Points, seen: 
         corners[i] + (places[:, None] * chords[i] + heights[:, None] * normals[i] * seen[i])
         for i, (places, heights) in enumerate(_fit_curves(offsets, trust))
     ]
-    return _join([curve if seen[i] else curve[[0, -1]] for i, curve in enumerate(curves)])
+    return join_curves([curve if seen[i] else curve[[0, -1]] for i, curve in enumerate(curves)])
+
+
+def guide_heights(corners: Points, kinks: Points, places: Array) -> Array:
+    """For each side, how far inside its chord a kinked outline is at some places from 0 to 1."""
+    chords = side_vectors(corners)
+    normals = right_of(chords) / length(chords)[:, None]
+    kink_places = (((kinks - corners) * chords).sum(axis=1) / length(chords) ** 2).clip(0.02, 0.98)
+    kink_offsets = ((kinks - corners) * normals).sum(axis=1)
+    return np.array([np.interp(places, [0, t, 1], [0, y, 0]) for t, y in zip(kink_places, kink_offsets, strict=True)])
+
+
+def sample_strips(photo: Photo, view: View, stations: Points, normals: Points, offsets: Array) -> Array:
+    """The photo's tones at some offsets inwards, with a row for each station of each side."""
+    level = max(0, math.floor(math.log2(view.step_px[0] * photo.scale * STEP_PX) + 0.2))
+    zoom = photo.scale / 2**level
+    starts, steps = (view.to_px(stations) + 0.5) * zoom - 0.5, normals * view.step_px * zoom
+    index = np.stack([starts[..., i, None] + steps[:, i, None, None] * offsets for i in (0, 1)], -1, dtype=np.float32)
+    return to_tones(sample(photo.halved(level), index).reshape(-1, len(offsets), 3))
 
 
 def _strips(photo: Photo, view: View, stations: Points, normals: Points) -> tuple[Array, Array]:
     """The tones by side, station and offset inwards, with margins; and which of `_OFFSETS_PX` are in the picture."""
-    level = max(0, math.floor(math.log2(view.step_px[0] * photo.scale * _STEP_PX) + 0.2))
-    zoom = photo.scale / 2**level
-    offsets = np.arange(-_REACH - _MARGIN, _REACH + _MARGIN + 1) * _STEP_PX
-    starts, steps = (view.to_px(stations) + 0.5) * zoom - 0.5, normals * view.step_px * zoom
-    index = np.stack([starts[..., i, None] + steps[:, i, None, None] * offsets for i in (0, 1)], -1, dtype=np.float32)
-    strip = to_tones(sample(photo.halved(level), index).reshape(-1, len(offsets), 3))
+    offsets = np.arange(-_REACH - _MARGIN, _REACH + _MARGIN + 1) * STEP_PX
+    strip = sample_strips(photo, view, stations, normals, offsets)
     tones = cv2.resize(strip, (len(offsets), 4 * _STATIONS), interpolation=cv2.INTER_AREA)
     middles = stations[:, _SAMPLES // 2 :: _SAMPLES, None] + _OFFSETS_PX[:, None] * normals[:, None, None]
     return tones.reshape(4, _STATIONS, -1, 3), view.holds(middles)
@@ -100,7 +112,7 @@ def _read_path(path: Array, worth: Array, tones: Array) -> tuple[Array, Array]:
     """At each station, the edge's offset to a fraction of a step, and from 0 to 1 how far it can be trusted."""
     around = np.take_along_axis(worth, path[..., None] + np.arange(-1, 2), axis=2)
     peak = np.expm1(around) ** 2 + 1e-9
-    offsets = _OFFSETS_PX[path] + _STEP_PX * (peak[..., 2] - peak[..., 0]) / peak.sum(axis=2)
+    offsets = _OFFSETS_PX[path] + STEP_PX * (peak[..., 2] - peak[..., 0]) / peak.sum(axis=2)
     strong = np.sort(around[..., 1], axis=1)[:, 3 * _STATIONS // 4, None]
     # Where a finger or a pen hides the edge, the path follows that instead, between other colours than elsewhere.
     sides, stations = np.indices(path.shape)
@@ -133,7 +145,7 @@ def _terms(places: Array, knot: Array) -> Array:
     return np.stack(np.broadcast_arrays(np.ones_like(x), x, tent, 1 - x * x, x * (1 - x * x), x * x * (1 - x * x)), -1)
 
 
-def _join(curves: list[Points]) -> list[Points]:
+def join_curves(curves: list[Points]) -> list[Points]:
     """Cut or extend the curves to where each meets the next."""
     corners = []
     for before, after in zip(np.roll(np.arange(4), 1), range(4), strict=True):

@@ -8,6 +8,7 @@ import numpy as np
 
 from referee.arrays import Array, Image, Points
 from referee.photo import Photo
+from referee.vision.sheet.borders import Box
 
 _PIXELS = 500 * 375  # a sheet that fills it has 1.5 px a millimetre, so that an edge is sharp and a shadow is not
 _MAX_SIDE_PX = 900  # bounds the work on a panorama
@@ -20,19 +21,29 @@ _LOGARITHM = np.log((np.arange(256) + _BLACK_LEVEL) / (255 + _BLACK_LEVEL)).asty
 _OPPONENTS = np.array([[0.25, 0.45, 0.3], [0, -1.2, 1.2], [-1.2, 0.6, 0.6]], np.float32)
 
 
+def to_logarithm(pixels: Image) -> Image:
+    """Each level as a logarithm, 0 at white."""
+    return cv2.LUT(pixels, _LOGARITHM)
+
+
 def to_tones(pixels: Image) -> Image:
     """Logarithmic lightness and two hues, in which an edge has the same contrast in light and in shade."""
-    return cv2.transform(cv2.LUT(pixels, _LOGARITHM), _OPPONENTS)
+    return cv2.transform(to_logarithm(pixels), _OPPONENTS)
 
 
 def to_lightness(pixels: Image) -> Image:
     """Nearly the first of the tones, for a third of the work."""
-    return cv2.LUT(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY), _LOGARITHM)
+    return to_logarithm(cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY))
 
 
 def contrast(differences: Array) -> Array:
     """The size of differences between tones."""
     return np.asarray(np.sqrt(np.square(differences) @ np.ones(3, np.float32)))
+
+
+def wipe_ink(pixels: Image) -> Image:
+    """A view's pixels without their thin dark lines and small dark spots."""
+    return cv2.morphologyEx(pixels, cv2.MORPH_CLOSE, np.ones((_INK_PX, _INK_PX), np.uint8))
 
 
 def sample(image: Image, points: Points) -> Image:
@@ -70,7 +81,7 @@ class View:
         return np.asarray((np.abs(points[..., 0]) < x) & (np.abs(points[..., 1]) < y))
 
 
-def make_view(photo: Photo, box_px: tuple[int, int, int, int]) -> View | None:
+def make_view(photo: Photo, box_px: Box) -> View | None:
     """The view of a box in a photo, or None if that is too small or too narrow to show a sheet."""
     box = np.reshape(box_px, (2, 2)) * photo.scale
     width, height = box[1] - box[0]
@@ -84,6 +95,5 @@ def make_view(photo: Photo, box_px: tuple[int, int, int, int]) -> View | None:
     part = photo.halved(level)[top:bottom, left:right]
     size = round(width * zoom), round(height * zoom)
     small = cv2.resize(part, size, interpolation=cv2.INTER_AREA if zoom * 2**level < 0.8 else cv2.INTER_LINEAR)
-    wiped = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((_INK_PX, _INK_PX), np.uint8))
     extent, step = np.array(part.shape[1::-1]), 2**level / photo.scale
-    return View(small, wiped, ((left, top) + extent / 2) * step - 0.5, extent / size * step)
+    return View(small, wipe_ink(small), ((left, top) + extent / 2) * step - 0.5, extent / size * step)

@@ -56,10 +56,10 @@ def stroke(picture, points_px, colour=(140, 50, 30), width=2, closed=False):
     cv2.polylines(picture, [np.rint(points_px * 16).astype(np.int32)], closed, colour, width, cv2.LINE_AA, 4)
 
 
-def lay(pose, table=WOOD, paper=WHITE, far_half=1.0):
+def lay(pose, table=WOOD, paper=WHITE, far_half=1.0, shadow=0.2):
     """The played sheet on a table, which is a colour or a picture. `far_half` is the light on the top half."""
     top, whole = cover(pose.box(bottom=0)), cover(pose.box(bottom=0), pose.box(top=0))
-    ground = np.asarray(table, np.float32) * (1 - 0.2 * blurred(np.roll(whole, (2, 1), (0, 1)), 2))
+    ground = np.asarray(table, np.float32) * (1 - shadow * blurred(np.roll(whole, (2, 1), (0, 1)), 2))
     lit = np.asarray(paper, np.float32) * (1 - (1 - far_half) * top)
     picture = (ground + (lit - ground) * whole).astype(np.uint8)
     stroke(picture, pose.box(-0.96, 0, 0.96, 0)[:2])
@@ -79,3 +79,24 @@ def shoot(picture):
 
 def as_photo(pixels):
     return Photo(np.ascontiguousarray(pixels), pixels.shape[1::-1])
+
+
+def cloth(pattern, period_px, ground, dye, turn_deg=0, shape=(HEIGHT, WIDTH)):
+    """A tablecloth with spots, stripes, checks, gingham or a grid of thin lines."""
+    y, x = np.indices(shape, np.float32) / period_px
+    cos, sin = math.cos(math.radians(turn_deg)), math.sin(math.radians(turn_deg))
+    u, v = x * cos + y * sin, y * cos - x * sin
+
+    def within(distance, radius):
+        return np.clip((radius - distance) * period_px + 0.5, 0, 1)
+
+    along, across = np.abs(u % 1 - 0.5), np.abs(v % 1 - 0.5)
+    warp, weft = within(along, 0.25), within(across, 0.25)
+    dyed = {
+        "spots": within(np.hypot((u + np.floor(v) / 2) % 1 - 0.5, across), 0.22),
+        "stripes": warp,
+        "checks": np.abs(warp - weft),
+        "gingham": (warp + weft) / 2,
+        "grid": within(np.minimum(along, across), 0.06),
+    }[pattern]
+    return np.add(ground, dyed[..., None] * np.subtract(dye, ground), dtype=np.float32)

@@ -11,12 +11,14 @@ from tests.vision.sheet.tabletop import (
     A4,
     HEIGHT,
     LETTER,
+    WHITE,
     WHITE_DESK,
     WIDTH,
     WOOD,
     Pose,
     as_photo,
     blurred,
+    cloth,
     cover,
     lay,
     shoot,
@@ -24,6 +26,7 @@ from tests.vision.sheet.tabletop import (
 )
 
 POSE, FAR, CLOSE = Pose(), Pose(distance_mm=750), Pose(distance_mm=185, tilt_deg=3, turn_deg=2)
+NAVY = (120, 50, 30)
 
 
 def assert_found(picture, pose=POSE, within_px=1.5):
@@ -94,6 +97,38 @@ def test_a_small_sheet_on_striped_wood():
     assert_found(lay(FAR, stripes[..., None] * WOOD), FAR)
 
 
+@pytest.mark.parametrize("pattern", ["spots", "stripes", "checks", "gingham", "grid"])
+@pytest.mark.parametrize(
+    "colours", [(WHITE, NAVY), (WHITE, (190, 180, 235)), (NAVY, WHITE)], ids=["bold", "pastel", "dark"]
+)
+def test_a_patterned_cloth_with_no_shadow_to_show_the_edge(pattern, colours):
+    assert_found(lay(POSE, cloth(pattern, 16, *colours, turn_deg=25), shadow=0), within_px=3)
+
+
+def test_a_tented_sheet_on_a_cloth():
+    pose = Pose(tent_deg=18, tilt_deg=25, distance_mm=400)
+    sheet = assert_found(lay(pose, cloth("spots", 14, WHITE, NAVY, 25), far_half=0.9), pose, within_px=5)
+    assert shapely.LineString(sheet.sides_px[1]).distance(shapely.Point(pose.box(top=0)[1])) < 2
+
+
+def test_a_printed_frame_on_a_cloth():
+    picture = lay(POSE, cloth("spots", 14, WHITE, NAVY, 25))
+    stroke(picture, POSE.box(-0.88, -0.8, 0.88, 0.9), (20, 20, 20), closed=True)
+    assert_found(picture, within_px=3)
+
+
+def test_a_sheet_that_runs_off_the_picture_on_a_cloth():
+    pose = Pose(tilt_deg=0, turn_deg=2, distance_mm=340, shift_mm=(0, 75))
+    sheet = find_sheet(shoot(lay(pose, cloth("spots", 14, WHITE, NAVY, 25))))
+    assert sheet.seen == (True, True, False, True)
+    np.testing.assert_allclose(sheet.corners_px[:2], pose.box()[:2], atol=3)
+
+
+@pytest.mark.parametrize("pattern", ["spots", "grid"])
+def test_patterned_paper_from_near_by_is_no_sheet(pattern):
+    assert find_sheet(shoot(lay(CLOSE, paper=cloth(pattern, 19, WHITE, (150, 150, 150), 2)))) is None
+
+
 def test_a_corner_out_of_the_picture():
     pose = Pose(turn_deg=20, distance_mm=340, shift_mm=(25, 0))
     assert pose.box()[1, 0] > WIDTH + 20
@@ -108,7 +143,7 @@ def test_unseen_sides_are_put_by_the_proportions_of_paper(shift_mm, seen):
     photo = shoot(lay(pose))
     sheet = find_sheet(photo)
     assert sheet.seen == seen
-    assert paper_size_mm(sheet, photo, None) == A4
+    assert paper_size_mm(sheet, (0, 0, WIDTH, HEIGHT), None) == A4
     np.testing.assert_allclose(sheet.corners_px, pose.box(), atol=6 if sum(seen) == 3 else 70)
     in_view = shapely.Polygon(pose.box()) & shapely.box(0, 0, WIDTH, HEIGHT)
     assert shapely.Polygon(sheet.corners_px).buffer(2).contains(in_view)

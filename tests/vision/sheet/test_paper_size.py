@@ -7,9 +7,9 @@ import pytest
 
 from referee.errors import UsageError
 from referee.vision.sheet import Sheet, paper_size_mm, sheet_from_corners
-from tests.vision.sheet.tabletop import A4, HEIGHT, LETTER, WIDTH, Pose, as_photo
+from tests.vision.sheet.tabletop import A4, HEIGHT, LETTER, WIDTH, Pose
 
-PHOTO = as_photo(np.zeros((HEIGHT, WIDTH, 3), np.uint8))
+BOX = (0, 0, WIDTH, HEIGHT)
 
 
 def test_corners_in_any_order():
@@ -40,19 +40,19 @@ def test_points_that_are_no_corners(corners):
 @pytest.mark.parametrize(("tilt_deg", "turn_deg"), [(0, 0), (15, 10), (40, 0), (50, 25)])
 def test_perspective_is_undone(size_mm, tilt_deg, turn_deg):
     sheet = sheet_from_corners(Pose(size_mm, 450, tilt_deg, turn_deg).box())
-    assert paper_size_mm(sheet, PHOTO, None) == size_mm
+    assert paper_size_mm(sheet, BOX, None) == size_mm
 
 
 @pytest.mark.parametrize("told_mm", [(148, 210), (210, 148)])
 def test_a_told_size_is_put_the_right_way_round(told_mm):
     corners = Pose((148, 210), tilt_deg=55, turn_deg=0).box()
     assert np.ptp(corners[:, 0]) > np.ptp(corners[:, 1])  # it looks wider than it is long
-    assert paper_size_mm(sheet_from_corners(corners), PHOTO, told_mm) == (148, 210)
+    assert paper_size_mm(sheet_from_corners(corners), BOX, told_mm) == (148, 210)
 
 
 def test_a_cropped_photo():
     corners = Pose(LETTER, 450, tilt_deg=30, turn_deg=15).box()
-    assert paper_size_mm(sheet_from_corners(corners - (80, 120)), as_photo(PHOTO.pixels[120:, 80:]), None) == LETTER
+    assert paper_size_mm(sheet_from_corners(corners - (80, 120)), (0, 0, WIDTH - 80, HEIGHT - 120), None) == LETTER
 
 
 def test_a_tented_sheet_is_longer_than_its_base():
@@ -60,5 +60,5 @@ def test_a_tented_sheet_is_longer_than_its_base():
     a, b, c, d = pose.box()
     left, right = pose.box(top=0)[:2]
     sides = tuple(np.array(side) for side in ([a, b], [b, right, c], [c, d], [d, left, a]))
-    assert paper_size_mm(sheet_from_corners(pose.box()), PHOTO, None) == LETTER
-    assert paper_size_mm(Sheet(pose.box(), sides, (True,) * 4), PHOTO, None) == A4
+    assert paper_size_mm(sheet_from_corners(pose.box()), BOX, None) == LETTER
+    assert paper_size_mm(Sheet(pose.box(), sides, (True,) * 4), BOX, None) == A4
