@@ -4,9 +4,23 @@ from typing import TYPE_CHECKING
 
 from referee.api import judge
 from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
-from referee.verdict import BoardCode, Change, Fold, Notice, Outcome, Player, Shape, Sheet, Shot, Verdict
+from referee.verdict import (
+    Answer,
+    BoardCode,
+    Change,
+    Fold,
+    Notice,
+    Outcome,
+    Player,
+    Question,
+    Shape,
+    Sheet,
+    Shot,
+    Verdict,
+)
 
 __all__ = [
+    "Answer",
     "BoardCode",
     "Change",
     "Fold",
@@ -15,6 +29,7 @@ __all__ = [
     "Notice",
     "Outcome",
     "Player",
+    "Question",
     "RefereeError",
     "Shape",
     "Sheet",

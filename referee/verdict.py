@@ -1,6 +1,6 @@
 """The verdict as Python callers get it. Its parts mirror the JSON, and every `_px` is (x, y) in the upright photo."""
 
-from dataclasses import dataclass, is_dataclass
+from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -78,6 +78,26 @@ class Outcome:
     winner: Literal["A", "B"] | None
     certain: bool
     message: str
+    p_right: float = field(default=1.0, compare=False)  # the chance that the state and the winner are right
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    """A reply to the question."""
+
+    label: str
+    option: str  # what to add to `referee judge` to give it
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """The one fact that would do most to settle the score. Its first answer is "Yes"."""
+
+    code: str
+    text: str
+    ids: tuple[str, ...]  # the shapes, shots or maybes that it is about
+    region_px: tuple[tuple[float, float], ...] | None  # the outline of the place that it is about
+    answers: tuple[Answer, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +137,8 @@ class Verdict:
     warnings: tuple[Notice, ...]
     changes: tuple[Change, ...]
     board_code: BoardCode | None = None
+    touch: bool = False
+    question: Question | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """The object that `referee judge --json` prints."""

@@ -25,6 +25,12 @@ def judge(
     fold: Sequence[tuple[float, float]] | None = None,
     closer: Source | Sequence[Source] = (),
     profile: str | os.PathLike[str] | None = None,
+    touch: bool = False,
+    shapes: int | None = None,
+    add_shapes: Sequence[tuple[float, float]] = (),
+    join: Sequence[Sequence[str]] = (),
+    keep: Sequence[str] = (),
+    unequal: bool = False,
 ) -> Verdict:
     """Rule on the game in a photo, given as a path, a file's bytes or an RGB array.
 
@@ -40,7 +46,9 @@ def judge(
     from referee.report.data import verdict_of
 
     require_photo(photo, "The photo")
-    terms = make_terms(rules, names, unseen, extra_shot, calls, drop)
-    hints = with_closer(make_hints(paper, corners, fold, add_shots), closer)
+    terms = make_terms(
+        rules, names, unseen, extra_shot, calls, drop, touch=touch, keep=keep, join=join, unequal=unequal
+    )
+    hints = with_closer(make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes), closer)
     camera, loaded = make_profile(profile), load_photo(photo)
     return verdict_of(rule(look_at(loaded, camera).read(hints), terms, hints, loaded.source))

@@ -28,6 +28,7 @@ Word = TypeVar("Word", bound=str)
 PHOTO_TYPES = (str, os.PathLike, bytes, bytearray, memoryview, np.ndarray)
 PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM, "a5": A5_MM}
 PAPER_SIDES_MM = (40, 1200)  # from a small note to A0; a smaller figure is surely in inches or centimetres
+MOST_SHAPES = 100  # a side; no more would fit on a half
 
 
 def make_terms(
@@ -37,19 +38,40 @@ def make_terms(
     extra_shot: bool,
     calls: Mapping[str, str] | None,
     drop: Sequence[str],
+    *,
+    touch: bool = False,
+    keep: Sequence[str] = (),
+    join: Sequence[Sequence[str]] = (),
+    unequal: bool = False,
 ) -> Terms:
     """How to rule on a reading. Raises `UsageError` for a value that makes no sense.
 
     With no `rules`, they are those of a printed board's code, or else Fold to Fire.
     """
     rule_set = FOLD_TO_FIRE if rules is None else RULE_SETS[choose(rules, RULE_SETS, "The rules")]
-    if not isinstance(extra_shot, int | np.bool_):
-        raise _wrong_type("The extra shot must be True or False", extra_shot)
+    house_rules = _switch(extra_shot, "The extra shot"), _switch(touch, "The house rule of touch")
     on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
-    agreement = (Assumed if rules is None else Agreement)(rule_set, on_unseen, bool(extra_shot))
+    agreement = (Assumed if rules is None else Agreement)(rule_set, on_unseen, *house_rules)
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
     called = {shot.strip().lower(): choose(call, get_args(Call), "A call") for shot, call in calls.items()}
-    return Terms(agreement, _names(names), Corrections(called, _dropped(drop)))
+    dropped, kept = (
+        _ids(ids, f'What to {verb} must be a list of ids such as ["A3", "b2"]')
+        for verb, ids in (("drop", drop), ("keep", keep))
+    )
+    if both := [name for name in kept if name in dropped]:
+        raise UsageError(f"{listed(both)} cannot be both kept and dropped.")
+    corrections = Corrections(called, dropped, kept, make_joins(join), _switch(unequal, "Whether the sets are unequal"))
+    return Terms(agreement, _names(names), corrections)
+
+
+def make_joins(given: object) -> tuple[tuple[str, ...], ...]:
+    """The parts of each shape that was read in pieces. One list of ids is one shape. Raises `UsageError`."""
+    demand = 'What to join must be a list of lists of ids, such as [["A1", "A2"]]'
+    groups = _items(given, demand)
+    joins = tuple(_ids(ids, demand) for ids in ([groups] if groups and isinstance(groups[0], str) else groups))
+    if any(len(parts) < 2 for parts in joins):
+        raise UsageError("To join, give the ids of two or more different shapes, as in A1,A2.")
+    return joins
 
 
 def make_hints(
@@ -57,17 +79,26 @@ def make_hints(
     corners: Sequence[Point] | None,
     fold: Sequence[Point] | None,
     dots: Sequence[Point] = (),
+    *,
+    add_shapes: Sequence[Point] = (),
+    shapes: int | None = None,
 ) -> Hints:
     """What to tell the reader of a photo. Raises `UsageError` for a value that makes no sense."""
     corners_px = None if corners is None else _points(corners, 4, "The corners must be four different points")
     fold_px = None if fold is None else _points(fold, 2, "The fold must be two different points")
     given = _items(dots, "The added shots must be a list of (x, y) points")
     dots_px = tuple(dict.fromkeys(_points([dot], 1, "An added shot must be the point of its dot")[0] for dot in given))
+    given = _items(add_shapes, "The added shapes must be a list of (x, y) points")
+    shapes_px = tuple(
+        dict.fromkeys(_points([at], 1, "An added shape must be a point in it or on it")[0] for at in given)
+    )
     return Hints(
         paper_mm=None if paper is None else _paper_mm(paper),
         corners_px=corners_px,
         fold_px=None if fold_px is None else (fold_px[0], fold_px[1]),
         dots_px=dots_px,
+        shapes_px=shapes_px,
+        shapes_each=None if shapes is None else _shape_count(shapes),
     )
 
 
@@ -108,8 +139,21 @@ def _folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def _dropped(given: object) -> tuple[str, ...]:
-    demand = 'What to drop must be a list of ids such as ["A3", "b2"]'
+def _switch(given: object, subject: str) -> bool:
+    if not isinstance(given, int | np.bool_):
+        raise _wrong_type(f"{subject} must be True or False", given)
+    return bool(given)
+
+
+def _shape_count(given: object) -> int:
+    if isinstance(given, bool) or not isinstance(given, int | np.integer) or not 1 <= given <= MOST_SHAPES:
+        raise _wrong_type(
+            f"The number of shapes that each side drew must be a whole number from 1 to {MOST_SHAPES}", given
+        )
+    return int(given)
+
+
+def _ids(given: object, demand: str) -> tuple[str, ...]:
     ids = [given] if isinstance(given, str) else _items(given, demand)
     if not all(isinstance(name, str) for name in ids):
         raise _wrong_type(demand, given)

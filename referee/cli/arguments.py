@@ -10,7 +10,7 @@ from referee.errors import UsageError
 from referee.game.board import Ring
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 
-POINT_OPTIONS = ("--corners", "--fold", "--add-shot", "--spot")
+POINT_OPTIONS = ("--corners", "--fold", "--add-shot", "--add-shape", "--spot")
 
 
 class Version(argparse.Action):
@@ -46,6 +46,8 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGro
     game.add_argument("--rules", type=str.lower, choices=RULE_SETS, help=unchosen)
     game.add_argument("--names", action="append", default=[], metavar="blue=Ana,red=Ben", help="by pen, or by A and B")
     game.add_argument("--extra-shot", action="store_true", help="a hit earns another shot")
+    game.add_argument("--touch", action="store_true", help="a mark that touches a shape's line hits it")
+    game.add_argument("--shapes", type=count, metavar="N", help="how many shapes each side drew")
     unseen = "a mark that does not show lies where the fold would put it (default), or is a miss"
     game.add_argument("--unseen", type=str.lower, choices=("mirror", "miss"), default="mirror", help=unseen)
     return game
@@ -62,6 +64,13 @@ def require_one_photo(options: argparse.Namespace, names: Sequence[str]) -> None
     for name in names:
         if getattr(options, name) and len(options.photos) > 1:
             raise UsageError(f"--{name.replace('_', '-')} is about one photo. Give only that photo.")
+
+
+def count(text: str) -> int:
+    """Read a number of things."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 up, not {text!r}")
+    return int(text)
 
 
 def points(count: int) -> Callable[[str], Ring]:

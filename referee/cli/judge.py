@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,8 +23,8 @@ if TYPE_CHECKING:
     from referee.play.coach import Review
 
 SUMMARY = "Say who won the game in each photo, and save a picture that shows why."
-CORRECTIONS = ("call", "drop", "add_shot", "shot", "fold", "closer")
-WHOLE_GAME = (*CORRECTIONS, "coach")
+CORRECTIONS = ("call", "drop", "keep", "join", "unequal", "add_shot", "add_shape", "shot", "fold", "closer")
+WHOLE_GAME = (*CORRECTIONS, "coach", "shapes")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     people.add_argument("--call", action="append", default=[], metavar="b1=miss", help="overrule: hit, miss or void")
     people.add_argument("--drop", action="append", default=[], metavar="ID", help="a false shape (A1) or shot (a1)")
     people.add_argument(
+        "--keep", action="append", default=[], metavar="ID", help="a doubtful shape or shot that is real"
+    )
+    people.add_argument("--join", action="append", default=[], metavar="A1,A2", help="parts that are one shape")
+    people.add_argument("--unequal", action="store_true", help="the sides did draw different numbers of shapes")
+    people.add_argument(
         "--add-shot", action="extend", default=[], type=points(1), metavar="X,Y", help="a lost shot's dot"
+    )
+    people.add_argument(
+        "--add-shape", action="extend", default=[], type=points(1), metavar="X,Y", help="a point in or on a lost shape"
     )
     add_sheet_arguments(people)
     people.add_argument("--closer", action="append", default=[], metavar="PHOTO", help="a nearer photo of a close call")
@@ -54,6 +63,8 @@ def run(options: argparse.Namespace) -> int:
     require_one_photo(options, (*CORRECTIONS, "corners", "spot"))
     if options.spot and (clash := next((name for name in WHOLE_GAME if getattr(options, name)), None)):
         raise UsageError(f"--spot rules on one mark and no game, so --{clash.replace('_', '-')} cannot go with it.")
+    if options.shapes and options.unequal:
+        raise UsageError("--shapes says that the sides drew the same number, so --unequal cannot go with it.")
     names, calls = pairs(options.names, "--names", "blue=Ana,red=Ben"), pairs(options.call, "--call", "b1=miss")
     asked = [name.lower() for name in words(options.shot)]
 
@@ -67,8 +78,26 @@ def run(options: argparse.Namespace) -> int:
     from referee.report.files import encode
     from referee.report.text import spot_text, verdict_text
 
-    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, calls, words(options.drop))
-    hints = make_hints(options.paper, options.corners, options.fold, options.add_shot)
+    terms = make_terms(
+        options.rules,
+        names,
+        options.unseen,
+        options.extra_shot,
+        calls,
+        words(options.drop),
+        touch=options.touch,
+        keep=words(options.keep),
+        join=[words([parts]) for parts in options.join],
+        unequal=options.unequal,
+    )
+    hints = make_hints(
+        options.paper,
+        options.corners,
+        options.fold,
+        options.add_shot,
+        add_shapes=options.add_shape,
+        shapes=options.shapes,
+    )
     profile = make_profile(options.profile)
     paths = {source: _picture_path(options, source) for source in options.photos}
     width = text_width()
@@ -97,6 +126,7 @@ def run(options: argparse.Namespace) -> int:
     def judge_spot(source: str) -> Result:
         photo = load_photo(source)
         spot = look_at(photo, profile).read_spot(options.spot[0], hints)
+        spot = replace(spot, shape=terms.agreement.target(spot.shape))
         rulings = rule_spot(spot.mark, spot.shape, terms.agreement.rules)
         output = spot_dict(spot, rulings, source) if options.json else spot_text(spot, rulings, width)
         if (path := paths[source]) is None:

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from referee.cli.arguments import add_game_arguments, add_paper_argument
+from referee.cli.arguments import add_game_arguments, add_paper_argument, count
 
 SUMMARY = "Score a pile of finished games: results, standings, and the few calls in doubt."
 
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     reports.add_argument("--html", type=Path, metavar="FILE", help="one page to print, with every game's picture")
 
     work = parser.add_argument_group("the work")
-    work.add_argument("--jobs", type=_count, metavar="N", help="photos at once, a thread each (default: every core)")
+    work.add_argument("--jobs", type=count, metavar="N", help="photos at once, a thread each (default: every core)")
     cache = "where readings are remembered (default: $REFEREE_CACHE, or else your cache folder)"
     work.add_argument("--cache", type=Path, default=os.environ.get("REFEREE_CACHE") or None, metavar="DIR", help=cache)
 
@@ -32,9 +32,3 @@ def run(options: argparse.Namespace) -> int:
     from referee.cli.scoring import score
 
     return score(options)
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"give a whole number from 1 up, not {text!r}")
-    return int(text)

@@ -16,7 +16,6 @@ from referee.cli.batch import failure_status
 from referee.cli.console import FAILED, complain, text_width
 from referee.cli.progress import Progress
 from referee.errors import NotFoundError
-from referee.game.board import Point
 from referee.game.wording import counted, listed
 from referee.pile.crew import usable_cores
 from referee.pile.finding import Source, find_sources
@@ -31,6 +30,7 @@ from referee.pile.standings import Pile
 from referee.pile.tables import ROSTER_HELP, roster_template, standings_csv
 from referee.pile.text import json_line, pile_text
 from referee.profile import Profile
+from referee.reading import Hints
 from referee.report.failure import Failure
 from referee.report.files import save_new, save_over
 from referee.report.printable import printable
@@ -41,14 +41,14 @@ MOST_NAMED = 3  # of the files that were passed over
 def score(options: argparse.Namespace) -> int:
     """Score the pile, and return the highest status."""
     names = pairs(options.names, "--names", "blue=Ana,red=Ben")
-    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, {}, ())
-    hints, profile = make_hints(options.paper, None, None), make_profile(options.profile)
+    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, {}, (), touch=options.touch)
+    hints, profile = make_hints(options.paper, None, None, shapes=options.shapes), make_profile(options.profile)
     own_files = check_files(options.roster, options.csv, options.html)
     roster = read_roster(options.roster) if options.roster and os.path.lexists(options.roster) else None
     sources = _find(options.photos, own_files)
     from_roster, notices = (roster or Roster(())).match(sources)
     usual = [Seat(tidy(name), side) for side, name in terms.names.items()]
-    shared = terms, hints, profile, _memory(options, hints.paper_mm, profile), options.json, bool(options.html)
+    shared = terms, hints, profile, _memory(options, hints, profile), options.json, bool(options.html)
     jobs = [Job(source, notes_for(source, from_roster.get(i), usual), *shared) for i, source in enumerate(sources)]
     judged = _judge(jobs, options.jobs or usable_cores())
     pile = Pile.of([each.entry for each in judged], notices)
@@ -100,10 +100,10 @@ def _find(paths: Sequence[str], own_files: set[str]) -> Sequence[Source]:
     return found.sources
 
 
-def _memory(options: argparse.Namespace, paper_mm: Point | None, profile: Profile | None) -> Memory | None:
+def _memory(options: argparse.Namespace, hints: Hints, profile: Profile | None) -> Memory | None:
     folder = options.cache or platformdirs.user_cache_path("paper-referee", appauthor=False) / "readings"
     try:
-        return Memory.at(folder, paper_mm, profile)
+        return Memory.at(folder, hints, profile)
     except OSError as error:
         complain(f"Readings cannot be remembered in {folder} ({error.strerror}). Choose a folder with --cache.")
         return None

@@ -55,8 +55,8 @@ def _show_cameras(*, as_json: bool) -> int:
 
 def _watch(options: argparse.Namespace) -> int:
     names = pairs(options.names, "--names", "blue=Ana,red=Ben")
-    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, None, ())
-    paper_mm, profile = make_hints(options.paper, None, None).paper_mm, make_profile(options.profile)
+    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, None, (), touch=options.touch)
+    hints, profile = make_hints(options.paper, None, None, shapes=options.shapes), make_profile(options.profile)
     shared_addresses(options)  # wrong usage opens no camera
     with ExitStack() as stack:
         source = stack.enter_context(closing(open_source(options.source)))
@@ -68,7 +68,7 @@ def _watch(options: argparse.Namespace) -> int:
         journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
         keeper = partial(keep, library, HOST) if library else None
         announce = _print_json if options.json else _print_text
-        table = Table(Setting(terms, paper_mm, profile, journal, keeper, announce, has_page))
+        table = Table(Setting(terms, hints, profile, journal, keeper, announce, has_page))
         if source.live:
             say(f"Watching {source.name}. Press Ctrl+C to stop.")
         if _is_under_way(table):

@@ -17,6 +17,11 @@ def opponent(player: Player) -> Player:
     return "B" if player == "A" else "A"
 
 
+def is_maybe(name: str) -> bool:
+    """Whether an id is that of ink too doubtful to list, as in `maybe3`."""
+    return name.startswith("maybe")
+
+
 @dataclass(frozen=True)
 class Fold:
     """The fold, from edge to edge. Seen from `start_mm` towards `end_mm`, player A's half is on the left."""
@@ -120,3 +125,5 @@ class Board:
     doubts: tuple[Doubt, ...] = ()
     ordered: bool = False  # whether the shots stand in the order of their firing, which only live play shows
     maybe_shapes: tuple[Shape, ...] = ()  # as `maybe_shots`. One that is `part_of` a listed shape lies within it
+    added_ids: tuple[str, ...] = ()  # the shapes and shots that people added
+    shapes_each: int | None = None  # how many shapes people say that each side drew

@@ -1,10 +1,11 @@
 """People's last word on what was read and ruled."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from referee.errors import UsageError
-from referee.game.board import Board
+from referee.game.board import Board, Shape
+from referee.game.figures import joined
 from referee.game.ruling import Call, Ruling
 from referee.game.wording import listed
 
@@ -14,13 +15,41 @@ class Corrections:
     """Changes that need no second look at the photo. The case of an id tells a shape (`A1`) from a shot (`a1`)."""
 
     calls: Mapping[str, Call] = field(default_factory=dict)
-    dropped: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()  # false shapes and shots, and maybes that are nothing
+    kept: tuple[str, ...] = ()  # shapes and shots that are just as they were read
+    joined: tuple[tuple[str, ...], ...] = ()  # each is the parts of one shape, which takes the first listed part's id
+    unequal: bool = False  # whether the sides did draw different numbers of shapes
 
-    def without_dropped(self, board: Board) -> Board:
-        """The board less its false shapes and shots."""
-        require_ids(self.dropped, [part.id for part in board.shapes + board.shots], "shape or shot", "drop")
-        shapes = tuple(shape for shape in board.shapes if shape.id not in self.dropped)
-        return replace(board, shapes=shapes, shots=tuple(shot for shot in board.shots if shot.id not in self.dropped))
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """All that people have spoken of."""
+        return (*self.calls, *self.dropped, *self.kept, *(name for parts in self.joined for name in parts))
+
+    def renamed(self, ids: Mapping[str, str]) -> "Corrections":
+        """The same under other ids, less what is said of any piece that is not given one."""
+
+        def known(names: Iterable[str]) -> tuple[str, ...]:
+            return tuple(dict.fromkeys(ids[name] for name in names if name in ids))
+
+        calls = {ids[name]: call for name, call in self.calls.items() if name in ids}
+        groups = tuple(parts for parts in map(known, self.joined) if len(parts) > 1)
+        return Corrections(calls, known(self.dropped), known(self.kept), groups, self.unequal)
+
+    def applied(self, board: Board) -> Board:
+        """The board with its parts joined, less what is false, and with no doubt of what people vouched for."""
+        listed_ids = [piece.id for piece in board.shapes + board.shots]
+        maybe_ids = {piece.id for piece in board.maybe_shapes + board.maybe_shots}
+        require_ids(self.kept, listed_ids, "shape or shot", "keep")
+        require_ids((name for name in self.dropped if name not in maybe_ids), listed_ids, "shape or shot", "drop")
+        sure = {*self.kept, *board.added_ids}
+        board = replace(
+            board,
+            shapes=tuple(replace(s, p_real=1.0, part_of=None) if s.id in sure else s for s in board.shapes),
+            shots=tuple(replace(s, p_real=1.0, p_by=1.0) if s.id in sure else s for s in board.shots),
+        )
+        for parts in _merged(self.joined):
+            board = _with_joined(board, parts)
+        return _without(board, self.dropped)
 
     def with_calls(self, rulings: Sequence[Ruling]) -> tuple[Ruling, ...]:
         """The rulings with people's calls in place of the referee's."""
@@ -37,3 +66,42 @@ def require_ids(wanted: Iterable[str], known: Sequence[str], noun: str, verb: st
         if name not in known:
             choice = f"The ids are {listed(known)}." if known else "This sheet has none."
             raise UsageError(f"There is no {noun} {name!r} to {verb}. {choice}")
+
+
+def _merged(groups: Iterable[Sequence[str]]) -> list[list[str]]:
+    """Two joins that share a part make one shape."""
+    merged: list[list[str]] = []
+    for group in groups:
+        linked = [name for earlier in merged if set(earlier) & set(group) for name in earlier]
+        merged = [earlier for earlier in merged if not set(earlier) & set(group)]
+        merged.append(list(dict.fromkeys([*linked, *group])))
+    return merged
+
+
+def _with_joined(board: Board, names: Sequence[str]) -> Board:
+    shapes, maybes = ({shape.id: shape for shape in group} for group in (board.shapes, board.maybe_shapes))
+    require_ids((name for name in names if name not in maybes), list(shapes), "shape", "join")
+    parts = [shapes[name] for name in names if name in shapes] + [maybes[name] for name in names if name in maybes]
+    if len({part.owner for part in parts}) > 1:
+        raise UsageError(f"{listed(names)} cannot be one shape: they are on different halves.")
+    if parts[0].id in maybes:
+        raise UsageError(f"{listed(names)} cannot be joined: none is a shape yet. Keep one, and join the rest to it.")
+    own = [part for part in parts if not (part.id in maybes and part.part_of in names)]  # the others are within these
+    whole = joined(own) if len(own) > 1 else own[0]
+
+    def rest(group: Iterable[Shape]) -> tuple[Shape, ...]:
+        left = (whole if s.id == whole.id else s for s in group if s.id == whole.id or s.id not in names)
+        return tuple(replace(shape, part_of=whole.id) if shape.part_of in names else shape for shape in left)
+
+    return replace(board, shapes=rest(board.shapes), maybe_shapes=rest(board.maybe_shapes))
+
+
+def _without(board: Board, names: Collection[str]) -> Board:
+    shapes = (shape for shape in board.shapes if shape.id not in names)
+    return replace(
+        board,
+        shapes=tuple(replace(shape, part_of=None) if shape.part_of in names else shape for shape in shapes),
+        shots=tuple(shot for shot in board.shots if shot.id not in names),
+        maybe_shapes=tuple(s for s in board.maybe_shapes if s.id not in names and s.part_of not in names),
+        maybe_shots=tuple(shot for shot in board.maybe_shots if shot.id not in names),
+    )

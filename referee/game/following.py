@@ -35,10 +35,12 @@ def moved(pieces: Pieces, move: Move) -> Pieces:
     def blot(old: Blot) -> Blot:
         return replace(old, centre_mm=ring((old.centre_mm,))[0], edge_mm=ring(old.edge_mm))
 
+    def shape(old: Shape) -> Shape:
+        inside, strokes = tuple(map(ring, old.inside_mm)), tuple(map(ring, old.strokes_mm))
+        return replace(old, outline_mm=ring(old.outline_mm), inside_mm=inside, strokes_mm=strokes)
+
     return Pieces(
-        tuple(
-            replace(s, outline_mm=ring(s.outline_mm), inside_mm=tuple(map(ring, s.inside_mm))) for s in pieces.shapes
-        ),
+        tuple(map(shape, pieces.shapes)),
         tuple(replace(shot, dot=blot(shot.dot), mark=blot(shot.mark)) for shot in pieces.shots),
     )
 
@@ -75,11 +77,18 @@ def follow(known: Pieces, seen: Pieces, reserved: Collection[str], *, may_turn: 
             ids[own_id] = next(name for number in count(1) if (name := f"{letter}{number}") not in taken)
             taken.add(ids[own_id])
             fresh.append(ids[own_id])
+    renamed = (replace(shape, id=ids[shape.id], part_of=ids.get(shape.part_of or "")) for shape in seen.shapes)
     pieces = Pieces(
-        tuple(sorted((replace(shape, id=ids[shape.id]) for shape in seen.shapes), key=_in_order)),
+        tuple(sorted(renamed, key=_in_order)),
         tuple(sorted((replace(shot, id=ids[shot.id]) for shot in shots), key=_in_order)),
     )
     return Followed(pieces, turned, ids, tuple(fresh), absent)
+
+
+def same_places(known: Pieces, seen: Pieces) -> dict[str, str]:
+    """From the id of each known piece to that of the one seen at its place, both in the same millimetres."""
+    shapes = {old.id: seen.shapes[index].id for index, old in _same_shapes(known.shapes, seen.shapes).items()}
+    return shapes | {old.id: seen.shots[index].id for index, old in _same_shots(known.shots, seen.shots).items()}
 
 
 def still_pending(followed: Followed, pending: Collection[str], *, later: bool) -> tuple[str, ...]:

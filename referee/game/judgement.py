@@ -1,39 +1,49 @@
 """One function that rules on a whole board."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot, opponent, remark
+from referee.evidence import expit, log_odds, logit
+from referee.game.board import PLAYERS, Board, Doubt, Player, Shape
 from referee.game.certainty import Options, Possibilities
 from referee.game.corrections import Corrections
-from referee.game.kinds import Kind, kind_of
-from referee.game.outcome import Outcome, outcome_from_counts, outcome_of, turn_lead
-from referee.game.play import missing_turns, play_faults
-from referee.game.rules import RULE_SETS, Agreement
-from referee.game.ruling import Aims, Effect, Ruling, questions_raised
+from referee.game.counts import Counts, Miscount, given_count, miscounts
+from referee.game.kinds import Kind, kind_of_shape
+from referee.game.other_rules import other_winners
+from referee.game.outcome import Outcome, outcome_of, turn_lead
+from referee.game.play import play_faults
+from referee.game.probability import chance_as_ruled
+from referee.game.questions import Question, question_for
+from referee.game.rules import Agreement
+from referee.game.ruling import Aims, Chances, Effect, Ruling, questions_raised
 from referee.game.setup import setup_faults
+from referee.game.unexplained import OpenPoint, is_rival, open_points, warning
 from referee.game.wording import Titles, listed
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
+LEAST_CERTAIN = 0.9  # an outcome that is less likely than this is not certain, whatever the cause
+MOST_INK_WARNINGS = 8  # more would bury the sheet in rings; the next shows when one is settled
 
 
 @dataclass(frozen=True)
 class Judgement:
     """All that the rules say about a board."""
 
-    board: Board  # without what people dropped
+    board: Board  # as people corrected it, with each shape as the agreement makes it a target
     agreement: Agreement
     kinds: Mapping[str, Kind]  # by shape id
     rulings: tuple[Ruling, ...]
     outcome: Outcome
     unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
+    result_stands: bool  # whether the state and the winner are beyond doubt, though the score may not be
     warnings: tuple[Doubt, ...]
-    possible_shots: tuple[Shot, ...] = ()  # those of the board's `maybe_shots` that the outcome hangs on
+    evidence: Mapping[str, float]  # the features of the hypothesis `outcome`
+    p_right: float  # the chance that the state and the winner are right
+    question: Question | None
 
     @property
     def certain(self) -> bool:
-        """Whether no doubt could change the state or the winner."""
+        """Whether no doubt could change the state or the winner, and no doubt about the ink could change the score."""
         return not self.unsettled_by
 
     @property
@@ -59,40 +69,74 @@ def rule_board(
 ) -> Judgement:
     """Rule on every shot and on the game. Raises `UsageError` for a correction that does not fit the board."""
     agreement, corrections = agreement or Agreement(), corrections or Corrections()
-    as_read, board = board, corrections.without_dropped(board)
+    as_read, drawn = board, given_count(corrections.applied(board))
+    kinds = {shape.id: kind_of_shape(shape) for shape in drawn.shapes}
+    shapes, maybe_shapes = (tuple(map(agreement.target, group)) for group in (drawn.shapes, drawn.maybe_shapes))
+    board = replace(drawn, shapes=shapes, maybe_shapes=maybe_shapes)
     aims = Aims(board, board.shots)
     rulings = corrections.with_calls(aims.rulings(agreement))
-    effects = [ruling.effect for ruling in rulings]
-    outcome = outcome_of(board.shapes, effects, agreement, ordered=board.ordered)
-    kinds = {shape.id: kind_of(shape.outline_mm) for shape in board.shapes}
+    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement, ordered=board.ordered)
 
-    options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
-    shift = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
-    possibilities = Possibilities(board.shapes, options + _unlisted_shots(board, agreement), agreement, shift)
-    rulings = tuple(_decisive(r) if possibilities.hangs_on(index) else r for index, r in enumerate(rulings))
-    unsettled_by = []
-    if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
-        unsettled_by.append(f"it hangs on contested shot{'s' * (len(decisive) > 1)} {listed(decisive)}")
-    possible = tuple(shot for i, shot in enumerate(board.maybe_shots, len(rulings)) if possibilities.hangs_on(i))
-    if possible:
-        unsettled_by.append("a faint blot that may be a shot could change it")
-    # Only its order decides a game that went on until both sides were out, and the counts above know no order.
-    went_on = board.ordered and {shape.id for shape in board.shapes} <= {effect.target for effect in effects}
-    if went_on and outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
-        unsettled_by.append("play went on after it, and a shot is contested")
-    miscounts = dict(_miscounts(board, as_read, rulings, outcome, agreement, titles))
-    unsettled_by += miscounts.values()
-    if any(doubt.unsettles for doubt in board.doubts):
-        unsettled_by.append("the photo leaves doubt about what is on the sheet")
+    if_real = _maybe_shots_if_real(board, agreement)
+    maybes = [_weighed(ruling.chances, shot.p_real) for ruling, shot in zip(if_real, board.maybe_shots, strict=True)]
+    rulings, decisive_maybes = _with_decisive(board, rulings, if_real, agreement)
+    counts = Counts(board, rulings, outcome, agreement)
+    points = open_points(counts, rulings, maybes, decisive_maybes)
+    miscounted = list(miscounts(counts, as_read, titles, unequal=corrections.unequal))
+    evidence = _evidence(counts, miscounted, chance_as_ruled(board, rulings, maybes, outcome, agreement))
+    p_right = float(expit(log_odds("outcome", evidence)))
+    reasons = dict(_reasons(counts, points, miscounted))
+    if p_right < LEAST_CERTAIN and not reasons:
+        reasons["several small doubts add up"] = True
 
-    warnings = (
-        *board.doubts,
-        *setup_faults(board, kinds, agreement.rules, titles),
+    faults = (
+        *setup_faults(drawn, kinds, agreement.rules, titles),
         *play_faults(board, rulings, outcome, agreement, titles),
-        *_other_winners(board, aims, rulings, outcome, agreement, titles),
+        *other_winners(board, aims, rulings, outcome, agreement, titles),
     )
-    warnings = tuple(replace(doubt, unsettles=True) if doubt.code in miscounts else doubt for doubt in warnings)
-    return Judgement(board, agreement, kinds, rulings, outcome, tuple(unsettled_by), warnings, possible)
+    unsettling = {miscount.code for miscount in miscounted}
+    # A listed shot that hardly bears on the score is told of as a contested one.
+    shown = [point for point in points if point.changes_score or not point.is_listed][:MOST_INK_WARNINGS]
+    return Judgement(
+        board=board,
+        agreement=agreement,
+        kinds=kinds,
+        rulings=rulings,
+        outcome=outcome,
+        unsettled_by=tuple(reasons),
+        result_stands=p_right >= LEAST_CERTAIN and not any(reasons.values()),
+        warnings=(
+            *board.doubts,
+            *(warning(point, titles) for point in shown),
+            *(replace(fault, unsettles=True) if fault.code in unsettling else fault for fault in faults),
+        ),
+        evidence=evidence,
+        p_right=p_right,
+        question=question_for(points, miscounted, counts, titles),
+    )
+
+
+def _maybe_shots_if_real(board: Board, agreement: Agreement) -> tuple[Ruling, ...]:
+    shots = tuple(replace(shot, p_real=1.0) for shot in board.maybe_shots)
+    return Aims(board, shots).rulings(agreement) if shots else ()
+
+
+def _weighed(if_real: Chances, p_real: float) -> Chances:
+    return {effect: p_real * chance for effect, chance in if_real.items()} | {Effect(None): 1 - p_real}
+
+
+def _with_decisive(
+    board: Board, rulings: Sequence[Ruling], if_real: Sequence[Ruling], agreement: Agreement
+) -> tuple[tuple[Ruling, ...], set[str]]:
+    """The rulings with those marked that the outcome hangs on, and the ids of the maybe-shots that it hangs on."""
+    likely = [ruling for ruling, shot in zip(if_real, board.maybe_shots, strict=True) if is_rival(shot.p_real)]
+    options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
+    options += [(Effect(None), ruling.effect, *ruling.rivals) for ruling in likely]
+    effects = [ruling.effect for ruling in rulings]
+    shift = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
+    hangs_on = Possibilities(board.shapes, options, agreement, shift).hangs_on
+    marked = tuple(_decisive(ruling) if hangs_on(index) else ruling for index, ruling in enumerate(rulings))
+    return marked, {ruling.shot.id for index, ruling in enumerate(likely, len(rulings)) if hangs_on(index)}
 
 
 def _decisive(ruling: Ruling) -> Ruling:
@@ -100,87 +144,31 @@ def _decisive(ruling: Ruling) -> Ruling:
     return replace(ruling, could_change_outcome=True, questions=questions_raised(ruling.shot, ruling.rivals))
 
 
-def _unlisted_shots(board: Board, agreement: Agreement) -> list[Options]:
-    """Each of the board's `maybe_shots` is nothing, or does what it would if it were real."""
-    if not board.maybe_shots:
-        return []
-    rulings = Aims(board, tuple(replace(shot, p_real=1.0) for shot in board.maybe_shots)).rulings(agreement)
-    return [(Effect(None), ruling.effect, *ruling.rivals) for ruling in rulings]
+def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[Miscount]) -> Iterator[tuple[str, bool]]:
+    """Each clause that says why the outcome is not certain, and whether it puts more than the score in doubt."""
+    board, rulings = counts.board, counts.rulings
+    if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
+        yield f"it hangs on contested shot{'s' * (len(decisive) > 1)} {listed(decisive)}", True
+    if ink := [point for point in points if not (point.is_listed and point.piece.id in decisive)]:
+        decides = any(point.decides for point in ink)
+        yield f"some ink is unexplained, and could change {'it' if decides else 'the score'}", decides
+    # Only its order decides a game that went on until both sides were out, and the counts above know no order.
+    went_on = board.ordered and not any(counts.left.values())
+    if went_on and counts.outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
+        yield "play went on after it, and a shot is contested", True
+    yield from ((miscount.clause, miscount.decides) for miscount in miscounted)
+    if any(doubt.unsettles for doubt in board.doubts):
+        yield "the photo leaves doubt about what is on the sheet", True
 
 
-def _miscounts(
-    board: Board, as_read: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[tuple[str, str]]:
-    """Counts that break the rules hint at a misread shape or shot, which matters if it could change the result.
-
-    Each is given as the code of its warning, and a clause that says why the outcome is not certain.
-    """
-    if outcome.reason == "no-shapes":
-        yield "sets-differ", "one side has no shapes"
-        return
-    taken = {ruling.target for ruling in rulings}
-    drawn = {player: [shape.id for shape in board.shapes if shape.owner == player] for player in PLAYERS}
-    left = {player: len(set(drawn[player]) - taken) for player in PLAYERS}
-    lead = turn_lead((ruling.effect for ruling in rulings), agreement, ordered=board.ordered)
-
-    def changes(player: Player, shapes: int, turns: int = 0) -> bool:
-        counts = {**left, player: max(0, left[player] + shapes)}
-        return outcome_from_counts(counts["A"], counts["B"], lead + turns, agreement).result != outcome.result
-
-    fewer, more = sorted(PLAYERS, key=lambda player: len(drawn[player]))
-    # A difference that people made by dropping a shape is no sign of a misreading.
-    read = [shape.owner for shape in as_read.shapes]
-    gap = min(len(drawn[more]) - len(drawn[fewer]), read.count(more) - read.count(fewer))
-    if gap > 0 and (changes(fewer, gap) or changes(more, -gap)):
-        yield "sets-differ", "the sides have different numbers of shapes, so one may have been misread"
-    behind, missing = missing_turns(rulings, outcome, agreement)
-    # Whoever is behind may have fired first, and then one more shot is lost than the counts alone show.
-    for lost in (missing, missing + 1) if missing and not board.ordered else ():
-        turns = lost if behind == "A" else -lost
-        if changes(opponent(behind), -lost, turns) or changes(opponent(behind), 0, turns):
-            yield "turns-uneven", f"a shot by {titles[behind]} may not have been found"
-    settled = taken | {ruling.nearest for ruling in rulings if ruling.overruled}
-    for player in PLAYERS:
-        crossed = sum(s.crossed_out and s.owner == player and s.id not in settled for s in board.shapes)
-        if crossed and changes(player, -crossed):
-            yield "crossed-out-not-hit", "a shape is crossed out, so a mark in it may not have been found"
-
-
-def _other_winners(
-    board: Board, aims: Aims, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[Doubt]:
-    """A player may not know which game they learned. People's own calls hold under every agreement."""
-
-    def effects(other: Agreement) -> list[Effect]:
-        return [r.effect if r.overruled else e for r, e in zip(rulings, aims.effects(other), strict=True)]
-
-    def ruled_otherwise(*others: Agreement) -> list[str]:
-        rows = zip(rulings, *map(effects, others), strict=True)
-        return [r.shot.id for r, *rivals in rows if any(bool(e.target) != bool(r.target) for e in rivals)]
-
-    def other_result(other: Agreement) -> str | None:
-        found = outcome_of(board.shapes, effects(other), other, ordered=board.ordered)
-        if found.winner == outcome.winner:
-            return None
-        if found.winner:
-            return f"{titles[found.winner]} would win"
-        return {"draw": "it would be a draw", "in-progress": "nobody would have won yet"}.get(
-            found.state, "the photo could not tell who won"
-        )
-
-    by_result = defaultdict(list)
-    for rules in RULE_SETS.values():
-        if rules != agreement.rules and (result := other_result(replace(agreement, rules=rules))):
-            by_result[result].append(rules)
-    for result, rule_sets in by_result.items():
-        names = listed([rules.title for rules in rule_sets], "or")
-        ids = ruled_otherwise(*(replace(agreement, rules=rules) for rules in rule_sets))
-        yield remark("other-rules", f"Under {names} rules {result} (see --rules).", *ids)
-    if all(shot.mark.seen for shot in board.shots):
-        return
-    if agreement.unseen == "mirror":
-        other, premise = replace(agreement, unseen="miss"), "If a mark that does not show were a miss"
-    else:
-        other, premise = replace(agreement, unseen="mirror"), "If unseen marks were ruled where the fold puts them"
-    if result := other_result(other):
-        yield remark("unseen-decides", f"{premise}, {result} (--unseen {other.unseen}).", *ruled_otherwise(other))
+def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> dict[str, float]:
+    """The combined doubts of what was read, and the signs that something was not."""
+    signs = {
+        "photo_doubt": any(doubt.unsettles for doubt in counts.board.doubts),
+        "turns_uneven": counts.short_of_turns[1] > 0,
+        "shapes_uneven": any(miscount.code in ("sets-differ", "count-differs") for miscount in miscounted),
+        "crossed_out": any(map(counts.idle_crosses, PLAYERS)),
+        "miscount_decides": any(miscount.decides for miscount in miscounted),
+        "lost_shot_decides": counts.lost_shot_decides(),
+    }
+    return {"combined": float(logit(chance)), **{name: float(sign) for name, sign in signs.items()}}

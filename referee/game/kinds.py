@@ -7,7 +7,8 @@ from typing import Literal
 import numpy as np
 
 from referee.arrays import Array, Points
-from referee.game.board import Ring
+from referee.game.board import Ring, Shape
+from referee.game.figures import is_figure
 from referee.game.geometry import ring_points
 
 DIRECTIONS = 24  # of the outermost points that stand for the convex hull; enough to tell six corners from none
@@ -33,7 +34,7 @@ class Kind:
     family: Literal["triangle", "four-sided", "round", "star"] | None = None
 
 
-UNNAMED = Kind("shape")
+UNNAMED, FIGURE = Kind("shape"), Kind("figure")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,11 @@ class _Form:
     drawn: Points
     evened: Points  # scaled so that an ellipse becomes the unit circle
     stretch: float
+
+
+def kind_of_shape(shape: Shape) -> Kind:
+    """A tank, a boat or a stick man is a "figure", whatever its outline is like."""
+    return FIGURE if is_figure(shape) else kind_of(shape.outline_mm)
 
 
 def kind_of(outline_mm: Ring) -> Kind:

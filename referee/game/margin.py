@@ -1,14 +1,18 @@
 """How far inside a shape the deciding point of a mark lies."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Points
 from referee.game.board import Blot, Shape
+from referee.game.chance import chance_positive
+from referee.game.figures import inked_region
 from referee.game.geometry import insides, polygons
 from referee.game.rules import RuleSet
 
@@ -16,12 +20,20 @@ from referee.game.rules import RuleSet
 EDGE_STEP_MM = 0.2
 # Its interior is tried on shrunken copies of the edge, for a mark that covers the middle of a small shape.
 INNER_RINGS = ((0.66, 4), (0.33, 8))  # the scale, and how many points of the edge go to one
+INK_SPREAD_MM = 0.15  # a line's outer edge is inferred from its width, and is less well known than its inner one
 
 
 def margin_mm(mark: Blot, shape: Shape, rules: RuleSet) -> float:
     """The margin of one mark against one shape: positive for a hit, negative for a miss."""
-    first = np.zeros(1, int)
-    return float(Contacts.of([mark], [shape]).select(first, first).margins_mm(rules)[0])
+    return float(Contacts.of([mark], [shape]).margins_mm(rules)[0])
+
+
+def counts_as_inside(shape: Shape, rules: RuleSet) -> BaseGeometry:
+    """The region that the deciding point of a mark must lie in."""
+    if shape.stick:
+        return inked_region(shape)
+    bare: BaseGeometry = insides([shape])[0]
+    return bare.buffer(shape.line_mm / 2) if rules.deciding_point == "centre" else bare
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +42,25 @@ class Contacts:
 
     marks: Array
     centres_mm: Points
-    insides: Array
+    insides: Array  # of a stick figure, with its ink
     lines_mm: Array
+    sticks: Array
+    spreads_mm: Array
 
     @classmethod
     def of(cls, marks: Sequence[Blot], shapes: Sequence[Shape]) -> Self:
         """The geometry of some marks and some shapes."""
-        regions = insides(shapes)
+        regions, sticks = insides(shapes), np.array([shape.stick for shape in shapes], bool)
+        for index in np.flatnonzero(sticks).tolist():
+            regions[index] = inked_region(shapes[index])
         shapely.prepare(regions)
         return cls(
             polygons([mark.edge_mm or (mark.centre_mm,) for mark in marks]),
             np.array([mark.centre_mm for mark in marks], float).reshape(-1, 2),
             regions,
             np.array([shape.line_mm for shape in shapes], float),
+            sticks,
+            np.array([mark.spread_mm for mark in marks], float),
         )
 
     def nearest(self, allowed: Array, slack_mm: float) -> tuple[Array, Array]:
@@ -59,26 +77,50 @@ class Contacts:
 
     def select(self, marks: Array, shapes: Array) -> Self:
         """Pairs of a mark and a shape, by their indices."""
-        return type(self)(self.marks[marks], self.centres_mm[marks], self.insides[shapes], self.lines_mm[shapes])
+        own = self.insides[shapes], self.lines_mm[shapes], self.sticks[shapes]
+        return type(self)(self.marks[marks], self.centres_mm[marks], *own, self.spreads_mm[marks])
 
     def margins_mm(self, rules: RuleSet) -> Array:
         """The margin of each pair."""
-        if rules.deciding_point == "centre":
+        margins = np.empty(len(self.marks))
+        for chosen, point in ((self.sticks, "deepest"), (~self.sticks, rules.deciding_point)):
+            if chosen.any():
+                margins[chosen] = self.select(chosen, chosen)._margins_mm(point)
+        return margins
+
+    def chances(self, margins_mm: Array) -> list[float]:
+        """The chance that each pair is a hit, from its margin."""
+        overlaps, spreads = margins_mm.tolist(), self.spreads_mm.tolist()
+        for index in np.flatnonzero(self.sticks):
+            spreads[index] = math.hypot(spreads[index], INK_SPREAD_MM)
+            if overlaps[index] > 0:
+                # No point is deep in a thin line, yet a line through the middle of a mark is far from missing it.
+                mark = self.marks[index]
+                shared = shapely.get_coordinates(shapely.segmentize(mark & self.insides[index], EDGE_STEP_MM))
+                overlaps[index] = shapely.distance(mark.boundary, shapely.points(shared)).max(initial=overlaps[index])
+        return list(map(chance_positive, map(float, overlaps), spreads))
+
+    def hits(self, rules: RuleSet) -> Array:
+        """Whether each pair's margin is positive, which is much quicker to tell than its size."""
+        hits = self._hits(rules.deciding_point)
+        return np.where(self.sticks, self._hits("deepest"), hits) if self.sticks.any() else hits
+
+    def _margins_mm(self, deciding_point: str) -> Array:
+        if deciding_point == "centre":
             return np.asarray(_depths_mm(self.insides, self.centres_mm) + self.lines_mm / 2)
         # A mark wholly on one side of the boundary may be decided by its nearest point, which shapely finds exactly.
-        sign = 1.0 if rules.deciding_point == "deepest" else -1.0
-        across = self.hits(rules) == (sign > 0)
+        sign = 1.0 if deciding_point == "deepest" else -1.0
+        across = self._hits(deciding_point) == (sign > 0)
         margins = np.empty(len(self.marks))
         margins[~across] = -sign * shapely.distance(self.marks[~across], shapely.boundary(self.insides[~across]))
         if across.any():
             margins[across] = sign * _reach_mm(self.marks[across], self.centres_mm[across], self.insides[across], sign)
         return margins
 
-    def hits(self, rules: RuleSet) -> Array:
-        """Whether each pair's margin is positive, which is much quicker to tell than its size."""
-        if rules.deciding_point == "centre":
-            return np.asarray(self.margins_mm(rules) > 0)
-        if rules.deciding_point == "outermost":
+    def _hits(self, deciding_point: str) -> Array:
+        if deciding_point == "centre":
+            return np.asarray(self._margins_mm(deciding_point) > 0)
+        if deciding_point == "outermost":
             return np.asarray(shapely.contains_properly(self.insides, self.marks))
         return np.asarray(shapely.intersects(self.insides, self.marks))
 

@@ -27,19 +27,28 @@ class Outcome:
         return self.state, self.winner
 
 
+NO_SHAPES = Outcome("undetermined", "no-shapes")
+
+
 def outcome_of(
     shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement, *, ordered: bool = False
 ) -> Outcome:
     """The outcome of these shots at these shapes. If they are `ordered`, none counts after the game is decided."""
-    for count in range(1, len(effects)) if ordered else ():
-        if (earlier := _outcome(shapes, effects[:count], agreement, ordered=True)).state in ("won", "draw"):
-            return earlier
-    return _outcome(shapes, effects, agreement, ordered=ordered)
+    counted = effects[: deciding_count(shapes, effects, agreement)] if ordered else effects
+    return _outcome(shapes, counted, agreement, ordered=ordered)
+
+
+def deciding_count(shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement) -> int:
+    """How many of these shots, in this order, it took to decide the game; or all, if they did not."""
+    for count in range(1, len(effects)):
+        if _outcome(shapes, effects[:count], agreement, ordered=True).state in ("won", "draw"):
+            return count
+    return len(effects)
 
 
 def _outcome(shapes: Sequence[Shape], effects: Sequence[Effect], agreement: Agreement, *, ordered: bool) -> Outcome:
     if len({shape.owner for shape in shapes}) < 2:
-        return Outcome("undetermined", "no-shapes")
+        return NO_SHAPES
     taken = {effect.target for effect in effects}
     left = [shape.owner for shape in shapes if shape.id not in taken]
     lead = turn_lead(effects, agreement, ordered=ordered)

@@ -10,9 +10,8 @@ from referee.game.wording import Titles, counted, listed
 from referee.game.zones import void_place
 
 
-def missing_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement) -> tuple[Player, int]:
+def missing_turns(lead: int, outcome: Outcome, agreement: Agreement) -> tuple[Player, int]:
     """Who is short of turns, and by how many, for the turns to have alternated. Usually by none."""
-    lead = turn_lead((ruling.effect for ruling in rulings), agreement)
     behind: Player = "B" if lead > 0 else "A"
     # The winner fired in the last round, so cannot be behind; with the extra shot that last turn is not counted.
     allowed = 0 if outcome.winner == behind and not agreement.extra_shot else 1
@@ -31,7 +30,7 @@ def play_faults(
 
 
 def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles) -> Iterator[Doubt]:
-    if not missing_turns(rulings, outcome, agreement)[1]:
+    if not missing_turns(turn_lead((ruling.effect for ruling in rulings), agreement), outcome, agreement)[1]:
         return
     turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
     a, b = (turns.count(player) for player in PLAYERS)

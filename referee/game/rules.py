@@ -1,7 +1,9 @@
 """The three rule sets, and the choices that players make on top of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
+
+from referee.game.board import Shape
 
 RulesName: TypeAlias = Literal["fold-to-fire", "foldshot", "foldshot-digital"]
 Unseen: TypeAlias = Literal["mirror", "miss"]  # a mark that does not show lies where the fold puts it, or is a miss
@@ -57,3 +59,13 @@ class Agreement:
     rules: RuleSet = FOLD_TO_FIRE
     unseen: Unseen = "mirror"
     extra_shot: bool = False  # the house rule that grants another shot after a hit
+    touch: bool = False  # the house rule that a mark on a shape's line hits it
+
+    def target(self, shape: Shape) -> Shape:
+        """A shape as it is ruled on. The house rule `touch` treats every shape as a stick figure."""
+        return replace(shape, stick=True) if self.touch else shape
+
+
+def rules_at(shape: Shape | None, rules: RuleSet) -> RuleSet:
+    """The rule set whose deciding point applies at a shape: any part of a mark hits a stick figure."""
+    return FOLD_TO_FIRE if shape and shape.stick else rules

@@ -1,14 +1,13 @@
 """The ruling of each shot, with its doubt."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
 
 from referee.game.board import Board, Player, Shot, opponent
-from referee.game.chance import chance_positive
 from referee.game.margin import Contacts
 from referee.game.rules import Agreement
 from referee.game.zones import void_shots
@@ -29,6 +28,10 @@ class Effect:
     target: str | None = None
 
 
+Chances: TypeAlias = Mapping[Effect, float]  # all that one shot may have done
+Contact: TypeAlias = tuple[float, str, float]  # a margin, the shape that it is measured to, and the chance of that hit
+
+
 @dataclass(frozen=True)
 class Ruling:
     """The referee's word on one shot."""
@@ -38,6 +41,7 @@ class Ruling:
     nearest: str | None  # the shape that the margin is measured to; None if the opponent has none
     margin_mm: float | None
     p_hit: float
+    chances: Chances = field(compare=False)
     questions: tuple[Question, ...] = ()  # what the photo leaves in real doubt
     rivals: tuple[Effect, ...] = ()  # what else the shot may have done
     could_change_outcome: bool = False
@@ -60,7 +64,8 @@ class Ruling:
 
     def called(self, call: Call) -> "Ruling":
         """The ruling once people have had the last word."""
-        return Ruling(self.shot, call, self.nearest, self.margin_mm, float(call == "hit"), overruled=self.call)
+        sure = {Effect(self.shot.by, self.nearest if call == "hit" else None): 1.0}
+        return Ruling(self.shot, call, self.nearest, self.margin_mm, float(call == "hit"), sure, overruled=self.call)
 
 
 def hit_is_in_doubt(p_hit: float) -> bool:
@@ -87,9 +92,10 @@ class Aims:
 
     def rulings(self, agreement: Agreement) -> tuple[Ruling, ...]:
         """The ruling of every shot."""
-        margins: list[list[tuple[float, str]]] = [[] for _ in self._accounts]
-        for (index, shape_id), margin in zip(self._pairs, self._contacts.margins_mm(agreement.rules), strict=True):
-            margins[index].append((float(margin), shape_id))
+        margins: list[list[Contact]] = [[] for _ in self._accounts]
+        measured = self._contacts.margins_mm(agreement.rules)
+        for (index, shape_id), *contact in zip(self._pairs, measured, self._contacts.chances(measured), strict=True):
+            margins[index].append((float(contact[0]), shape_id, contact[1]))
         for found in margins:
             found.sort(reverse=True)
         return tuple(self._ruling(index, margins, agreement) for index in range(len(self.shots)))
@@ -106,21 +112,19 @@ class Aims:
     def _counts(self, index: int, agreement: Agreement) -> bool:
         return not self._void[index] and (self._accounts[index].mark.seen or agreement.unseen == "mirror")
 
-    def _chances(
-        self, index: int, margins: Sequence[tuple[float, str]], agreement: Agreement
-    ) -> Iterator[tuple[Effect, float]]:
+    def _chances(self, index: int, margins: Sequence[Contact], agreement: Agreement) -> Iterator[tuple[Effect, float]]:
         """What one account of a shot may have done, and the chance of each if that account is true."""
         shot, left = self._accounts[index], 1.0
         if self._counts(index, agreement):
-            chances = [chance_positive(margin, shot.mark.spread_mm) for margin, _ in margins]
+            chances = [chance for _, _, chance in margins]
             p_hit, total = max(chances, default=0.0), sum(chances)
-            for chance, (_, shape_id) in zip(chances, margins, strict=True):
+            for _, shape_id, chance in margins:
                 if chance > 0:
                     yield Effect(shot.by, shape_id), p_hit * chance / total
             left -= p_hit
         yield Effect(shot.by), left
 
-    def _ruling(self, index: int, margins: list[list[tuple[float, str]]], agreement: Agreement) -> Ruling:
+    def _ruling(self, index: int, margins: list[list[Contact]], agreement: Agreement) -> Ruling:
         shot = self.shots[index]
         own = dict(self._chances(index, margins[index], agreement))
         chances: dict[Effect, float] = defaultdict(float, {Effect(None): 1 - shot.p_real})
@@ -130,11 +134,11 @@ class Aims:
             for effect, chance in self._chances(other, margins[other], agreement):
                 chances[effect] += shot.p_real * (1 - shot.p_by) * chance
 
-        margin, nearest = margins[index][0] if margins[index] else (None, None)
+        margin, nearest = margins[index][0][:2] if margins[index] else (None, None)
         hit = margin is not None and margin > 0 and self._counts(index, agreement)
         call: Call = "void" if self._void[index] else "hit" if hit else "miss"
         p_hit = min(1.0, sum(chance for effect, chance in chances.items() if effect.target))
-        ruling = Ruling(shot, call, nearest, margin, p_hit)
+        ruling = Ruling(shot, call, nearest, margin, p_hit, dict(chances))
         rivals = _rivals(ruling, chances)
         if not rivals:
             return ruling

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from referee.game.board import Blot, Shape
-from referee.game.chance import chance_positive
-from referee.game.margin import margin_mm
+from referee.game.margin import Contacts
 from referee.game.rules import RULE_SETS, RuleSet
 from referee.game.ruling import Call, hit_is_in_doubt
 
@@ -31,5 +30,6 @@ class SpotRuling:
 def rule_spot(mark: Blot, shape: Shape, rules: RuleSet) -> tuple[SpotRuling, ...]:
     """The answer under the chosen rules, then under each of the others."""
     order = [rules, *(other for other in RULE_SETS.values() if other != rules)]
-    margins = {each: margin_mm(mark, shape, each) for each in order}
-    return tuple(SpotRuling(each, m, chance_positive(m, mark.spread_mm)) for each, m in margins.items())
+    contact = Contacts.of([mark], [shape])
+    margins = {each: contact.margins_mm(each) for each in order}
+    return tuple(SpotRuling(each, float(m[0]), contact.chances(m)[0]) for each, m in margins.items())

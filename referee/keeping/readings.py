@@ -30,6 +30,7 @@ def reading_json(reading: Reading) -> Json:
         "fold_mm": _fold_json(reading.fold),
         **pieces_json(Pieces(reading.shapes, reading.shots)),
         "maybe_shots": [_shot_json(shot) for shot in reading.maybe_shots],
+        "maybe_shapes": [shape_json(shape) for shape in reading.maybe_shapes],
         "stray_blots": [blot_json(blot) for blot in reading.stray_blots],
         "pens": {player: {"name": pen.name, "rgb": list(map(int, pen.rgb))} for player, pen in reading.pens.items()},
         "doubts": [_doubt_json(doubt) for doubt in reading.doubts],
@@ -60,6 +61,7 @@ def reading_from(data: Json) -> Reading:
         shapes=pieces.shapes,
         shots=pieces.shots,
         maybe_shots=tuple(map(_shot_from, data["maybe_shots"])),
+        maybe_shapes=tuple(map(shape_from, data.get("maybe_shapes", ()))),
         stray_blots=tuple(map(blot_from, data["stray_blots"])),
         pens={player: Pen(pen["name"], tuple(pen["rgb"])) for player, pen in data["pens"].items()},
         doubts=tuple(map(_doubt_from, data["doubts"])),
@@ -144,13 +146,27 @@ def shape_json(shape: Shape) -> Json:
         "inside_mm": [ring_json(ring) for ring in shape.inside_mm],
         "line_mm": float(shape.line_mm),
         "crossed_out": bool(shape.crossed_out),
+        "strokes_mm": [ring_json(stroke) for stroke in shape.strokes_mm],
+        "stick": bool(shape.stick),
+        "p_real": float(shape.p_real),
+        "part_of": shape.part_of,
     }
 
 
 def shape_from(data: Json) -> Shape:
     """The reverse of `shape_json`."""
-    outline, inside = ring_from(data["outline_mm"]), tuple(map(ring_from, data["inside_mm"]))
-    return Shape(data["id"], data["owner"], outline, inside, data["line_mm"], data["crossed_out"])
+    return Shape(
+        id=data["id"],
+        owner=data["owner"],
+        outline_mm=ring_from(data["outline_mm"]),
+        inside_mm=tuple(map(ring_from, data["inside_mm"])),
+        line_mm=data["line_mm"],
+        crossed_out=data["crossed_out"],
+        strokes_mm=tuple(map(ring_from, data.get("strokes_mm", ()))),
+        stick=data.get("stick", False),
+        p_real=data.get("p_real", 1.0),
+        part_of=data.get("part_of"),
+    )
 
 
 def blot_json(blot: Blot) -> Json:

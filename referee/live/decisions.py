@@ -5,9 +5,9 @@ import secrets
 from dataclasses import replace
 from typing import TypeAlias, get_args
 
-from referee.api.options import choose
+from referee.api.options import choose, make_joins
 from referee.errors import UsageError
-from referee.game.board import PLAYERS, Blot, Shape
+from referee.game.board import PLAYERS, Blot, Shape, is_maybe
 from referee.game.corrections import require_ids
 from referee.game.ruling import Call
 from referee.live import events
@@ -15,20 +15,24 @@ from referee.live.dots import SAME_DOT_MM
 from referee.live.events import Event
 from referee.live.game import LiveGame
 from referee.report import words
+from referee.report.additions import with_listed
 from referee.report.case import AS_A_NOUN, Terms
 
 Decided: TypeAlias = tuple[LiveGame, Event]
 
 
 def undo(t: float, game: LiveGame, name: str | None) -> Decided:
-    """Take back a shot, by default the last, or drop a shape that is none."""
+    """Take back a shot, by default the last, or drop a shape or a maybe that is nothing."""
     board = game.case.judgement.board
     if name is None and not board.shots:
         raise UsageError("There is no shot to undo.")
     name = name or board.shots[-1].id
-    require_ids([name], [part.id for part in board.shapes + board.shots], "shape or shot", "undo")
+    if name in {part.id for part in board.maybe_shapes + board.maybe_shots}:
+        what = "That ink does not count."
+    else:
+        require_ids([name], [part.id for part in board.shapes + board.shots], "shape or shot", "undo")
+        what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
     game = game.without(name)
-    what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
     return game, _told("undo", t, game, what, id=name)
 
 
@@ -37,7 +41,26 @@ def restore(t: float, game: LiveGame, name: str) -> Decided:
     corrections = game.terms.corrections
     require_ids([name], corrections.dropped, "undone shot", "restore")
     game = game.corrected(replace(corrections, dropped=tuple(each for each in corrections.dropped if each != name)))
-    return game, _told("restore", t, game, f"{'Shot' if name.islower() else 'Shape'} {name} counts again.", id=name)
+    what = "That ink is in doubt" if is_maybe(name) else f"{_noun(name)} {name} counts"
+    return game, _told("restore", t, game, f"{what} again.", id=name)
+
+
+def keep(t: float, game: LiveGame, name: str) -> Decided:
+    """Vouch for a doubtful shape or shot. One that was not listed was there before the referee saw the sheet."""
+    reading, ids = with_listed(game.reading, [name])
+    if len(reading.shots) > len(game.reading.shots):
+        reading = replace(reading, shots=(reading.shots[-1], *reading.shots[:-1]))
+        game = replace(game, joined=game.joined + 1)
+    name, corrections = ids.get(name, name), game.terms.corrections
+    game = replace(game, reading=reading).corrected(replace(corrections, kept=(*corrections.kept, name)))
+    return game, _told("keep", t, game, f"{_noun(name)} {name} counts.", id=name)
+
+
+def join(t: float, game: LiveGame, names: object) -> Decided:
+    """Say that some parts are one shape."""
+    corrections, (parts,) = game.terms.corrections, make_joins([names])
+    game = game.corrected(replace(corrections, joined=(*corrections.joined, parts)))
+    return game, _told("join", t, game, "Those parts are one shape.", ids=list(parts))
 
 
 def call(t: float, game: LiveGame, name: str, word: str) -> Decided:
@@ -83,6 +106,10 @@ def agree(t: float, game: LiveGame, terms: Terms) -> Decided:
     """Go on under other rules or names."""
     game = replace(game, terms=replace(terms, corrections=game.terms.corrections))
     return game, _told("terms", t, game, f"{game.case.terms.agreement.rules.title} rules.")
+
+
+def _noun(name: str) -> str:
+    return "Shot" if name.islower() else "Shape"
 
 
 def _told(kind: str, t: float, game: LiveGame, sentence: str, **details: object) -> Event:

@@ -10,7 +10,7 @@ from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot, oppone
 from referee.game.corrections import Corrections
 from referee.game.outcome import turn_lead
 from referee.game.ruling import Ruling
-from referee.reading import Reading
+from referee.reading import Hints, Reading
 from referee.report.case import Case, Terms, rule
 from referee.report.names import name_players
 
@@ -59,6 +59,7 @@ class LiveGame:
     fouls: tuple[Foul, ...] = ()
     first: Player | None = None  # by the coin
     ended: bool = False
+    shapes_each: int | None = None  # see `Hints`
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     # Every look makes a new game, and few change the rulings. So the last case is handed on, with what it rested on.
     _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
@@ -83,9 +84,9 @@ class LiveGame:
         corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
         terms = replace(self.terms, names=self._names(), corrections=corrections)
         reading = replace(self.reading, doubts=tuple(doubts))
-        grounds = reading.board(), reading.pens, terms, self.fouls
+        grounds = reading.board(), reading.pens, terms, self.fouls, self.shapes_each
         case = next((case for earlier, case in self._last_ruled if earlier == grounds), None)
-        case = case or self._with_lost_shots(rule(reading, terms))
+        case = case or self._with_lost_shots(rule(reading, terms, Hints(shapes_each=self.shapes_each)))
         self._last_ruled[:] = [(grounds, case)]
         return replace(case, reading=replace(reading, doubts=case.reading.doubts))
 
@@ -95,7 +96,7 @@ class LiveGame:
             lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
             if case.ordered and 0 < len(case.judgement.standing(player)) <= lost:
                 doubts = (*case.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
-                return rule(replace(case.reading, doubts=doubts), case.terms)
+                return rule(replace(case.reading, doubts=doubts), case.terms, case.hints)
         return case
 
     def _names(self) -> dict[str, str]:

@@ -23,7 +23,7 @@ from referee.live.sheet import Sheet
 from referee.live.steps import State
 from referee.report.case import Terms
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
 RECORD, INK, SCAN = "game.json", "ink.png", "sheet.jpg"
 DAMAGED = "The saved game in {} is damaged, so it was set aside. The referee joins the game from the sheet."
 
@@ -108,6 +108,7 @@ def _game_json(game: LiveGame) -> Json:
         ],
         "first": game.first,
         "ended": game.ended,
+        "shapes_each": game.shapes_each,
     }
 
 
@@ -132,6 +133,7 @@ def _game_from(data: Json) -> LiveGame:
         ),
         first=data["first"],
         ended=data["ended"],
+        shapes_each=data.get("shapes_each"),
     )
 
 

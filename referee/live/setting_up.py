@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
+from referee.arrays import Points
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
 from referee.game.board import Doubt, opponent
-from referee.game.corrections import Corrections
-from referee.game.following import follow, moved
+from referee.game.following import follow, moved, same_places
 from referee.live.game import LiveGame, Waiting
 from referee.live.pose import Pose
 from referee.live.scan import Scan, scan_scale
@@ -17,6 +17,7 @@ from referee.live.sheet import Sheet
 from referee.live.steadiness import Sample
 from referee.photo import Photo
 from referee.reading import Reading
+from referee.report.additions import maybes_of, with_vouched
 from referee.report.case import Terms
 
 NEARER = 1.15  # times the resolution: a view that is so much better is worth a new reading of the set-up
@@ -72,17 +73,21 @@ def begin(
 def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
     """A new reading numbers its pieces anew, so what people said of them goes by place."""
     old, new = earlier.reading, game.reading
-    known = moved(Pieces(old.shapes, old.shots), lambda points: new.sheet_map.to_mm(old.sheet_map.to_px(points)))
+
+    def move(points: Points) -> Points:
+        return new.sheet_map.to_mm(old.sheet_map.to_px(points))
+
+    known, said = moved(Pieces(old.shapes, old.shots), move), earlier.terms.corrections
+    new = with_vouched(new, known, {*said.kept, *old.added_ids})
     followed = follow(known, Pieces(new.shapes, new.shots), ())
     ids = {kept: own for own, kept in followed.ids.items() if kept not in followed.fresh}
-    said = earlier.terms.corrections
-    calls = {ids[name]: call for name, call in said.calls.items() if name in ids}
-    terms = replace(earlier.terms, corrections=Corrections(calls, tuple(ids[n] for n in said.dropped if n in ids)))
+    ids |= same_places(moved(maybes_of(old), move), maybes_of(new))
+    terms = replace(earlier.terms, corrections=said.renamed(ids))
     first = earlier.first
     if followed.turned:  # the half that was A's is now the lower one
         terms = replace(terms, names={{"a": "b", "b": "a"}.get(key, key): name for key, name in terms.names.items()})
         first = first and opponent(first)
-    return replace(game, id=earlier.id, terms=terms, first=first)
+    return replace(game, id=earlier.id, reading=new, joined=len(new.shots), terms=terms, first=first)
 
 
 def _reworded(doubt: Doubt) -> Doubt:

@@ -37,9 +37,9 @@ class Step:
 
 
 def concluded(t: float, before: LiveGame | None, state: State, told: list[Event]) -> Step:
-    """The step to a state, with any new outcome announced. A game ends when its outcome is certain."""
+    """The step to a state, with any new outcome announced. A game ends when its result is beyond doubt."""
     game = state.game
-    if (ended := game.is_decided and game.case.judgement.certain) != game.ended:
+    if (ended := game.is_decided and game.case.judgement.result_stands) != game.ended:
         game = replace(game, ended=ended)
     told = [*told, *events.outcome_changes(t, before, game)]
     if ended and not (before and before.ended and before.case.judgement.outcome == game.case.judgement.outcome):

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from referee.errors import RefereeError, StorageError, UsageError
-from referee.game.board import Point
 from referee.keeping.readings import Json
 from referee.live import decisions
 from referee.live.events import Event
@@ -17,6 +16,7 @@ from referee.live.steps import State, Step, closed, concluded
 from referee.live.straightener import Straightener
 from referee.live.watcher import Watcher
 from referee.profile import Profile
+from referee.reading import NO_HINTS, Hints
 from referee.report.case import Terms
 from referee.report.failure import cause_of
 
@@ -30,7 +30,7 @@ class Setting:
     """How a table is run."""
 
     terms: Terms = field(default_factory=Terms)
-    paper_mm: Point | None = None
+    hints: Hints = NO_HINTS
     profile: Profile | None = None
     journal: Journal | None = None
     keep: Callable[[State], None] | None = None  # is given a game whenever it has a result, or that is taken back
@@ -54,7 +54,7 @@ class Table:
     """It resumes the game in its journal. Its methods may be called from several threads."""
 
     def __init__(self, setting: Setting) -> None:
-        self._watcher = Watcher(setting.terms, setting.paper_mm, self._take)
+        self._watcher = Watcher(setting.terms, setting.hints, self._take)
         self.straightener = Straightener(setting.profile)
         self.standing = Standing()
         self.frame: Frame | None = None  # the newest, as it came

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from referee import vision
-from referee.game.board import Point
 from referee.live import events, setting_up
 from referee.live.changes import changes_since
 from referee.live.finding import Found
@@ -34,12 +33,12 @@ LONGEST_REST_S = 4.0  # between readings of a table with no game on it
 class Watcher:
     """Give it every frame. It passes each step to `take`, and goes on from that step unless `take` raises."""
 
-    def __init__(self, terms: Terms, paper_mm: Point | None, take: Callable[[Step], None]) -> None:
+    def __init__(self, terms: Terms, hints: Hints, take: Callable[[Step], None]) -> None:
         self.terms = terms  # of the next game
         self.state: State | None = None
         self.guide = Guide()
         self.steadiness = Steadiness()
-        self._hints, self._take, self._pacing, self._folds = Hints(paper_mm), take, Pacing(), Folds()
+        self._hints, self._take, self._pacing, self._folds = hints, take, Pacing(), Folds()
         self._held: Step | None = None  # a close call, until it has been measured again
         self._left: State | None = None  # the game before, in case its sheet comes back
 
@@ -96,6 +95,7 @@ class Watcher:
         if self.state and not earlier:
             self._leave(self.state)
         game, sheet = setting_up.begin(photo, sample, reading, self.terms, earlier)
+        game = replace(game, shapes_each=self._hints.shapes_each)
         told = [] if earlier and setting_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
         self.advance(concluded(sample.t, earlier, State(game, sheet, Scan.of(photo, sheet.pose)), told))
         self.look_soon()

@@ -14,11 +14,10 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.game.board import Point
 from referee.keeping.readings import reading_from, reading_json
 from referee.pile.finding import Source
 from referee.profile import Profile
-from referee.reading import Reading
+from referee.reading import Hints, Reading
 from referee.report.files import save_over
 
 PACKAGE = Path(__file__).parents[1]
@@ -40,20 +39,20 @@ def reader_digest(package: Path = PACKAGE) -> str:
 
 @dataclass(frozen=True)
 class Memory:
-    """The readings in a folder that were made by this reader, for this size of paper and through this lens."""
+    """The readings in a folder that were made by this reader, with these hints and through this lens."""
 
     folder: Path
     reader: str
 
     @classmethod
-    def at(cls, folder: Path, paper_mm: Point | None, profile: Profile | None) -> Self:
+    def at(cls, folder: Path, hints: Hints, profile: Profile | None) -> Self:
         """Open a folder, and clear it of what has long gone unused. Raises `OSError`."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         for path in (*folder.glob(f"*{SUFFIX}"), *folder.glob(".referee-*.part")):
             with suppress(OSError):
                 if time.time() - path.stat().st_mtime > KEPT_S:
                     path.unlink()
-        return cls(folder, f"{reader_digest()} {paper_mm} {profile and profile.distortion}")
+        return cls(folder, f"{reader_digest()} {hints.paper_mm} {hints.shapes_each} {profile and profile.distortion}")
 
     def recall(self, source: Source) -> Reading | None:
         """The reading of a file with these bytes, unless there is none or it is damaged."""

@@ -4,16 +4,18 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from referee.game.other_rules import OTHER_RULES
 from referee.game.wording import counted, listed
-from referee.pile.results import OTHER_RULES, Result
+from referee.pile.results import Result
 from referee.pile.seats import folded
 
 
 def other_rules(results: Sequence[Result]) -> Iterator[str]:
-    """Most games would end otherwise under some rule set, and a pile shares its rules, so it is said once."""
+    """A pile shares its rules, so a sign that they are the wrong ones is given once."""
     plays = [result.entry.play for result in results if result.rests_on_photo]
     if count := sum(any(warning.code == OTHER_RULES for warning in play.warnings) for play in plays if play):
-        yield f"Under another rule set, {counted(count, 'game')} would have another outcome (see --rules)."
+        games = counted(count, "game")
+        yield f"In {games}, another rule set names another winner or fits the sheet better (see --rules)."
 
 
 def alike_names(names: Iterable[str]) -> Iterator[str]:

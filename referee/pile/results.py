@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from referee.game.board import PLAYERS
+from referee.game.other_rules import OTHER_RULES
 from referee.game.wording import listed
 from referee.pile.entries import Decision, DoubtfulCall, Entry, Half, Play
 from referee.pile.likeness import same_sheets
@@ -15,7 +16,6 @@ from referee.report.failure import Failure
 Status: TypeAlias = Literal["counted", "set-apart", "left-out"]
 Basis: TypeAlias = Literal["ruled", "entered", "accepted"]
 
-OTHER_RULES = "other-rules"  # the code of a warning
 BASIS_WORDS = {
     "entered": "The organiser entered this result.",
     "accepted": "The organiser accepted this game as it was played.",
@@ -189,4 +189,6 @@ def _of(entries: Sequence[Entry]) -> str:
 
 def for_pile(message: str) -> str:
     """The referee's advice, with the command named where an option is not one of `score`'s."""
-    return re.sub(r"--(add-shot|corners|fold|spot)\b", r"referee judge --\1", message)
+    return re.sub(
+        r"(?<!else )--(add-shot|add-shape|drop|keep|join|corners|fold|spot)\b", r"referee judge --\1", message
+    )

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from referee.game.board import Doubt, remark
 from referee.game.corrections import Corrections
 from referee.game.judgement import Judgement, rule_board
+from referee.game.other_rules import other_set_up
 from referee.game.printed import PAPER_TITLES, BoardCode
 from referee.game.rules import RULE_SETS, Agreement
-from referee.game.wording import listed
+from referee.game.wording import counted, listed
 from referee.reading import Hints, Reading
-from referee.report.additions import possible_shot, require_new_dots, still_possible
+from referee.report.additions import maybes_of, require_new_dots, require_new_shapes, with_listed
 from referee.report.names import Names, name_players
 from referee.verdict import Change
 
@@ -61,8 +62,7 @@ class Case:
     @property
     def warnings(self) -> tuple[Doubt, ...]:
         """Every warning, those about the photo first."""
-        possible = (possible_shot(self.reading, shot, self.players.titles) for shot in self.judgement.possible_shots)
-        return (*self.judgement.warnings, *possible, *self.players.warnings, *_unlike_board(self))
+        return (*self.judgement.warnings, *_unlike_rules(self), *self.players.warnings, *_unlike_board(self))
 
     @property
     def ordered(self) -> bool:
@@ -78,15 +78,34 @@ class Case:
 def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
     """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`.
 
-    The case's own terms hold the rules that were applied, which may be a printed board's.
+    The case's own terms hold the rules that were applied, which may be a printed board's. Its reading lists the
+    maybes that people kept, and its corrections speak of them by their new ids.
     """
     terms, hints = terms or Terms(), hints or Hints()
-    terms = replace(terms, agreement=with_board_rules(terms.agreement, reading.code))
-    board = replace(reading.board(), maybe_shots=still_possible(reading))
+    require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
+    require_new_shapes(reading, hints.shapes_px, terms.corrections.dropped)
+    reading, new_ids = with_listed(reading, terms.corrections.kept)
+    maybes = maybes_of(reading)
+    settled = {piece.id for piece in reading.maybe_shapes + reading.maybe_shots} - set(maybes.ids)
+    corrections = terms.corrections.renamed({n: n for n in terms.corrections.ids if n not in settled} | new_ids)
+    terms = Terms(with_board_rules(terms.agreement, reading.code), terms.names, corrections)
+    board = replace(
+        reading.board(),
+        maybe_shapes=maybes.shapes,
+        maybe_shots=maybes.shots,
+        added_ids=reading.added_ids,
+        shapes_each=hints.shapes_each,
+    )
     players = name_players(reading, board.fold, terms.names)
     judgement = rule_board(board, terms.agreement, terms.corrections, players.titles)
-    require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
     return Case(source, reading, hints, terms, players, judgement)
+
+
+def _unlike_rules(case: Case) -> Iterator[Doubt]:
+    """A printed board says which game it is for, whatever was drawn on it."""
+    if case.reading.code is None:
+        pens, judgement = {pen.name for pen in case.reading.pens.values()}, case.judgement
+        yield from other_set_up(judgement.board, judgement.kinds, judgement.agreement.rules, len(pens))
 
 
 def _unlike_board(case: Case) -> Iterator[Doubt]:
@@ -108,11 +127,11 @@ def _changes(case: Case) -> Iterator[Change]:
             own = own or f"the referee had ruled it {AS_A_NOUN[ruling.overruled]}"
             message = f"Shot {ruling.shot.id} was called {AS_A_NOUN[ruling.call]}; {own}."
             yield Change(code="call", message=message, id=ruling.shot.id)
-    shape_ids = {shape.id for shape in case.reading.shapes}
-    for name in case.terms.corrections.dropped:
-        yield Change(code="drop", message=f"{'Shape' if name in shape_ids else 'Shot'} {name} was dropped.", id=name)
-    for name in case.reading.added_ids:
-        yield Change(code="add-shot", message=f"Shot {name} was added.", id=name)
+    yield from _changed_pieces(case.reading, case.terms.corrections)
+    if case.hints.shapes_each:
+        yield Change(code="shapes", message=f"Each side drew {counted(case.hints.shapes_each, 'shape')}.")
+    if case.terms.corrections.unequal:
+        yield Change(code="unequal", message="The sides drew different numbers of shapes.")
     if case.hints.corners_px:
         yield Change(code="corners", message="The sheet's corners were given by hand.")
     if case.hints.fold_px:
@@ -120,3 +139,20 @@ def _changes(case: Case) -> Iterator[Change]:
     for view in case.reading.closer:
         if view.shot_ids:
             yield Change(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")
+
+
+def _changed_pieces(reading: Reading, corrections: Corrections) -> Iterator[Change]:
+    nouns = {shape.id: "Shape" for shape in reading.shapes} | {shot.id: "Shot" for shot in reading.shots}
+    maybes = {shape.id: "shape" for shape in reading.maybe_shapes} | {shot.id: "shot" for shot in reading.maybe_shots}
+    for name in corrections.dropped:
+        done = f"{nouns[name]} {name} was dropped" if name in nouns else f"A possible {maybes[name]} was dismissed"
+        yield Change(code="drop", message=f"{done}.", id=name)
+    for name in reading.added_ids:
+        yield Change(code=f"add-{nouns[name].lower()}", message=f"{nouns[name]} {name} was added.", id=name)
+    for name in corrections.kept:
+        if name not in reading.added_ids:
+            yield Change(code="keep", message=f"{nouns[name]} {name} was confirmed.", id=name)
+    for parts in corrections.joined:
+        shapes = [name for name in parts if name in nouns] or list(parts)
+        names = listed(shapes + ["the ink beside it"] * (len(shapes) < len(parts)))
+        yield Change(code="join", message=f"{names} are one shape.", id=shapes[0])

@@ -6,11 +6,12 @@ from typing import Any
 import referee.verdict as verdict
 from referee.game.board import PLAYERS, Doubt, Point, Ring, Shot
 from referee.game.geometry import ring_points
-from referee.game.kinds import kind_of
+from referee.game.kinds import kind_of_shape
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.reading import Reading, SpotReading
 from referee.report import words
+from referee.report.answers import option_for
 from referee.report.case import Case, is_from_board
 from referee.sheetmap import SheetMap
 from referee.verdict import SCHEMA, Notice, Verdict, plain
@@ -27,6 +28,7 @@ def verdict_of(case: Case) -> Verdict:
         rules=agreement.rules.name,
         unseen=agreement.unseen,
         extra_shot=agreement.extra_shot,
+        touch=agreement.touch,
         sheet=_sheet(reading),
         fold=verdict.Fold(line_px=_pixels(sheet_map, (fold.start_mm, fold.end_mm))),
         players=tuple(
@@ -54,10 +56,12 @@ def verdict_of(case: Case) -> Verdict:
             winner=judgement.outcome.winner,
             certain=judgement.certain,
             message=words.summary(case),
+            p_right=round(judgement.p_right, 4),
         ),
         warnings=_notices(sheet_map, case.warnings),
         changes=case.changes,
         board_code=_board_code(case),
+        question=_question(case),
     )
 
 
@@ -73,7 +77,7 @@ def reading_dict(reading: Reading, source: str | None) -> dict[str, Any]:
             {
                 "id": shape.id,
                 "owner": shape.owner if fold else None,
-                "kind": kind_of(shape.outline_mm).name,
+                "kind": kind_of_shape(shape).name,
                 "crossed_out": bool(shape.crossed_out),
                 "outline_px": plain(_pixels(sheet_map, shape.outline_mm)),
             }
@@ -101,7 +105,7 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
         "source": source,
         "rules": rulings[0].rules.name,
         "spot": {"mark_px": list(_pixels(spot.sheet_map, (spot.mark.centre_mm,))[0]), **answer(rulings[0])},
-        "shape": {"kind": kind_of(outline).name, "outline_px": plain(_pixels(spot.sheet_map, outline))},
+        "shape": {"kind": kind_of_shape(spot.shape).name, "outline_px": plain(_pixels(spot.sheet_map, outline))},
         "other_rules": [{"rules": other.rules.name, **answer(other)} for other in rulings[1:]],
         "warnings": plain(_notices(spot.sheet_map, spot.doubts)),
     }
@@ -111,6 +115,18 @@ def _board_code(case: Case) -> verdict.BoardCode | None:
     if (code := case.reading.code) is None:
         return None
     return verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=is_from_board(case.terms.agreement))
+
+
+def _question(case: Case) -> verdict.Question | None:
+    if (question := case.judgement.question) is None:
+        return None
+    return verdict.Question(
+        code=question.code,
+        text=question.text,
+        ids=question.ids,
+        region_px=_pixels(case.reading.sheet_map, question.where_mm) if question.where_mm else None,
+        answers=tuple(verdict.Answer(label=each.label, option=option_for(case, each)) for each in question.answers),
+    )
 
 
 def _ruled_shot(ruling: Ruling, dot_px: Point, mark_px: Point) -> verdict.Shot:

@@ -4,13 +4,14 @@ import textwrap
 from collections.abc import Iterable, Sequence
 
 from referee.game.board import PLAYERS, Player
-from referee.game.kinds import kind_of
+from referee.game.kinds import kind_of_shape
 from referee.game.printed import PAPER_TITLES
-from referee.game.rules import RULE_SETS, Agreement
+from referee.game.rules import RULE_SETS
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.reading import Reading, SpotReading
 from referee.report import words
+from referee.report.answers import option_for
 from referee.report.case import Case
 
 WIDTH = 100
@@ -28,6 +29,7 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH) -> s
     return _page(
         [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)],
         {
+            **_question(case),
             "Shapes left": [f"{titles[player]}: {_shapes_left(case, player)}" for player in PLAYERS],
             "Shots": [f"{titles[player]}: {_shots_fired(case, player)}" for player in PLAYERS if rulings],
             "Contested shots": contested_lines,
@@ -42,7 +44,7 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH) -> s
 def spot_text(spot: SpotReading, rulings: Sequence[SpotRuling], width: int = WIDTH) -> str:
     """The answer to "is this one in?"."""
     ruling = rulings[0]
-    opening = [words.spot_headline(ruling), words.spot_story(ruling), words.rule_applied(Agreement(ruling.rules))]
+    opening = [words.spot_headline(ruling), words.spot_story(spot.shape, ruling), words.spot_rule(spot.shape, ruling)]
     return _page([*opening, *words.spot_dissent(rulings)], {"Warnings": [d.message for d in spot.doubts]}, width)
 
 
@@ -59,7 +61,7 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
         xs, ys = zip(*shape.outline_mm, strict=True)
         middle = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
         across = f"{max(xs) - min(xs):.0f} x {max(ys) - min(ys):.0f} mm{', crossed out' if shape.crossed_out else ''}"
-        shapes.append(f"{shape.id}: {kind_of(shape.outline_mm).name} at {at(middle)}, {across}")
+        shapes.append(f"{shape.id}: {kind_of_shape(shape).name} at {at(middle)}, {across}")
     shots = [
         f"{s.id}: dot at {at(s.dot.centre_mm)}, {f'mark at {at(s.mark.centre_mm)}' if s.mark.seen else 'no mark seen'}"
         for s in reading.shots
@@ -78,6 +80,17 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
         reading.why_no_game,
     ]
     return _page(opening, {"Shapes": shapes, "Shots": shots, "Warnings": [d.message for d in reading.doubts]}, width)
+
+
+def _question(case: Case) -> dict[str, list[str]]:
+    if (question := case.judgement.question) is None:
+        return {}
+    asked = question.text
+    if question.where_mm:
+        x, y = case.reading.sheet_map.to_px(question.where_mm).mean(axis=0)
+        asked += f" ({listed(question.ids)}, at {x:.0f},{y:.0f} in the photo)"
+    answers = [f"{answer.label}: add {option_for(case, answer)}" for answer in question.answers]
+    return {"A question for the players": [asked, *answers]}
 
 
 def _shapes_left(case: Case, player: Player) -> str:

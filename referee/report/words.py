@@ -1,14 +1,17 @@
 """The sentences of a verdict, which the text, the JSON and the picture share."""
 
+import re
 from collections.abc import Sequence
 
-from referee.game.board import PLAYERS, opponent
-from referee.game.rules import Agreement, RuleSet
+from referee.game.board import PLAYERS, Shape, opponent
+from referee.game.rules import Agreement, RuleSet, rules_at
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.game.zones import void_place
 from referee.report.case import AS_A_NOUN, Case, is_from_board
+
+TOUCH_RULE = "a shot hits if its mark touches a shape's ink or lies inside it"
 
 
 def headline(case: Case) -> str:
@@ -57,18 +60,26 @@ def summary(case: Case) -> str:
 def caveat(case: Case) -> str | None:
     """Why the result is not certain, if it is not."""
     reasons = case.judgement.unsettled_by
-    return f"This is not certain: {'; '.join(reasons)}." if reasons else None
+    chance = f"The chance that the result is right is {percent(case.judgement.p_right)}."
+    return f"This is not certain: {'; '.join(reasons)}. {chance}" if reasons else None
 
 
 def rule_applied(agreement: Agreement) -> str:
     """The rule set, what it counts as a hit, and any choice made on top of it."""
     source = ", as the board's code says" if is_from_board(agreement) else ""
-    sentences = [f"{agreement.rules.title} rules{source}: {agreement.rules.hit_rule}."]
+    sentences = [
+        f"{agreement.rules.title} rules{source}: {TOUCH_RULE if agreement.touch else agreement.rules.hit_rule}."
+    ]
     if agreement.extra_shot:
         sentences.append("A hit earns another shot.")
     if agreement.unseen == "miss":
         sentences.append("A mark that does not show is a miss.")
     return " ".join(sentences)
+
+
+def without_options(message: str) -> str:
+    """A message for a page or a picture, whose readers have no command line."""
+    return re.sub(r" \((see )?--[^)]*\)| with --[a-z-]+( X,Y)?", "", message)
 
 
 def margin_words(margin_mm: float) -> str:
@@ -98,7 +109,8 @@ def shot_story(case: Case, ruling: Ruling) -> str:
     if (ruling.overruled or ruling.call) == "void":
         sentences.append(f"The dot is {void_place(case.judgement.board.fold, shot)}.")
     elif ruling.margin_mm is not None and shot.mark.seen:
-        sentences.append(mark_sentence(ruling.margin_mm, agreement.rules))
+        nearest = next(shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest)
+        sentences.append(mark_sentence(ruling.margin_mm, rules_at(nearest, agreement.rules)))
     elif ruling.margin_mm is not None:
         sentences.append(f"No mark shows; the fold would put it {margin_words(ruling.margin_mm)}.")
     if ruling.overruled:
@@ -133,10 +145,15 @@ def spot_headline(ruling: SpotRuling) -> str:
     return "In: it's a hit" if ruling.call == "hit" else "Out: it's a miss"
 
 
-def spot_story(ruling: SpotRuling) -> str:
+def spot_rule(shape: Shape, ruling: SpotRuling) -> str:
+    """The rule that a lone mark was held to."""
+    return rule_applied(Agreement(ruling.rules, touch=shape.stick))
+
+
+def spot_story(shape: Shape, ruling: SpotRuling) -> str:
     """What was measured at a lone mark, and any doubt."""
     doubt = f" It is close: the chance of a hit is {percent(ruling.p_hit)}." if ruling.contested else ""
-    return mark_sentence(ruling.margin_mm, ruling.rules) + doubt
+    return mark_sentence(ruling.margin_mm, rules_at(shape, ruling.rules)) + doubt
 
 
 def spot_dissent(rulings: Sequence[SpotRuling]) -> list[str]:

@@ -8,12 +8,13 @@ from importlib.metadata import version
 import numpy as np
 
 from referee.errors import NoGameError
+from referee.keeping.terms import corrections_json
 from referee.web.documents import pending_list, verdict_dict
 from referee.web.games import Ruled
 from referee.web.store.photos import Photos
 from referee.web.store.records import photo_json, pointers_json, settings_json
 
-CASE_VERSION = 1
+CASE_VERSION = 2
 CASE_RECORD = "case.json"
 LONGEST_NOTE = 1000  # characters; it travels in the address of a download
 
@@ -33,11 +34,7 @@ def case_file(ruled: Ruled, photos: Photos, note: str) -> bytes:
         "photo": photo_json(sight.photo),
         "px_per_mm": round(sight.reading.sheet_map.px_per_mm(np.divide(sight.reading.size_mm, 2)), 2),
         "settings": settings,
-        "corrections": {
-            "calls": dict(case.terms.corrections.calls),
-            "dropped": list(case.terms.corrections.dropped),
-            **pointers_json(sight.pointers),
-        },
+        "corrections": {**corrections_json(case.terms.corrections), **pointers_json(sight.pointers)},
         "changes": verdict["changes"],
         "pending": pending_list(ruled),
         "corrected": {

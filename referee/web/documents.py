@@ -23,8 +23,8 @@ def verdict_dict(ruled: Ruled) -> dict[str, Any]:
     game, sight = ruled.game, ruled.game.step.sight
     if ruled.case:
         return verdict_of(ruled.case).to_dict()
-    if sight.spot:
-        return spot_dict(sight.spot, ruled.spot_rulings, game.source)
+    if ruled.spot:
+        return spot_dict(ruled.spot, ruled.spot_rulings, game.source)
     return error_dict(NoGameError.code, str(sight.reading.why_no_game), game.source)
 
 

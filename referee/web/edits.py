@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from referee import vision
-from referee.api.options import make_hints, make_terms
+from referee.api.options import make_hints, make_joins, make_terms
 from referee.errors import UsageError
 from referee.game.board import Point
-from referee.game.corrections import require_ids
+from referee.game.corrections import Corrections, require_ids
 from referee.game.wording import listed
 from referee.reading import Reading
-from referee.report.additions import require_new_dots
+from referee.report.additions import require_new_dots, require_new_shapes, with_listed
+from referee.report.answers import mark_px
 from referee.report.case import rule
 from referee.web.errors import OtherSheetError
 from referee.web.games import Game, KeptPhoto, Pointers, Step, case_of, new_id
@@ -20,9 +21,9 @@ from referee.web.looking import Reader, look_again
 Request: TypeAlias = Mapping[str, Any]
 
 MOST_CLOSER = 6  # closer photos are all in memory during a read, at about 50 MB each
-MOST_ADDED = 40  # a photo that has lost more shots than this should be taken again
+MOST_ADDED = 40  # a photo that has lost more shots or shapes than this should be taken again
 BEYOND_PHOTO = 1.0  # in its own widths and heights: a corner may be out of the picture, but not further
-NEEDS_A_LOOK = ("corners", "fold", "add-shot", "spot")  # the kinds of correction that read the photo again
+NEEDS_A_LOOK = ("corners", "fold", "add-shot", "add-shape", "shapes", "swap", "spot")  # these read the photo again
 UNPLACED = (
     "That photo could not be matched to a mark on this sheet, so it was not used. Take it from straight above, with "
     "the mark, its whole shape and a few dots near them."
@@ -39,7 +40,9 @@ def correct(game: Game, reader: Reader, request: Request) -> Step:
 
 def add_turn(game: Game, reader: Reader, photo: KeptPhoto) -> Step:
     """The step after a later photo of the whole sheet."""
-    return look_again(reader, game.step, photo, Pointers(closer=game.step.sight.pointers.closer), "the new photo")
+    given = game.step.sight.pointers
+    pointers = Pointers(closer=given.closer, shapes_each=given.shapes_each)
+    return look_again(reader, game.step, photo, pointers, "the new photo")
 
 
 def add_closer(game: Game, reader: Reader, photo: KeptPhoto) -> Step:
@@ -67,9 +70,52 @@ def _call(game: Game, reader: Reader, request: Request) -> Step:
 def _drop(game: Game, reader: Reader, request: Request) -> Step:
     step, board, name = game.step, case_of(game).judgement.board, _text(request, "id")
     present = [part.id for part in board.shapes + board.shots + step.pending_shots]
-    require_ids([name], [*present, *step.missing], "shape or shot", "drop")
+    unlisted = any(part.id == name for part in board.maybe_shapes + board.maybe_shots)
+    require_ids([] if unlisted else [name], [*present, *step.missing], "shape or shot", "drop")
     corrections = replace(step.corrections, dropped=(*step.corrections.dropped, name))
-    return replace(step, action=f"dropping {name}", corrections=corrections)
+    return replace(step, action="dismissing the ink" if unlisted else f"dropping {name}", corrections=corrections)
+
+
+def _keep(game: Game, reader: Reader, request: Request) -> Step:
+    step, board, name = game.step, case_of(game).judgement.board, _text(request, "id")
+    if any(part.id == name for part in board.maybe_shapes + board.maybe_shots):
+        # It is listed for good, so that its id holds whatever later photos show.
+        reading, ids = with_listed(step.sight.reading, [name], reserved=step.sight.absent.ids)
+        step, name = replace(step, sight=replace(step.sight, reading=reading, id=new_id())), ids[name]
+    else:
+        require_ids([name], [part.id for part in board.shapes + board.shots], "shape or shot", "keep")
+    corrections = replace(step.corrections, kept=(*step.corrections.kept, name))
+    return replace(step, action=f"confirming {name}", corrections=corrections)
+
+
+def _join(game: Game, reader: Reader, request: Request) -> Step:
+    if not isinstance(request.get("ids"), list):
+        raise UsageError('This correction needs "ids", a list of the shapes that are one.')
+    step, joins = game.step, make_joins([request["ids"]])
+    Corrections(joined=joins).applied(case_of(game).judgement.board)  # or it raises
+    corrections = replace(step.corrections, joined=step.corrections.joined + joins)
+    return replace(step, action="joining the shapes", corrections=corrections)
+
+
+def _unequal(game: Game, reader: Reader, request: Request) -> Step:
+    step = game.step
+    step.sight.reading.board()
+    if step.sight.pointers.shapes_each:
+        step = _reread(game, reader, replace(step.sight.pointers, shapes_each=None), step.action)
+    return replace(step, action="accepting unequal sets", corrections=replace(step.corrections, unequal=True))
+
+
+def _shapes(game: Game, reader: Reader, request: Request) -> Step:
+    count = make_hints(None, None, None, shapes=request.get("count") or 0).shapes_each
+    step = _reread(game, reader, replace(game.step.sight.pointers, shapes_each=count), "giving the number of shapes")
+    return replace(step, corrections=replace(step.corrections, unequal=False))
+
+
+def _swap(game: Game, reader: Reader, request: Request) -> Step:
+    case, name = case_of(game), _text(request, "id")
+    require_ids([name], [shot.id for shot in case.judgement.board.shots if shot.mark.seen], "marked shot", "swap")
+    without = replace(game, step=_drop(game, reader, request))
+    return replace(_add_shot(without, reader, {"points_px": [mark_px(case, name)]}), action=f"turning {name} round")
 
 
 def _folded(game: Game, reader: Reader, request: Request) -> Step:
@@ -100,6 +146,18 @@ def _add_shot(game: Game, reader: Reader, request: Request) -> Step:
     return step
 
 
+def _add_shape(game: Game, reader: Reader, request: Request) -> Step:
+    sight = game.step.sight
+    sight.reading.board()
+    if len(sight.pointers.shapes_px) >= MOST_ADDED:
+        raise UsageError(f"A photo takes up to {MOST_ADDED} added shapes. Take it again, nearer and in better light.")
+    point_px = _point(game, request)
+    pointers = replace(sight.pointers, shapes_px=(*sight.pointers.shapes_px, point_px))
+    step = look_again(reader, game.step, sight.photo, pointers, "adding a shape")
+    require_new_shapes(step.sight.reading, [point_px], step.corrections.dropped)
+    return step
+
+
 def _spot(game: Game, reader: Reader, request: Request) -> Step:
     sight = game.step.sight
     if sight.has_game:
@@ -109,22 +167,25 @@ def _spot(game: Game, reader: Reader, request: Request) -> Step:
 
 
 def _reread(game: Game, reader: Reader, pointers: Pointers, action: str) -> Step:
-    """Read the same photo again, with every added shot that still has a place of its own on the sheet."""
+    """Read the same photo again, with every added piece that still has a place of its own on the sheet."""
 
-    def look(dots_px: Iterable[Point]) -> Step:
-        return look_again(reader, game.step, game.step.sight.photo, replace(pointers, dots_px=tuple(dots_px)), action)
+    def look(dots_px: Iterable[Point], shapes_px: Iterable[Point]) -> Step:
+        given = replace(pointers, dots_px=tuple(dots_px), shapes_px=tuple(shapes_px))
+        return look_again(reader, game.step, game.step.sight.photo, given, action)
 
+    added = pointers.dots_px, pointers.shapes_px
     try:
-        step = look(pointers.dots_px)
-    except UsageError:  # new corners may leave an added dot off the sheet
-        if not pointers.dots_px:
+        step = look(*added)
+    except UsageError:  # new corners may leave an added piece off the sheet
+        if not any(added):
             raise
-        bare = look(()).sight.reading
-        step = look(dot for dot in pointers.dots_px if _is_on_sheet(bare, dot))
-    # A better look may find by itself a shot that people had added, which must not count twice.
-    given = step.sight.pointers.dots_px
-    needed = tuple(dot for dot in given if _is_new(step, dot))
-    return step if needed == given else look(needed)
+        bare = look((), ()).sight.reading
+        step = look(*([point for point in points if _is_on_sheet(bare, point)] for points in added))
+    # A better look may find by itself a piece that people had added, which must not count twice.
+    given = step.sight.pointers
+    dots_px = tuple(dot for dot in given.dots_px if _is_new(require_new_dots, step, dot))
+    shapes_px = tuple(point for point in given.shapes_px if _is_new(require_new_shapes, step, point))
+    return step if (dots_px, shapes_px) == (given.dots_px, given.shapes_px) else look(dots_px, shapes_px)
 
 
 def _is_on_sheet(reading: Reading, point_px: Point) -> bool:
@@ -132,9 +193,9 @@ def _is_on_sheet(reading: Reading, point_px: Point) -> bool:
     return bool(((point_mm > 0) & (point_mm < reading.size_mm)).all())
 
 
-def _is_new(step: Step, dot_px: Point) -> bool:
+def _is_new(require: Callable[[Reading, list[Point], tuple[str, ...]], None], step: Step, point_px: Point) -> bool:
     try:
-        require_new_dots(step.sight.reading, [dot_px], step.corrections.dropped)
+        require(step.sight.reading, [point_px], step.corrections.dropped)
     except UsageError:
         return False
     return True
@@ -167,9 +228,15 @@ def _point(game: Game, request: Request) -> Point:
 _CORRECTIONS: dict[str, Callable[[Game, Reader, Request], Step]] = {
     "call": _call,
     "drop": _drop,
+    "keep": _keep,
+    "join": _join,
+    "swap": _swap,
+    "shapes": _shapes,
+    "unequal": _unequal,
     "folded": _folded,
     "corners": _corners,
     "fold": _fold,
     "add-shot": _add_shot,
+    "add-shape": _add_shape,
     "spot": _spot,
 }

@@ -8,11 +8,11 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Blot, Point, Shape
 from referee.game.geometry import polygons
-from referee.game.margin import EDGE_STEP_MM
-from referee.game.rules import RuleSet
+from referee.game.margin import EDGE_STEP_MM, counts_as_inside
+from referee.game.rules import RuleSet, rules_at
 from referee.game.ruling import Ruling
 from referee.report.case import Case
-from referee.report.picture.enlarged import counts_as_inside, window_round
+from referee.report.picture.enlarged import window_round
 from referee.report.picture.paper import Window
 
 PATCH_PX = 900  # a phone's width in its own pixels
@@ -33,7 +33,7 @@ def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> Evidence:
     mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
     if shape is None:
         return Evidence(blot, None, None, window_round(mark, None, PATCH_PX))
-    inside = counts_as_inside(shape, rules)
+    inside, rules = counts_as_inside(shape, rules), rules_at(shape, rules)
     points = np.array([blot.centre_mm])
     if rules.deciding_point != "centre":
         points = np.r_[points, shapely.get_coordinates(mark.segmentize(EDGE_STEP_MM / 4))]

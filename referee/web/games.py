@@ -39,10 +39,12 @@ class Pointers:
     fold_px: tuple[Point, Point] | None = None
     dots_px: tuple[Point, ...] = ()
     closer: tuple[KeptPhoto, ...] = ()
+    shapes_px: tuple[Point, ...] = ()
+    shapes_each: int | None = None
 
     def hints(self, paper_mm: Point | None = None) -> Hints:
         """These as hints, less the closer photos, which are costly to load."""
-        return Hints(paper_mm, self.corners_px, self.fold_px, self.dots_px)
+        return Hints(paper_mm, self.corners_px, self.fold_px, self.dots_px, (), self.shapes_px, self.shapes_each)
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,14 +127,16 @@ class Ruled:
 
     game: Game
     case: Case | None
+    spot: SpotReading | None = None  # with its shape as the agreement makes it a target
     spot_rulings: tuple[SpotRuling, ...] = ()
 
     @classmethod
     def of(cls, game: Game) -> Self:
         """Rule on a game."""
-        sight = game.step.sight
+        sight, agreement = game.step.sight, game.settings.agreement
         if sight.spot:
-            return cls(game, None, rule_spot(sight.spot.mark, sight.spot.shape, game.settings.agreement.rules))
+            spot = replace(sight.spot, shape=agreement.target(sight.spot.shape))
+            return cls(game, None, spot, rule_spot(spot.mark, spot.shape, agreement.rules))
         return cls(game, case_of(game) if sight.has_game else None)
 
 
@@ -140,8 +144,11 @@ def case_of(game: Game) -> Case:
     """The game as ruled. Pending shots are taken off the board first, so nothing downstream can betray a landing."""
     step, sight, reading = game.step, game.step.sight, game.step.sight.reading
     shots = tuple(shot for shot in reading.shots if shot.id not in step.pending)
-    shown = Pieces(reading.shapes, shots).ids
-    dropped = tuple(name for name in step.corrections.dropped if name in shown)
+    # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
+    maybe_shots = tuple(shot for shot in reading.maybe_shots if shot.mark.seen or sight.number == 1)
+    shown = Pieces(reading.shapes + reading.maybe_shapes, shots + maybe_shots).ids
+    corrections = step.corrections.renamed({name: name for name in shown})
+    dropped = corrections.dropped
     targets = {shape.owner for shape in reading.shapes if shape.id not in dropped}
     calls = {
         shot.id: call
@@ -152,14 +159,13 @@ def case_of(game: Game) -> Case:
     reading = replace(
         reading,
         shots=shots,
-        # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
-        maybe_shots=tuple(shot for shot in reading.maybe_shots if shot.mark.seen or sight.number == 1),
+        maybe_shots=maybe_shots,
         added_ids=tuple(name for name in reading.added_ids if name in shown),
         doubts=reading.doubts + _not_seen_again(step.missing),
     )
-    terms = Terms(game.settings.agreement, game.settings.names, Corrections(calls, dropped))
-    # Added dots are checked once, when they are added, so that a kept game always opens.
-    return rule(reading, terms, replace(sight.pointers.hints(), dots_px=()), game.source)
+    terms = Terms(game.settings.agreement, game.settings.names, replace(corrections, calls=calls))
+    # Added points are checked once, when they are added, so that a kept game always opens.
+    return rule(reading, terms, replace(sight.pointers.hints(), dots_px=(), shapes_px=()), game.source)
 
 
 def with_settled_names(game: Game) -> Game:

@@ -7,17 +7,19 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
+from referee.api.options import MOST_SHAPES
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape
-from referee.game.geometry import polygons
+from referee.game.figures import silhouette
 from referee.game.ruling import Ruling, hit_is_in_doubt
+from referee.game.unexplained import RING_MM
 from referee.game.wording import counted
 from referee.game.zones import no_play_zones
 from referee.reading import SpotReading
 from referee.report import words
-from referee.report.additions import POSSIBLE_SHOT, RING_MM
 from referee.report.case import Case
 from referee.web.evidence import Evidence, evidence_of, is_void, shot_evidence
 from referee.web.games import NOT_SEEN_AGAIN, Ruled, Step
+from referee.web.question import question_dict
 from referee.web.wording import for_page
 
 SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
@@ -46,8 +48,8 @@ def page_dict(ruled: Ruled) -> dict[str, Any]:
     }
     if ruled.case:
         return common | _game(ruled, ruled.case)
-    if sight.spot:
-        return common | _spot(ruled, sight.spot)
+    if ruled.spot:
+        return common | _spot(ruled, ruled.spot)
     return common | {"kind": "no-game", "explanation": for_page(str(reading.why_no_game))}
 
 
@@ -57,6 +59,9 @@ def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
         "kind": "game",
         "explanation": words.explanation(case),
         "caveat": words.caveat(case),
+        "question": question_dict(case),
+        "shapes_each": board.shapes_each,
+        "most_shapes": MOST_SHAPES,
         "ordered": case.ordered,
         "size": _rounded(case.reading.size_mm),
         "fold": _rounded([board.fold.start_mm, board.fold.end_mm]),
@@ -78,7 +83,7 @@ def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
     ruling = ruled.spot_rulings[0]
     return {
         "kind": "spot",
-        "explanation": words.spot_story(ruling),
+        "explanation": words.spot_story(spot.shape, ruling),
         "call": ruling.call,
         "contested": bool(ruling.contested),
         "margin": words.margin_words(ruling.margin_mm),
@@ -88,18 +93,16 @@ def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
 
 
 def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
-    """With the places that it is about, and what people can do there: add a shot at a point, or drop lost pieces."""
+    """With the places that it is about, and the lost pieces that people can drop."""
     sight = step.sight
     places = {"": doubt.where_mm} if doubt.where_mm else {}
     lost = doubt.ids if doubt.code == NOT_SEEN_AGAIN else ()
     places |= {shape.id: shape.outline_mm for shape in sight.absent.shapes if shape.id in lost}
     places |= {s.id: Blot.disc(s.dot.centre_mm, RING_MM).edge_mm for s in sight.absent.shots if s.id in lost}
-    possible = doubt.code == POSSIBLE_SHOT
     return {
         "message": for_page(doubt.message),
         "unsettles": bool(doubt.unsettles),
         "places": [{"label": label, "ring": _rounded(ring)} for label, ring in places.items()],
-        "add_px": _rounded(sight.reading.sheet_map.to_px(np.mean(places[""], axis=0))) if possible else None,
         "lost": list(lost),
     }
 
@@ -127,7 +130,7 @@ def _shape(case: Case, shape: Shape) -> dict[str, Any]:
         "owner": shape.owner,
         "kind": case.judgement.kinds[shape.id].name,
         "taken": shape.id in case.judgement.taken,
-        "rings": _rings(polygons([shape.outline_mm])[0].simplify(SKETCH_MM)),
+        "rings": _rings(silhouette(shape).simplify(SKETCH_MM)),
     }
 
 

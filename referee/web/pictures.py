@@ -15,6 +15,7 @@ from referee.report.picture.paper import Window, flat_paper
 from referee.sheetmap import SheetMap
 from referee.web.evidence import evidence_of, is_void, shot_evidence
 from referee.web.games import KeptPhoto, Ruled
+from referee.web.question import question_window
 
 SHEET_PX = 1900  # along its longer side: about 6 to the millimetre, which is what a 12 MP photo of a far sheet holds
 PHOTO_PX = 2600  # the same for a photo that people point at, which has the table in it too
@@ -23,20 +24,22 @@ DOT_PX, DOT_MM = 240, 8.0
 
 def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> bytes:
     """The bytes of a picture. Raises `NotFoundError` if the game has none of that name, as for a pending shot."""
-    sight, case = ruled.game.step.sight, ruled.case
+    sight, case, spot = ruled.game.step.sight, ruled.case, ruled.spot
     rules = ruled.game.settings.agreement.rules
     if name == "photo.jpg":
         return encode(_reduced(load(sight.photo)), ".jpg")
-    if sight.spot and name == "verdict.png":
-        return encode(draw_spot(load(sight.photo), sight.spot, ruled.spot_rulings))
-    if sight.spot and name == "spot.jpg":
-        window = evidence_of(sight.spot.mark, sight.spot.shape, rules).window
-        return _patch(load(sight.photo), sight.spot.sheet_map, window)
+    if spot and name == "verdict.png":
+        return encode(draw_spot(load(sight.photo), spot, ruled.spot_rulings))
+    if spot and name == "spot.jpg":
+        window = evidence_of(spot.mark, spot.shape, rules).window
+        return _patch(load(sight.photo), spot.sheet_map, window)
     if case and name == "verdict.png":
         views = tuple(replace(view, photo=load(_kept(view.photo))) for view in case.reading.closer)
         return encode(draw_verdict(load(sight.photo), replace(case, reading=replace(case.reading, closer=views))))
     if case and name == "sheet.jpg":
         return encode(_sheet(load(sight.photo), case), ".jpg")
+    if case and name == "question.jpg" and (question := case.judgement.question) and question.where_mm:
+        return _patch(load(sight.photo), sight.reading.sheet_map, question_window(question.where_mm))
     for ruling in case.judgement.rulings if case else ():
         shot, kept, sheet_map = ruling.shot, sight.photo, sight.reading.sheet_map
         if name == f"{shot.id}-dot.jpg":

@@ -2,6 +2,8 @@
 
 import re
 
+from referee.report.words import without_options
+
 _SUBSTITUTES = (
     (r"give its dot with --add-shot X,Y", "use “Add a lost shot”"),
     (r"say so with --extra-shot", "say so under “Rules and names”"),
@@ -12,8 +14,6 @@ _SUBSTITUTES = (
     (r"Give them in its \d+ by \d+ pixels", "Drag each handle to a corner of the sheet"),
     (r"the (one|fold) in the picture", r"the \1 shown here"),
     (r"Give (its middle as x and y in the photo's pixels|the middle of the mark in pixels)", "Tap its middle"),
-    (r" \((see )?--[^)]*\)", ""),
-    (r" with --[a-z-]+( X,Y)?", ""),
 )
 
 
@@ -21,4 +21,4 @@ def for_page(message: str) -> str:
     """A warning or an error with the page's controls named in place of the command's options."""
     for pattern, words in _SUBSTITUTES:
         message = re.sub(pattern, words, message)
-    return message
+    return without_options(message)

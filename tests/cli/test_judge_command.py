@@ -7,8 +7,8 @@ import pytest
 from referee import vision
 from referee.game.board import Blot
 from referee.reading import SpotReading
-from tests.game.builders import square
-from tests.report.readings import UPRIGHT
+from tests.game.builders import board, maybe, square
+from tests.report.readings import UPRIGHT, reading
 
 
 def pictures():
@@ -105,3 +105,41 @@ def test_is_this_one_in(referee, monkeypatch):
         ("fold-to-fire", 0.6),
         ("foldshot-digital", 0.1),
     ]
+
+
+def test_the_question_is_printed_with_options_that_answer_it(referee, monkeypatch):
+    seen = reading(board("A1 A2 B1 B2", maybe_shapes=(maybe(3, square("B3"), 0.3),)))
+    monkeypatch.setattr(vision, "read", lambda *_: seen)
+    asked = "  Is this a shape? (maybe3, at 325,680 in the photo)\n  Yes: add --keep maybe3\n  No: add --drop maybe3\n"
+    assert asked in referee("judge", "game.jpg", "--no-picture").out
+    for options, left in ((["--keep", "maybe3"], 3), (["--drop", "maybe3"], 2), (["--join", "B2,maybe3"], 2)):
+        found = json.loads(referee("judge", "game.jpg", "--json", *options).out)
+        assert (found["outcome"]["certain"], found["question"], found["players"][1]["shapes_left"]) == (
+            True,
+            None,
+            left,
+        )
+
+
+def test_shapes_and_touch_reach_the_reader_and_the_rules(referee, hints_given):
+    found = json.loads(referee("judge", "game.jpg", "--json", "--touch", "--shapes", "2", "--add-shape", "-3,4").out)
+    assert (found["touch"], found["shots"][3]["margin_mm"]) == (True, 1.2)
+    assert (hints_given[0].shapes_each, hints_given[0].shapes_px) == (2, ((-3, 4),))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--shapes 0", "whole number from 1 up"),
+        ("--shapes 101", "from 1 to 100, not 101"),
+        ("--shapes 2 --unequal", "cannot go with it"),
+        ("--add-shape 5", "give X,Y"),
+        ("--join A1", "two or more different shapes"),
+        ("--join A1,B1", "different halves"),
+        ("--keep maybe9", "no shape or shot 'maybe9' to keep"),
+        ("--keep A1 --drop A1", "both kept and dropped"),
+    ],
+)
+def test_a_bad_answer_is_explained(referee, options, words):
+    run = referee("judge", "game.jpg", *options.split())
+    assert (run.status, words in run.err) == (2, True)

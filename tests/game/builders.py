@@ -1,6 +1,7 @@
 """Positions in a line or two. The sheet is A4, upright, with a level fold; A has the top half."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import shapely
 
@@ -26,6 +27,20 @@ def square(name: str, centre: Point | None = None, side: float = 20, **more) -> 
     """With the default side and pen, the inside ends 9.5 mm from the centre."""
     (x, y), half = centre or middle(name), side / 2
     return drawn(name, [(x - half, y - half), (x + half, y - half), (x + half, y + half), (x - half, y + half)], **more)
+
+
+def stick_man(name: str, centre: Point | None = None, *, head: bool = True, **more) -> Shape:
+    """His body runs 8 mm up and down from the centre, his arms 8 mm to each side, and his head is above."""
+    x, y = centre or middle(name)
+    strokes = (((x, y - 8), (x, y + 8)), ((x - 8, y), (x + 8, y)))
+    inside = square(name, (x, y - 11), 6).inside_mm if head else ()
+    outline = ((x, y - 14), (x + 8, y), (x, y + 8), (x - 8, y))
+    return Shape(name, name[0], outline, inside, 0.5, strokes_mm=strokes, stick=True, **more)
+
+
+def maybe(number: int, piece, p_real: float, **more):
+    """A shape or a shot that is too doubtful to list."""
+    return replace(piece, id=f"maybe{number}", p_real=p_real, **more)
 
 
 def shot(name: str, at: Point | str, dx: float = 0, *, seen=True, spread=0.0, fold=LEVEL, **more) -> Shot:

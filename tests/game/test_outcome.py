@@ -74,7 +74,7 @@ def test_a_doubtful_miss_is_contested_when_it_decides_whether_a_reply_is_owed():
     assert (judgement.rulings[1].questions, judgement.certain) == (("whether",), False)
 
 
-@pytest.mark.parametrize(("target", "certain"), [("B2", False), ("B1", True), ("A1", True)])
+@pytest.mark.parametrize(("target", "certain"), [("B2", False), ("B1", True), ("A1", False)])
 def test_a_blot_that_may_be_a_shot_unsettles_only_what_it_could_change(target, certain):
     maybe = shot("a9" if target[0] == "B" else "b9", target, p_real=0.2)
     assert rule_board(played("B1 b", maybe_shots=(maybe,))).certain == certain
@@ -87,9 +87,10 @@ def test_a_doubt_about_the_photo_is_passed_on(unsettles):
     assert (judgement.warnings, judgement.certain) == ((doubt,), not unsettles)
 
 
-@pytest.mark.parametrize(("shapes", "certain"), [("A1 A2 B1", False), ("A1 A2 A3 B1 B2 B3 B4", True)])
-def test_unequal_sets_unsettle_only_an_outcome_that_a_misread_shape_would_change(shapes, certain):
-    assert rule_board(board(shapes, shot("a1", "B1"))).certain == certain
+@pytest.mark.parametrize(("shapes", "stands"), [("A1 A2 B1", False), ("A1 A2 A3 B1 B2 B3 B4", True)])
+def test_unequal_sets_are_never_certain_but_may_leave_the_result_standing(shapes, stands):
+    judgement = rule_board(board(shapes, shot("a1", "B1")))
+    assert (judgement.certain, judgement.result_stands) == (False, stands)
 
 
 @pytest.mark.parametrize(("moves", "certain"), [("B1 A1 a B2", False), ("B1 b a B2", False), ("B1 b a b B2", True)])

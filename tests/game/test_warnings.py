@@ -34,7 +34,6 @@ def test_a_fair_game_by_an_unsteady_hand_has_no_warnings():
         (board("A1 B1", miss("b1"), shot("a1", "B1"), miss("b2")), "turns-uneven", "the winner fires in the last"),
         (board("A1 B1", miss("a1", seen=False)), "unseen-marks", "No mark shows for a1"),
         (board([square("A1", crossed_out=True), square("B1")]), "crossed-out-not-hit", "A1"),
-        (board("A1 B1", shot("a1", "B1", 9), miss("b1")), "other-rules", "Under Foldshot rules nobody would have won"),
     ],
 )
 def test_each_fault_is_named(position, code, words):
@@ -75,9 +74,13 @@ def test_another_winner_under_other_rules_is_named():
     assert "Under Foldshot or Digital Foldshot rules Red would win" in dict(warnings(position))["other-rules"]
 
 
-def test_an_unseen_mark_that_decides_the_winner_is_flagged_both_ways():
+def test_that_stricter_rules_give_no_winner_yet_is_no_news():
+    assert warnings(board("A1 B1", shot("a1", "B1", 9), miss("b1"))) == []
+
+
+def test_an_unseen_mark_is_flagged_only_if_the_other_choice_names_a_winner():
     position = board("A1 B1", shot("a1", "B1", seen=False), miss("b1"))
-    assert "nobody would have won yet (--unseen miss)" in dict(warnings(position))["unseen-decides"]
+    assert "unseen-decides" not in dict(warnings(position))
     assert "Blue would win (--unseen mirror)" in dict(warnings(position, Agreement(unseen="miss")))["unseen-decides"]
 
 
@@ -95,8 +98,8 @@ def test_an_unseen_mark_that_decides_the_winner_is_flagged_both_ways():
             ("a1",),
         ),
         (board([square("A1", crossed_out=True), square("B1")]), "crossed-out-not-hit", ("A1",)),
-        (board("A1 B1", shot("a1", "B1", 9), miss("b1")), "other-rules", ("a1",)),
-        (board("A1 B1", shot("a1", "B1", seen=False), miss("b1", seen=False)), "unseen-decides", ("a1",)),
+        (board("A1 B1", shot("a1", "B1", 9), shot("b1", "A1")), "other-rules", ("a1",)),
+        (board("A1 B1", shot("a1", "B1", seen=False), shot("b1", "A1")), "unseen-decides", ("a1",)),
     ],
 )
 def test_a_warning_names_its_shapes_and_shots(position, code, ids):

@@ -9,14 +9,17 @@ from pathlib import Path
 
 import pytest
 
+from referee import vision
 from referee.errors import NewerFormatError, StorageError
 from referee.live import decisions
 from referee.live.journal import Journal
 from referee.live.sources import Outage
+from referee.reading import Hints
 from referee.web.games import Ruled
 from referee.web.library import Library
 from referee.web.live.keeping import keep
 from referee.web.pictures import picture
+from tests.game.builders import maybe, square
 from tests.live.desk import Desk, ready
 
 VERSION_1 = Path(__file__).with_name("journal-version-1.zip")  # a1 hit, b1 was called void, and A's dot waits
@@ -55,6 +58,38 @@ def test_a_journal_of_version_1_resumes(journal):
     desk = Desk(journal=journal).dot("A", "B1").dot("B", "A1").dot("A", "B2").press().show()
     assert desk.told() == ["resumed", "shot a2 hit", "end"]
     assert [shot["ruling"] for shot in desk.last[-1]["verdict"]["shots"]] == ["hit", "void", "hit"]
+
+
+def test_a_journal_of_version_2_keeps_the_house_rule_the_count_and_the_answers(journal):
+    journal.path.parent.mkdir()
+    shutil.copy(VERSION_1.with_name("journal-version-2.zip"), journal.path)
+    journal.write(journal.read().state, [])
+    game = journal.read().state.game
+    assert (game.terms.agreement.touch, game.shapes_each, game.terms.corrections.kept) == (True, 2, ("A1",))
+    assert [shape.id for shape in game.reading.maybe_shapes] == ["maybe1"]
+
+
+def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_it(monkeypatch):
+    read = vision.read
+
+    def doubting(*given):
+        reading = read(*given)
+        return replace(reading, maybe_shapes=(maybe(1, square("A3", (30, 30), 8), 0.3),))
+
+    monkeypatch.setattr(vision, "read", doubting)
+    desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
+    assert (desk.told()[-1], desk.last[-1]["verdict"]["question"]["code"]) == ("end", "is-shape")
+    desk.table.decide(partial(decisions.undo, name="maybe1"))
+    assert desk.game.case.judgement.certain
+    desk.table.decide(partial(decisions.restore, name="maybe1"))
+    desk.table.decide(partial(decisions.keep, name="maybe1"))
+    assert (desk.game.case.judgement.certain, len(desk.game.case.judgement.standing("A"))) == (True, 3)
+    desk.table.decide(partial(decisions.join, names=["A1", "A3"]))
+    assert len(desk.game.case.judgement.standing("A")) == 2
+
+
+def test_the_number_of_shapes_is_held_against_a_live_game():
+    assert "count-differs" in [warning.code for warning in ready(hints=Hints(shapes_each=3)).game.case.warnings]
 
 
 def test_a_shot_that_cannot_be_saved_is_called_once_it_can(journal):

@@ -100,8 +100,10 @@ def test_the_referees_warnings_reach_the_text_and_the_spreadsheets(unsettles):
 
 def test_other_rules_are_warned_of_once_for_the_games_that_rest_on_the_photo():
     decisions = None, Decision("as-played"), Decision("draw")
-    pile = Pile.of([entry(played=position(doubtful=True), decision=decision) for decision in decisions])
-    assert pile.notices == ("Under another rule set, 2 games would have another outcome (see --rules).",)
+    pile = Pile.of([entry(played=position(2, 2, doubtful=True), decision=decision) for decision in decisions])
+    assert pile.notices == (
+        "In 2 games, another rule set names another winner or fits the sheet better (see --rules).",
+    )
     assert pile_text(pile, 100).count("--rules") == 1
 
 

@@ -24,6 +24,8 @@ def reading(position: Board = CLOSE_WIN, **more) -> Reading:
         "fold": position.fold,
         "shapes": position.shapes,
         "shots": position.shots,
+        "maybe_shapes": position.maybe_shapes,
+        "maybe_shots": position.maybe_shots,
         "doubts": position.doubts,
         "pens": {"A": BLUE, "B": RED},
     }
@@ -33,8 +35,9 @@ def reading(position: Board = CLOSE_WIN, **more) -> Reading:
 def photo_of(seen: Reading, ink=(60, 40, 40)) -> Photo:
     """Yellowish paper, in shade towards the right."""
     pixels = (np.linspace(1, 0.55, 650)[:, None] * (190, 225, 235) * np.ones((930, 1, 1))).astype(np.uint8)
-    for shape in seen.shapes:
-        cv2.polylines(pixels, [np.int32(seen.sheet_map.to_px(shape.outline_mm))], True, ink, 3)
+    for shape in seen.shapes + seen.maybe_shapes:
+        for line in (*shape.strokes_mm, *(shape.inside_mm if shape.stick else [shape.outline_mm])):
+            cv2.polylines(pixels, [np.int32(seen.sheet_map.to_px(line))], True, ink, 3)
     for blot in (blot for fired in seen.shots for blot in (fired.dot, fired.mark) if blot.seen):
         cv2.fillPoly(pixels, [np.int32(seen.sheet_map.to_px(blot.edge_mm))], ink)
     return Photo(pixels, (650, 930))

@@ -45,11 +45,8 @@ def test_a_shot_added_in_an_earlier_photo_may_since_have_been_marked_over():
 def test_a_blot_that_the_outcome_hangs_on_is_placed_by_its_dot():
     verdict = verdict_of(rule(reading(board("A1 B1", miss("a1")), maybe_shots=(miss("b8", p_real=0.2), MAYBE))))
     [warning] = verdict.warnings
-    assert (warning.code, warning.ids, warning.unsettles, verdict.outcome.certain) == ("possible-shot", (), True, False)
-    assert warning.message == (
-        "A faint blot on Red's half may be a shot, and could change the result. "
-        "If it is one, add it (--add-shot 85,731)."
-    )
+    assert (warning.code, warning.ids, warning.unsettles) == ("unexplained-ink", ("b9",), True)
+    assert warning.message.startswith("A blot on Red's half may be a shot, which could change the result (--keep b9")
     assert shapely.Polygon(warning.region_px).bounds == (73, 719, 97, 743)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from referee import evidence
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT, Agreement
 from referee.reading import Hints
@@ -10,11 +11,12 @@ from tests.game.builders import board, shot
 from tests.report.readings import reading
 
 
-def test_a_whole_verdict():
+def test_a_whole_verdict(monkeypatch):
+    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 0.0, "combined": 1.0}})
     assert verdict_text(rule(reading())).splitlines() == [
         "Red wins",
         "Red has hit both of Blue's shapes.",
-        "This is not certain: it hangs on contested shot b2.",
+        "This is not certain: it hangs on contested shot b2. The chance that the result is right is 81%.",
         "Fold to Fire rules: a shot hits if any part of its mark is inside a shape.",
         "",
         "Shapes left",
@@ -28,9 +30,6 @@ def test_a_whole_verdict():
         "Contested shots",
         "  b2 by Red: Hit on square A2. The mark is inside by 0.2 mm. The chance of a hit is 81%. It could",
         "    change the result.",
-        "",
-        "Warnings",
-        "  Under Foldshot or Digital Foldshot rules nobody would have won yet (see --rules).",
     ]
 
 

@@ -39,11 +39,9 @@ def start_with_last_shot_in_doubt(library, monkeypatch):
     return library.start(photo().jpeg, "host", None, Settings())
 
 
-def test_a_possible_shot_is_added_from_its_warning_and_never_counts_twice(library, monkeypatch):
+def test_a_possible_shot_that_is_added_never_counts_twice(library, monkeypatch):
     ruled = start_with_last_shot_in_doubt(library, monkeypatch)
-    (warning,) = [warning for warning in game_dict(ruled)["page"]["warnings"] if warning["add_px"]]
-    assert warning["add_px"] == pytest.approx(dot_px(photo(), -1), abs=6)
-    ruled = correct(library, ruled, "add-shot", warning["add_px"])
+    ruled = correct(library, ruled, "add-shot", dot_px(photo(), -1))
     ruled = correct(library, ruled, "add-shot", bare_px(photo()))
     before = game_dict(ruled)
     after = game_dict(correct(library, ruled, "corners", *photo().truth["corners_px"]))

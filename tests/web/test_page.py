@@ -171,18 +171,6 @@ def test_a_warning_shows_its_place_and_can_be_settled(phone):
     expect(phone.locator(".area.doubted")).to_have_count(0)
 
 
-def test_a_faint_blot_is_added_from_its_warning(phone):
-    upload(phone, photo().jpeg)
-    game, point_px = game_on(phone), sheets.bare_px(photo())
-    game["page"]["warnings"] = [{"message": "A blot.", "unsettles": True, "places": [], "add_px": point_px, "lost": []}]
-    phone.route(f"**/api/games/{game['id']}", lambda route: route.fulfill(json=game), times=1)
-    phone.reload()
-    press(phone, "Add it")
-    press(phone, "Add this shot")
-    expect(phone.locator("[data-shot]")).to_have_count(SHOTS + 1)
-    assert sheets.shot_at(game_on(phone), point_px)["ruling"] == "miss"
-
-
 def test_the_sheet_is_pinched_and_panned(phone):
     upload(phone, photo().jpeg)
 

@@ -172,6 +172,11 @@ def test_a_guest_has_only_their_own_piles(shared, connect):
     assert {answer.status_code for answer in tries} == {404}
 
 
+def test_a_record_of_version_2_opens():
+    (pile,) = Records(VERSION_1.with_name("pile-version-2")).every(None)
+    assert (pile.settings, len(pile.sheets)) == ({"rules": "foldshot", "touch": True}, 2)
+
+
 def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
     shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
     (pile,) = Records(tmp_path).every(None)
@@ -180,6 +185,6 @@ def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
     assert game.notes == Notes(decision=Decision("won", half="B"), use=True)
     assert (torn.failure.code, torn.notes.seats) == ("unreadable", (Seat("Zoë", "blue"), Seat("Ben")))
     (path,) = tmp_path.iterdir()
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
     with pytest.raises(NewerFormatError):
         Records(tmp_path).load(pile.id, None)

@@ -75,6 +75,19 @@ def test_a_version_1_case_is_read():
     assert (case.note, case.corrected, len(case.truth["shapes"]), len(case.pending_px)) == ("Rendered.", True, 6, 2)
 
 
+def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
+    execute(tmp_path, VERSION_1.with_name("version-2.sql").read_text("utf-8"))
+    library = Library(tmp_path)
+    game = game_dict(Ruled.of(library.database.game(*library.database.ids(), None)))
+    verdict = game["verdict"]
+    assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "join", "shapes"]
+    assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][2:]] == [
+        ("B1", "figure", True),
+        ("B4", "figure", False),
+    ]
+    assert (verdict["touch"], verdict["outcome"]["certain"], verdict["question"]) == (True, True, None)
+
+
 def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
     execute(folder, "PRAGMA user_version = 2")
     before = (folder / "games.sqlite").read_bytes()
@@ -83,7 +96,7 @@ def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
     assert (folder / "games.sqlite").read_bytes() == before
 
 
-@pytest.mark.parametrize(("record", "error"), [('{"version":2}', NewerFormatError), ("{", StorageError)])
+@pytest.mark.parametrize(("record", "error"), [('{"version":3}', NewerFormatError), ("{", StorageError)])
 def test_a_game_that_cannot_be_read_says_so_and_can_be_deleted(folder, record, error):
     execute(folder, f"UPDATE sights SET record = '{record}'; UPDATE games SET summary = '{record}'")
     library = Library(folder)

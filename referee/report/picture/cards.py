@@ -6,7 +6,7 @@ from dataclasses import replace
 import shapely
 
 from referee.game.board import Player, Shape
-from referee.game.geometry import polygons
+from referee.game.figures import silhouette
 from referee.game.ruling import Ruling
 from referee.game.wording import counted
 from referee.photo import Photo
@@ -125,7 +125,7 @@ def _in_rows(tags: Sequence[Tag]) -> list[list[tuple[Tag, float]]]:
 
 
 def _draw_icon(canvas: Canvas, shape: Shape, centre: tuple[float, float], *, taken: bool) -> None:
-    region = polygons([shape.outline_mm])[0]
+    region = silhouette(shape)
     low, high = shapely.bounds(region).reshape(2, 2)
     scale = ICON / max(*(high - low), 1e-6)
     icon = shapely.transform(region, lambda points: (points - (low + high) / 2) * scale + centre)

@@ -7,8 +7,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Blot, Shape
-from referee.game.geometry import insides, polygons
-from referee.game.rules import RuleSet
+from referee.game.geometry import polygons
+from referee.game.margin import counts_as_inside
+from referee.game.rules import RuleSet, rules_at
 from referee.photo import Photo
 from referee.report.picture.canvas import Canvas, dashed, rounded_box
 from referee.report.picture.paper import Window, flat_paper
@@ -38,7 +39,7 @@ def draw_enlarged(
         _trace(measured, in_view, TEAL)
     edge = shapely.transform(mark, window.at).boundary
     _trace(measured, edge if blot.seen else dashed(edge, 5, 7), INK)
-    if rules.deciding_point == "centre":
+    if rules_at(shape, rules).deciding_point == "centre":
         x, y = window.point(blot.centre_mm)
         _trace(measured, shapely.MultiLineString([[(x - 7, y), (x + 7, y)], [(x, y - 7), (x, y + 7)]]), INK)
 
@@ -49,12 +50,6 @@ def draw_enlarged(
         canvas.place(view, (left, 2), framed=True)
         canvas.write(caption, (left + side / 2, side + 26), TINY if width < 800 else SMALL, "centre")
     return canvas
-
-
-def counts_as_inside(shape: Shape, rules: RuleSet) -> BaseGeometry:
-    """The region that the deciding point of a mark must lie in."""
-    bare: BaseGeometry = insides([shape])[0]
-    return bare.buffer(shape.line_mm / 2) if rules.deciding_point == "centre" else bare
 
 
 def window_round(mark: BaseGeometry, inside: BaseGeometry | None, side: int) -> Window:

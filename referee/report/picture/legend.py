@@ -7,8 +7,8 @@ from typing import TypeAlias
 import shapely
 
 from referee.game.board import Point
+from referee.game.unexplained import INK_CODES
 from referee.game.zones import no_play_zones
-from referee.report.additions import POSSIBLE_SHOT
 from referee.report.case import Case
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.lettering import width_of
@@ -55,10 +55,10 @@ def _entries(case: Case) -> Iterator[tuple[str, Sample]]:
     yield "Fold", lambda canvas, at: draw_fold(canvas, (at[0] - 20, at[1]), (at[0] + 30, at[1]))
     if no_play_zones(board.area_mm, board.fold):
         yield "No-play zone", lambda canvas, at: draw_zone(canvas, _square(at, 18))
-    if any(warning.where_mm and warning.code != POSSIBLE_SHOT for warning in case.warnings):
+    if any(warning.where_mm and warning.code not in INK_CODES for warning in case.warnings):
         yield "Hidden in the photo", lambda canvas, at: draw_hidden(canvas, _square(at, 16))
-    if case.judgement.possible_shots:
-        yield "Possible shot", lambda canvas, at: draw_possible(canvas, shapely.Point(at).buffer(12))
+    if any(warning.code in INK_CODES for warning in case.warnings):
+        yield "Unexplained ink", lambda canvas, at: draw_possible(canvas, shapely.Point(at).buffer(12))
     if any(ruling.overruled for ruling in rulings):
         yield "Called by the players", lambda canvas, at: canvas.write("*", (at[0] + 8, at[1] + 4), TITLE, "centre")
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from referee.arrays import Image
-from referee.game.rules import Agreement
 from referee.game.spot import SpotRuling
 from referee.photo import Photo
 from referee.play.coach import Review
@@ -57,7 +56,7 @@ def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: S
     players = sorted(case.players.places, key=lambda player: case.players.places[player] in ("bottom", "right"))
     cards = [player_card(case, player) for player in players]
     for title, notes in (("Changed by the players", case.changes), ("Warnings", case.warnings)):
-        cards += [notes_card(title, [note.message for note in notes])] if notes else []
+        cards += [notes_card(title, [words.without_options(note.message) for note in notes])] if notes else []
     cards[2:2] = [shot_card(photo, case, ruling) for ruling in enlarged]
     cards += [coach_card(case, review) for player in players for review in reviews if review.player == player]
 
@@ -78,10 +77,10 @@ def draw_spot(photo: Photo, spot: SpotReading, rulings: Sequence[SpotRuling]) ->
     card = Canvas(SPOT_WIDTH, views.height + PADDING + 16)
     card.place(views, (PADDING, PADDING))
     placed = [(card, 0, 0)]
-    if notes := [*words.spot_dissent(rulings), *(doubt.message for doubt in spot.doubts)]:
+    if notes := [*words.spot_dissent(rulings), *(words.without_options(doubt.message) for doubt in spot.doubts)]:
         placed.append((notes_card("Warnings", notes, SPOT_WIDTH), 0, card.height + GAP))
-    rules = words.rule_applied(Agreement(ruling.rules))
-    return _page(_header(words.spot_headline(ruling), words.spot_story(ruling), rules, None, SPOT_WIDTH), placed)
+    story, rules = words.spot_story(spot.shape, ruling), words.spot_rule(spot.shape, ruling)
+    return _page(_header(words.spot_headline(ruling), story, rules, None, SPOT_WIDTH), placed)
 
 
 def _with_drawable_names(case: Case) -> Case:

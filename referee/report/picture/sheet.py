@@ -9,10 +9,11 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import PLAYERS, Blot, Point
+from referee.game.figures import silhouette
 from referee.game.ruling import Ruling
+from referee.game.unexplained import INK_CODES
 from referee.game.zones import no_play_zones
 from referee.photo import Photo
-from referee.report.additions import POSSIBLE_SHOT
 from referee.report.case import Case
 from referee.report.picture.canvas import Canvas, dashed
 from referee.report.picture.labels import STEP, Room, gap_to
@@ -51,7 +52,7 @@ def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) 
     places = _draw_warnings(canvas, window, case)
     draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
     taken = case.judgement.taken
-    regions = {shape.id: window.region([shape.outline_mm]) for shape in reading.shapes}
+    regions = {shape.id: shapely.transform(silhouette(shape), window.at) for shape in reading.shapes + board.shapes}
     for shape in board.shapes:
         draw_shape(canvas, regions[shape.id], taken=shape.id in taken)
         room.avoid(shapely.get_coordinates(shapely.segmentize(regions[shape.id].simplify(2), 16)))
@@ -120,20 +121,25 @@ def _draw_warnings(canvas: Canvas, window: Window, case: Case) -> dict[int, Base
     places = {}
     for number, warning in enumerate(case.warnings, 1):
         if warning.where_mm and not (place := window.region([warning.where_mm])).is_empty:
-            (draw_possible if warning.code == POSSIBLE_SHOT else draw_hidden)(canvas, place)
+            (draw_possible if warning.code in INK_CODES else draw_hidden)(canvas, place)
             places[number] = place
     return places
 
 
 def _draw_changes(canvas: Canvas, room: Room, window: Window, case: Case, regions: dict[str, BaseGeometry]) -> None:
     dots = {shot.id: shapely.Point(window.point(shot.dot.centre_mm)) for shot in case.reading.shots}
-    for name in case.terms.corrections.dropped:
-        rim = {**regions, **dots}[name].convex_hull.buffer(RADIUS + 2)
+    places = {**regions, **dots}  # a maybe that was dismissed was never anything, and is not drawn
+    for name in filter(places.__contains__, case.terms.corrections.dropped):
+        rim = places[name].convex_hull.buffer(RADIUS + 2)
         canvas.stroke(dashed(rim.exterior, 1, 7), INK, 3)
         _label_shape(canvas, room, _note(f"{name} dropped"), rim)
     for name in case.reading.added_ids:
-        if name not in case.terms.corrections.dropped:
+        if name in case.terms.corrections.dropped:
+            continue
+        if name in dots:
             _label(canvas, room, _note(f"{name} added"), (dots[name].x, dots[name].y), RADIUS, tries=4)
+        else:
+            _label_shape(canvas, room, _note(f"{name} added"), regions[name])
 
 
 def _label(canvas: Canvas, room: Room, tag: Tag, point: Point, clearance: float, tries: int) -> None:

@@ -124,7 +124,7 @@ def draw_hidden(canvas: Canvas, region: BaseGeometry) -> None:
 
 
 def draw_possible(canvas: Canvas, region: BaseGeometry) -> None:
-    """A blot that may be a shot has a double ring, with nothing over its faint ink."""
+    """Ink that may be a shape or a shot has a double ring, with nothing drawn over it."""
     for ring in (region, region.buffer(5)):
         canvas.stroke(ring, DEEP_AMBER, 2)
 

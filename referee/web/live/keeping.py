@@ -12,7 +12,7 @@ SOURCE = "Refereed live"
 def as_kept(state: State, owner: str, photo: KeptPhoto) -> Game:
     """The game, with its scan as its photo."""
     case = state.game.case
-    sight = Sight(photo, Pointers(), state.scan.holding(case.reading))
+    sight = Sight(photo, Pointers(shapes_each=state.game.shapes_each), state.scan.holding(case.reading))
     step = Step("the live game", sight, state.game.terms.corrections)
     return Game(state.game.id, owner, SOURCE, now(), Settings(case.terms.agreement, case.terms.names), step)
 

@@ -15,6 +15,8 @@ from referee.web.live.keeping import as_kept
 from referee.web.page_data import page_dict
 from referee.web.pictures import picture
 
+LIVE_ANSWERS = {"keep", "drop", "join"}  # the others need a photo to read again
+
 
 @dataclass(frozen=True, eq=False)
 class Still:
@@ -47,7 +49,9 @@ class Still:
             {"id": "dot", "by": each.by, "dot": np.round(each.dot.centre_mm, 3).tolist()}
             for each in self.state.game.pending
         ]
-        return page_dict(self.ruled) | {"pending": dots}
+        page = page_dict(self.ruled)
+        kinds = {answer["correction"]["kind"] for answer in page["question"]["answers"]} if page["question"] else set()
+        return page | {"pending": dots, "question": page["question"] if kinds <= LIVE_ANSWERS else None}
 
     def picture(self, name: str) -> bytes:
         """Raises `NotFoundError`."""

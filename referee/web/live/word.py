@@ -32,6 +32,10 @@ def take_word(place: Place, word: Mapping[str, Any]) -> None:
             table.decide(lambda t, game: decisions.undo(t, game, field("id", str)))
         case "restore":
             table.decide(lambda t, game: decisions.restore(t, game, field("id", str)))
+        case "keep":
+            table.decide(lambda t, game: decisions.keep(t, game, field("id", str)))
+        case "join":
+            table.decide(lambda t, game: decisions.join(t, game, field("ids", list)))
         case "call":
             table.decide(lambda t, game: decisions.call(t, game, field("id", str), field("call", str)))
         case "foul":

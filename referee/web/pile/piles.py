@@ -22,7 +22,7 @@ from referee.web.store.database import now
 from referee.web.wording import for_page
 
 HELD_GAMES = 2000  # ruled and summed up, at some 40 kB each; ruling a whole pile after each change would take seconds
-SETTINGS = ("rules", "unseen", "extra_shot")
+SETTINGS = ("rules", "unseen", "extra_shot", "touch")
 USUAL_TITLE = "Results"
 
 

@@ -15,7 +15,7 @@ from referee.pile.seats import Seat
 from referee.report.failure import Failure
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
-PILE_VERSION = 1
+PILE_VERSION = 2
 NO_SUCH_PILE = "There is no such pile. It may have been deleted."
 
 

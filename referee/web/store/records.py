@@ -18,7 +18,7 @@ from referee.keeping.terms import agreement_from, agreement_json, corrections_fr
 from referee.web.games import KeptPhoto, Pointers, Settings, Sight, Step
 
 # Raise it with any change that an earlier release would misread, and go on reading every earlier version.
-RECORD_VERSION = 1
+RECORD_VERSION = 2
 
 
 def pack(record: Json) -> str:
@@ -60,6 +60,8 @@ def pointers_json(pointers: Pointers) -> Json:
         "corners_px": pointers.corners_px and ring_json(pointers.corners_px),
         "fold_px": pointers.fold_px and ring_json(pointers.fold_px),
         "dots_px": ring_json(pointers.dots_px),
+        "shapes_px": ring_json(pointers.shapes_px),
+        "shapes_each": pointers.shapes_each,
         "closer": [photo_json(photo) for photo in pointers.closer],
     }
 
@@ -93,6 +95,8 @@ def sight_from(data: Json) -> Sight:
         fold_px=given["fold_px"] and tuple(map(tuple, given["fold_px"])),
         dots_px=ring_from(given["dots_px"]),
         closer=tuple(map(_photo_from, given["closer"])),
+        shapes_px=ring_from(given.get("shapes_px", ())),
+        shapes_each=given.get("shapes_each"),
     )
     return Sight(
         id=data["id"],

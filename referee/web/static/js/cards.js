@@ -1,6 +1,7 @@
 // The cards beside the sheet.
 
 import { pictureUrl } from "./api.js";
+import { openCounting } from "./counting.js";
 import { notify, openDialog } from "./dialog.js";
 import { button, html, icon } from "./dom.js";
 import { openPointing } from "./pointing.js";
@@ -121,11 +122,23 @@ export function playerCard(session, player) {
 
 export function openShape(session, id) {
   const shape = session.game.page.shapes.find((each) => each.id === id);
-  const drop = async () => {
-    if (!(await session.correct({ kind: "drop", id }))) return;
+  const correct = async (correction, done) => {
+    if (!(await session.correct(correction))) return;
     dialog.close();
-    notify(`Shape ${id} was dropped.`);
+    notify(done);
   };
+  const drop = () => correct({ kind: "drop", id }, `Shape ${id} was dropped.`);
+  const join = (other) =>
+    button(
+      [shapeIcon(other), other.id],
+      () => correct({ kind: "join", ids: [other.id, id] }, `Shape ${id} is now a part of ${other.id}.`),
+      { class: "bare shape", "aria-label": `Join it to ${other.id}` },
+    );
+  const others = session.game.page.shapes.filter((each) => each.owner === shape.owner && each.id !== id);
+  const joining = others.length > 0 && [
+    html("p", { class: "small" }, "If it is a part of another shape, tap that one:"),
+    html("div", { class: "chips" }, others.map(join)),
+  ];
   const state = shape.taken ? "has been hit" : "is still standing";
   const about = html(
     "div",
@@ -133,7 +146,7 @@ export function openShape(session, id) {
     shapeIcon(shape),
     html("p", {}, `${session.titleOf(shape.owner)}’s ${shape.kind} ${state}.`),
   );
-  const dialog = openDialog(`Shape ${id}`, [about, button("Not a shape", drop)], { kind: "one-shape" });
+  const dialog = openDialog(`Shape ${id}`, [about, button("Not a shape", drop), joining], { kind: "one-shape" });
 }
 
 export const pointButton = (session, label, kind, attributes) =>
@@ -143,11 +156,17 @@ export function correctionsCard(session) {
   return card(
     "",
     "Something not right?",
-    html("p", { class: "small" }, "Tap a shot to overrule it, drop it or add a closer photo. Tap a shape to drop it."),
+    html(
+      "p",
+      { class: "small" },
+      "Tap a shot to overrule it, drop it or add a closer photo. Tap a shape to drop it or join it to another.",
+    ),
     html(
       "div",
       { class: "row" },
       pointButton(session, "Add a lost shot", "add-shot"),
+      pointButton(session, "Add a lost shape", "add-shape"),
+      button("Number of shapes", () => openCounting(session)),
       pointButton(session, "Move the corners", "corners"),
       pointButton(session, "Move the fold", "fold"),
       button("This ruling is wrong", () => reportWrongRuling(session)),

@@ -5,6 +5,7 @@ import * as cards from "./cards.js";
 import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
 import { recapCard } from "./live/recap.js";
+import { questionCard } from "./question.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
 import { sheetCard } from "./sheet.js";
@@ -74,6 +75,7 @@ function wholeGame(session, sheet) {
   const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
   return {
     first: [
+      questionCard(session, sheet.show),
       recapCard(session),
       cards.newsCard(session),
       cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),

@@ -1,8 +1,8 @@
-// Pointing at things in the photo: the corners, the fold, a lost dot, or the mark in question.
+// Pointing at things in the photo: the corners, the fold, a lost dot or shape, or the mark in question.
 
 import { pictureUrl } from "./api.js";
 import { openDialog } from "./dialog.js";
-import { boxOf, button, clamp, distance, html, pin, svg } from "./dom.js";
+import { boxOf, button, clamp, distance, html, pathOf, pin, svg } from "./dom.js";
 import { sign } from "./signs.js";
 import { ARROWS, Viewport } from "./viewport.js";
 
@@ -32,6 +32,13 @@ const TASKS = {
     start: (page, at) => [at(0.5, 0.5)],
     confirm: "Add this shot",
   },
+  "add-shape": {
+    title: "Add a lost shape",
+    advice: "Tap in the shape, or on its ink. Shapes that were found are outlined.",
+    handle: "The shape",
+    start: (page, at) => [at(0.5, 0.5)],
+    confirm: "Add this shape",
+  },
   spot: {
     title: "Is this one in?",
     advice: "Tap the mark in question. Its whole shape must be in the photo.",
@@ -41,13 +48,12 @@ const TASKS = {
   },
 };
 
-/** The handles begin at `start`, if it is given. */
-export function openPointing(session, kind, start) {
+export function openPointing(session, kind) {
   const { game } = session;
   const task = TASKS[kind];
   const [width, height] = game.photo.size_px;
   const longer = Math.max(width, height);
-  const points = (start ?? task.start(game.page, (x, y) => [x * width, y * height])).map((point) => [...point]);
+  const points = task.start(game.page, (x, y) => [x * width, y * height]).map((point) => [...point]);
   const [left, top, across, down] = boxOf([[0, 0], [width, height], ...points]);
   const border = BORDER * longer;
   const room = [left - border, top - border, across + 2 * border, down + 2 * border];
@@ -83,7 +89,9 @@ export function openPointing(session, kind, start) {
   }
 
   const found = kind === "add-shot" ? [...game.verdict.shots, ...game.pending] : [];
-  viewport.canvas.append(photo(), line, ...found.map((shot) => pin(shot.dot_px, {}, sign("dot"))), ...handles);
+  const outlines = kind === "add-shape" ? game.verdict.shapes.map((shape) => shape.outline_px) : [];
+  viewport.canvas.append(photo(), svg("path", { class: "guide", d: pathOf(outlines) }));
+  viewport.canvas.append(line, ...found.map((shot) => pin(shot.dot_px, {}, sign("dot"))), ...handles);
   const send = async () => (await session.correct({ kind, points_px: points })) && dialog.close();
   const content = [
     html("div", { class: "advice" }, html("p", {}, task.advice), loupe),

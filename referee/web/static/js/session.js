@@ -16,7 +16,8 @@ export class Session extends EventTarget {
 
   correct(correction) {
     const send = () => api.correct(this.game.id, correction);
-    return this.#change(correction.points_px ? () => withProgress(send) : send);
+    const isSlow = correction.points_px || ["shapes", "swap"].includes(correction.kind); // the photo is read again
+    return this.#change(isSlow ? () => withProgress(send) : send);
   }
 
   addPhoto(use, file) {

@@ -41,6 +41,7 @@ export function openSettings(session, doneLabel = "Rule again") {
       "div",
       {},
       toggle("A hit earns another shot", settings.extra_shot, (on) => (chosen.extra_shot = on)),
+      toggle("A mark that touches the line hits", settings.touch, (on) => (chosen.touch = on)),
       toggle(
         "A mark that does not show is a miss",
         settings.unseen === "miss",

@@ -1,15 +1,13 @@
 // The warnings of a game, each with a way to see its place and to settle it.
 
 import { button, html } from "./dom.js";
-import { openPointing } from "./pointing.js";
 
 /** Those that keep the outcome from being certain, or else the others. `showPlace` is given a warning's outlines. */
 export function warningNotes(session, unsettling, showPlace) {
-  const note = ({ message, places, add_px, lost }) => {
+  const note = ({ message, places, lost }) => {
     const drop = (id) => button(`Drop ${id}`, () => session.correct({ kind: "drop", id }));
     const actions = [
       places.length > 0 && button("Show where", () => showPlace(places.map(({ ring }) => ring))),
-      add_px && button("Add it", () => openPointing(session, "add-shot", [add_px])),
       ...lost.map(drop),
     ].filter(Boolean);
     return [message, actions.length > 0 && html("div", { class: "row" }, actions)];

@@ -43,6 +43,8 @@ export function toolsContent(session, voice, { paused, hasGame, last, isPending,
   ];
 }
 
+const restoring = (id) => (id.startsWith("maybe") ? "Ask about the dismissed ink again" : `Count ${id} again`);
+
 export const cardsData = ({ game, open_fouls = [], undone = [] }, voice, camera) => ({
   shots: game.page.shots?.map(({ evidence, ...shot }) => shot) ?? [],
   players: game.page.players?.map(({ id, title }) => ({ id, title })) ?? [],
@@ -86,7 +88,7 @@ export function cardsContent(session, camera, data) {
         "Shots",
         html("p", { class: "small" }, "Tap one to replay it, overrule it or take it back."),
         players.filter(({ id }) => shots.some(({ by }) => by === id)).map(chips),
-        undone.length > 0 && row(undone.map((id) => button(`Count ${id} again`, send({ kind: "restore", id })))),
+        undone.length > 0 && row(undone.map((id) => button(restoring(id), send({ kind: "restore", id })))),
       ),
     tableCard(session, camera, data),
   ];

@@ -1,6 +1,7 @@
 // What needs the players' eye, under the scoreboard: the camera, the framing guide, faults, fouls and doubts.
 
 import { button, html } from "../dom.js";
+import { questionCard } from "../question.js";
 import { openReplay } from "../replay.js";
 import { note } from "./board.js";
 
@@ -20,12 +21,13 @@ export function notesData({ board, guide, outage, paused, warnings, open_fouls =
     faults: [...(isSettingUp ? warnings : []), ...(board?.faults ?? [])],
     fouls: open_fouls.filter(({ in_view }) => in_view),
     caveat: board?.caveat,
+    question: (isSettingUp || board?.caveat) && game.page.question,
     doubtful: doubtful.map(({ id }) => id),
   };
 }
 
 export function notesContent(session, startCamera, data) {
-  const { state, trouble, checks, advice, faults, fouls, caveat, doubtful } = data;
+  const { state, trouble, checks, advice, faults, fouls, caveat, question, doubtful } = data;
   const settle = (id) => button(`Settle shot ${id}`, () => openReplay(session, id));
   return [
     state === "off" ? cameraNote(data, startCamera) : trouble && note("trouble", trouble),
@@ -33,6 +35,7 @@ export function notesContent(session, startCamera, data) {
     data.needsTap && note("", "Tap anywhere to hear the calls."),
     fouls.map((foul) => foulNote(session, foul)),
     caveat && note("foul", caveat, doubtful.map(settle)),
+    question && questionCard(session),
     checks && html("ul", { class: "live-checks", "aria-label": "The framing guide" }, checks.map(check)),
     advice && !trouble && note("", advice),
     faults.filter((fault) => fault !== advice).map((fault) => note("foul", fault)),

@@ -1,0 +1,36 @@
+// The one question that would do most to settle the score, with its place enlarged.
+
+import { pictureUrl } from "./api.js";
+import { button, html, pathOf, svg } from "./dom.js";
+
+/** `showPlace`, if given, is given the outline of the place. */
+export function questionCard(session, showPlace) {
+  const { question } = session.game.page;
+  if (!question) return null;
+  const { text, place, answers } = question;
+  let waiting = false; // a second tap would answer a question that is already settled
+  const reply = async (correction) => {
+    if (waiting) return;
+    waiting = true;
+    waiting = await session.correct(correction);
+  };
+  const answer = ({ label, correction }) => button(label, () => reply(correction));
+  return html(
+    "section",
+    { class: "card question", "aria-label": "A question for the players" },
+    html("h2", {}, text),
+    place && enlarged(session, place),
+    html("div", { class: "row" }, answers.map(answer)),
+    place && showPlace && button("Show it on the sheet", () => showPlace([place.ring]), { class: "quiet" }),
+  );
+}
+
+function enlarged({ game, urlOf = pictureUrl }, { box, ring }) {
+  const [x, y, width, height] = box;
+  return svg(
+    "svg",
+    { viewBox: box.join(" "), role: "img", "aria-label": "The ink in question, enlarged and ringed" },
+    svg("image", { href: urlOf(game, "question.jpg", box), x, y, width, height }),
+    svg("path", { d: pathOf([ring]) }),
+  );
+}

@@ -1,0 +1,156 @@
+"""The referee's question and people's word on shapes, on a kept game whose readings are built."""
+
+import json
+import re
+from dataclasses import replace
+
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+from referee import vision
+from referee.errors import UsageError
+from referee.keeping.readings import reading_from, reading_json
+from referee.web import edits
+from referee.web.documents import game_dict
+from referee.web.games import Ruled, Settings
+from referee.web.library import Library
+from tests.game.builders import LEVEL, board, maybe, miss, shot, square, stick_man
+from tests.report.readings import UPRIGHT, photo_of, reading
+from tests.web.browsing import changed, close, is_accessible, press
+
+MAN, BLOT = maybe(1, stick_man("B4"), 0.3), maybe(2, shot("b2", "A1"), 0.2)
+SEEN = reading(board("A1 A2 B1 B2 B3", shot("a1", "B1"), miss("b1"), maybe_shapes=(MAN,), maybe_shots=(BLOT,)))
+JPEG = cv2.imencode(".jpg", photo_of(SEEN).pixels)[1].tobytes()
+FOLD = {"kind": "fold", "points_px": UPRIGHT.to_px([LEVEL.start_mm, LEVEL.end_mm]).tolist()}
+
+
+class Kept:
+    """A game that is reopened from the disk after each change. `seen` is what the next look at a photo shows."""
+
+    def __init__(self, folder, monkeypatch, seen=SEEN):
+        self.library, self.seen, self.hints = Library(folder), seen, []
+        monkeypatch.setattr(vision, "read", self.read)
+        self.id = self.library.start(JPEG, "host", None, Settings()).game.id
+
+    def read(self, photo, hints):
+        self.hints.append(hints)
+        shapes = tuple(square("A3", tuple(UPRIGHT.to_mm(point))) for point in hints.shapes_px)
+        shots = tuple(shot("b2", LEVEL.mirror(tuple(UPRIGHT.to_mm(point)))) for point in hints.dots_px)
+        added = tuple(piece.id for piece in shapes + shots)
+        return replace(self.seen, shapes=self.seen.shapes + shapes, shots=self.seen.shots + shots, added_ids=added)
+
+    @property
+    def game(self):
+        return self.library.database.game(self.id, None)
+
+    @property
+    def shown(self):
+        return game_dict(Ruled.of(self.game))
+
+    def correct(self, **correction):
+        self.library.correct(self.game, correction)
+        return self.shown["verdict"]
+
+    def answer(self, index):
+        return self.correct(**self.shown["page"]["question"]["answers"][index]["correction"])
+
+
+@pytest.fixture
+def kept(tmp_path, monkeypatch):
+    return Kept(tmp_path, monkeypatch)
+
+
+def ids(verdict):
+    return " ".join(piece["id"] for piece in verdict["shapes"] + verdict["shots"])
+
+
+def test_figures_and_maybes_are_saved_whole():
+    seen = replace(SEEN, shapes=(*SEEN.shapes, stick_man("A3", p_real=0.6, part_of="A1")))
+    assert reading_from(json.loads(json.dumps(reading_json(seen)))).board() == seen.board()
+
+
+def test_questions_come_one_at_a_time_and_name_no_option(kept):
+    asked = []
+    while question := kept.shown["page"]["question"]:
+        assert "--" not in json.dumps(kept.shown["page"])
+        asked.append(question["text"])
+        verdict = kept.answer(-1)
+    assert (asked, verdict["outcome"]["certain"]) == (
+        ["Is this a shape?", "Is this a shot?", "Did you each draw 3?"],
+        True,
+    )
+
+
+@pytest.mark.parametrize("listed", [False, True])
+@pytest.mark.parametrize(("answer", "expected"), [(0, "A1 A2 B1 B2 B3 B4 a1 b1 b2"), (1, "A1 A2 B1 B2 B3 a1 b1")])
+def test_answers_hold_when_the_photo_is_read_again(kept, listed, answer, expected):
+    kept.answer(answer)
+    assert ids(kept.answer(answer)) == expected
+    kept.seen = replace(SEEN, maybe_shapes=(replace(MAN, id="maybe2"),), maybe_shots=(replace(BLOT, id="maybe7"),))
+    if listed:
+        shapes, shots = (*SEEN.shapes, replace(MAN, id="B4")), (*SEEN.shots, replace(BLOT, id="b2"))
+        kept.seen = replace(SEEN, shapes=shapes, shots=shots, maybe_shapes=(), maybe_shots=())
+    verdict = kept.correct(**FOLD)
+    assert (ids(verdict), [warning["code"] for warning in verdict["warnings"]]) == (expected, ["sets-differ"])
+
+
+def test_a_dropped_shape_that_fades_to_a_maybe_is_not_asked_about(tmp_path, monkeypatch):
+    kept = Kept(tmp_path, monkeypatch, reading(board("A1 A2 B1 B2 B3")))
+    kept.correct(kind="drop", id="B3")
+    kept.seen = reading(board("A1 A2 B1 B2", maybe_shapes=(maybe(1, square("B3"), 0.4),)))
+    assert kept.correct(**FOLD)["outcome"]["certain"]
+
+
+def test_an_added_shape_and_the_count_go_to_the_reader_and_on_to_the_next_photo(kept):
+    kept.correct(kind="add-shape", points_px=[[325, 200]])
+    kept.correct(kind="shapes", count=3)
+    kept.library.add_photo(kept.game, JPEG, edits.add_turn)
+    assert (kept.hints[-1].shapes_each, kept.hints[-1].shapes_px) == (3, (pytest.approx((325, 200), abs=3),))
+    assert [change["code"] for change in kept.shown["verdict"]["changes"]] == ["add-shape", "shapes"]
+
+
+def test_a_shot_is_turned_round_in_one_step(tmp_path, monkeypatch):
+    kept = Kept(tmp_path, monkeypatch, reading(board("A1 A2 B1 B2", shot("a1", "B1", p_by=0.7))))
+    verdict = kept.answer(1)
+    assert ([fired["by"] for fired in verdict["shots"]], verdict["question"], kept.game.depth) == (["B"], None, 1)
+
+
+@pytest.mark.parametrize(
+    ("correction", "words"),
+    [
+        ({"kind": "shapes"}, "whole number"),
+        ({"kind": "shapes", "count": 2.5}, "whole number"),
+        ({"kind": "join", "ids": "A1,A2"}, 'needs "ids"'),
+        ({"kind": "join", "ids": ["A1", "B1"]}, "different halves"),
+        ({"kind": "join", "ids": ["A1", 2]}, "list of lists of ids"),
+        ({"kind": "keep", "id": "maybe9"}, "no shape or shot"),
+        ({"kind": "swap", "id": "A1"}, "no marked shot"),
+        ({"kind": "add-shape", "points_px": [[87, 200]]}, "That is A1"),
+    ],
+)
+def test_a_bad_correction_is_explained_and_changes_nothing(kept, correction, words):
+    with pytest.raises(UsageError, match=words):
+        kept.correct(**correction)
+    assert kept.game.depth == 0
+
+
+def test_the_page_asks_joins_and_undoes(server, phone, monkeypatch):
+    phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
+    card = phone.get_by_role("region", name="A question for the players")
+    expect(card.get_by_role("heading")).to_have_text("Is this a shape?")
+    assert phone.request.get(server.url + card.locator("image").get_attribute("href")).ok
+    is_accessible(phone)
+    press(phone, "Yes")
+    expect(card.get_by_role("heading")).to_have_text("Is this a shot?")
+    changed(phone, "Shape B4 was added")
+    press(phone, re.compile("^B3: square"))
+    press(phone, "Join it to B2")
+    changed(phone, "B2 and B3 are one shape")
+    press(phone, "Add a lost shape")
+    close(phone)
+    press(phone, "Number of shapes")
+    phone.get_by_label("Shapes that each side drew").fill("3")
+    with phone.expect_request("**/corrections") as sent:
+        press(phone, "Look again")
+    assert sent.value.post_data_json == {"kind": "shapes", "count": 3}
