@@ -70,9 +70,9 @@ def _on_maybe_shapes(board: Board, count: int, agreement: Agreement) -> list[Cha
     shots = board.shots[:count] + board.maybe_shots
     if not board.maybe_shapes or not shots:
         return [{}] * len(shots)
-    blots = shapely.points([(shot.mark.centre_mm, shot.dot.centre_mm) for shot in shots])
+    blots = np.asarray(shapely.points([(shot.mark.centre_mm, shot.dot.centre_mm) for shot in shots]))
     regions = np.array([silhouette(shape) for shape in board.maybe_shapes], object)
-    is_near = shapely.dwithin(regions, blots[..., None], REACH_MM).any(axis=(1, 2))
+    is_near = np.asarray(shapely.dwithin(regions, blots[..., None], REACH_MM).any(axis=(1, 2)))
     near = tuple(compress(shots, is_near))
     rulings = iter(Aims(replace(board, shapes=board.maybe_shapes), near).rulings(agreement) if near else ())
     return [next(rulings).chances if own else {} for own in is_near]

@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias
 
 import shapely
 
-from referee.game.board import Blot, Board, Doubt, Ring, Shape, Shot
+from referee.game.board import Blot, Doubt, Ring, Shape, Shot
 from referee.game.counts import Counts
-from referee.game.geometry import polygons
+from referee.game.figures import inked_region
 from referee.game.ruling import REAL_DOUBT, Chances, Ruling
 from referee.game.wording import Titles
 
@@ -48,8 +48,8 @@ class OpenPoint:
             dot = self.piece.dot
             reach_mm = max((math.dist(dot.centre_mm, point) for point in dot.edge_mm), default=0.0)
             return Blot.disc(dot.centre_mm, max(RING_MM, reach_mm + CLEAR_MM)).edge_mm[::4]
-        lines = [line for s in filter(None, (self.piece, self.whole)) for line in (s.outline_mm, *s.strokes_mm)]
-        ring = shapely.union_all(shapely.convex_hull(polygons(lines))).convex_hull.buffer(CLEAR_MM, quad_segs=3)
+        ink = shapely.union_all([inked_region(shape) for shape in (self.piece, self.whole) if shape])
+        ring = ink.convex_hull.buffer(CLEAR_MM, quad_segs=3)
         return tuple((x, y) for x, y in shapely.get_coordinates(ring.simplify(0.1))[:-1].tolist())
 
 
@@ -89,7 +89,7 @@ def is_rival(chance: float) -> bool:
 
 def _shapes(counts: Counts) -> Iterator[OpenPoint]:
     """One shape more or less always changes the number drawn."""
-    board: Board = counts.board
+    board = counts.board
     shapes = {shape.id: shape for shape in board.shapes}
     for shape in board.shapes + board.maybe_shapes:
         is_listed, whole = shape.id in shapes, shapes.get(shape.part_of or "")

@@ -127,10 +127,11 @@ def _without_dot(game: LiveGame, dot: Blot) -> LiveGame:
 
 
 def _with_shape(game: LiveGame, shape: Shape, *, is_new: bool) -> LiveGame:
-    shapes = game.reading.shapes
+    shapes, added = game.reading.shapes, game.reading.added_ids
     if is_new:
         number = max(int(each.id[1:]) for each in shapes if each.owner == shape.owner) + 1
-        shapes = (*shapes, replace(shape, id=f"{shape.owner}{number}"))
+        shape = replace(shape, id=f"{shape.owner}{number}")
+        shapes, added = (*shapes, shape), (*added, shape.id)
     else:
         shapes = tuple(shape if each.id == shape.id else each for each in shapes)
-    return replace(game, reading=replace(game.reading, shapes=shapes))
+    return replace(game, reading=replace(game.reading, shapes=shapes, added_ids=added))

@@ -27,6 +27,16 @@ def test_a_path_bytes_and_an_array_give_one_verdict(tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_answers_and_the_house_rule():
+    verdict = referee.judge(PIXELS, touch=True, shapes=1, join=[["A1", "A2"], ["B1", "B2"]], keep="b2")
+    assert ([shape.id for shape in verdict.shapes], verdict.touch, verdict.outcome.certain) == (
+        ["A1", "B1"],
+        True,
+        True,
+    )
+    assert referee.judge(PIXELS).outcome.p_right < 0.9 < verdict.outcome.p_right
+
+
 def test_options():
     verdict = referee.judge(PIXELS, rules="foldshot", paper=(210, 297), names={"Red": "Ben"}, calls={"b2": "hit"})
     assert verdict.outcome == referee.Outcome(
@@ -68,6 +78,9 @@ def test_a_missing_closer_photo_is_named(tmp_path):
         ({"add_shots": 3}, "The added shots must be a list"),
         ({"add_shots": ["12"]}, "the point of its dot"),
         ({"extra_shot": "no"}, "True or False"),
+        ({"shapes": True}, "whole number"),
+        ({"join": "A1,A2"}, "list of lists"),
+        ({"add_shapes": [3, 4]}, "a point in it"),
         ({"closer": 3}, "a photo or a list of photos"),
         ({"closer": [None]}, "A closer photo must be"),
     ],

@@ -177,6 +177,6 @@ def test_a_wrong_ruling_becomes_a_benchmark_case(api, game, last, tmp_path):
     assert faults_of(read_case(path)) == []
 
     with zipfile.ZipFile(path, "w") as newer:
-        newer.writestr("case.json", json.dumps({**json.loads(record), "version": 2}))
+        newer.writestr("case.json", json.dumps({**json.loads(record), "version": 3}))
     with pytest.raises(NewerFormatError):
         read_case(path)

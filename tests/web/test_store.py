@@ -75,6 +75,10 @@ def test_a_version_1_case_is_read():
     assert (case.note, case.corrected, len(case.truth["shapes"]), len(case.pending_px)) == ("Rendered.", True, 6, 2)
 
 
+def test_a_version_2_case_is_read():
+    assert len(read_case(VERSION_1.with_name("case-version-2.zip")).truth["shapes"]) == 6
+
+
 def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     execute(tmp_path, VERSION_1.with_name("version-2.sql").read_text("utf-8"))
     library = Library(tmp_path)

@@ -19,8 +19,7 @@ export function questionCard(session, showPlace) {
     "section",
     { class: "card question", "aria-label": "A question for the players" },
     html("h2", {}, text),
-    place && enlarged(session, place),
-    html("div", { class: "row" }, answers.map(answer)),
+    html("div", { class: "asking" }, place && enlarged(session, place), html("div", {}, answers.map(answer))),
     place && showPlace && button("Show it on the sheet", () => showPlace([place.ring]), { class: "quiet" }),
   );
 }
