@@ -13,6 +13,7 @@ CLEAR_MM, CLEAR_PX, CLEAR_UNSEEN_MM = 0.5, 2.2, 2.0  # a narrower margin is a cl
 HAIR_MM = 0.1  # within this, any contested ruling is right
 SAME_DOT_MM, SAME_MARK_MM, SAME_OVERLAP = 2.0, 3.0, 0.7
 FOLD_SHARE = 0.025  # of its length: how far the fold's ends may be out
+LINE_PX = 3  # outlines are widened by this before they are compared, since a stick man has almost no area
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def _match(costs: dict[tuple[int, int], float], limit: float) -> dict[int, int]:
 
 
 def _overlap(first: Any, second: Any) -> float:
-    one, other = shapely.Polygon(first).buffer(0), shapely.Polygon(second).buffer(0)
+    one, other = (shapely.make_valid(shapely.Polygon(outline)).buffer(LINE_PX) for outline in (first, second))
     return (one & other).area / (one | other).area
 
 

@@ -1,12 +1,16 @@
 """Rendering and judging many photos, on every core."""
 
 import multiprocessing
+import os
+import pickle
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import cv2
 
 import referee
+from calibration.render import render
 from referee.api.options import Source
 
 Job = TypeVar("Job")
@@ -25,3 +29,13 @@ def verdict_or_none(photo: Source, **options: Any) -> referee.Verdict | None:
         return referee.judge(photo, **options)
     except referee.NoGameError:
         return None
+
+
+def kept_photo(seed: int, tags: frozenset[str], folder: Path) -> tuple[bytes, dict[str, Any]]:
+    """A rendered photo and its truth. Rendering costs more than judging, so each is kept in a folder."""
+    if not (path := folder / f"game-{seed}.pickle").exists():
+        rendered, draft = render(seed, tags), folder / f"draft-{os.getpid()}.pickle"
+        draft.write_bytes(pickle.dumps((rendered.jpeg, rendered.truth)))
+        draft.replace(path)
+    jpeg, truth = pickle.loads(path.read_bytes())
+    return jpeg, truth

@@ -1,25 +1,29 @@
 """Run the benchmark: `python -m calibration.benchmark [PART...]`."""
 
 import argparse
+import os
 from collections.abc import Callable
 from pathlib import Path
 
-from calibration.benchmark.accuracy import measure_accuracy
+from calibration.benchmark.accuracy import measure_spoilt
 from calibration.benchmark.boards import measure_boards
 from calibration.benchmark.cases import measure_cases
 from calibration.benchmark.close_ups import measure_close_ups
 from calibration.benchmark.coach import measure_coach
 from calibration.benchmark.fairness import measure_fairness
+from calibration.benchmark.families import measure_families
 from calibration.benchmark.live import measure_live
 from calibration.benchmark.pile import measure_pile, measure_same_sheets
 from calibration.benchmark.robot import measure_robot
 from calibration.benchmark.speed import measure_speed
 from calibration.benchmark.web import measure_web
 from calibration.benchmark.wide_angle import measure_wide_angle
+from calibration.render import materials
 
 # A part whose games are costly takes only some of the seeds.
 PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
-    "accuracy": lambda seeds, options: measure_accuracy(seeds, options.plot),
+    "accuracy": lambda seeds, options: measure_families(seeds, options.work, options.plots),
+    "spoilt": lambda seeds, _: measure_spoilt(seeds),
     "fairness": lambda seeds, _: measure_fairness(seeds[: max(1, len(seeds) // 4)]),
     "close-ups": lambda seeds, _: measure_close_ups(seeds[: max(3, len(seeds) // 8)]),
     "speed": lambda seeds, _: measure_speed(seeds),
@@ -39,10 +43,16 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--games", type=int, default=240, help="how many games; a costly part takes a share")
     parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
-    parser.add_argument("--plot", type=Path, metavar="PNG", help="save the reliability plot")
+    parser.add_argument("--plots", type=Path, metavar="DIR", help="save the reliability plots here")
+    parser.add_argument(
+        "--work", type=Path, default=Path("build/work"), metavar="DIR", help="that of calibration.train"
+    )
+    parser.add_argument("--materials", metavar="DIR", help="real photos, for `accuracy`; see docs/model-card.md")
     parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()
+    if options.materials:
+        os.environ[materials.VARIABLE] = options.materials
     if options.cases:
         measure_cases(options.cases)
         return

@@ -1,11 +1,11 @@
 """How often the referee is right, how exact its margins are, and whether `p_hit` means what it says."""
 
-from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
+from calibration.benchmark.reliability import reliability
 from calibration.benchmark.tables import share, table
 from calibration.marking import MarkedGame, MarkedShot, mark_game
 from calibration.render import mix, render
@@ -60,62 +60,26 @@ def game_figures(games: list[MarkedGame]) -> dict[str, str]:
     }
 
 
-def _reliability(shots: list[MarkedShot], plot: Path | None) -> None:
-    near = [s for s in shots if s.answer and s.truth["ruling"] != "void" and abs(s.answer.margin_mm or 0) < NEAR_MM]
-    given = np.array([shot.answer.p_hit for shot in near if shot.answer])
-    hits = np.array([shot.truth["ruling"] == "hit" for shot in near])
-    bins = [kept for low, high in pairwise(CHANCES) if (kept := (given >= low) & (given < high)).any()]
-    rows = np.array([(given[kept].mean(), hits[kept].mean(), kept.sum()) for kept in bins])
-    table(["Mean p_hit", "Were hits", "Shots"], [(f"{p:.1%}", f"{hit:.1%}", int(count)) for p, hit, count in rows])
-    if plot:
-        from matplotlib.figure import Figure
-
-        figure = Figure((4.6, 4.6), 120, layout="constrained")
-        axes = figure.subplots()
-        axes.plot([0, 1], [0, 1], color="0.7", linestyle="--", label="perfect")
-        spread = np.sqrt(rows[:, 0] * (1 - rows[:, 0]) / rows[:, 2])
-        axes.errorbar(
-            rows[:, 0], rows[:, 1], 2 * spread, fmt="o-", color="#0072b2", label="measured, ± 2 standard errors"
+def margin_figures(games: list[MarkedGame], plots: Path | None) -> None:
+    """Print the error of margins by resolution, and the reliability of `p_hit`."""
+    shots = [shot for game in games for shot in game.shots]
+    rows = []
+    for low, high in pairwise(RESOLUTIONS):
+        errors = _errors([shot for shot in shots if low <= shot.truth["px_per_mm"] < high])
+        rows.append(
+            (f"{low} to {high}" if high < RESOLUTIONS[-1] else f"over {low}", _percentiles(errors), len(errors))
         )
-        axes.set(xlabel="p_hit given", ylabel="share that were hits", title=f"{len(near)} rendered shots within 1.5 mm")
-        axes.legend(loc="upper left", frameon=False)
-        figure.savefig(plot)
+    table(["Pixels to a mm", "Margin error in mm: median (95th percentile)", "Marks"], rows)
+    near = [
+        (shot.answer.p_hit, shot.truth["ruling"] == "hit")
+        for shot in shots
+        if shot.answer and shot.truth["ruling"] != "void" and abs(shot.answer.margin_mm or 0) < NEAR_MM
+    ]
+    reliability("p_hit", "shots within 1.5 mm", np.array(near), CHANCES, plots and plots / "p-hit.png")
 
 
-def measure_accuracy(seeds: range, plot: Path | None) -> None:
-    """Judge ordinary games and games under mixed bad conditions, then photos that are spoilt."""
-    plain = on_all_cores(_trial, [(seed, mix(seed, trouble=0)) for seed in seeds[: max(1, len(seeds) // 3)]])
-    mixed = on_all_cores(_trial, [(seed, mix(seed)) for seed in seeds])
-    ordinary, troubled = game_figures(plain), game_figures(mixed)
-    table(
-        ["Rendered", "Ordinary", "Mixed bad conditions"], [(name, ordinary[name], troubled[name]) for name in ordinary]
-    )
-    shots = [shot for game in plain + mixed for shot in game.shots]
-    by_resolution = (
-        (
-            f"{low} to {high}" if high < RESOLUTIONS[-1] else f"over {low}",
-            _errors([s for s in shots if low <= s.truth["px_per_mm"] < high]),
-        )
-        for low, high in pairwise(RESOLUTIONS)
-    )
-    table(
-        ["Pixels to a mm", "Margin error in mm: median (95th percentile)", "Marks"],
-        [(name, _percentiles(errors), len(errors)) for name, errors in by_resolution],
-    )
-    _reliability(shots, plot)
-    table(
-        ["Seed", "Conditions", "Faults"],
-        [
-            (
-                seed,
-                " ".join(game.truth["tags"]),
-                ", ".join(f"{count} {fault}" for fault, count in Counter(game.faults).items()),
-            )
-            for games in (plain, mixed)
-            for seed, game in zip(seeds, games, strict=False)
-            if game.faults
-        ],
-    )
+def measure_spoilt(seeds: range) -> None:
+    """Judge photos that hide or blur the play."""
     jobs = [(seed, mix(seed, trouble=0) - {"12mp"} | {tag}) for tag in SPOILERS for seed in seeds[:12]]
     spoilt = on_all_cores(_trial, jobs)
     table(

@@ -51,7 +51,7 @@ def read_case(path: Path) -> ReportedCase:
                 photo=archive.read(record["photo"]["name"]),
                 size_px=tuple(record["photo"]["size_px"]),
                 options={key: settings[key] for key in ("rules", "unseen", "extra_shot")}
-                | {"paper": settings["paper_mm"]},
+                | {"paper": settings["paper_mm"], "touch": settings.get("touch", False)},
                 truth=_truth(record),
                 pending_px=[dot["dot_px"] for dot in record["pending"]],
                 px_per_mm=record["px_per_mm"],

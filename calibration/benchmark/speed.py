@@ -8,28 +8,31 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from itertools import count, islice
 from pathlib import Path
 
 import numpy as np
 
 import referee
 from calibration.benchmark.tables import table
-from calibration.render import mix, render, shoot
+from calibration.render import mix, play_game, shoot
 from calibration.render.camera import choose_view
 from calibration.render.players import draw_shapes, play
 from calibration.render.stationery import lay_sheet
 
 PHOTOS, REPEATS = 8, 3
+SHOTS = range(17, 24)
 JUDGE = ("-m", "referee", "judge", "--json")
 DECODE = ("-c", "import cv2, sys\nfor path in sys.argv[1:]: cv2.imread(path)")
 STAGES = {
     "load_photo": "Decode",
     "frame_photo": "Find the sheet",
-    "survey_sheet": "Flatten and survey",
-    "find_outlines": "Shapes",
+    "segment_sheet": "Flatten and segment",
+    "find_drawings": "Figures",
     "find_layout": "Fold and pairs",
-    "sight_shots": "Lens on every shot",
-    "look_again": "Lens again on close calls",
+    "find_candidates": "Patches of every candidate",
+    "weigh": "Evidence on each",
+    "measure_close_calls": "Close calls again",
     "retrace": "Outlines traced again",
     "photo_faults": "Faults of the photo",
     "rule_board": "Rules",
@@ -73,7 +76,13 @@ def _stages(paths: list[str]) -> None:
 
 def _scaling(seed: int) -> None:
     rows = []
-    for shots, size in ((8, (1512, 2016)), (8, (3024, 4032)), (80, (3024, 4032)), (8, (6048, 8064))):
+    for shots, size in (
+        (8, (1512, 2016)),
+        (8, (3024, 4032)),
+        (20, (3024, 4032)),
+        (130, (3024, 4032)),
+        (8, (6048, 8064)),
+    ):
         rng = np.random.default_rng(seed)
         scene = lay_sheet(rng, frozenset())
         draw_shapes(rng, scene, 6)
@@ -90,11 +99,13 @@ def _scaling(seed: int) -> None:
 
 
 def measure_speed(seeds: range) -> None:
-    """Time the command on 12 MP photos of ordinary games."""
+    """Time the command on 12 MP photos of ordinary games of about 20 shots."""
+    games = ((seed, play_game(seed, mix(seed, trouble=0) | {"12mp"})) for seed in count(seeds[0]))
+    chosen = list(islice(((seed, scene) for seed, scene in games if len(scene.shots) in SHOTS), PHOTOS))
     with tempfile.TemporaryDirectory() as folder:
-        paths = [f"{folder}/{seed}.jpg" for seed in seeds[:PHOTOS]]
-        for seed, path in zip(seeds, paths, strict=False):
-            Path(path).write_bytes(render(seed, mix(seed, trouble=0) | {"12mp"}).jpeg)
+        paths = [f"{folder}/{seed}.jpg" for seed, _ in chosen]
+        for (seed, scene), path in zip(chosen, paths, strict=True):
+            Path(path).write_bytes(shoot(seed, scene).jpeg)
         # Each is followed at once by its yardstick, since a shared machine's speed drifts.
         alone = np.array([(_process([*JUDGE, path]), _process([*DECODE, path])) for path in paths])
         batch = np.array([_process([*program, *paths * 3]) for program in (JUDGE, DECODE)])

@@ -1,4 +1,4 @@
-"""The cases that the weights of evidence are fitted to: all that the referee weighed on rendered games, with the truth."""
+"""The cases that the weights are fitted to: all that the referee weighed on a rendered game, with the truth."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from referee.report.case import rule
 from referee.report.data import verdict_of
 from referee.sheetmap import SheetMap
 from referee.vision.pipeline import Evidence, read
+from referee.vision.shapes.pieces import Piece
 from referee.vision.shots.candidates import ShotCandidate
 
 ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
@@ -60,17 +61,22 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
 def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Case]:
     assert evidence.segmentation
     shapes = _true_shapes(truth, evidence.segmentation.sheet_map)
-    for link in evidence.links:
+    groups: dict[Piece, set[Piece]] = {}
+    for link in sorted(evidence.links, key=lambda link: float(link.features["gap"])):
         first, second = (_shape_of(piece.geometry, shapes) for piece in link.pieces)
-        if (first, second) != (None, None):
+        one, other = (groups.setdefault(piece, {piece}) for piece in link.pieces)
+        false = [piece for piece, shape in zip(link.pieces, (first, second), strict=True) if shape is None]
+        # Two parts that others have already joined need no link, and a stray line does no harm on a shape.
+        if one is not other and len(false) < 2 and all(piece.is_space for piece in false):
             yield _case("part", link.features, first == second)
+            if first == second:
+                groups |= dict.fromkeys(one | other, one | other)
     if reading.fold:
         shapes, met = _true_shapes(truth, reading.sheet_map), set()
         for row, figure in enumerate(evidence.figures):  # the largest come first
             shape = _shape_of(figure.extent, shapes)
-            if shape is None or shape not in met:  # whether a further part is a shape is for its link to say
-                features = {name: np.asarray(values)[row] for name, values in evidence.figure_features.items()}
-                yield _case("shape", features, shape is not None)
+            features = {name: np.asarray(values)[row] for name, values in evidence.figure_features.items()}
+            yield _case("shape", features, shape is not None and shape not in met)
             met.add(shape)
 
 
@@ -103,5 +109,5 @@ def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
         cases += _shot_cases(truth, reading, evidence.candidates)
-    cases.append(_case("outcome", getattr(case.judgement, "evidence", {"combined": 0}), marked.outcome_right))
+    cases.append(_case("outcome", case.judgement.evidence, marked.outcome_right))
     return Trial(cases, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})

@@ -57,7 +57,7 @@ def train(name: str, folder: Path, models: Path) -> None:
         while len(pool) < FIRST_SHEETS + step // objective.steps_per_sheet:
             pool.append(_examples(name, len(pool), folder))
         # Half of the batches are of the newer sheets, or the first ones would be seen far more often than the last.
-        losses = objective.losses(network, np.random.default_rng([step, 7]), pool[step % 2 * len(pool) // 2 :])
+        losses = objective.losses(network, np.random.default_rng([step, 7]), pool[step % 2 * len(pool) // 2 :], step)
         network.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0)

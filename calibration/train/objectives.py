@@ -20,6 +20,7 @@ from referee.vision.shots.patches import SIDE_PX as PATCH_PX
 from referee.vision.shots.patches import Vote
 
 CROP_PX = 224
+FOCUS_FROM = 8250  # from this step, with outlines and blots learnt, what is rare counts for more
 # By the roles of the first and the second patch: the patch network's vote.
 VOTES = {
     (patch_examples.NOTHING, patch_examples.NOTHING): Vote.NOTHING,
@@ -35,7 +36,7 @@ class Objective:
     """How one network is trained."""
 
     build: Callable[[], UNet]
-    losses: Callable[[UNet, Generator, list[Array]], dict[str, Tensor]]
+    losses: Callable[[UNet, Generator, list[Array], int], dict[str, Tensor]]
     inputs: int
     steps: int
     steps_per_sheet: float  # a fresh sheet joins the pool this often
@@ -64,11 +65,26 @@ def _miss(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
-def _sheet_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+def _crop(rng: Generator, pool: list[Array], tries: int) -> Array:
+    """Of so many crops, the one that shows most of what is rare."""
+
+    def rarity(crop: Array) -> float:
+        seen = dict(zip(FINE + COARSE, crop[3:, ::3, ::3] > 127, strict=True))
+        ringed = (seen["annotation"] & seen["line"]).sum()
+        return float(
+            2 * seen["aside"].any() + seen["strokes"].any() + seen["crossed"].any() / 2 + min(ringed / 15, 1.5)
+        )
+
     crops = []
-    for _ in range(4):
+    for _ in range(tries):
         top, left = rng.integers(sheet_examples.SIDE_PX - CROP_PX + 1, size=2)
-        crops.append(_turn(rng, pick(rng, pool)[:, top : top + CROP_PX, left : left + CROP_PX]))
+        crops.append(pick(rng, pool)[:, top : top + CROP_PX, left : left + CROP_PX])
+    return _turn(rng, max(crops, key=rarity) if tries > 1 else crops[0])
+
+
+def _sheet_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -> dict[str, Tensor]:
+    focused = step > FOCUS_FROM
+    crops = [_crop(rng, pool, 3 if focused and number % 2 else 1) for number in range(4)]
     (maps,) = network(_tensor([_recolour(rng, crop[None, :3])[0] for crop in crops]))
     fine = functional.pixel_unshuffle(torch.from_numpy(np.stack([crop[3 : 3 + len(FINE)] for crop in crops])), 2)
     coarse = functional.avg_pool2d(torch.from_numpy(np.stack([crop[3 + len(FINE) :] for crop in crops])).float(), 2)
@@ -81,12 +97,16 @@ def _sheet_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str,
     emphasis = {"inside": by_line, "middle": 0.5 * by_line, "line": 2 + 3 * truth["annotation"], "peaks": 25.0,
                 "strokes": 4.0, "dots": 6 * on_peak, "widths": 12 * on_peak, "fold": 2.0, "crossed": 0.3,
                 "covered": 0.8, "aside": 0.7, "annotation": 0.8, "printed": 0.15, "ghost": 0.15}  # fmt: skip
+    if focused:
+        within = truth["middle"]
+        emphasis |= {"aside": 0.5 + 5 * within, "crossed": 0.3 + 2 * within, "strokes": 8.0, "annotation": 1.5,
+                     "line": 2.5 + 5 * truth["annotation"], "dots": 12 * on_peak}  # fmt: skip
     weights = [torch.as_tensor(emphasis[name] / part.shape[1]).expand_as(part) for name, part in truth.items()]
     missed = (_miss(maps, planes) * torch.cat(weights, 1).contiguous(memory_format=torch.channels_last)).mean((0, 2, 3))
     return {name: part.sum() for name, part in zip(truth, torch.split(missed, sizes), strict=True)}
 
 
-def _patch_losses(network: UNet, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+def _patch_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -> dict[str, Tensor]:
     inputs: list[Array] = []
     truths, votes = [], []
     while len(inputs) < 32:

@@ -10,22 +10,23 @@ from typing import TypeAlias, get_args
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from calibration.render import folk_mix, mix, render
+from calibration.render import folk_mix, mix
 from calibration.train.evidence import Case, Trial, try_game
 from calibration.train.spread import fit_spreads
-from calibration.trials import on_all_cores
+from calibration.trials import kept_photo, on_all_cores
 from referee.evidence import Hypothesis
 
 Weights: TypeAlias = dict[str, dict[str, float]]
 
 WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
+TRIALS = "trials.pickle"
 FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
-GAMES = 640
+GAMES = 480
 ROUNDS = (4, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.
 UNFITTED: Weights = {
-    "shot": {"bias": 0, "patch_vote": 1, "turned": -5},
+    "shot": {"bias": -1, "patch_vote": 1, "dot_peak": 1, "turned": -12},
     "shooter": {"bias": 0, "patch_vote": 1, "pen": 1},
     "mark": {"bias": 0, "patch_vote": 1},
     "shape": {"bias": -4, "belief": 1, "aside": -1, "leftover": -5},
@@ -38,12 +39,9 @@ UNFITTED: Weights = {
 
 def _trial(job: tuple[int, Path]) -> Trial:
     seed, folder = job
-    if not (path := folder / f"game-{seed}.pickle").exists():
-        tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
-        rendered = render(seed, tags - {"12mp"} | ({"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()))
-        path.with_suffix(".draft").write_bytes(pickle.dumps((rendered.jpeg, rendered.truth)))
-        path.with_suffix(".draft").replace(path)
-    return try_game(*pickle.loads(path.read_bytes()))
+    tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
+    rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
+    return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
 
 
 def regress(cases: list[Case]) -> dict[str, float]:
@@ -72,4 +70,4 @@ def fit_weights(folder: Path) -> None:
     for step in ROUNDS:
         trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
         save(weights := fit(trials) | fit_spreads(trials, weights))
-    (folder / "trials.pickle").write_bytes(pickle.dumps(trials))
+    (folder / TRIALS).write_bytes(pickle.dumps(trials))

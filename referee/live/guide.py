@@ -10,8 +10,8 @@ from referee.live.setting_up import ADVICE
 from referee.live.steadiness import Sample
 from referee.reading import Reading
 from referee.vision import refusal
-from referee.vision.framing import box_corners
 from referee.vision.quality import LEAST_PX_PER_MM
+from referee.vision.sheet.framing import box_corners
 
 DIMMEST, BRIGHTEST = 75, 254  # the paper's level, of 255: noise hides faint marks below it, and burning out above
 RIM_MM = 8.0  # of the sheet may be out of the picture

@@ -11,7 +11,7 @@ from referee.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Shape
 from referee.live.glimpse import Glimpse, hull_of, without_holes
 from referee.live.pose import Pose
-from referee.vision.framing import box_corners
+from referee.vision.sheet.framing import box_corners
 
 COVERED = 0.012  # of the sheet: more than a fingertip
 # Of the shapes' ink and of the rest. A fold hides the shapes and much of any frame or ruling, and shows new edges.

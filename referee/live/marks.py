@@ -13,8 +13,8 @@ from referee.live.pose import Pose
 from referee.live.prints import Print
 from referee.photo import Photo
 from referee.reading import Hints, Reading
-from referee.vision.framing import bend_at, box_corners, frame_photo
 from referee.vision.ink.density import PAPER
+from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.candidates import seen_blot
 from referee.vision.shots.measure import retrace
@@ -24,10 +24,8 @@ from referee.vision.shots.spread import unseen_spread_mm
 from referee.vision.tracing import point, ring
 
 POSE_MM = 0.7  # the pose is this unsure of a place with no ink near it, which is where a new dot often lies
-AGREE_MM, AGREE_IN_CROWD_MM = (
-    1.0,
-    0.45,
-)  # between the patch network and the difference; a line under a mark shifts the second
+# Between the patch network and the difference; a line under a mark shifts the second.
+AGREE_MM, AGREE_IN_CROWD_MM = 1.0, 0.45
 CROWD_MM = 4.0
 DIFFERENCE_SPREAD_MM = 0.3  # of a mark that only the difference shows: its middle is known, and not its edge
 ON_LINE_MM = 1.0  # a mark so near to a line may be hidden from the difference, and not from the patch network

@@ -12,7 +12,7 @@ from referee.arrays import Array, Image, Points
 from referee.game.board import Point
 from referee.photo import Photo
 from referee.sheetmap import SheetMap, grid_to_mm, project
-from referee.vision.framing import homography
+from referee.vision.sheet.framing import homography
 
 STEP_MM, MARGIN_MM = 4.0, 20.0  # of the mesh; paper bends little within a step, except at the fold
 MESH_PX = 8  # a flat picture's map is worked out this far apart, and interpolated

@@ -12,7 +12,7 @@ from referee.live.pose import Pose
 from referee.photo import Photo
 from referee.reading import Reading
 from referee.sheetmap import SheetMap, grid_to_mm
-from referee.vision.framing import box_corners
+from referee.vision.sheet.framing import box_corners
 from referee.vision.tracing import ring
 
 RIM_MM = 10.0  # of the table, so that the sheet's edges can be found if the picture is read again

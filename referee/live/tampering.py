@@ -13,11 +13,11 @@ from referee.game.board import Fold, Shape
 from referee.game.geometry import polygons
 from referee.live.finding import Found
 from referee.reading import Reading
-from referee.vision.framing import Framing, box_corners
 from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
 from referee.vision.shapes.pieces import Piece
+from referee.vision.sheet.framing import Framing, box_corners
 from referee.vision.tracing import fill, parts
 
 LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line

@@ -8,9 +8,9 @@ import shapely
 from referee.arrays import Array, Points
 from referee.game.board import Fold
 from referee.sheetmap import project
-from referee.vision.framing import Framing
 from referee.vision.ink.density import hue
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.framing import Framing
 from referee.vision.shots.blots import Blots
 from referee.vision.tracing import point
 

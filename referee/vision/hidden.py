@@ -6,8 +6,8 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
-from referee.vision.framing import Framing
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import fill, parts, trace
 
 CLIPPED = 251  # the level at which a camera no longer tells faint ink from paper

@@ -10,10 +10,10 @@ from referee.arrays import Points
 from referee.errors import UsageError
 from referee.game.board import Fold, Point
 from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
-from referee.vision.framing import Framing, bend_at
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.figures import Figure
 from referee.vision.shapes.pieces import SURE
+from referee.vision.sheet.framing import Framing, bend_at
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.mirror import Mirror, pair_blots
 

@@ -5,10 +5,10 @@ import shapely
 
 from referee.arrays import Points
 from referee.game.paper import LETTER_MM
-from referee.vision.board_code import OwnBoard
-from referee.vision.framing import Framing, box_corners
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.board_code import OwnBoard
+from referee.vision.sheet.framing import Framing, box_corners
 
 FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
 SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more

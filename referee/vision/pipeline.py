@@ -13,7 +13,6 @@ from referee.evidence import Features
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.vision.framing import Framing, box_corners, frame_photo, frame_picture
 from referee.vision.ink.leftovers import Leftovers, find_leftovers
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation, segment_sheet
@@ -21,11 +20,12 @@ from referee.vision.layout import Layout, find_layout
 from referee.vision.official import find_frame, room_for_play
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
-from referee.vision.second_sheet import SECOND_SHEET, has_second_sheet
 from referee.vision.shapes.figures import Drawings, Figure, find_drawings, plain_figures
 from referee.vision.shapes.links import Link
 from referee.vision.shapes.pieces import SURE
 from referee.vision.shapes.selection import select_shapes, shape_features
+from referee.vision.sheet.framing import Framing, box_corners, frame_photo, frame_picture
+from referee.vision.sheet.second_sheet import SECOND_SHEET, has_second_sheet
 from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.shots.candidates import ShotCandidate, as_shot, find_candidates
 from referee.vision.shots.closer import closer_reader, look_closer
@@ -119,7 +119,7 @@ def _read_game(
     if not drawings.figures:
         return None
     evidence.figures = drawings.figures
-    evidence.figure_features = shape_features(drawings.figures, layout.blots, mirror, playable)
+    evidence.figure_features = shape_features(drawings, layout.blots, mirror, playable)
     added_shapes, added_dots = (
         framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px)
     )
@@ -141,7 +141,6 @@ def _read_game(
     if has_second_sheet(photo, framing):
         doubts.append(SECOND_SHEET)
     dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}
-    first_maybe = len(selection.maybe_shapes) + 1
     return replace(
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),
@@ -149,7 +148,7 @@ def _read_game(
         shapes=retrace(selection.shapes, [shot.mark for shot in numbered.values()]),
         maybe_shapes=selection.maybe_shapes,
         shots=shots,
-        maybe_shots=tuple(as_shot(maybe, mirror, f"maybe{n}") for n, maybe in enumerate(maybes, first_maybe)),
+        maybe_shots=tuple(as_shot(maybe, mirror, maybe_id) for maybe_id, maybe in maybes.items()),
         pens=name_pens(dot_inks, selection.inks) if has_colour(segmentation.flat) else {},
         doubts=(*photo_faults(segmentation, framing, playable, selection.shapes, shots), *doubts),
         added_ids=(*(shot_id for shot_id, shot in numbered.items() if shot.added), *selection.added_ids),

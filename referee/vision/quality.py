@@ -8,9 +8,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Doubt, Shape, Shot
-from referee.vision.framing import Framing
 from referee.vision.hidden import cut_by_edge, out_of_picture, under_glare, under_things
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import ring
 
 LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint mark is lost

@@ -7,7 +7,6 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
 from referee.game.board import PLAYERS
-from referee.vision.framing import Framing
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.pens import PALER
 from referee.vision.ink.segmentation import Segmentation
@@ -16,6 +15,7 @@ from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resol
 from referee.vision.shapes.figures import Figure
 from referee.vision.shapes.pieces import SURE
 from referee.vision.shapes.selection import Selection
+from referee.vision.sheet.framing import Framing
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.tracing import fill, point
 

@@ -11,11 +11,11 @@ from referee.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.photo import Photo
 from referee.reading import NO_HINTS, Hints, SpotReading
-from referee.vision.framing import LONGEST_MM, Framing, frame_photo, frame_picture
 from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
 from referee.vision.shapes.pieces import USUAL_LINE_MM
+from referee.vision.sheet.framing import LONGEST_MM, Framing, frame_photo, frame_picture
 from referee.vision.shots.blots import find_blots
 from referee.vision.shots.candidates import seen_blot
 from referee.vision.shots.measure import retrace

@@ -10,9 +10,9 @@ from referee.arrays import Image, Points
 from referee.photo import Photo
 from referee.reading import Reading
 from referee.sheetmap import project
-from referee.vision.framing import Framing
 from referee.vision.ink.parts import Part, label_ink
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import SHIFT
 
 BLUE, ORANGE, GREEN, PINK, YELLOW, GREY = (

@@ -5,9 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from calibration.fit_doubt import fit
-from calibration.render import mix, play_game, render
-from calibration.render.conditions import KNOWN, SPOILERS
+from calibration.render import folk_mix, mix, play_game, render
+from calibration.render.conditions import KNOWN, SPOILERS, STRANGERS
+from calibration.train.evidence import Case, try_game
+from calibration.train.spread import fit_spread
+from calibration.train.weights import regress
+from referee.evidence import expit, weights
 from tests.vision.photos import faults, judged, rendered, rgb
 
 
@@ -24,8 +27,15 @@ def test_dots_are_dark_where_the_truth_puts_them_on_a_tented_sheet():
         assert grey[y, x] < 0.6 * np.percentile(grey[y - 30 : y + 30, x - 30 : x + 30], 80)
 
 
-def test_mixes_reach_every_condition_and_never_a_spoiler():
-    assert set().union(*map(mix, range(600))) == KNOWN - {*SPOILERS, "scan", "foldshot-digital"}
+def test_mixes_reach_every_condition_and_never_a_spoiler_or_a_stranger():
+    met = set().union(*map(mix, range(600)), *(folk_mix(seed, real=True) for seed in range(600)))
+    assert met == KNOWN - {*SPOILERS, *STRANGERS, "scan", "foldshot-digital"}
+
+
+def test_real_ink_says_where_its_photos_are_looked_for(monkeypatch):
+    monkeypatch.delenv("REFEREE_MATERIALS", raising=False)
+    with pytest.raises(ValueError, match="REFEREE_MATERIALS"):
+        play_game(1, ["real-dots"])
 
 
 def test_an_unknown_condition_is_named():
@@ -50,4 +60,20 @@ def test_marking_finds_each_kind_of_fault():
 def test_the_fit_recovers_a_known_spread():
     rng = np.random.default_rng(0)
     raw = rng.uniform(0, 0.3, 3000)
-    assert fit(raw, rng.standard_t(4, 3000) * np.hypot(0.05, 0.8 * raw)) == pytest.approx((0.05, 0.8), rel=0.15)
+    assert fit_spread(raw, rng.standard_t(4, 3000) * np.hypot(0.05, 0.8 * raw)) == pytest.approx((0.05, 0.8), rel=0.15)
+
+
+def test_the_regression_recovers_known_weights():
+    rng = np.random.default_rng(0)
+    x, y = rng.normal(0, 1, (2, 4000))
+    holds = rng.random(4000) < expit(1 + 2 * x - y)
+    cases = [Case("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
+    assert regress(cases) == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
+
+
+def test_every_feature_has_a_shipped_weight_and_true_shots_are_labelled_so():
+    photo = rendered(21, "boats")
+    cases = try_game(photo.jpeg, photo.truth).cases
+    named = {case.hypothesis: {"bias", *case.features} for case in cases}
+    assert named == {name: set(own) for name, own in weights().items() if "bias" in own}
+    assert sum(case.holds for case in cases if case.hypothesis == "shot") == len(photo.truth["shots"])

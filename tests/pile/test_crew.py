@@ -20,7 +20,13 @@ def test_a_process_that_dies_loses_only_its_own_job():
 
 @pytest.mark.parametrize(
     ("path", "matters"),
-    [("vision/lens.py", True), ("vision/models/lens.onnx", True), ("sheetmap.py", True), ("web/app.py", False)],
+    [
+        ("vision/pipeline.py", True),
+        ("vision/models/patch.onnx", True),
+        ("weights.json", True),
+        ("sheetmap.py", True),
+        ("web/app.py", False),
+    ],
 )
 def test_a_changed_reader_has_another_digest(tmp_path, path, matters):
     (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)

@@ -25,8 +25,8 @@ from referee.report.case import rule
 from referee.report.printing.board import board_page
 from referee.report.printing.formats import pdf
 from referee.report.text import verdict_text
-from referee.vision.framing import frame_photo
 from referee.vision.official import room_for_play
+from referee.vision.sheet.framing import frame_photo
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # numpy's would reach the user's terminal
 

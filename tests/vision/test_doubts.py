@@ -85,7 +85,7 @@ def test_a_picture_with_no_game_is_refused(kind):
 def test_a_picture_of_any_size_is_refused_without_a_fault(shape):
     photo, stages = load_photo(np.random.default_rng(1).integers(256, size=shape, dtype=np.uint8)), []
     assert vision.read(photo, stages=lambda name, _: stages.append(name)).why_no_game
-    assert stages == ["sheet", "flat", "ink", "survey", "reading"]
+    assert stages == ["sheet", "flat", "ink", "maps", "reading", "parts"]
 
 
 def test_a_folded_sheet_with_no_shapes_is_refused():

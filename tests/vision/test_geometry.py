@@ -1,5 +1,7 @@
 """The stages that are plain geometry: make a known truth, and recover it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import shapely
@@ -7,14 +9,15 @@ import shapely
 from calibration.render.paint import cover
 from referee.game.board import Fold
 from referee.sheetmap import SheetMap, grid_to_mm
-from referee.vision.shots.blots import Blots
-from referee.vision.framing import box_corners, homography
 from referee.vision.ink.density import PAPER, density, estimate_paper, even_light
-from referee.vision.shots.mirror import pair_blots
 from referee.vision.ink.pens import name_ink, odds_by_colour
+from referee.vision.sheet.framing import box_corners, homography
+from referee.vision.shots.blots import Blots
+from referee.vision.shots.mirror import pair_blots
 from referee.vision.tracing import trace
 
 FOLD = Fold((0, 148.5), (210, 148.5))
+PLAIN = np.ones(6, bool)
 RED, BLUE = np.array([1.7, 1.9, 0.2]), np.array([0.5, 1.5, 2.0])
 
 
@@ -55,9 +58,8 @@ def test_pairs_are_found_on_a_bent_sheet_among_false_blots(seed):
     rng = np.random.default_rng(seed)
     dots = rng.uniform((10, 15), (200, 140), (20, 2))
     centres = np.r_[dots, bent_mirror(dots) + rng.normal(0, 0.15, (20, 2)), rng.uniform((0, 0), (210, 297), (40, 2))]
-    blots = Blots(
-        centres, np.repeat([0.95, 0.8, 0.4], [20, 20, 40]), np.full(80, 0.5), np.tile(RED, (80, 1)), np.zeros(80, bool)
-    )
+    beliefs = np.repeat([0.95, 0.8, 0.4], [20, 20, 40])
+    blots = replace(Blots.known(centres.reshape(-1, 2, 2)), beliefs=beliefs, dot_chances=np.full(80, 0.5))
     mirror = pair_blots(blots, FOLD)
     assert {(i, i + 20) for i in range(20)} <= set(map(tuple, mirror.pairs.tolist()))
     fresh = np.array([[100.0, 80.0]])
@@ -66,7 +68,7 @@ def test_pairs_are_found_on_a_bent_sheet_among_false_blots(seed):
 
 
 def test_with_no_pairs_the_mirror_is_the_fold_and_is_less_sure():
-    mirror = pair_blots(Blots(np.zeros((0, 2)), np.zeros(0), np.zeros(0), np.zeros((0, 3)), np.zeros(0, bool)), FOLD)
+    mirror = pair_blots(Blots.known(np.zeros((0, 2, 2))), FOLD)
     landed, spread = mirror.land(np.array([[50.0, 48.5]]))
     assert landed == pytest.approx(np.array([[50, 248.5]]))
     assert spread[0] > 1
@@ -91,15 +93,15 @@ def test_an_ink_is_named_in_plain_words(rgb, name):
 
 
 def test_colour_tells_who_fired_when_dot_and_mark_look_alike():
-    odds = odds_by_colour(np.array([RED, BLUE] * 3), np.zeros(6), np.array([BLUE, RED]) * 0.6)
+    odds = odds_by_colour(np.array([RED, BLUE] * 3), np.zeros(6), np.array([BLUE, RED]) * 0.6, PLAIN)
     assert (odds[::2] < -4).all()
     assert (odds[1::2] > 4).all()
 
 
 def test_plain_dots_outweigh_the_colour_of_the_shapes():
     looks = np.array([8.0, -8.0] * 3)
-    assert (odds_by_colour(np.array([RED, BLUE] * 3), looks, np.array([BLUE, RED])) * looks > 0).all()
+    assert (odds_by_colour(np.array([RED, BLUE] * 3), looks, np.array([BLUE, RED]), PLAIN) * looks > 0).all()
 
 
 def test_one_pen_says_nothing_of_who_fired():
-    assert not odds_by_colour(np.array([RED] * 6), np.zeros(6), np.array([RED, RED])).any()
+    assert not odds_by_colour(np.array([RED] * 6), np.zeros(6), np.array([RED, RED]), PLAIN).any()

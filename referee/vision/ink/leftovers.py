@@ -26,7 +26,8 @@ class Leftovers:
     centres_mm: Points
     widths_mm: Array
     darkness: Array  # the share of the light that it takes
-    explained: Array  # the chance that it is an annotation or a ghost
+    annotation: Array  # the chance that it is one
+    explained: Array  # the chance that it is an annotation, a ghost or a figure's
 
 
 def inked(segmentation: Segmentation) -> Image:
@@ -55,5 +56,6 @@ def find_leftovers(segmentation: Segmentation) -> Leftovers:
         project(segmentation.to_mm, boxes[:, :2] + (boxes[:, 2:] - 1) / 2),
         boxes[:, 2:].max(1) / segmentation.px_per_mm,
         mean(segmentation.darkness[rows, columns]) / PAPER,
+        mean(others[0]),
         mean(np.max(others, axis=0)),
     )

@@ -11,8 +11,8 @@ from referee.arrays import Array, Image, Points
 from referee.photo import Photo
 from referee.sheetmap import SheetMap, grid_to_mm, project
 from referee.vision import networks
-from referee.vision.framing import Framing
 from referee.vision.ink.density import PAPER, density, estimate_paper, even_light, strengths
+from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import fill, point
 
 PX_PER_MM = 2.5  # a 0.7 mm dot is still a peak of its own
@@ -22,7 +22,7 @@ COARSE = ("middle", "dots", "widths", "fold", "crossed", "covered", "aside", "an
 WIDEST_BLOT_MM = 10  # `widths` is a share of this
 BLOCK_PX = 16  # the network halves its input four times
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
-LARGEST_MM = 480  # a larger sheet is surveyed more coarsely, to bound time and memory
+LARGEST_MM = 480  # a larger sheet is segmented more coarsely, to bound time and memory
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,6 +33,7 @@ class Figure:
     crossed_out: bool = False
     aside: float = 0.0  # the network's chances that it is a name's box or a smiley,
     annotation: float = 0.0  # and that its line is an annotation, print or a ghost
+    writing: float = 0.0  # how much of an annotation it holds, clear of its own line
     leftover: bool = False  # whether it was found without the network
 
     @cached_property
@@ -126,10 +127,14 @@ class Drawings:
         return replace(self, figures=[self.figures[i] for i in kept], hosts=hosts)
 
 
-def _describe(segmentation: Segmentation, pieces: Sequence[Piece], *, leftover: bool = False) -> Figure:
+def _describe(segmentation: Segmentation, leftovers: Leftovers, pieces: Sequence[Piece], *, leftover: bool = False) -> Figure:
     lines = [p.geometry.buffer(p.line_mm / 2, quad_segs=1) if p.is_space else p.geometry for p in pieces]
     along = shapely.get_coordinates(shapely.segmentize(lines, 1.0))
     within = (along + 2 * along.mean(0)) / 3
+    largest = max(pieces, key=lambda piece: piece.geometry.area).geometry
+    held = shapely.contains_xy(largest, leftovers.centres_mm) & (leftovers.widths_mm > 1)
+    clear = shapely.distance(largest.boundary, shapely.points(leftovers.centres_mm[held])) > 1.5
+    written_mm = (leftovers.widths_mm * leftovers.annotation)[held][clear].sum()
     others = (segmentation.annotation, segmentation.printed, segmentation.ghost)
     return Figure(
         tuple(pieces),
@@ -137,6 +142,7 @@ def _describe(segmentation: Segmentation, pieces: Sequence[Piece], *, leftover: 
         bool(segmentation.sample(segmentation.crossed, within).mean() > 0.8),
         float(segmentation.sample(segmentation.aside, within).mean()),
         float(np.max([segmentation.sample(each, along) for each in others], axis=0).mean()),
+        float(min(written_mm / np.sqrt(largest.area + 1), 0.7)),
         leftover,
     )
 
@@ -165,7 +171,7 @@ def _from_leftovers(segmentation: Segmentation, leftovers: Leftovers, found: lis
     rows = rows[~shapely.dwithin(taken, shapely.points(leftovers.centres_mm[rows]), 1)]
     for row in rows[np.argsort(leftovers.explained[rows], kind="stable")][:MOST_LEFTOVERS]:
         if pieces := _leftover_pieces(segmentation, leftovers, row, line_mm):
-            yield _describe(segmentation, pieces, leftover=True)
+            yield _describe(segmentation, leftovers, pieces, leftover=True)
 
 
 def find_drawings(segmentation: Segmentation, leftovers: Leftovers) -> Drawings:
@@ -178,7 +184,7 @@ def find_drawings(segmentation: Segmentation, leftovers: Leftovers) -> Drawings:
             groups[groups == groups[second]] = groups[first]
     sizes = np.bincount(groups, [piece.size_mm2 for piece in pieces]) if pieces else np.zeros(0)
     order = sorted(set(groups.tolist()), key=lambda group: -sizes[group])
-    figures = [_describe(segmentation, [pieces[i] for i in np.flatnonzero(groups == group)]) for group in order]
+    figures = [_describe(segmentation, leftovers, [pieces[i] for i in np.flatnonzero(groups == group)]) for group in order]
     hosts: dict[int, tuple[int, float]] = {}
     for odds, first, second in ranked:
         host, part = sorted((order.index(groups[first]), order.index(groups[second])))

@@ -13,8 +13,8 @@ from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.pieces import Piece
 from referee.vision.tracing import fill, shifted
 
-REACH_MM = 5.0  # pieces further apart are joined only through others
-WINDOW_PX = 10
+REACH_MM = 9.0  # pieces further apart are joined only through others
+WINDOW_PX = 8
 LEVELS = (0.15, 0.3, 0.45, 0.6, 0.75, 0.9)
 
 
@@ -41,22 +41,26 @@ def _bottleneck(values: Image, ends_px: Points) -> float:
 def _features(segmentation: Segmentation, first: Piece, second: Piece) -> Features:
     bridge = shapely.shortest_line(first.geometry, second.geometry)
     ends = project(np.linalg.inv(segmentation.to_mm), shapely.get_coordinates(bridge))
-    (left, top), (right, bottom) = (
-        np.maximum(ends.min(0) - WINDOW_PX, 0).astype(int),
-        ends.max(0).astype(int) + WINDOW_PX,
-    )
+    smaller = min(first, second, key=lambda piece: piece.geometry.length).geometry
+    spanned = np.r_[ends, project(np.linalg.inv(segmentation.to_mm), np.reshape(smaller.bounds, (2, 2)))]
+    (left, top), (right, bottom) = np.maximum([spanned.min(0) - WINDOW_PX, spanned.max(0) + WINDOW_PX], 0).astype(int)
     window, ends = np.s_[top:bottom, left:right], ends - (left, top)
     darkness, line_mm = segmentation.darkness[window], max(first.line_mm, second.line_mm)
     spaces = [shapely.get_coordinates(piece.geometry) for piece in (first, second) if piece.is_space]
     within = fill(spaces, shifted(segmentation.to_mm, left, top), darkness.shape)
     drawn = np.maximum(segmentation.line[window], segmentation.strokes[window])
     usual_ink = max(float(np.average(darkness, weights=drawn**2 + 1e-6)), 10)
+    inked = darkness / np.float32(1.3 * usual_ink)
+    annotation = segmentation.annotation[top // 2 : (bottom + 1) // 2, left // 2 : (right + 1) // 2]
+    own_ink = inked * (1 - cv2.resize(annotation, darkness.shape[::-1]))
     lines = (not first.is_space) + (not second.is_space)
     small, large = sorted((first.size_mm2, second.size_mm2))
     return {
         "gap": min(bridge.length - line_mm * (2 - lines) / 2, 3),
         "drawn_between": _bottleneck(np.maximum(drawn, within), ends),
-        "inked_between": _bottleneck(np.maximum(darkness / np.float32(1.3 * usual_ink), within), ends),
+        "inked_between": _bottleneck(np.maximum(inked, within), ends),
+        "inked_but_not_annotated": _bottleneck(np.maximum(own_ink, within), ends),
+        "doubtful_piece": 1 - min(first.belief, second.belief),
         "one_is_a_line": lines == 1,
         "both_are_lines": lines == 2,
         "smallness": np.clip(np.log(60 / small), 0, 3),

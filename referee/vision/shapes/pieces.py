@@ -113,9 +113,9 @@ def centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
 
 def _strokes(segmentation: Segmentation, line_mm: float) -> Iterator[Piece]:
     least_px = 2.5 * SHORTEST_MM * segmentation.px_per_mm  # the network draws a line about three pixels wide
-    for window, mask in _components(segmentation.strokes > 0.35, least_px, 8):
+    for window, mask in _components(segmentation.strokes > 0.3, least_px, 8):
         weights = segmentation.strokes[window]
-        if (belief := min(1.0, float(np.percentile(weights[mask], 70)) / 0.9)) > 0.55:
+        if (belief := min(1.0, float(np.percentile(weights[mask], 70)) / 0.9)) > 0.45:
             lines = centre_lines(weights, mask, shifted(segmentation.to_mm, window[1].start, window[0].start))
             if lines.length > SHORTEST_MM / 2:
                 yield Piece(lines, line_mm, belief)

@@ -11,7 +11,7 @@ from referee.arrays import Array, Points
 from referee.errors import UsageError
 from referee.evidence import Features, log_odds, logit
 from referee.game.board import PLAYERS, Shape
-from referee.vision.counts import SETTLED_ODDS, settle
+from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue
 from referee.vision.shapes.figures import Drawings, Figure
 from referee.vision.shapes.pieces import SURE
@@ -19,6 +19,7 @@ from referee.vision.shots.blots import Blots
 from referee.vision.shots.mirror import Mirror
 
 AIM_MM = 14.0  # most marks fall this near to the shape that they were aimed at
+SMALL_MM = 5.5  # a smaller figure is no model for others
 GHOST_INK = 0.45  # at most, of the line that printed it
 UNEQUAL_SETS = 0.02  # the share of sheets on which one side drew a shape more than the other
 MISCOUNTED = 1e-7  # the weight left to each shape more or fewer than people said that they drew
@@ -50,15 +51,17 @@ def _ghosts(figures: list[Figure], mirror: Mirror) -> Array:
     return np.asarray(((apart < 0.2 * widths) & (inks[:, None] < GHOST_INK * inks)).any(1))
 
 
-def shape_features(figures: list[Figure], blots: Blots, mirror: Mirror, playable: BaseGeometry) -> Features:
+def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: BaseGeometry) -> Features:
     """The evidence on each figure."""
+    figures, hosts = drawings.figures, drawings.hosts
+    linked = np.array([np.logaddexp(0, hosts[row][1]) if row in hosts else 0 for row in range(len(figures))])
     beliefs, asides, annotations, widths, centres, inks = (
         np.array([getattr(figure, name) for figure in figures])
         for name in ("belief", "aside", "annotation", "width_mm", "centre_mm", "ink")
     )
     sides = np.array([figure.half(mirror.fold) == "B" for figure in figures])
     same_half, extents = sides[:, None] == sides, np.array([figure.extent for figure in figures])
-    peers = (beliefs > SURE) & (asides < 0.5) & ~np.eye(len(figures), dtype=bool)
+    peers = (beliefs > SURE) & (asides < 0.5) & (linked < 1) & (widths > SMALL_MM) & ~np.eye(len(figures), dtype=bool)
     pairs = mirror.pairs[blots.beliefs[mirror.pairs].max(1) > 0.5]
     paler = blots.dot_chances[pairs].argmin(1)
     marks = blots.take(pairs[np.arange(len(pairs)), paler])
@@ -72,16 +75,22 @@ def shape_features(figures: list[Figure], blots: Blots, mirror: Mirror, playable
         np.log(inks.sum(1)[:, None] + 0.1) - np.log(inks.sum(1) + 0.1)
     )
     sizes, small = np.abs(np.log(widths[:, None] / widths)), np.clip((16 - widths) / 4, 0, 1)
-    leftover = np.array([figure.leftover for figure in figures])
+    leftover, crossed_out, writing = (
+        np.array([getattr(figure, name) for figure in figures]) for name in ("leftover", "crossed_out", "writing")
+    )
     return {
         "belief": np.clip(logit(beliefs), -3, 4) * ~leftover,
         "leftover": leftover,
-        "aside": np.clip(logit(asides), -4, 4),
+        "aside": np.clip(logit(asides), -6, 4),
+        "linked": linked,
         "annotation": annotations,
+        "holds_writing": writing * ~crossed_out,
+        "holds_writing_and_no_mark": writing * (gaps.min(1, initial=np.inf) > 1),
         "leftover_annotation": annotations * leftover,
-        "crossed_out": np.array([figure.crossed_out for figure in figures]),
+        "crossed_out": crossed_out,
         "only_lines": np.array([figure.inside.is_empty for figure in figures]),
         "tiny": np.clip(np.log(8 / widths), 0, 1),
+        "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1.5) * peers.any(1),
         "aimed_at": np.minimum(aimed, 1),
         "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
         "rings_a_mark": small * (off_centre < 0.17).any(1),
@@ -114,23 +123,23 @@ def select_shapes(
     drawings: Drawings, features: Features, mirror: Mirror, shapes_each: int | None, added_mm: Points
 ) -> Selection:
     """Each player's shapes, numbered down the sheet. Those that people added come last, so that they renumber none."""
-    figures, own_odds = dict(enumerate(drawings.figures)), log_odds("shape", features)
+    figures, odds = dict(enumerate(drawings.figures)), log_odds("shape", features)
     owners = [figure.half(mirror.fold) for figure in drawings.figures]
-    sides, odds = np.array([owner == "B" for owner in owners]), np.clip(own_odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
-    for part, (_, linked) in drawings.hosts.items():
-        odds[part] = -np.logaddexp(-odds[part], linked)
+    sides, odds = np.array([owner == "B" for owner in owners]), np.clip(odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
     pointed = [pointed_at(drawings.figures, place) for place in added_mm]
-    unaided, chances = settle(odds, sides, _set_prior(shapes_each))
+    unaided = settle(odds, sides, _set_prior(shapes_each))[0]
     odds[pointed] = np.inf
-    listed, chances = settle(odds, sides, _set_prior(shapes_each)) if pointed else (unaided, chances)
+    # The chances leave out the number that people gave, which the rules weigh in for themselves.
+    listed, chances = settle(odds, sides, _set_prior(shapes_each))[0], settle(odds, sides, _set_prior(None))[1]
     # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
-    hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -own_odds[part])}
+    alone = log_odds("shape", {**features, "linked": 0.0})
+    hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
     for part in sorted(hosts, reverse=True):
         if not listed[part]:
             figures[hosts[part]] = figures[hosts[part]].joined([figures[part]])
     order = sorted(np.flatnonzero(listed), key=lambda i: (not unaided[i], *drawings.figures[i].centre_mm[::-1]))
     ids = {i: f"{player}{n}" for player in PLAYERS for n, i in enumerate((i for i in order if owners[i] == player), 1)}
-    maybes = {i: f"maybe{n}" for n, i in enumerate(np.flatnonzero(~listed & (chances > MAYBE)), 1)}
+    maybes = {i: f"maybe{owners[i]}{i + 1}" for i in np.flatnonzero(~listed & (chances > MAYBE))}
 
     def shape(index: int, shape_id: str) -> Shape:
         whole = figures[index].as_shape(owners[index], shape_id)

@@ -19,7 +19,8 @@ MOST_BLOTS = 600  # 300 shots; the strongest are kept
 MOST_LEFTOVERS = 120
 WIDTHS_MM = (0.7, 9.0)  # of a dot by the rules, with a little for blur
 LEFTOVER_BELIEF = 0.35  # in ink that nothing explains: enough to be paired, and too little to lead the pairing
-SAME_PEAK = 0.3  # of a blot's width: a lower peak so near is a shoulder of the same blot
+BOLD = 0.4  # the share of the light that a dot takes
+SAME_PEAK = 0.45  # of a blot's width: a lower peak so near is a shoulder of the same blot
 _AROUND = np.exp(2j * np.pi * np.arange(32) / 32).view(float).reshape(-1, 2)
 
 
@@ -62,7 +63,7 @@ def _peaks(segmentation: Segmentation) -> tuple[Points, Array]:
         steps.append((after - before) / np.maximum(2 * (2 * top - before - after), 1e-6))
     centres = project(segmentation.to_mm, np.c_[columns + steps[0], rows + steps[1]])
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
-    shoulders = np.tril(np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * widths, -1).any(1)
+    shoulders = np.tril(np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * np.maximum.outer(widths, widths), -1).any(1)
     return centres[~shoulders], np.minimum(np.exp(top[~shoulders]) / FULL_PEAK, 0.99)
 
 
@@ -77,7 +78,8 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     own = apart < np.maximum(leftovers.widths_mm[rows, None], widths) / 2 + 0.3
     rows = rows[~(own & (beliefs > LEFTOVER_BELIEF)).any(1)][:MOST_LEFTOVERS]
     centres, widths = np.r_[centres, leftovers.centres_mm[rows]], np.r_[widths, leftovers.widths_mm[rows]]
-    beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * (1 - leftovers.explained[rows]), FAINTEST)]
+    unexplained = (1 - leftovers.explained[rows]) * np.minimum(leftovers.darkness[rows] / BOLD, 1) ** 2
+    beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * unexplained, FAINTEST)]
     dot_chances = np.r_[dot_chances, np.clip(leftovers.darkness[rows], 0.1, 0.9)]
 
     radii = widths[:, None, None] / 2

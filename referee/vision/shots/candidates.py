@@ -15,7 +15,7 @@ from referee.vision.shots.patches import MARK_SHARE, PLAIN_MARK, SWAPPED, Patch,
 from referee.vision.shots.spread import seen_spread_mm, unseen_spread_mm
 from referee.vision.tracing import point, ring
 
-LONE_BELIEF = 0.1  # a weaker blot with no partner is not worth a patch
+LONE_BELIEF = 0.18  # a weaker blot with no partner is not worth a patch; twice this, if ink runs into it
 MOST_LONE = 60
 LOOSE_MM, LOOSE_SHARE = 0.75, 0.2  # a pair that misses by more than both, the second of its width, is split
 PLAIN = 0.7  # a pair whose blots and roles are so well believed needs the network only at its mark
@@ -86,7 +86,7 @@ def _ends(blots: Blots, mirror: Mirror, added_mm: Points) -> tuple[Points, Array
     """The two places of each candidate, the row of the blot at each or else -1, and which side people gave a dot."""
     loose = np.maximum(LOOSE_MM, LOOSE_SHARE * blots.widths_mm[mirror.pairs].max(1))
     pairs = mirror.pairs[mirror.misses_mm < loose]
-    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF), pairs.ravel())
+    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF * (1 + blots.attached)), pairs.ravel())
     lone = lone[np.argsort(-blots.beliefs[lone], kind="stable")][:MOST_LONE]
     starts = np.r_[blots.centres_mm[lone], added_mm]
     singles = np.stack([starts, mirror.land(starts)[0]], 1)

@@ -8,11 +8,11 @@ import shapely
 from referee.game.board import Fold
 from referee.photo import Photo
 from referee.sheetmap import SheetMap
-from referee.vision.framing import box_corners
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.placing import place_photo
+from referee.vision.sheet.framing import box_corners
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import PatchReader, Prediction
+from referee.vision.shots.registration import place_photo
 from referee.vision.tracing import parts
 
 RIM_MM = 3  # a mark nearer than this to the nearer photo's border lacks its surroundings
@@ -20,12 +20,12 @@ SAME_MARK_MM = 1.2  # the error of placing; a blot further off is another one
 
 
 def closer_reader(photo: Photo, reader: PatchReader, segmentation: Segmentation) -> PatchReader | None:
-    """A patch reader on a nearer photo, in the first reader's millimetres. None if its place on the sheet is not found."""
-    to_survey = place_photo(photo, segmentation)
-    if to_survey is None:
+    """A reader of a nearer photo, in the first reader's millimetres. None if its place on the sheet is not found."""
+    to_sheet = place_photo(photo, segmentation)
+    if to_sheet is None:
         return None
     corners = box_corners(0, 0, *photo.size_px)
-    from_px = np.linalg.inv(segmentation.sheet_map.planes[0] @ to_survey)  # from the first photo's pixels to this one's
+    from_px = np.linalg.inv(segmentation.sheet_map.planes[0] @ to_sheet)  # from the first photo's pixels to this one's
     sheet_map = SheetMap(tuple(from_px @ plane for plane in reader.sheet_map.planes), reader.sheet_map.hinge)
     shown = parts(shapely.Polygon(sheet_map.to_mm(corners)).buffer(-RIM_MM))
     return replace(reader, photo=photo, sheet_map=sheet_map, in_view=shown[0]) if shown else None

@@ -1,6 +1,8 @@
 """The evidence on a candidate: who fired it, whether its mark shows, and whether it is a shot at all."""
 
+import math
 from dataclasses import dataclass
+from statistics import median
 from typing import Self
 
 import numpy as np
@@ -22,8 +24,12 @@ ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold
 HOLES_MM = 20  # holes are punched this near to the edge
 
 
+def _within(value: float, least: float, most: float) -> float:
+    return max(least, min(value, most))
+
+
 def _bounded(odds: Array | float) -> float:
-    return max(-MOST_ODDS, min(float(odds), MOST_ODDS))
+    return _within(float(odds), -MOST_ODDS, MOST_ODDS)
 
 
 def _either(votes: Array, *kinds: Vote) -> float:
@@ -42,7 +48,7 @@ def shooter_features(candidate: ShotCandidate) -> dict[str, Array | float]:
     return {
         "patch_vote": _bounded((_either(candidate.votes, *by_a) - _either(candidate.votes, *by_b)) / 2),
         "sheet_vote": on_a.belief * _bounded(logit(on_a.dot_chance)) - on_b.belief * _bounded(logit(on_b.dot_chance)),
-        "bolder": float(np.clip(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1)) * in_view,
+        "bolder": _within(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1) * in_view,
     }
 
 
@@ -71,9 +77,8 @@ def rank(candidate: ShotCandidate) -> float:
 class Habits:
     """What the plainest shots on a sheet are like."""
 
-    sides: Array
-    inks: Array
-    widths_mm: Array
+    hues: dict[int, Array]  # by side: of each dot,
+    usual: dict[int, tuple[Array, float]]  # and their median ink and width
     misfires: float  # the share of plain dots that left no mark
 
     @classmethod
@@ -81,34 +86,36 @@ class Habits:
         plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
         marked = [c for c in plain if c.seen_odds > 0]
         misfires = sum(c.seen_odds < 0 and not c.places[c.side].attached for c in plain)
+        own = {side: dots for side in (0, 1) if (dots := [c for c in marked if c.side == side])}
+        inks = {side: np.array([c.ink for c in dots]) for side, dots in own.items()}
         return cls(
-            np.array([c.side for c in marked]),
-            np.reshape([c.ink for c in marked], (-1, 3)),
-            np.array([c.width_mm for c in marked]),
+            {side: hue(inks[side]) for side in own},
+            {side: (np.median(inks[side], axis=0), median(c.width_mm for c in own[side])) for side in own},
             (misfires + 0.2) / (misfires + len(marked) + 2),
         )
 
     def unlike(self, candidate: ShotCandidate) -> Features:
         """How far a dot is from its player's others."""
-        own = self.sides == candidate.side
-        if not own.any() or not candidate.dot.patch.in_view:
+        if candidate.side not in self.usual or not candidate.dot.patch.in_view:
             return dict.fromkeys(("paler_than_usual", "smaller_than_usual", "larger_than_usual", "unusual_colour"), 0.0)
-        size = np.log(max(candidate.width_mm, 0.3) / np.median(self.widths_mm[own]))
+        ink, width_mm = self.usual[candidate.side]
+        size = math.log(max(candidate.width_mm, 0.3) / width_mm)
         return {
-            "paler_than_usual": np.clip(_paleness(np.median(self.inks[own], axis=0), candidate.ink) - 0.2, 0, 1.5),
-            "smaller_than_usual": np.clip(-size - 0.15, 0, 1),
-            "larger_than_usual": np.clip(size - 0.15, 0, 1),
-            "unusual_colour": min(np.linalg.norm(hue(self.inks[own]) - hue(candidate.ink), axis=1).min(), 0.4),
+            "paler_than_usual": _within(_paleness(ink, candidate.ink) - 0.2, 0, 1.5),
+            "smaller_than_usual": _within(-size - 0.15, 0, 1),
+            "larger_than_usual": _within(size - 0.15, 0, 1),
+            "unusual_colour": min(np.linalg.norm(self.hues[candidate.side] - hue(candidate.ink), axis=1).min(), 0.4),
         }
 
 
 def shot_features(
     candidate: ShotCandidate, twin: Twin, shared: Array, habits: Habits, area: BaseGeometry, fold: Fold
 ) -> Features:
-    """`shared` says whether its dot, and its mark, is a blot of a likelier candidate too."""
+    """`shared` says how far its dot, and its mark, is a blot of a likelier candidate too."""
     dot, mark = candidate.places[candidate.side], candidate.places[1 - candidate.side]
     seen, centre = float(expit(candidate.seen_odds)), candidate.dot.centre_mm
     unseen, paleness = (1 - seen) * candidate.mark.patch.in_view, _paleness(candidate.dot.ink, candidate.mark.ink)
+    no_peak = max(0, 1 - mark.belief / 0.4) * candidate.mark.patch.in_view
     other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
@@ -119,21 +126,24 @@ def shot_features(
         "mark_peak": mark.belief,
         "dot_traced": float(candidate.dot.blot.max()),
         "twin": twin.blot * (not candidate.turned),
-        "paler_twin": max(twin.blot - 0.4, 0) * float(np.clip(paleness / 0.6, 0, 1)),
+        "paler_twin": max(twin.blot - 0.4, 0) * _within(paleness / 0.6, 0, 1),
         "twin_goes_on": twin.surroundings * seen,
         "mark_in_other_ink": other_pen * seen * (not candidate.turned),
         "no_mark": unseen,
-        "misfires_are_rare": -unseen * np.log(habits.misfires),
-        "no_mark_and_attached": unseen * dot.attached,
+        "no_mark_peak": no_peak,
+        "misfires_are_rare": -no_peak * np.log(habits.misfires),
+        "no_mark_and_attached": no_peak * dot.attached,
         "attached": dot.attached,
         "explained": dot.explained,
         "mark_explained": mark.explained,
         "on_the_fold": abs(fold.offset_mm(point(centre))) < ON_FOLD_MM + candidate.width_mm / 4,
         "at_the_rim": np.exp(-rim_mm / 2),
-        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * np.clip(paleness, 0, 1)),
-        "dot_is_shared": shared[0] and not candidate.turned,
-        "mark_is_shared": shared[1] * seen * (not candidate.turned),
+        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(paleness, 0, 1)),
+        "dot_is_shared": shared[0] * (not candidate.turned),
+        "mark_is_shared": shared[1] * (not candidate.turned),
+        "both_are_shared": shared.min() * (not candidate.turned),
         "turned": candidate.turned,
+        "turned_twin": candidate.turned * twin.blot,
         "turned_in_other_ink": candidate.turned * other_pen,
         **habits.unlike(candidate),
     }

@@ -1,4 +1,4 @@
-"""The second, steadier look at marks near an outline, and the outline as that look shows it."""
+"""Marks near an outline, measured again more steadily, and the outline as their patches show it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -44,7 +44,7 @@ def measure_close_calls(reader: PatchReader, candidates: list[ShotCandidate], fo
 
 
 def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple[Shape, ...]:
-    """The shapes with their insides traced again wherever the patch network looked, so that mark and outline share one view."""
+    """The shapes with their insides traced again in each mark's patch, so that mark and outline share one view."""
     regions = insides(shapes)
     rough, changed = regions.copy(), set()
     middles = np.asarray(

@@ -1,6 +1,7 @@
 """Which candidates are shots, by the fitted weights of their evidence and by the rule that turns alternate."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from shapely.geometry.base import BaseGeometry
@@ -8,13 +9,13 @@ from shapely.geometry.base import BaseGeometry
 from referee.arrays import Array
 from referee.evidence import log_odds, logit
 from referee.game.board import Fold
-from referee.vision.counts import settle
+from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.features import Habits, mark_features, rank, shooter_features, shot_features
 from referee.vision.shots.twins import Twin, compare
 
-SAME_MM, SAME_SHARE = 0.8, 0.3  # two blots nearer than either, the second of their width, are one
+SAME_MM, SAME_SHARE = 0.8, 0.45  # two blots nearer than either, the second of their width, are one
 DOT_LIKE = 0.2  # a mark that looks so much like a dot may be one: each lies on the other's mark
 UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots differ by more than one, as with extra shots
 MAYBE = 0.01  # a candidate that is less likely than this is forgotten
@@ -40,16 +41,16 @@ def _with_mark(candidate: ShotCandidate, twin: Twin) -> ShotCandidate:
 
 
 def _distinct(candidates: list[ShotCandidate]) -> list[tuple[ShotCandidate, Array]]:
-    """Non-maximum suppression by the dot. Each that is kept comes with which of its blots a likelier one has too."""
+    """Non-maximum suppression by the dot. Each that is kept comes with how far its blots are a likelier one's too."""
     kept: list[tuple[ShotCandidate, Array]] = []
     centres, sides, reaches = np.empty((0, 2, 2)), np.empty(0), np.empty((0, 1))
     for candidate in sorted(candidates, key=lambda candidate: -rank(candidate)):
         own, side = np.array([place.prediction.centre_mm for place in candidate.places]), candidate.side
-        shared = np.linalg.norm(centres - own, axis=2) < reaches
-        if not (shared[:, side] & (sides == side)).any():
-            kept.append((candidate, shared.any(0)[[side, 1 - side]]))
+        apart = np.linalg.norm(centres - own, axis=2) / reaches
+        if not ((apart[:, side] < 1) & (sides == side)).any():
+            kept.append((candidate, np.clip(2 - apart, 0, 1).max(0, initial=0)[[side, 1 - side]]))
             centres, sides = np.r_[centres, own[None]], np.r_[sides, side]
-            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * candidate.width_mm)]]]
+            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * max(candidate.width_mm, candidate.dot.width_mm))]]]
     return kept
 
 
@@ -76,15 +77,14 @@ def _turn_prior(by_a: Array, by_b: Array) -> Array:
     return np.where(np.abs(by_a - by_b) <= 1, 1.0, UNEVEN_TURNS)
 
 
-def select_shots(weighed: list[ShotCandidate]) -> tuple[list[ShotCandidate], list[ShotCandidate]]:
-    """The shots, and the candidates that may be shots too. What people add changes none that was found without them."""
+def select_shots(weighed: list[ShotCandidate]) -> tuple[list[ShotCandidate], dict[str, ShotCandidate]]:
+    """The shots, and by id the candidates that may be shots too. What people add changes none of the others."""
     found, added = [c for c in weighed if not c.added], [c for c in weighed if c.added]
     listed, chances = settle(np.array([c.real_odds for c in found]), np.array([c.side for c in found]), _turn_prior)
     settled = [replace(c, real_odds=float(logit(chance))) for c, chance in zip(found, chances, strict=True)]
-    maybes = [
-        candidate
-        for candidate, shot, chance in zip(settled, listed, chances, strict=True)
-        if not shot and chance > MAYBE
+    maybes = {
+        f"maybe{candidate.by.lower()}{number}": candidate
+        for number, candidate in enumerate(compress(settled, ~listed & (chances > MAYBE)), 1)
         if all(np.hypot(*(candidate.dot.centre_mm - each.dot.centre_mm)) > 2 * SAME_MM for each in added)
-    ]
-    return [candidate for candidate, shot in zip(settled, listed, strict=True) if shot] + added, maybes
+    }
+    return [*compress(settled, listed), *added], maybes

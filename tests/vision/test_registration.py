@@ -9,9 +9,9 @@ import pytest
 from referee.photo import load_photo
 from referee.reading import NO_HINTS
 from referee.sheetmap import project
-from referee.vision.framing import box_corners, frame_photo, homography
-from referee.vision.placing import place_photo
 from referee.vision.ink.segmentation import segment_sheet
+from referee.vision.sheet.framing import box_corners, frame_photo, homography
+from referee.vision.shots.registration import place_photo
 from tests.vision.photos import rendered
 from tests.vision.sheet.tabletop import WHITE, WHITE_DESK, WOOD, cloth, shoot
 
@@ -27,7 +27,7 @@ TABLES = {
 
 
 @cache
-def surveyed(seed):
+def segmented(seed):
     photo = load_photo(rendered(seed).jpeg)
     framing = frame_photo(photo, NO_HINTS)
     return photo, framing, segment_sheet(photo, framing)
@@ -35,7 +35,7 @@ def surveyed(seed):
 
 def close_up(seed, table, beyond_mm):
     """A photo of a corner of the sheet that reaches so far beyond two sides, and its map to millimetres."""
-    photo, framing, _ = surveyed(seed)
+    photo, framing, _ = segmented(seed)
     square = box_corners(0, 0, *[SPAN_MM + max(beyond_mm)] * 2) - beyond_mm + [[2, -3], [1, 2], [-3, 1], [0, -2]]
     to_mm = homography(box_corners(0, 0, *SHAPE), np.roll(square, 1, axis=0))
     to_px = framing.sheet_map.planes[0] @ to_mm
@@ -53,11 +53,11 @@ def close_up(seed, table, beyond_mm):
 def test_table_along_one_or_two_sides(table, beyond_mm):
     near, to_mm = close_up(GAME, TABLES[table], beyond_mm)
     inner = box_corners(250, 250, 470, 470)
-    found = place_photo(near, surveyed(GAME)[2])
+    found = place_photo(near, segmented(GAME)[2])
     assert found is not None
     np.testing.assert_allclose(project(found, inner), project(to_mm, inner), atol=0.5)
 
 
 @pytest.mark.parametrize("table", ["wood", "white spots"])
 def test_another_sheet_on_the_same_table_is_refused(table):
-    assert place_photo(close_up(GAME, TABLES[table], (6, 8))[0], surveyed(OTHER)[2]) is None
+    assert place_photo(close_up(GAME, TABLES[table], (6, 8))[0], segmented(OTHER)[2]) is None

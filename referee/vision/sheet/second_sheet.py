@@ -6,8 +6,8 @@ import shapely
 
 from referee.game.board import Doubt
 from referee.photo import Photo
-from referee.vision.framing import Framing
 from referee.vision.sheet import find_sheet
+from referee.vision.sheet.framing import Framing
 
 MOST_SHARE = 0.42  # of the picture; a larger sheet leaves no room for another
 SEARCH_PX = 1000

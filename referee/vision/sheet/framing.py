@@ -13,8 +13,8 @@ from referee.game.paper import A4_MM, LETTER_MM
 from referee.photo import Photo
 from referee.reading import Hints
 from referee.sheetmap import SheetMap
-from referee.vision.board_code import OwnBoard, find_own_board
 from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
+from referee.vision.sheet.board_code import OwnBoard, find_own_board
 from referee.vision.tracing import parts, point
 
 SCAN_TOLERANCE = 0.012  # a picture this near to a paper's proportions is a scan; a camera's 4:3 is 3% off Letter

@@ -4,7 +4,6 @@ Each half's count is a Poisson binomial variable. A prior over the pair of count
 """
 
 from collections.abc import Callable
-from functools import reduce
 
 import numpy as np
 
@@ -15,8 +14,14 @@ SETTLED_ODDS = 12.0  # no prior moves a candidate that is so sure, so it is only
 MOST_DOUBTFUL = 24  # on a half; the least likely of more are left out
 
 
-def _distribution(chances: Array) -> Array:
-    return np.asarray(reduce(lambda so_far, p: np.convolve(so_far, (1 - p, p)), chances, np.ones(1)))
+def _distributions(chances: Array) -> Array:
+    """The chance of each count. Row `n` leaves out candidate `n`, and the last row leaves out none."""
+    counts = np.tile(np.eye(1, len(chances) + 1), (len(chances) + 1, 1))
+    for each in (chances * (1 - np.eye(len(chances) + 1, len(chances)))).T[..., None]:
+        moved = counts * each
+        counts -= moved
+        counts[:, 1:] += moved[:, :-1]
+    return counts
 
 
 def settle(odds: Array, sides: Array, prior: Callable[[Array, Array], Array]) -> tuple[Array, Array]:
@@ -29,13 +34,12 @@ def settle(odds: Array, sides: Array, prior: Callable[[Array, Array], Array]) ->
         listed[rows[MOST_DOUBTFUL:]] = odds[rows[MOST_DOUBTFUL:]] > 0
         doubtful.append(rows := np.array(sorted(rows[:MOST_DOUBTFUL], key=lambda row: -odds[row]), int))
         counts.append((listed & (sides == side)).sum() + np.arange(len(rows) + 1))
-        spreads.append(_distribution(chances[rows]))
+        spreads.append(_distributions(chances[rows]))
     weights = prior(counts[0][:, None], counts[1][None])
-    joint = weights * np.outer(*spreads)
+    joint = weights * np.outer(spreads[0][-1], spreads[1][-1])
     likeliest, posterior = np.unravel_index(joint.argmax(), joint.shape), chances.copy()
-    for side, support in enumerate((weights @ spreads[1], spreads[0] @ weights)):
+    for side, support in enumerate((weights @ spreads[1][-1], spreads[0][-1] @ weights)):
         rows = doubtful[side]
         listed[rows[: likeliest[side]]] = True
-        for place, row in enumerate(rows):
-            posterior[row] *= _distribution(chances[np.delete(rows, place)]) @ support[1:] / joint.sum()
+        posterior[rows] *= spreads[side][:-1, :-1] @ support[1:] / joint.sum()
     return listed, np.minimum(posterior, 1)

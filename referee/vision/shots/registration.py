@@ -14,9 +14,9 @@ import shapely
 from referee.arrays import Array, Image, Points
 from referee.photo import Photo
 from referee.sheetmap import project, resample
-from referee.vision.framing import box_corners
 from referee.vision.ink.density import estimate_paper, even_light, strengths
 from referee.vision.ink.segmentation import Segmentation
+from referee.vision.sheet.framing import box_corners
 from referee.vision.tracing import fill, parts
 
 SPANS_MM = 22 * 1.14 ** np.arange(18)  # that the nearer photo's shorter side may cover: 22 to 200 mm
@@ -166,7 +166,9 @@ def place_photo(photo: Photo, segmentation: Segmentation) -> Array | None:
     near, sheet, mask = _ink_on_paper(small), _ink(segmentation.even), _paper_mask(segmentation)
     corners, fits = box_corners(0, 0, *size), []
     tried: list[Array] = []
-    for _, guess in sorted(_guesses(near.mean(2), sheet.mean(2), mask, segmentation.px_per_mm), key=lambda pair: -pair[0]):
+    for _, guess in sorted(
+        _guesses(near.mean(2), sheet.mean(2), mask, segmentation.px_per_mm), key=lambda pair: -pair[0]
+    ):
         lands = project(guess, corners)
         if all(np.abs(lands - other).max() > 0.2 * np.ptp(lands, axis=0).max() for other in tried):
             tried.append(lands)
@@ -176,7 +178,9 @@ def place_photo(photo: Photo, segmentation: Segmentation) -> Array | None:
     likeness, best = max(fits, key=lambda fit: fit[0])
     inner = (corners + corners.mean(0)) / 2
     elsewhere = [
-        like for like, fit in fits if np.abs(project(fit, inner) - project(best, inner)).max() > 4 * segmentation.px_per_mm
+        like
+        for like, fit in fits
+        if np.abs(project(fit, inner) - project(best, inner)).max() > 4 * segmentation.px_per_mm
     ]
     if likeness < LEAST_LIKENESS or 1 - max(elsewhere, default=0) < LEAD * (1 - likeness):
         return None

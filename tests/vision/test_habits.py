@@ -1,0 +1,108 @@
+"""Rendered games with people's habits: their dots, figures, annotations and paper."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+import referee
+from calibration.render import play_game, shoot
+from calibration.render.drawings import oval
+from calibration.render.pens import Ink
+from calibration.render.scene import centre
+from referee import vision
+from referee.photo import load_photo
+from referee.vision.ink.parts import Part
+from referee.vision.stages import PARTS
+from tests.vision.photos import faults, judged, rendered
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        "loop-dots rubbed phone",
+        "zigzag-dots big-dots",
+        "ring-dots name-boxes",
+        "x-dots smileys",
+        "crumbs numbered",
+        "pen-tip",
+        "hash-dots",
+        "tanks",
+        "boats arrows",
+        "stick-men",
+        "ringed",
+        "crayoned spent-dots",
+        "dot-grid",
+        "spiral",
+    ],
+)
+def test_a_game_is_wholly_right(conditions):
+    assert faults(rendered(21, *conditions.split()), judged(21, *conditions.split())) == []
+
+
+def test_an_unplayed_sheet_with_a_dark_dot_grid_has_no_shots():
+    assert judged(21, "dot-grid", "no-shots").shots == ()
+
+
+def near_miss():
+    """A game, and a mark in it that lies just outside a shape that still stands."""
+    for seed in range(20, 60):
+        scene = play_game(seed, ["unfinished"])
+        for shot in scene.shots:
+            if -2 < shot.margin_mm < -0.8 and shot.nearest in scene.standing(shot.nearest.side):
+                return seed, scene, shot
+    raise AssertionError("no seed has a near miss")
+
+
+@pytest.mark.parametrize("whose", ["shooter", "defender"])
+def test_a_ring_round_a_near_miss_is_no_part_of_the_shape(whose):
+    seed, scene, shot = near_miss()
+    scene.ink.append(Ink((oval(*centre(shot.mark), 4.5),), scene.pens[shot.side ^ (whose == "defender")]))
+    photo = shoot(seed, scene)
+    assert faults(photo, referee.judge(photo.jpeg)) == []
+
+
+def test_people_can_say_that_a_doodle_is_a_shape():
+    photo, plain = rendered(21, "x-dots", "smileys"), judged(21, "x-dots", "smileys")
+    smiley = photo.view.to_px(centre(photo.scene.asides[0]))
+    added = referee.judge(photo.jpeg, add_shapes=[smiley.tolist()])
+    (new,) = {shape.id: shape for shape in added.shapes}.keys() - {shape.id for shape in plain.shapes}
+    outline = next(shape.outline_px for shape in added.shapes if shape.id == new)
+    assert np.hypot(*(np.mean(outline, 0) - smiley)) < 15
+
+
+def test_a_shape_cannot_be_added_on_bare_paper():
+    photo = rendered(16, "no-shots")
+    with pytest.raises(referee.UsageError, match="no drawing"):
+        referee.judge(photo.jpeg, add_shapes=[photo.view.to_px(np.array([4.0, 4.0])).tolist()])
+
+
+def test_the_number_that_each_side_drew_brings_in_the_likeliest_drawings():
+    photo = rendered(21, "ring-dots", "name-boxes")
+    each = len(photo.truth["shapes"]) // 2 + 1
+    assert len(referee.judge(photo.jpeg, shapes=each).shapes) == 2 * each
+
+
+def test_a_lost_outline_takes_away_certainty():
+    scene = play_game(13)
+    photo = shoot(13, replace(scene, ink=[ink for ink in scene.ink if ink is not scene.shapes[0].ink]))
+    assert not referee.judge(photo.jpeg).outcome.certain
+
+
+def test_the_picture_of_the_parts_tells_a_ring_from_its_mark_and_leaves_little_unexplained():
+    pictures = {}
+    vision.read(load_photo(rendered(21, "ringed").jpeg), stages=pictures.__setitem__)
+    pixels = {part: (pictures["parts"][:-30] == colour).all(2).sum() for part, colour in PARTS.items()}
+    assert all(pixels[part] > 500 for part in (Part.SHAPE, Part.DOT, Part.MARK, Part.ANNOTATION, Part.FOLD))
+    assert pixels[Part.UNEXPLAINED] < 0.03 * sum(pixels.values())
+
+
+def test_two_drawn_graphs_are_no_game():
+    picture = np.full((1485, 1050, 3), 235, np.uint8)
+    for middle in ((500, 400), (540, 1080)):
+        for number, node in enumerate(oval(*middle, 230)[:-1:3].astype(int).tolist()):
+            cv2.line(picture, middle, np.average([middle, node], 0, (1, 5)).astype(int), (120, 50, 30), 2)
+            cv2.circle(picture, node, 24, (120, 50, 30), -1 if number % 2 else 3)
+    with pytest.raises(referee.NoGameError):
+        referee.judge(picture)
