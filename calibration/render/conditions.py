@@ -67,11 +67,25 @@ FOLK = (
 )  # fmt: skip
 # These lay real ink and paper into the picture, and need the photos that `materials` reads.
 REAL = {"real-dots": 0.2, "real-writing": 0.25, "real-paper": 0.25, "real-print": 0.06}
+# The networks never meet these, but the weights of evidence do, and so learn how far to trust them on strange ink.
+UNFAMILIAR = ("glyph-dots",)
+# Only training asks for these.
+DRILLS = ("heaped", "wide-x-dots")
 # Neither the networks nor the weights of evidence ever meet these, so they show how a stranger's habits fare.
 STRANGERS = ("hash-dots", "other-real-dots", "rockets", "boxed-marks", "isometric")
 KNOWN = frozenset(
     tag
-    for group in (*ORDINARY, *TROUBLES, *FOLK, REAL, STRANGERS, SPOILERS, ("scan", "foldshot-digital"))
+    for group in (
+        *ORDINARY,
+        *TROUBLES,
+        *FOLK,
+        REAL,
+        UNFAMILIAR,
+        DRILLS,
+        STRANGERS,
+        SPOILERS,
+        ("scan", "foldshot-digital"),
+    )
     for tag in group
 )
 

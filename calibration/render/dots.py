@@ -8,6 +8,7 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
+from calibration.render.hand import lettering
 from calibration.render.materials import real_dot
 from calibration.render.noise import heading, pick, turned, wave
 from calibration.render.pens import Ink, Pen, filling
@@ -16,8 +17,8 @@ from referee.arrays import Points
 from referee.vision.tracing import trace
 
 STYLES = ("loop-dots", "zigzag-dots", "ring-dots", "x-dots", "blob-dots")
-MADE_OF_LINES = ("x-dots", "hash-dots")
-FAMILIES = frozenset({*STYLES, "hash-dots", "mixed-dots", "real-dots", "other-real-dots", "rubbed", "crumbs"})
+MADE_OF_LINES = ("x-dots", "wide-x-dots", "hash-dots", "glyph-dots")
+FAMILIES = frozenset({*STYLES, *MADE_OF_LINES, "mixed-dots", "real-dots", "other-real-dots", "rubbed", "crumbs"})
 NOOK_MM = 1.2  # the edge of an X bridges the nooks between its arms with this radius
 
 
@@ -47,9 +48,12 @@ def _strokes(rng: Generator, style: str, fineness: float) -> list[Points]:
         case "ring-dots":
             turns = np.linspace(0, rng.uniform(5.6, 16), 44)
             return [heading(turns) * (0.93 + rng.uniform(0.02, 0.12) * wave(rng, turns, 7))[:, None]]
-        case "x-dots":
+        case "x-dots" | "wide-x-dots":
             arms = (0, rng.uniform(1.1, 2), rng.uniform(0, 3))[: pick(rng, (2, 2, 2, 2, 2, 3))]
             return [np.outer([-1, 1], heading(arm)) * rng.uniform(0.8, 1.1) + rng.normal(0, 0.07, 2) for arm in arms]
+        case "glyph-dots":
+            glyph = lettering(pick(rng, "AVTZSNEY7423"), "futural", 1, np.zeros(2), 0)
+            return [stroke / np.hypot(*np.concatenate(glyph).T).max() for stroke in glyph]
         case "hash-dots":
             bars = [np.array([[-0.9, at], [0.9, at]]) + rng.normal(0, 0.06, (2, 2)) for at in (-0.35, 0.35)]
             return bars + [bar[:, ::-1] for bar in bars]
@@ -94,6 +98,7 @@ def ink_dot(rng: Generator, style: str, pen: Pen, spot: Points, radius_mm: float
             inked |= shapely.LineString(tail).buffer(min(pen.width_mm, radius_mm) / 2, quad_segs=2)
         return Blot([filling(inked, pen, rng.uniform(0.85, 1.2), "shot")], inked, _edge(inked, style))
     radius_mm = max(radius_mm, rng.uniform(1.4, 2.8)) if style in MADE_OF_LINES else radius_mm
+    radius_mm = rng.uniform(2.6, 4.4) if style == "wide-x-dots" else radius_mm
     bold = style == "ring-dots" and rng.random() < 0.4
     width_mm = min(radius_mm * rng.uniform(0.3, 0.7) if bold else pen.width_mm * rng.uniform(0.8, 1.3), 0.7 * radius_mm)
     paths = [path @ pose * (radius_mm - width_mm / 2) + spot for path in _strokes(rng, style, radius_mm / width_mm)]

@@ -105,6 +105,9 @@ def aim(rng: Generator, scene: Scene, side: int, aim_mm: float, grazing: float) 
     theirs = [centre(shot.mark) for shot in scene.shots if shot.side != side]
     if luck < 0.3 and (beside := own if "touching" in tags else theirs if "on-a-mark" in tags else []):
         return pick(rng, beside) + heading(rng.uniform(0, 7)) * rng.uniform(0.8, 3.2), False
+    if luck > 0.6 and own and "heaped" in tags:
+        last = next(shot.dot for shot in reversed(scene.shots) if shot.side == side)
+        return centre(last) + heading(rng.uniform(0, 7)) * np.sqrt(last.area) * rng.uniform(0.8, 1.4), False
     if luck > 0.8 and "near-fold" in tags:
         along = heading(scene.crease.angle) * rng.uniform(-0.4, 0.4) * scene.size_mm[0]
         return scene.crease.through_mm + along + scene.crease.normal * (2 * side - 1) * rng.uniform(2, 6), False
@@ -128,7 +131,7 @@ def has_room(scene: Scene, side: int, spot: Points, radius_mm: float, *, void: b
     for shot in scene.shots:
         blot = shot.dot if shot.side == side else shot.mark
         reach = radius_mm + np.sqrt(blot.area / np.pi)
-        may_touch = ("touching" if shot.side == side else "on-a-mark") in scene.tags
+        may_touch = bool(scene.tags & ({"touching", "heaped"} if shot.side == side else {"on-a-mark"}))
         if np.hypot(*(centre(blot) - spot)) < reach * (1.1 if not may_touch else 0.8 if shot.side == side else 0.55):
             return False
     return True

@@ -27,7 +27,7 @@ def _examples(name: str, seed: int, folder: Path) -> Array:
     """One sheet's examples for a network. Whichever network first needs a sheet renders it for both."""
     if not (folder / f"{name}-{seed}.npy").exists():
         rng = np.random.default_rng([seed, 4])
-        scene = busy_sheet(rng)
+        scene = busy_sheet(rng, seed)
         things = place_things(rng, scene, anywhere=True)
         photo, to_px = scan(rng, scene, float(np.exp(rng.uniform(np.log(3), np.log(11)))), things)
         for each, cut in (("sheet", map_sheet), ("patch", cut_patches)):

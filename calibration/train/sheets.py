@@ -28,17 +28,22 @@ TABLE_MM = 4  # of table shown round the sheet
 STRESSED = {"roving": 0.85, "crossed-out": 0.1, "scribbled-out": 0.03, "gaps": 0.1, "doodles": 0.04, "odd-shapes": 0.15,
             "punched": 0.06, "ghosts": 0.06, "touching": 0.08, "on-a-mark": 0.1, "no-transfer": 0.13,
             "one-pen": 0.05, "re-inked": 0.02, "fingers": 0.15, "pens-beside": 0.06, "covered": 0.05}  # fmt: skip
+# Later sheets, from this one on, have still more of what the networks are slowest to learn.
+SLOW_FROM = 880
+SLOW_TO_LEARN = {"heaped": 0.3, "wide-x-dots": 0.1, "blasts": 0.1, "crossed-out": 0.12, "ringed": 0.06, "smileys": 0.1}
 # On so busy a sheet, several of these together leave nothing that could be read.
 CLUTTER = {"ringed", "numbered", "spent-dots", "hatched", "blacked-out", "blasts", "scribbled-out", "crossed-out"}
 SIZE_MM = (166, 174)
 ONLY_ROUND_DOTS = 0.15  # the share of sheets with none of people's habits
 
 
-def busy_sheet(rng: Generator) -> Scene:
+def busy_sheet(rng: Generator, number: int) -> Scene:
     """A crowded game under several conditions, with things on it that only look like play."""
     folk = rng.random() > ONLY_ROUND_DOTS
     tags = folk_mix(int(rng.integers(2**31)), habit=1.0 * folk, trouble=0.6 if folk else 1.3, real=folk)
     tags |= {tag for tag, chance in STRESSED.items() if rng.random() < chance}
+    if number >= SLOW_FROM:
+        tags |= {tag for tag, chance in SLOW_TO_LEARN.items() if rng.random() < chance}
     tags -= set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15) :])
     scene = lay_sheet(rng, tags - {"void"}, SIZE_MM)
     shapes, shots = (

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from calibration.render import folk_mix, mix
+from calibration.render.conditions import UNFAMILIAR
 from calibration.train.evidence import Case, Trial, try_game
 from calibration.train.spread import fit_spreads
 from calibration.trials import kept_photo, on_all_cores
@@ -41,6 +42,10 @@ def _trial(job: tuple[int, Path]) -> Trial:
     seed, folder = job
     tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
     rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
+    if seed % 37 == 0:  # with few shots or none, nothing outweighs a printed pattern
+        tags = frozenset({("dot-grid", "dotted", "spiral")[seed % 3], ("no-shots", "unfinished")[seed % 2], "phone"})
+    if seed % 13 == 0:
+        tags = mix(seed, trouble=0.4) | {*UNFAMILIAR, *(("big-dots",) if seed % 2 else ())}
     return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
 
 

@@ -1,5 +1,6 @@
 """One function that rules on a whole board."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -171,4 +172,15 @@ def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> 
         "miscount_decides": any(miscount.decides for miscount in miscounted),
         "lost_shot_decides": counts.lost_shot_decides(),
     }
-    return {"combined": float(logit(chance)), **{name: float(sign) for name, sign in signs.items()}}
+    board = counts.board
+    # Where much ink is doubtful, more was probably missed outright.
+    inks = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
+    doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
+    one_hit_short = counts.outcome.state == "in-progress" and min(counts.left.values()) == 1
+    return {
+        "combined": float(logit(chance)),
+        "doubtful_ink": doubtful,
+        "doubtful_ink_and_no_winner": doubtful * (counts.outcome.state == "in-progress"),
+        "one_hit_short": float(one_hit_short),
+        **{name: float(sign) for name, sign in signs.items()},
+    }

@@ -13,7 +13,7 @@ from referee.evidence import Features
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.vision.ink.leftovers import Leftovers, find_leftovers
+from referee.vision.ink.leftovers import Leftovers, find_leftovers, usual_line_mm
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.layout import Layout, find_layout
@@ -37,6 +37,7 @@ from referee.vision.tracing import point, ring
 
 WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
+NEAREST = 3.3  # times nearer than the first guess; wider ink is no line
 STRAY_RADIUS_MM = 1.0
 
 
@@ -90,8 +91,10 @@ def _segment(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Lef
         return framing, segmentation, leftovers, find_drawings(segmentation, leftovers)
 
     first = segment(framing)
-    widths = [figure.line_mm for figure in first[3].figures if figure.belief > SURE]
-    if framing.corners_px is None and widths and (width := float(np.median(widths))) > WIDEST_LINE_MM:
+    if framing.corners_px is not None:
+        return first
+    widths = [figure.line_mm for figure in first[3].figures if figure.belief > SURE] or [usual_line_mm(first[1])]
+    if (width := min(float(np.median(widths)), NEAREST * MARKER_MM)) > WIDEST_LINE_MM:
         return segment(frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / MARKER_MM))
     return first
 

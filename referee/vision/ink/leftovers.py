@@ -14,6 +14,7 @@ from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 
 INKED = 0.16  # the share of the light that the palest ink worth explaining takes
+SPECK_MM, MOST_SPECKS = 2.6, 6000  # the dots of a printed grid, 4 mm apart on A4, are narrower and fewer
 NOISE_LEVELS = 4.0  # on rough paper, ink is so much darker than the paper's usual grain
 
 
@@ -27,6 +28,7 @@ class Leftovers:
     widths_mm: Array
     darkness: Array  # the share of the light that it takes
     annotation: Array  # the chance that it is one
+    ghost: Array
     explained: Array  # the chance that it is an annotation, a ghost or a figure's
 
 
@@ -36,10 +38,26 @@ def inked(segmentation: Segmentation) -> Image:
     return np.asarray(segmentation.darkness > max(INKED * PAPER, NOISE_LEVELS * grain))
 
 
+def usual_line_mm(segmentation: Segmentation) -> float:
+    """The mean width of all the ink's lines: twice their area over their perimeter."""
+    mask = inked(segmentation).view(np.uint8)
+    rim = cv2.countNonZero(mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))))
+    return 2 * cv2.countNonZero(mask) / (1.1 * rim + 1) / segmentation.px_per_mm
+
+
+def specks_mm(segmentation: Segmentation) -> Points:
+    """The centres of all small pieces of ink, printed ones too."""
+    _, _, stats, centres = cv2.connectedComponentsWithStats(inked(segmentation).view(np.uint8))
+    small = stats[:, 2:4].max(1) < SPECK_MM * segmentation.px_per_mm
+    return project(segmentation.to_mm, centres[small][:MOST_SPECKS])
+
+
 def find_leftovers(segmentation: Segmentation) -> Leftovers:
     """What is left of the ink once the outlines, the fold, print and fingers are taken away."""
     coarse = cv2.max(cv2.max(segmentation.printed, segmentation.fold), segmentation.covered)
-    drawn = cv2.dilate((cv2.max(segmentation.line, segmentation.strokes) > 0.4).view(np.uint8), np.ones((3, 3), "u1"))
+    closing = cv2.dilate((segmentation.inside > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)) > 0
+    drawn = (closing & (segmentation.line > 0.3)) | (segmentation.strokes > 0.4)
+    drawn = cv2.dilate(drawn.view(np.uint8), np.ones((3, 3), np.uint8))
     mask = inked(segmentation) & (drawn == 0) & (cv2.resize(coarse, drawn.shape[::-1]) < 0.6)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     boxes, (rows, columns) = stats[1:, :4], np.divmod(np.flatnonzero(mask), mask.shape[1])
@@ -57,5 +75,6 @@ def find_leftovers(segmentation: Segmentation) -> Leftovers:
         boxes[:, 2:].max(1) / segmentation.px_per_mm,
         mean(segmentation.darkness[rows, columns]) / PAPER,
         mean(others[0]),
+        mean(others[1]),
         mean(np.max(others, axis=0)),
     )

@@ -18,8 +18,11 @@ from referee.vision.shapes.pieces import SURE, USUAL_LINE_MM, Piece, centre_line
 from referee.vision.tracing import parts, point, ring, shifted, trace
 
 MOSTLY_LINES = 0.8  # its thin lines are so long, beside its outlines
-JOINED_ODDS, APART_ODDS = 4.0, -4.0  # a link between these is left to the rule that both halves hold as many shapes
+JOINED_ODDS, APART_ODDS = 3.5, -4.0  # a link between these is left to the rule that both halves hold as many shapes
 WIDTHS_MM = (4.5, 90)  # of a figure by the rules, with room to spare
+WORD_GAP_MM = 2.5
+LONE_RING = 0.6  # the belief in an empty ring that stands alone, whatever the network takes it for
+LIKELY = 0.3  # with no game to weigh it by, a figure needs this belief
 MOST_LEFTOVERS = 24
 HAIR_MM = 0.04  # half the width that a thin line has in an outline
 
@@ -127,7 +130,9 @@ class Drawings:
         return replace(self, figures=[self.figures[i] for i in kept], hosts=hosts)
 
 
-def _describe(segmentation: Segmentation, leftovers: Leftovers, pieces: Sequence[Piece], *, leftover: bool = False) -> Figure:
+def _describe(
+    segmentation: Segmentation, leftovers: Leftovers, pieces: Sequence[Piece], *, leftover: bool = False
+) -> Figure:
     lines = [p.geometry.buffer(p.line_mm / 2, quad_segs=1) if p.is_space else p.geometry for p in pieces]
     along = shapely.get_coordinates(shapely.segmentize(lines, 1.0))
     within = (along + 2 * along.mean(0)) / 3
@@ -157,7 +162,12 @@ def _leftover_pieces(segmentation: Segmentation, leftovers: Leftovers, row: int,
     bodies = trace(cv2.blur(sealed, (2, 2), anchor=(0, 0)), shifted(to_mm, 0.5, 0.5), 0.4)[:1]
     spaces = [part for body in bodies for part in parts(body.buffer(-max(seen_mm / 2, 0.9))) if part.area > 5]
     if spaces and sum(space.area for space in spaces) > 0.3 * bodies[0].convex_hull.area:
-        return [Piece(space, line_mm, belief) for space in spaces]
+        # A letter has neighbours, and a ring round a mark holds something.
+        reaches = (leftovers.widths_mm + leftovers.widths_mm[row]) / 2 + WORD_GAP_MM
+        near = np.abs(leftovers.centres_mm - leftovers.centres_mm[row]).max(1) < reaches
+        alone = (near & (leftovers.widths_mm > 1) & (leftovers.darkness > 0.6 * leftovers.darkness[row])).sum() <= 1
+        empty = not segmentation.peaks[top : top + height, left : left + width].max() > 0.5
+        return [Piece(space, line_mm, max(belief, LONE_RING * (alone and empty))) for space in spaces]
     if belief < SURE / 2 or leftovers.widths_mm[row] < 2 * WIDTHS_MM[0]:
         return []
     lines = centre_lines(mask.astype(np.float32), mask, to_mm)
@@ -166,7 +176,7 @@ def _leftover_pieces(segmentation: Segmentation, leftovers: Leftovers, row: int,
 
 def _from_leftovers(segmentation: Segmentation, leftovers: Leftovers, found: list[Figure]) -> Iterator[Figure]:
     line_mm = float(np.median([figure.line_mm for figure in found] or [USUAL_LINE_MM]))
-    taken = shapely.GeometryCollection([f.extent.convex_hull for f in found if f.belief > SURE / 2])
+    taken = shapely.GeometryCollection([f.extent.convex_hull for f in found if f.belief > LIKELY])
     rows = np.flatnonzero((leftovers.widths_mm > WIDTHS_MM[0]) & (leftovers.widths_mm < WIDTHS_MM[1]))
     rows = rows[~shapely.dwithin(taken, shapely.points(leftovers.centres_mm[rows]), 1)]
     for row in rows[np.argsort(leftovers.explained[rows], kind="stable")][:MOST_LEFTOVERS]:
@@ -184,7 +194,9 @@ def find_drawings(segmentation: Segmentation, leftovers: Leftovers) -> Drawings:
             groups[groups == groups[second]] = groups[first]
     sizes = np.bincount(groups, [piece.size_mm2 for piece in pieces]) if pieces else np.zeros(0)
     order = sorted(set(groups.tolist()), key=lambda group: -sizes[group])
-    figures = [_describe(segmentation, leftovers, [pieces[i] for i in np.flatnonzero(groups == group)]) for group in order]
+    figures = [
+        _describe(segmentation, leftovers, [pieces[i] for i in np.flatnonzero(groups == group)]) for group in order
+    ]
     hosts: dict[int, tuple[int, float]] = {}
     for odds, first, second in ranked:
         host, part = sorted((order.index(groups[first]), order.index(groups[second])))
@@ -199,4 +211,4 @@ def plain_figures(drawings: Drawings) -> list[Figure]:
     for part, (host, odds) in sorted(drawings.hosts.items(), reverse=True):
         if odds > 0:
             figures[host] = figures[host].joined([figures.pop(part)])
-    return [figure for figure in figures.values() if figure.width_mm > WIDTHS_MM[0] and figure.belief > 0.5]
+    return [figure for figure in figures.values() if figure.width_mm > WIDTHS_MM[0] and figure.belief > LIKELY]

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Image
 from referee.sheetmap import project
+from referee.vision.ink.density import density, hue
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.enclosures import large_enclosures
 from referee.vision.tracing import parts, shifted, trace
@@ -19,6 +20,7 @@ SHORTEST_MM = 3.5  # a shorter line is a pen's overshoot
 MOST_PIECES = 120  # no game has so many; the largest are kept
 SURE, POSSIBLE = 0.75, 0.12  # beliefs: beyond doubt, and worth weighing
 USUAL_LINE_MM = 0.75
+OTHER_PEN = 0.4  # between hues: a thin line at this scale strays far from its own pen, but not so far
 AT_EDGE_MM = 1.8
 RIM_PX = 6  # round a piece, enough to hold the half of its line that is not inside
 
@@ -111,9 +113,25 @@ def centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
     return shapely.simplify(shapely.line_merge(lines), 0.2)
 
 
-def _strokes(segmentation: Segmentation, line_mm: float) -> Iterator[Piece]:
+def _in_their_figures_pens(segmentation: Segmentation, spaces: list[Piece]) -> Image:
+    """The mask of thin lines, less those in another pen than the nearest outline's, which cross the figure out."""
+    mask = segmentation.strokes > 0.3
+    rows, columns = np.nonzero(mask)
+    if len(rows) and (sure := [space for space in spaces if space.belief > 0.5]):
+        lines = [shapely.get_coordinates(space.geometry.buffer(space.line_mm / 2, quad_segs=2)) for space in sure]
+        pens = hue(np.array([segmentation.ink_along(line) for line in lines]))
+        places = project(segmentation.to_mm, np.c_[columns, rows])
+        nearest = np.linalg.norm(places[:, None] - [line.mean(0) for line in lines], axis=2).argmin(1)
+        inks = density(cv2.blur(segmentation.even, (3, 3))[rows, columns])
+        mask[rows, columns] = np.linalg.norm(hue(inks) - pens[nearest], axis=1) < OTHER_PEN
+    return mask
+
+
+def _strokes(segmentation: Segmentation, spaces: list[Piece], line_mm: float) -> Iterator[Piece]:
     least_px = 2.5 * SHORTEST_MM * segmentation.px_per_mm  # the network draws a line about three pixels wide
-    for window, mask in _components(segmentation.strokes > 0.3, least_px, 8):
+    if (segmentation.strokes > 0.4).sum() < least_px / 3:
+        return
+    for window, mask in _components(_in_their_figures_pens(segmentation, spaces), least_px, 8):
         weights = segmentation.strokes[window]
         if (belief := min(1.0, float(np.percentile(weights[mask], 70)) / 0.9)) > 0.45:
             lines = centre_lines(weights, mask, shifted(segmentation.to_mm, window[1].start, window[0].start))
@@ -131,4 +149,4 @@ def find_pieces(segmentation: Segmentation) -> list[Piece]:
         # A box that is drawn round other shapes is none itself.
         if shapely.dwithin(sure, region.exterior, 1.5).all() and shapely.area(sure).sum() < 0.8 * region.area:
             spaces = [Piece(parts(region)[0], line_mm, belief), *(space for space in spaces if space not in within)]
-    return [*spaces, *_strokes(segmentation, line_mm)]
+    return [*spaces, *_strokes(segmentation, spaces, line_mm)]

@@ -90,7 +90,8 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
         "crossed_out": crossed_out,
         "only_lines": np.array([figure.inside.is_empty for figure in figures]),
         "tiny": np.clip(np.log(8 / widths), 0, 1),
-        "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1.5) * peers.any(1),
+        "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1.5)
+        * peers.any(1),
         "aimed_at": np.minimum(aimed, 1),
         "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
         "rings_a_mark": small * (off_centre < 0.17).any(1),

@@ -5,11 +5,12 @@ from typing import Self
 
 import cv2
 import numpy as np
+import shapely
 
 from referee.arrays import Array, Points
 from referee.sheetmap import project
 from referee.vision.ink.density import density
-from referee.vision.ink.leftovers import Leftovers
+from referee.vision.ink.leftovers import Leftovers, specks_mm
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 
 FAINTEST = 0.05  # blots are collected generously, since pairing and the patch network weed them out
@@ -19,7 +20,11 @@ MOST_BLOTS = 600  # 300 shots; the strongest are kept
 MOST_LEFTOVERS = 120
 WIDTHS_MM = (0.7, 9.0)  # of a dot by the rules, with a little for blur
 LEFTOVER_BELIEF = 0.35  # in ink that nothing explains: enough to be paired, and too little to lead the pairing
+DIAGONAL = 1.15  # ink reaches a little further than the longer side of its box
+SPANNED = 0.7  # of a leftover's width: peaks that span less do not account for it
 BOLD = 0.4  # the share of the light that a dot takes
+LEAST_PATTERN = 60  # blots and specks; fewer are no printed pattern
+ROW_MM = 0.5  # a printed row is so regular, and no hand is
 SAME_PEAK = 0.45  # of a blot's width: a lower peak so near is a shoulder of the same blot
 _AROUND = np.exp(2j * np.pi * np.arange(32) / 32).view(float).reshape(-1, 2)
 
@@ -35,12 +40,22 @@ class Blots:
     widths_mm: Array
     attached: Array  # whether bold ink runs into it: a line, a letter or another dot
     explained: Array  # the chance that it is annotation, print or a ghost
+    in_a_row: Array  # whether it is one of four, evenly spaced in a line, as in a printed grid or a binding
 
     @classmethod
     def known(cls, pairs_mm: Points) -> Self:
         """Dots and their marks, (n, 2, 2), that are beyond doubt."""
         ones, roles = np.ones(2 * len(pairs_mm)), np.tile([0.99, 0.01], len(pairs_mm))
-        return cls(pairs_mm.reshape(-1, 2), 0.99 * ones, roles, np.outer(ones, (1, 1, 1)), 2 * ones, ones < 0, 0 * ones)
+        return cls(
+            pairs_mm.reshape(-1, 2),
+            0.99 * ones,
+            roles,
+            np.outer(ones, (1, 1, 1)),
+            2 * ones,
+            ones < 0,
+            0 * ones,
+            ones < 0,
+        )
 
     def __len__(self) -> int:
         return len(self.beliefs)
@@ -63,8 +78,25 @@ def _peaks(segmentation: Segmentation) -> tuple[Points, Array]:
         steps.append((after - before) / np.maximum(2 * (2 * top - before - after), 1e-6))
     centres = project(segmentation.to_mm, np.c_[columns + steps[0], rows + steps[1]])
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
-    shoulders = np.tril(np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * np.maximum.outer(widths, widths), -1).any(1)
+    shoulders = np.tril(
+        np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * np.maximum.outer(widths, widths), -1
+    ).any(1)
     return centres[~shoulders], np.minimum(np.exp(top[~shoulders]) / FULL_PEAK, 0.99)
+
+
+def _in_rows(centres_mm: Points, others_mm: Points) -> Array:
+    """Whether each centre is one of four points, evenly spaced in a line. `others_mm` includes the centres."""
+    if len(others_mm) < LEAST_PATTERN or not len(centres_mm):
+        return np.zeros(len(centres_mm), bool)
+    apart = np.abs(centres_mm.view(complex) - others_mm.view(complex).T)
+    nearest = np.argpartition(np.where(apart > 5 * ROW_MM, apart, np.inf), 4)[:, :4]
+    steps = others_mm[nearest] - centres_mm[:, None]
+    expected = centres_mm[:, None, None] + np.array([-2, -1, 2, 3])[:, None] * steps[:, :, None]
+    met, _ = shapely.STRtree(shapely.points(others_mm)).query(
+        shapely.points(expected.reshape(-1, 2)), "dwithin", ROW_MM
+    )
+    found = np.isin(np.arange(expected.size // 2), met).reshape(expected.shape[:-1])
+    return np.asarray((found[..., 1:] & found[..., :-1]).any((1, 2)))
 
 
 def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
@@ -73,14 +105,22 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
     dot_chances = segmentation.sample(segmentation.dots, centres)
     rows = np.flatnonzero((leftovers.widths_mm > WIDTHS_MM[0]) & (leftovers.widths_mm < WIDTHS_MM[1]))
+    pattern = np.r_[centres, specks_mm(segmentation)]
+    rows = rows[np.argsort(-leftovers.widths_mm[rows], kind="stable")][:MOST_BLOTS]
+    rows = rows[~_in_rows(leftovers.centres_mm[rows], pattern)]
     rows = rows[np.argsort(leftovers.explained[rows], kind="stable")][: len(beliefs) + MOST_LEFTOVERS]
-    apart = np.linalg.norm(leftovers.centres_mm[rows, None] - centres, axis=2)
-    own = apart < np.maximum(leftovers.widths_mm[rows, None], widths) / 2 + 0.3
-    rows = rows[~(own & (beliefs > LEFTOVER_BELIEF)).any(1)][:MOST_LEFTOVERS]
-    centres, widths = np.r_[centres, leftovers.centres_mm[rows]], np.r_[widths, leftovers.widths_mm[rows]]
-    unexplained = (1 - leftovers.explained[rows]) * np.minimum(leftovers.darkness[rows] / BOLD, 1) ** 2
-    beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * unexplained, FAINTEST)]
-    dot_chances = np.r_[dot_chances, np.clip(leftovers.darkness[rows], 0.1, 0.9)]
+    own = np.abs(leftovers.centres_mm[rows, None] - centres).max(2) < leftovers.widths_mm[rows, None] / 2 + 0.4
+    spanned = (own * (beliefs > LEFTOVER_BELIEF) * widths).sum(1)
+    free = spanned < SPANNED * leftovers.widths_mm[rows]
+    bold = leftovers.darkness[rows[free], None] > BOLD / 2
+    kept = (beliefs > LEFTOVER_BELIEF) | ~(own[free] & bold).any(0)  # a weak peak yields to the ink that it is on
+    rows, beliefs, dot_chances = rows[free][:MOST_LEFTOVERS], beliefs[kept], dot_chances[kept]
+    centres = np.r_[centres[kept], leftovers.centres_mm[rows]]
+    widths = np.r_[widths[kept], DIAGONAL * leftovers.widths_mm[rows]]
+    # What the network calls an annotation is believed as well as the rest: only its mirror can tell.
+    plain = (1 - leftovers.ghost[rows]) * np.minimum(leftovers.darkness[rows] / BOLD, 1)
+    beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * plain, FAINTEST)]
+    dot_chances = np.r_[dot_chances, np.clip(1.2 * leftovers.darkness[rows], 0.1, 0.9)]
 
     radii = widths[:, None, None] / 2
     within = centres[:, None] + radii * np.concatenate([share * _AROUND[::4] for share in (0.15, 0.4, 0.7)])
@@ -90,4 +130,5 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     rim = density(segmentation.sample(segmentation.even, centres[:, None] + (radii + CLEAR_MM) * _AROUND))
     others = (segmentation.annotation, segmentation.printed, segmentation.ghost)
     explained = np.max([segmentation.sample(each, centres) for each in others], axis=0)
-    return Blots(centres, beliefs, dot_chances, inks, widths, rim.sum(2).max(1) > 0.35 * inks.sum(1), explained)
+    attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
+    return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, _in_rows(centres, pattern))

@@ -15,7 +15,7 @@ from referee.vision.shots.patches import MARK_SHARE, PLAIN_MARK, SWAPPED, Patch,
 from referee.vision.shots.spread import seen_spread_mm, unseen_spread_mm
 from referee.vision.tracing import point, ring
 
-LONE_BELIEF = 0.18  # a weaker blot with no partner is not worth a patch; twice this, if ink runs into it
+LONE_BELIEF = 0.18  # a weaker blot with no partner is not worth a patch; more, if it is part of other ink
 MOST_LONE = 60
 LOOSE_MM, LOOSE_SHARE = 0.75, 0.2  # a pair that misses by more than both, the second of its width, is split
 PLAIN = 0.7  # a pair whose blots and roles are so well believed needs the network only at its mark
@@ -28,10 +28,11 @@ class Place:
     """What the sheet's segmentation and the patch network found at one end of a candidate."""
 
     prediction: Prediction
-    belief: float  # these four are those of its blot, or 0 where there is none
+    belief: float  # this and the rest are those of its blot, or 0 where there is none
     dot_chance: float
     attached: bool
     explained: float
+    in_a_row: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,10 @@ def _ends(blots: Blots, mirror: Mirror, added_mm: Points) -> tuple[Points, Array
     """The two places of each candidate, the row of the blot at each or else -1, and which side people gave a dot."""
     loose = np.maximum(LOOSE_MM, LOOSE_SHARE * blots.widths_mm[mirror.pairs].max(1))
     pairs = mirror.pairs[mirror.misses_mm < loose]
-    lone = np.setdiff1d(np.flatnonzero(blots.beliefs > LONE_BELIEF * (1 + blots.attached)), pairs.ravel())
+    lone = np.setdiff1d(
+        np.flatnonzero(blots.beliefs > LONE_BELIEF * (1 + np.maximum(blots.attached, blots.explained / 2))),
+        pairs.ravel(),
+    )
     lone = lone[np.argsort(-blots.beliefs[lone], kind="stable")][:MOST_LONE]
     starts = np.r_[blots.centres_mm[lone], added_mm]
     singles = np.stack([starts, mirror.land(starts)[0]], 1)
@@ -118,9 +122,16 @@ def _predict(
 def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm: Points) -> list[ShotCandidate]:
     """A candidate for every pair, and opposite every lone blot and every dot that people added."""
     ends, rows, given = _ends(blots, mirror, added_mm)
-    beliefs, dot_chances, attached, explained, widths = (
+    beliefs, dot_chances, attached, explained, rowed, widths = (
         np.r_[values, 0][rows]
-        for values in (blots.beliefs, blots.dot_chances, blots.attached, blots.explained, blots.widths_mm)
+        for values in (
+            blots.beliefs,
+            blots.dot_chances,
+            blots.attached,
+            blots.explained,
+            blots.in_a_row,
+            blots.widths_mm,
+        )
     )
     every = np.arange(len(ends))
     widths = widths[every, (beliefs * (0.5 + dot_chances)).argmax(1)]
@@ -136,7 +147,7 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
 
     def place(row: int, side: int) -> Place:
         at = row, side
-        return Place(predictions[row][side], beliefs[at], dot_chances[at], bool(attached[at]), explained[at])
+        return Place(predictions[row][side], beliefs[at], dot_chances[at], bool(attached[at]), explained[at], rowed[at])
 
     return [
         ShotCandidate((place(row, 0), place(row, 1)), widths[row], np.inf * (1 - 2 * side), added=side >= 0)

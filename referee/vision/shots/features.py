@@ -80,9 +80,11 @@ class Habits:
     hues: dict[int, Array]  # by side: of each dot,
     usual: dict[int, tuple[Array, float]]  # and their median ink and width
     misfires: float  # the share of plain dots that left no mark
+    strange: float  # the share of paler twins in which the sheet network saw no dot
 
     @classmethod
-    def of(cls, candidates: list[ShotCandidate]) -> Self:
+    def of(cls, candidates: list[ShotCandidate], twins: list[Twin]) -> Self:
+        paler = np.array([t.paler(_paleness(c.dot.ink, c.mark.ink)) for c, t in zip(candidates, twins, strict=True)])
         plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
         marked = [c for c in plain if c.seen_odds > 0]
         misfires = sum(c.seen_odds < 0 and not c.places[c.side].attached for c in plain)
@@ -92,6 +94,7 @@ class Habits:
             {side: hue(inks[side]) for side in own},
             {side: (np.median(inks[side], axis=0), median(c.width_mm for c in own[side])) for side in own},
             (misfires + 0.2) / (misfires + len(marked) + 2),
+            float(paler @ [c.places[c.side].belief < 0.5 for c in candidates] / (paler.sum() + 1)),
         )
 
     def unlike(self, candidate: ShotCandidate) -> Features:
@@ -125,11 +128,18 @@ def shot_features(
         "dot_is_a_dot": dot.belief * dot.dot_chance,
         "mark_peak": mark.belief,
         "dot_traced": float(candidate.dot.blot.max()),
+        "speck": _within(1.2 - candidate.dot.width_mm, 0, 0.6) * candidate.dot.patch.in_view,
         "twin": twin.blot * (not candidate.turned),
-        "paler_twin": max(twin.blot - 0.4, 0) * _within(paleness / 0.6, 0, 1),
+        "paler_twin": twin.paler(paleness),
+        "paler_twin_with_no_peak": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()),
+        "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * habits.strange,
         "twin_goes_on": twin.surroundings * seen,
+        "its_line_printed_too": max(twin.surroundings - 0.4, 0) / 0.6 * dot.attached,
+        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2,
+        "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - twin.paler(paleness)),
         "mark_in_other_ink": other_pen * seen * (not candidate.turned),
         "no_mark": unseen,
+        "plain_dot_with_no_mark": unseen * dot.belief * dot.dot_chance * (1 - dot.explained) * (not dot.attached),
         "no_mark_peak": no_peak,
         "misfires_are_rare": -no_peak * np.log(habits.misfires),
         "no_mark_and_attached": no_peak * dot.attached,

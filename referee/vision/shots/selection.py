@@ -11,11 +11,12 @@ from referee.evidence import log_odds, logit
 from referee.game.board import Fold
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
-from referee.vision.shots.candidates import ShotCandidate
+from referee.vision.shots.candidates import Place, ShotCandidate
 from referee.vision.shots.features import Habits, mark_features, rank, shooter_features, shot_features
 from referee.vision.shots.twins import Twin, compare
 
 SAME_MM, SAME_SHARE = 0.8, 0.45  # two blots nearer than either, the second of their width, are one
+WHOLE_BLOT = 6  # in rank: where the likeness goes on round a blot, a wider candidate that takes it all in comes first
 DOT_LIKE = 0.2  # a mark that looks so much like a dot may be one: each lies on the other's mark
 UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots differ by more than one, as with extra shots
 MAYBE = 0.01  # a candidate that is less likely than this is forgotten
@@ -40,11 +41,13 @@ def _with_mark(candidate: ShotCandidate, twin: Twin) -> ShotCandidate:
     return replace(candidate, seen_odds=odds, features=candidate.features | {"mark": features})
 
 
-def _distinct(candidates: list[ShotCandidate]) -> list[tuple[ShotCandidate, Array]]:
+def _distinct(
+    candidates: list[ShotCandidate], twins: dict[tuple[Place, Place], Twin]
+) -> list[tuple[ShotCandidate, Array]]:
     """Non-maximum suppression by the dot. Each that is kept comes with how far its blots are a likelier one's too."""
     kept: list[tuple[ShotCandidate, Array]] = []
     centres, sides, reaches = np.empty((0, 2, 2)), np.empty(0), np.empty((0, 1))
-    for candidate in sorted(candidates, key=lambda candidate: -rank(candidate)):
+    for candidate in sorted(candidates, key=lambda c: WHOLE_BLOT * twins[c.places].surroundings - rank(c)):
         own, side = np.array([place.prediction.centre_mm for place in candidate.places]), candidate.side
         apart = np.linalg.norm(centres - own, axis=2) / reaches
         if not ((apart[:, side] < 1) & (sides == side)).any():
@@ -64,8 +67,8 @@ def weigh(candidates: list[ShotCandidate], shape_inks: Array, area: BaseGeometry
     ]
     twins = {c.places: compare(c.dot.patch, c.mark.patch, c.width_mm) for c in candidates}
     candidates = [_with_mark(candidate, twins[candidate.places]) for candidate in candidates]
-    distinct = _distinct([candidate for candidate in candidates if not candidate.added])
-    habits, weighed = Habits.of([candidate for candidate, _ in distinct]), []
+    distinct = _distinct([candidate for candidate in candidates if not candidate.added], twins)
+    habits, weighed = Habits.of([c for c, _ in distinct], [twins[c.places] for c, _ in distinct]), []
     for candidate, shared in distinct:
         features = shot_features(candidate, twins[candidate.places], shared, habits, area, fold)
         odds = float(log_odds("shot", features))

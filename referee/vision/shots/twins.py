@@ -20,6 +20,10 @@ class Twin:
     blot: float  # within the blot and a rim of paper
     surroundings: float  # beyond that, where a wet line's ghost or a printed grid goes on matching
 
+    def paler(self, paleness: float) -> float:
+        """From 0 to 1: how plainly the second is the first again, with less ink by this log ratio."""
+        return max(self.blot - 0.4, 0) / 0.6 * max(0, min(paleness / 0.5, 1))
+
 
 def _ink(patch: Patch) -> Image:
     half = cv2.resize(cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
