@@ -86,7 +86,7 @@ def _room_for(rng: Generator, scene: Scene, points: Points, side: int) -> Points
     taken = shapely.GeometryCollection([*(shape.outline for shape in scene.shapes), *scene.asides])
     for _ in range(TRIES):
         place = np.clip(scene.size_mm * rng.uniform(-0.6, 1.6, 2), reach, scene.size_mm - reach)
-        hull = shapely.multipoints(points + place).convex_hull
+        hull = shapely.MultiPoint(points + place).convex_hull
         if room.contains(hull) and not taken.dwithin(hull, 2.5):
             return np.asarray(place)
     return None

@@ -35,7 +35,7 @@ def _to_and_fro(rng: Generator, passes: int) -> Points:
     """A zigzag over the unit disc."""
     across = np.linspace(-0.85, 0.85, passes + 1) + rng.normal(0, 0.25 / passes, passes + 1)
     along = np.sqrt(np.maximum(1 - across**2, 0.1)) * (-1.0) ** np.arange(passes + 1)
-    return np.c_[across, along * rng.uniform(0.7, 1.1, passes + 1)]
+    return np.column_stack([across, along * rng.uniform(0.7, 1.1, passes + 1)])
 
 
 def _strokes(rng: Generator, style: str, fineness: float) -> list[Points]:

@@ -106,7 +106,7 @@ def paint(rng: Generator, scene: Scene, px_per_mm: float) -> Image:
     paper = cv2.merge([cv2.convertScaleAbs(fibres, alpha=share, beta=242 * share) for share in tint])
     if "crumpled" in scene.tags:
         facets = sum(np.abs(field(rng, shape, cell * px_per_mm)) * cell**0.5 for cell in (9, 22, 50))
-        relief = cv2.Sobel(np.float32(facets), -1, 1, 0) * px_per_mm * rng.uniform(0.3, 2)
+        relief = cv2.Sobel(np.asarray(facets, np.float32), -1, 1, 0) * px_per_mm * rng.uniform(0.3, 2)
         paper = cv2.multiply(paper, cv2.merge([cv2.convertScaleAbs(relief, beta=190)] * 3), scale=1 / 200)
     if "real-paper" in scene.tags:
         paper = cv2.multiply(paper, real_sheet(rng, shape)[0], scale=1 / 200)

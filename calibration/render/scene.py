@@ -123,6 +123,6 @@ def true_margin(mark: BaseGeometry, shape: TrueShape, rules: str) -> float:
         region = shape.inside
     if region.is_empty:
         return -float(mark.distance(shape.outline)) - 1
-    depths = shapely.distance(shapely.points(points), region.boundary)
-    depths = np.where(shapely.contains_xy(region, points[:, 0], points[:, 1]), depths, -depths)
+    gaps = np.asarray(shapely.distance(shapely.points(points), region.boundary))
+    depths = np.where(shapely.contains_xy(region, points[:, 0], points[:, 1]), gaps, -gaps)
     return float(depths.min() if rules == "foldshot" else depths.max())

@@ -174,7 +174,7 @@ def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> 
     }
     board = counts.board
     # Where much ink is doubtful, more was probably missed outright.
-    inks = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
+    inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
     doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
     one_hit_short = counts.outcome.state == "in-progress" and min(counts.left.values()) == 1
     return {

@@ -2,6 +2,7 @@
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Points
 from referee.game.paper import LETTER_MM
@@ -17,7 +18,7 @@ LEAST_SHARE = 0.8  # of each side's length
 SLACK_MM = 3.0  # a printer shifts one of our frames this far, and its code stands 4 mm off
 
 
-def room_for_play(framing: Framing, board: OwnBoard) -> shapely.Geometry:
+def room_for_play(framing: Framing, board: OwnBoard) -> BaseGeometry:
     """What is within the frame of one of our boards, before the sheet is bent at its fold.
 
     A tented sheet's edges bow away from the lines between its corners, and the frame bows with them.

@@ -13,7 +13,7 @@ from referee.evidence import Features
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.vision.ink.leftovers import Leftovers, find_leftovers, usual_line_mm
+from referee.vision.ink.leftovers import Leftovers, find_leftovers
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.layout import Layout, find_layout
@@ -37,7 +37,6 @@ from referee.vision.tracing import point, ring
 
 WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
-NEAREST = 3.3  # times nearer than the first guess; wider ink is no line
 STRAY_RADIUS_MM = 1.0
 
 
@@ -62,8 +61,9 @@ def read(
 
     Raises `UsageError` for hints that do not fit the photo.
     """
-    framing, segmentation, leftovers, drawings = _segment(photo, frame_photo(photo, hints))
-    evidence, blots = evidence or Evidence(), find_blots(segmentation, leftovers)
+    ink = _segment(photo, frame_photo(photo, hints))
+    framing, segmentation, drawings = ink.framing, ink.segmentation, ink.drawings
+    evidence, blots = evidence or Evidence(), find_blots(segmentation, ink.leftovers)
     evidence.segmentation, evidence.links = segmentation, drawings.links
     if framing.own_board:  # the names, the code and the lettering lie round its frame
         room = room_for_play(framing, framing.own_board)
@@ -82,21 +82,38 @@ def read(
     return reading
 
 
-def _segment(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Leftovers, Drawings]:
-    """With no edges to give the scale, the sheet is segmented again if its lines show that the guess was far out."""
+@dataclass(frozen=True, eq=False)
+class _Ink:
+    """The ink of a sheet, seen at one scale."""
 
-    def segment(framing: Framing) -> tuple[Framing, Segmentation, Leftovers, Drawings]:
+    framing: Framing
+    segmentation: Segmentation
+    leftovers: Leftovers
+    drawings: Drawings
+
+    @classmethod
+    def of(cls, photo: Photo, framing: Framing) -> "_Ink":
         segmentation = segment_sheet(photo, framing)
         leftovers = find_leftovers(segmentation)
-        return framing, segmentation, leftovers, find_drawings(segmentation, leftovers)
+        return cls(framing, segmentation, leftovers, find_drawings(segmentation, leftovers))
 
-    first = segment(framing)
+    @property
+    def sure(self) -> list[Figure]:
+        return [figure for figure in self.drawings.figures if figure.belief > SURE]
+
+
+def _segment(photo: Photo, framing: Framing) -> _Ink:
+    """With no edges to give the scale, lines that seem wide or are not closed mean a nearer camera."""
+    ink = _Ink.of(photo, framing)
     if framing.corners_px is not None:
-        return first
-    widths = [figure.line_mm for figure in first[3].figures if figure.belief > SURE] or [usual_line_mm(first[1])]
-    if (width := min(float(np.median(widths)), NEAREST * MARKER_MM)) > WIDEST_LINE_MM:
-        return segment(frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width / MARKER_MM))
-    return first
+        return ink
+    width_mm = float(np.median([figure.line_mm for figure in ink.sure] or [2 * MARKER_MM]))
+    if width_mm <= WIDEST_LINE_MM:
+        return ink
+    nearer = _Ink.of(
+        photo, frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width_mm / MARKER_MM)
+    )
+    return nearer if len(plain_figures(nearer.drawings)) >= len(plain_figures(ink.drawings)) or ink.sure else ink
 
 
 def _bare(framing: Framing) -> Reading:

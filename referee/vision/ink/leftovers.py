@@ -38,13 +38,6 @@ def inked(segmentation: Segmentation) -> Image:
     return np.asarray(segmentation.darkness > max(INKED * PAPER, NOISE_LEVELS * grain))
 
 
-def usual_line_mm(segmentation: Segmentation) -> float:
-    """The mean width of all the ink's lines: twice their area over their perimeter."""
-    mask = inked(segmentation).view(np.uint8)
-    rim = cv2.countNonZero(mask - cv2.erode(mask, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))))
-    return 2 * cv2.countNonZero(mask) / (1.1 * rim + 1) / segmentation.px_per_mm
-
-
 def specks_mm(segmentation: Segmentation) -> Points:
     """The centres of all small pieces of ink, printed ones too."""
     _, _, stats, centres = cv2.connectedComponentsWithStats(inked(segmentation).view(np.uint8))
@@ -56,8 +49,8 @@ def find_leftovers(segmentation: Segmentation) -> Leftovers:
     """What is left of the ink once the outlines, the fold, print and fingers are taken away."""
     coarse = cv2.max(cv2.max(segmentation.printed, segmentation.fold), segmentation.covered)
     closing = cv2.dilate((segmentation.inside > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)) > 0
-    drawn = (closing & (segmentation.line > 0.3)) | (segmentation.strokes > 0.4)
-    drawn = cv2.dilate(drawn.view(np.uint8), np.ones((3, 3), np.uint8))
+    lines = (closing & (segmentation.line > 0.3)) | (segmentation.strokes > 0.4)
+    drawn = cv2.dilate(lines.view(np.uint8), np.ones((3, 3), np.uint8))
     mask = inked(segmentation) & (drawn == 0) & (cv2.resize(coarse, drawn.shape[::-1]) < 0.6)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     boxes, (rows, columns) = stats[1:, :4], np.divmod(np.flatnonzero(mask), mask.shape[1])

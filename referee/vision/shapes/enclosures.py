@@ -1,4 +1,7 @@
-"""Large spaces that plain ink shuts in. The network sees 10 cm at once, so it takes long straight sides for folds."""
+"""Spaces that plain ink shuts in, for the outlines that the network doubts.
+
+It sees 10 cm at once, so it takes long straight sides for folds. And it takes a small ring for an annotation.
+"""
 
 from collections.abc import Iterator
 
@@ -6,36 +9,70 @@ import cv2
 import numpy as np
 import shapely
 
+from referee.arrays import Array, Image
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import parts, shifted, trace
 
 BOLD = 0.35  # the share of the light that a pen line takes, and printed ruling seldom does
 LEAST_SOLIDITY = 0.85  # of its convex hull, unlike the space between shapes
-GAP_PX = 3  # gaps of twice this are closed
+GAP_PX = 3  # in a large outline, gaps of twice this are closed
+RING_MM2 = (7, 200)
+WORD_GAP_MM = 3.0  # a letter has its neighbours this near
 MEDIUM_MM2, LARGE_MM2 = 300, 2000
 MOST_SHARE = 0.25  # of the paper in view; more is a frame or half of one
 MOST_SPACES = 150
-BELIEF = 0.9
+# A lone ring may still be a nought or a dot, so it is believed less than a box.
+RING_BELIEF, BOX_BELIEF = 0.7, 0.9
+
+Window = tuple[slice, slice]
 
 
-def large_enclosures(segmentation: Segmentation) -> Iterator[tuple[shapely.Polygon, float]]:
-    """The bare paper within each large convex outline that the network doubts, and the belief in it."""
-    bare, px_per_mm2 = (segmentation.darkness < BOLD * PAPER).view(np.uint8), segmentation.px_per_mm**2
-    sealed = cv2.erode(bare, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * GAP_PX + 1,) * 2))
-    contours, _ = cv2.findContours(sealed, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+def _spaces(
+    segmentation: Segmentation, bare: Image, span_mm2: tuple[float, float], rim_px: int
+) -> Iterator[tuple[Window, Array]]:
+    """A window round each convex space of a size in this span, and the space's mask in it."""
+    contours, _ = cv2.findContours(bare, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     # The contour of a space runs one way round, and that of an island of ink the other.
-    areas = np.array([-cv2.contourArea(contour, oriented=True) for contour in contours]) / px_per_mm2
-    for index in np.flatnonzero((areas > MEDIUM_MM2) & (areas < MOST_SHARE * segmentation.shown.area))[:MOST_SPACES]:
-        contour = contours[index]
-        if areas[index] * px_per_mm2 < LEAST_SOLIDITY * cv2.contourArea(cv2.convexHull(contour)):
+    areas = np.array([-cv2.contourArea(contour, oriented=True) for contour in contours])
+    least, most = np.multiply(span_mm2, segmentation.px_per_mm**2)
+    for index in np.flatnonzero((areas > least) & (areas < most))[:MOST_SPACES]:
+        if areas[index] > LEAST_SOLIDITY * cv2.contourArea(cv2.convexHull(contour := contours[index])):
+            (left, top), (right, bottom) = np.maximum(contour.min(0)[0] - rim_px, 0), contour.max(0)[0] + rim_px + 1
+            window = np.s_[top:bottom, left:right]
+            yield window, cv2.fillPoly(np.zeros_like(bare[window]), [contour - (left, top)], 1) > 0
+
+
+def _region(segmentation: Segmentation, window: Window, space: Array) -> shapely.Polygon:
+    return trace(space.astype(np.float32), shifted(segmentation.to_mm, window[1].start, window[0].start))[0]
+
+
+def _lone_rings(segmentation: Segmentation, bare: Image) -> Iterator[shapely.Polygon]:
+    """Small rings that hold no blot, and have no ink beside them."""
+    for window, space in _spaces(segmentation, bare, RING_MM2, round(7 * segmentation.px_per_mm)):
+        if segmentation.inside[window][space].mean() > 0.9:
             continue
-        (left, top), (right, bottom) = np.maximum(contour[:, 0].min(0) - 1, 0), contour[:, 0].max(0) + 2
-        inside = segmentation.inside[top:bottom, left:right]
-        space = cv2.fillPoly(np.zeros_like(inside), [contour - (left, top)], 1.0)
-        believed = (inside[space > 0] > 0.3).mean()
-        if believed < 0.9 and (believed > 0.1 or areas[index] > LARGE_MM2):
-            core = trace(space, shifted(segmentation.to_mm, left, top))[0]
-            region = parts(core.buffer(GAP_PX / segmentation.px_per_mm, join_style="mitre"))[0]
-            if segmentation.shown.buffer(-2).contains(region):
-                yield region, BELIEF
+        away_mm = cv2.distanceTransform((~space).view(np.uint8), cv2.DIST_L2, 3) / segmentation.px_per_mm
+        ink, core = bare[window] == 0, cv2.erode(space.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+        line_mm = 2 * float(np.median(away_mm[ink & (away_mm > 0) & (away_mm < 3)]))
+        beside = ink & (away_mm > line_mm + 0.7) & (away_mm < line_mm + WORD_GAP_MM) & (segmentation.line[window] < 0.5)
+        held = core & (segmentation.peaks[window] > 0.3) & (segmentation.darkness[window] > 15)
+        if beside.sum() < segmentation.px_per_mm**2 and not held.any():
+            yield _region(segmentation, window, space)
+
+
+def _boxes(segmentation: Segmentation, bare: Image) -> Iterator[shapely.Polygon]:
+    sealed = cv2.erode(bare, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * GAP_PX + 1,) * 2))
+    for window, space in _spaces(segmentation, sealed, (MEDIUM_MM2, MOST_SHARE * segmentation.shown.area), 1):
+        believed = (segmentation.inside[window][space] > 0.3).mean()
+        if believed < 0.9 and (believed > 0.1 or space.sum() > LARGE_MM2 * segmentation.px_per_mm**2):
+            core = _region(segmentation, window, space)
+            yield from parts(core.buffer(GAP_PX / segmentation.px_per_mm, join_style="mitre"))[:1]
+
+
+def find_enclosures(segmentation: Segmentation) -> list[tuple[shapely.Polygon, float]]:
+    """The bare paper within each such line, and the belief in it."""
+    bare, inner = (segmentation.darkness < BOLD * PAPER).view(np.uint8), segmentation.shown.buffer(-2)
+    rings = [(ring, RING_BELIEF) for ring in _lone_rings(segmentation, bare)]
+    boxes = [(box, BOX_BELIEF) for box in _boxes(segmentation, bare)]
+    return [(space, belief) for space, belief in rings + boxes if inner.contains(space)]

@@ -20,9 +20,7 @@ from referee.vision.tracing import parts, point, ring, shifted, trace
 MOSTLY_LINES = 0.8  # its thin lines are so long, beside its outlines
 JOINED_ODDS, APART_ODDS = 3.5, -4.0  # a link between these is left to the rule that both halves hold as many shapes
 WIDTHS_MM = (4.5, 90)  # of a figure by the rules, with room to spare
-WORD_GAP_MM = 2.5
-LONE_RING = 0.6  # the belief in an empty ring that stands alone, whatever the network takes it for
-LIKELY = 0.3  # with no game to weigh it by, a figure needs this belief
+LIKELY = 0.35  # with no game to weigh it by, a figure needs this belief
 MOST_LEFTOVERS = 24
 HAIR_MM = 0.04  # half the width that a thin line has in an outline
 
@@ -68,7 +66,7 @@ class Figure:
 
     @cached_property
     def centre_mm(self) -> Points:
-        return shapely.get_coordinates(self.extent.convex_hull.centroid)[0]
+        return np.array(self.extent.convex_hull.centroid.coords[0])
 
     @cached_property
     def width_mm(self) -> float:
@@ -162,16 +160,15 @@ def _leftover_pieces(segmentation: Segmentation, leftovers: Leftovers, row: int,
     bodies = trace(cv2.blur(sealed, (2, 2), anchor=(0, 0)), shifted(to_mm, 0.5, 0.5), 0.4)[:1]
     spaces = [part for body in bodies for part in parts(body.buffer(-max(seen_mm / 2, 0.9))) if part.area > 5]
     if spaces and sum(space.area for space in spaces) > 0.3 * bodies[0].convex_hull.area:
-        # A letter has neighbours, and a ring round a mark holds something.
-        reaches = (leftovers.widths_mm + leftovers.widths_mm[row]) / 2 + WORD_GAP_MM
-        near = np.abs(leftovers.centres_mm - leftovers.centres_mm[row]).max(1) < reaches
-        alone = (near & (leftovers.widths_mm > 1) & (leftovers.darkness > 0.6 * leftovers.darkness[row])).sum() <= 1
-        empty = not segmentation.peaks[top : top + height, left : left + width].max() > 0.5
-        return [Piece(space, line_mm, max(belief, LONE_RING * (alone and empty))) for space in spaces]
-    if belief < SURE / 2 or leftovers.widths_mm[row] < 2 * WIDTHS_MM[0]:
+        return [Piece(space, line_mm, belief) for space in spaces]
+    if (
+        belief < SURE / 2
+        or leftovers.widths_mm[row] < 2 * WIDTHS_MM[0]
+        or min(width, height) < WIDTHS_MM[0] * segmentation.px_per_mm
+    ):
         return []
     lines = centre_lines(mask.astype(np.float32), mask, to_mm)
-    return [Piece(lines, line_mm, belief / 2)] if lines.length else []
+    return [Piece(lines, line_mm, belief / 3)] if lines.length else []
 
 
 def _from_leftovers(segmentation: Segmentation, leftovers: Leftovers, found: list[Figure]) -> Iterator[Figure]:
@@ -188,7 +185,9 @@ def find_drawings(segmentation: Segmentation, leftovers: Leftovers) -> Drawings:
     """Join pieces into figures, likeliest link first, as Kruskal's algorithm builds a spanning forest."""
     pieces = find_pieces(segmentation)
     groups, links = np.arange(len(pieces)), find_links(segmentation, pieces)
-    ranked = sorted(((link.odds, *map(pieces.index, link.pieces)) for link in links), reverse=True)
+    ranked = sorted(
+        ((link.odds, pieces.index(link.pieces[0]), pieces.index(link.pieces[1])) for link in links), reverse=True
+    )
     for odds, first, second in ranked:
         if odds > JOINED_ODDS:
             groups[groups == groups[second]] = groups[first]
@@ -206,9 +205,11 @@ def find_drawings(segmentation: Segmentation, leftovers: Leftovers) -> Drawings:
 
 
 def plain_figures(drawings: Drawings) -> list[Figure]:
-    """The figures as they look, with no help from a game: each with its likely parts, and none small or faint."""
+    """The figures with no help from a game: each with its parts, and none small, faint or within another."""
     figures = dict(enumerate(drawings.figures))
     for part, (host, odds) in sorted(drawings.hosts.items(), reverse=True):
         if odds > 0:
             figures[host] = figures[host].joined([figures.pop(part)])
-    return [figure for figure in figures.values() if figure.width_mm > WIDTHS_MM[0] and figure.belief > LIKELY]
+    likely = [figure for figure in figures.values() if figure.width_mm > WIDTHS_MM[0] and figure.belief > LIKELY]
+    likely = [figure for figure in likely if figure.inside.area or figure.belief > SURE]
+    return [f for f in likely if not any(f is not other and other.inside.contains(f.extent) for other in likely)]

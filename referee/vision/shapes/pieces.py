@@ -12,7 +12,7 @@ from referee.arrays import Array, Image
 from referee.sheetmap import project
 from referee.vision.ink.density import density, hue
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.shapes.enclosures import large_enclosures
+from referee.vision.shapes.enclosures import find_enclosures
 from referee.vision.tracing import parts, shifted, trace
 
 SMALLEST_MM2 = 2.5  # bare paper in the head of a small stick man
@@ -95,7 +95,7 @@ def centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
     """The skeleton of a mask (Zhang and Suen, 1984), moved onto the ridge of `weights` to a fraction of a pixel."""
     from skimage.morphology import skeletonize  # a third of a second, which a sheet of plain outlines is spared
 
-    skeleton = np.pad(skeletonize(mask), 1)
+    skeleton = np.pad(skeletonize(mask), 1)  # type: ignore[no-untyped-call]
     grid = np.indices(mask.shape, np.float32)[::-1].transpose(1, 2, 0)
     pull = (
         cv2.GaussianBlur(grid * weights[..., None], (3, 3), 0)
@@ -109,7 +109,7 @@ def centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
             joined &= ~skeleton[rows + down, columns] & ~skeleton[rows, columns + across]
         row, column = rows[joined] - 1, columns[joined] - 1
         segments.append(np.stack([pull[row, column], pull[row + down, column + across]], 1))
-    lines = shapely.multilinestrings(shapely.linestrings(project(to_mm, np.concatenate(segments))))
+    lines = shapely.MultiLineString(list(project(to_mm, np.concatenate(segments))))
     return shapely.simplify(shapely.line_merge(lines), 0.2)
 
 
@@ -143,7 +143,7 @@ def find_pieces(segmentation: Segmentation) -> list[Piece]:
     """Every enclosed space and thin line of a figure."""
     spaces = _spaces(segmentation)
     line_mm = float(np.median([space.line_mm for space in spaces if space.belief > SURE] or [USUAL_LINE_MM]))
-    for region, belief in large_enclosures(segmentation):
+    for region, belief in find_enclosures(segmentation):
         within = [space for space in spaces if space.geometry.intersects(region)]
         sure = [space.geometry for space in within if space.belief > SURE]
         # A box that is drawn round other shapes is none itself.

@@ -138,9 +138,11 @@ def select_shapes(
     for part in sorted(hosts, reverse=True):
         if not listed[part]:
             figures[hosts[part]] = figures[hosts[part]].joined([figures[part]])
-    order = sorted(np.flatnonzero(listed), key=lambda i: (not unaided[i], *drawings.figures[i].centre_mm[::-1]))
+    order = sorted(
+        np.flatnonzero(listed).tolist(), key=lambda i: (not unaided[i], *drawings.figures[i].centre_mm[::-1])
+    )
     ids = {i: f"{player}{n}" for player in PLAYERS for n, i in enumerate((i for i in order if owners[i] == player), 1)}
-    maybes = {i: f"maybe{owners[i]}{i + 1}" for i in np.flatnonzero(~listed & (chances > MAYBE))}
+    maybes = {i: f"maybe{owners[i]}{i + 1}" for i in np.flatnonzero(~listed & (chances > MAYBE)).tolist()}
 
     def shape(index: int, shape_id: str) -> Shape:
         whole = figures[index].as_shape(owners[index], shape_id)

@@ -9,7 +9,7 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.sheetmap import project
-from referee.vision.ink.density import density
+from referee.vision.ink.density import PAPER, density
 from referee.vision.ink.leftovers import Leftovers, specks_mm
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 
@@ -21,11 +21,12 @@ MOST_LEFTOVERS = 120
 WIDTHS_MM = (0.7, 9.0)  # of a dot by the rules, with a little for blur
 LEFTOVER_BELIEF = 0.35  # in ink that nothing explains: enough to be paired, and too little to lead the pairing
 DIAGONAL = 1.15  # ink reaches a little further than the longer side of its box
+LOBE_BELIEF, LEAST_LOBE_PX = 0.45, 1.6  # a shallower spot is a knot in a line
 SPANNED = 0.7  # of a leftover's width: peaks that span less do not account for it
 BOLD = 0.4  # the share of the light that a dot takes
 LEAST_PATTERN = 60  # blots and specks; fewer are no printed pattern
 ROW_MM = 0.5  # a printed row is so regular, and no hand is
-SAME_PEAK = 0.45  # of a blot's width: a lower peak so near is a shoulder of the same blot
+SAME_PEAK = 0.35  # of a blot's width: a lower peak so near is a shoulder of the same blot
 _AROUND = np.exp(2j * np.pi * np.arange(32) / 32).view(float).reshape(-1, 2)
 
 
@@ -92,11 +93,27 @@ def _in_rows(centres_mm: Points, others_mm: Points) -> Array:
     nearest = np.argpartition(np.where(apart > 5 * ROW_MM, apart, np.inf), 4)[:, :4]
     steps = others_mm[nearest] - centres_mm[:, None]
     expected = centres_mm[:, None, None] + np.array([-2, -1, 2, 3])[:, None] * steps[:, :, None]
-    met, _ = shapely.STRtree(shapely.points(others_mm)).query(
+    met, _ = shapely.STRtree(np.asarray(shapely.points(others_mm))).query(
         shapely.points(expected.reshape(-1, 2)), "dwithin", ROW_MM
     )
     found = np.isin(np.arange(expected.size // 2), met).reshape(expected.shape[:-1])
     return np.asarray((found[..., 1:] & found[..., :-1]).any((1, 2)))
+
+
+def _lobes(segmentation: Segmentation, dots_mm: Points, widths_mm: Array, blots_mm: Points) -> tuple[Points, Array]:
+    """The centres and widths of solid spots that run into a dot and have no peak: maxima of the distance transform."""
+    darkness = segmentation.darkness
+    solid = (darkness > 0.6 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > BOLD * PAPER)
+    depths = cv2.GaussianBlur(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), (3, 3), 0.6)
+    tops = (depths > LEAST_LOBE_PX) & (depths >= cv2.dilate(depths, np.ones((3, 3), np.uint8)))
+    rows, columns = np.divmod(np.flatnonzero(tops & (segmentation.line < 0.3))[:MOST_BLOTS], tops.shape[1])
+    centres = project(segmentation.to_mm, np.c_[columns, rows])
+    widths = 2 * depths[rows, columns] / segmentation.px_per_mm
+    beside = (np.linalg.norm(centres[:, None] - dots_mm, axis=2) < 1.6 * widths_mm) & (
+        widths[:, None] > 0.4 * widths_mm
+    )
+    known = (np.linalg.norm(centres[:, None] - blots_mm, axis=2) < 0.35 * widths[:, None]).any(1)
+    return centres[beside.any(1) & ~known], widths[beside.any(1) & ~known]
 
 
 def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
@@ -121,6 +138,13 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     plain = (1 - leftovers.ghost[rows]) * np.minimum(leftovers.darkness[rows] / BOLD, 1)
     beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * plain, FAINTEST)]
     dot_chances = np.r_[dot_chances, np.clip(1.2 * leftovers.darkness[rows], 0.1, 0.9)]
+    dots = beliefs * dot_chances > 0.5
+    lobes, lobe_widths = _lobes(segmentation, centres[dots], widths[dots], centres[beliefs > LEFTOVER_BELIEF])
+    centres, widths = np.r_[centres, lobes], np.r_[widths, lobe_widths]
+    beliefs, dot_chances = (
+        np.r_[beliefs, np.full(len(lobes), LOBE_BELIEF)],
+        np.r_[dot_chances, np.full(len(lobes), 0.9)],
+    )
 
     radii = widths[:, None, None] / 2
     within = centres[:, None] + radii * np.concatenate([share * _AROUND[::4] for share in (0.15, 0.4, 0.7)])

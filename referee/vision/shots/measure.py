@@ -62,7 +62,7 @@ def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple
             continue
         window = middles[row].buffer(radius, quad_segs=4)
         pieces = [piece & window for piece in trace(prediction.inside, prediction.patch.to_mm)]
-        for index in (index for index in near if shapes[index].inside_mm):
+        for index in (index for index in near.tolist() if shapes[index].inside_mm):
             own = [
                 piece
                 for piece in pieces

@@ -53,7 +53,7 @@ def _distinct(
         if not ((apart[:, side] < 1) & (sides == side)).any():
             kept.append((candidate, np.clip(2 - apart, 0, 1).max(0, initial=0)[[side, 1 - side]]))
             centres, sides = np.r_[centres, own[None]], np.r_[sides, side]
-            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * max(candidate.width_mm, candidate.dot.width_mm))]]]
+            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * (candidate.dot.width_mm or candidate.width_mm))]]]
     return kept
 
 
