@@ -26,9 +26,9 @@ def _conditions(seed: int) -> frozenset[str]:
     real = materials.VARIABLE in os.environ
     strangers = [tag for tag in STRANGERS if real or "real" not in tag]
     kind, stranger = seed % 10, strangers[seed // 10 % len(strangers)]
-    if kind < 2:
-        return mix(seed, trouble=kind) - {"12mp"}
-    return (mix(seed, trouble=0.4) - {"printed"} | {stranger} if kind == 2 else folk_mix(seed, real=real)) - {"12mp"}
+    tags = mix(seed, trouble=kind) if kind < 2 else folk_mix(seed, real=real)
+    tags = mix(seed, trouble=0.4) - {"printed"} | {stranger} if kind == 2 else tags
+    return tags - {"12mp"} | ({"nearly-over"} if seed % 7 == 0 else set())
 
 
 def _trial(job: tuple[int, Path, Weights]) -> MarkedGame:

@@ -69,8 +69,8 @@ FOLK = (
 REAL = {"real-dots": 0.2, "real-writing": 0.25, "real-paper": 0.25, "real-print": 0.06}
 # The networks never meet these, but the weights of evidence do, and so learn how far to trust them on strange ink.
 UNFAMILIAR = ("glyph-dots",)
-# Only training asks for these.
-DRILLS = ("heaped", "wide-x-dots")
+# No mix has these. Training asks for the first two, and the fit for games that stop one hit short of a win.
+DRILLS = ("heaped", "wide-x-dots", "nearly-over")
 # Neither the networks nor the weights of evidence ever meet these, so they show how a stranger's habits fare.
 STRANGERS = ("hash-dots", "other-real-dots", "rockets", "boxed-marks", "isometric")
 KNOWN = frozenset(

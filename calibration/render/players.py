@@ -87,6 +87,8 @@ def play(rng: Generator, scene: Scene, most_shots: int, *, grazing: float = 0.2,
         over = not (scene.standing(0) and scene.standing(1))
         if over and to_the_end and (scene.rules == "fold-to-fire" or side == first):
             return
+        if "nearly-over" in scene.tags and turn and min(len(scene.standing(0)), len(scene.standing(1))) == 1:
+            return
         for _ in range(TRIES):
             radius = radii_mm[side] * rng.uniform(0.75, 1.25)
             spot, void = aim(rng, scene, side, aim_mm, grazing)

@@ -9,7 +9,8 @@ from referee.arrays import Array
 
 NEAR_MM = {True: 1.0, False: 4.0}  # only margins that could be in doubt count, for marks seen and unseen
 NAMES = {True: "seen_spread", False: "unseen_spread"}
-LEAST_UNSEEN_MM = 0.25  # rendered paper slips less from fold to fold than real paper is likely to
+# The fitted floor is raised to this: real ink is less like the networks' lessons, and real paper slips more at a fold.
+LEAST_FLOOR_MM = {True: 0.1, False: 0.25}
 
 
 def fit_spread(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
@@ -33,6 +34,6 @@ def fit_spreads(trials: list[Trial], in_use: dict[str, dict[str, float]]) -> dic
                     rows[seen].append((raw_mm, shot.error_mm))
     fitted = {seen: fit_spread(*np.array(rows[seen]).T) for seen in rows}
     return {
-        NAMES[seen]: {"floor_mm": floor if seen else max(floor, LEAST_UNSEEN_MM), "gain": gain}
+        NAMES[seen]: {"floor_mm": max(floor, LEAST_FLOOR_MM[seen]), "gain": gain}
         for seen, (floor, gain) in fitted.items()
     }

@@ -46,6 +46,8 @@ def _trial(job: tuple[int, Path]) -> Trial:
         tags = frozenset({("dot-grid", "dotted", "spiral")[seed % 3], ("no-shots", "unfinished")[seed % 2], "phone"})
     if seed % 13 == 0:
         tags = mix(seed, trouble=0.4) | {*UNFAMILIAR, *(("big-dots",) if seed % 2 else ())}
+    if seed % 7 == 0:  # or the fit would learn that a game one hit short of a win has been misread
+        rare.add("nearly-over")
     return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from referee.evidence import expit, log_odds, logit
-from referee.game.board import PLAYERS, Board, Doubt, Player, Shape
+from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot
 from referee.game.certainty import Options, Possibilities
 from referee.game.corrections import Corrections
 from referee.game.counts import Counts, Miscount, given_count, miscounts
@@ -176,11 +176,9 @@ def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> 
     # Where much ink is doubtful, more was probably missed outright.
     inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
     doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
-    one_hit_short = counts.outcome.state == "in-progress" and min(counts.left.values()) == 1
     return {
         "combined": float(logit(chance)),
         "doubtful_ink": doubtful,
         "doubtful_ink_and_no_winner": doubtful * (counts.outcome.state == "in-progress"),
-        "one_hit_short": float(one_hit_short),
         **{name: float(sign) for name, sign in signs.items()},
     }

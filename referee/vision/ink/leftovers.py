@@ -15,6 +15,7 @@ from referee.vision.ink.segmentation import Segmentation
 
 INKED = 0.16  # the share of the light that the palest ink worth explaining takes
 SPECK_MM, MOST_SPECKS = 2.6, 6000  # the dots of a printed grid, 4 mm apart on A4, are narrower and fewer
+SOLID_PX = 5  # no ruling is 2 mm thick, whatever the network takes such a spot for
 NOISE_LEVELS = 4.0  # on rough paper, ink is so much darker than the paper's usual grain
 
 
@@ -30,6 +31,13 @@ class Leftovers:
     annotation: Array  # the chance that it is one
     ghost: Array
     explained: Array  # the chance that it is an annotation, a ghost or a figure's
+
+    def spans_mm(self, points_px: Points, points_mm: Points) -> Array:
+        """The width of the component that lies under each point and is centred on it, or else 0."""
+        columns, rows = np.clip(np.round(points_px).astype(int), 0, np.array(self.labels.shape[::-1]) - 1).T
+        under = self.labels[rows, columns] - 1
+        widths, centres = np.r_[self.widths_mm, 0][under], np.r_[self.centres_mm, [[0, 0]]][under]
+        return np.asarray(widths * (np.linalg.norm(centres - points_mm, axis=1) < 0.15 * widths))
 
 
 def inked(segmentation: Segmentation) -> Image:
@@ -47,11 +55,14 @@ def specks_mm(segmentation: Segmentation) -> Points:
 
 def find_leftovers(segmentation: Segmentation) -> Leftovers:
     """What is left of the ink once the outlines, the fold, print and fingers are taken away."""
-    coarse = cv2.max(cv2.max(segmentation.printed, segmentation.fold), segmentation.covered)
+    ink, size = inked(segmentation), segmentation.line.shape[::-1]
+    solid = cv2.morphologyEx(ink.view(np.uint8), cv2.MORPH_OPEN, np.ones((SOLID_PX, SOLID_PX), np.uint8)) > 0
+    printed = (cv2.resize(segmentation.printed, size) > 0.6) & ~solid
+    others = cv2.resize(cv2.max(segmentation.fold, segmentation.covered), size) > 0.6
     closing = cv2.dilate((segmentation.inside > 0.5).view(np.uint8), np.ones((9, 9), np.uint8)) > 0
     lines = (closing & (segmentation.line > 0.3)) | (segmentation.strokes > 0.4)
     drawn = cv2.dilate(lines.view(np.uint8), np.ones((3, 3), np.uint8))
-    mask = inked(segmentation) & (drawn == 0) & (cv2.resize(coarse, drawn.shape[::-1]) < 0.6)
+    mask = ink & (drawn == 0) & ~printed & ~others
     count, labels, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
     boxes, (rows, columns) = stats[1:, :4], np.divmod(np.flatnonzero(mask), mask.shape[1])
 
@@ -60,14 +71,14 @@ def find_leftovers(segmentation: Segmentation) -> Leftovers:
 
     halves = rows // 2, columns // 2
     # The lines within a figure, such as a tank's wheels or its colouring, are the figure's.
-    others = (segmentation.annotation[halves], segmentation.ghost[halves], 0.5 * segmentation.inside[rows, columns])
+    causes = (segmentation.annotation[halves], segmentation.ghost[halves], 0.5 * segmentation.inside[rows, columns])
     return Leftovers(
         labels,
         boxes,
         project(segmentation.to_mm, boxes[:, :2] + (boxes[:, 2:] - 1) / 2),
         boxes[:, 2:].max(1) / segmentation.px_per_mm,
         mean(segmentation.darkness[rows, columns]) / PAPER,
-        mean(others[0]),
-        mean(others[1]),
-        mean(np.max(others, axis=0)),
+        mean(causes[0]),
+        mean(causes[1]),
+        mean(np.max(causes, axis=0)),
     )

@@ -17,10 +17,11 @@ from referee.vision.tracing import parts, shifted, trace
 BOLD = 0.35  # the share of the light that a pen line takes, and printed ruling seldom does
 LEAST_SOLIDITY = 0.85  # of its convex hull, unlike the space between shapes
 GAP_PX = 3  # in a large outline, gaps of twice this are closed
-RING_MM2 = (7, 200)
+RING_MM2 = (7, 300)
 WORD_GAP_MM = 3.0  # a letter has its neighbours this near
 MEDIUM_MM2, LARGE_MM2 = 300, 2000
 MOST_SHARE = 0.25  # of the paper in view; more is a frame or half of one
+MOUTH_MM = 14  # no gap that a pen leaves in an outline is so wide
 MOST_SPACES = 150
 # A lone ring may still be a nought or a dot, so it is believed less than a box.
 RING_BELIEF, BOX_BELIEF = 0.7, 0.9
@@ -48,7 +49,7 @@ def _region(segmentation: Segmentation, window: Window, space: Array) -> shapely
 
 
 def _lone_rings(segmentation: Segmentation, bare: Image) -> Iterator[shapely.Polygon]:
-    """Small rings that hold no blot, and have no ink beside them."""
+    """Small rings that the network half believes, and those that hold no blot and have no ink beside them."""
     for window, space in _spaces(segmentation, bare, RING_MM2, round(7 * segmentation.px_per_mm)):
         if segmentation.inside[window][space].mean() > 0.9:
             continue
@@ -57,7 +58,9 @@ def _lone_rings(segmentation: Segmentation, bare: Image) -> Iterator[shapely.Pol
         line_mm = 2 * float(np.median(away_mm[ink & (away_mm > 0) & (away_mm < 3)]))
         beside = ink & (away_mm > line_mm + 0.7) & (away_mm < line_mm + WORD_GAP_MM) & (segmentation.line[window] < 0.5)
         held = core & (segmentation.peaks[window] > 0.3) & (segmentation.darkness[window] > 15)
-        if beside.sum() < segmentation.px_per_mm**2 and not held.any():
+        believed = segmentation.inside[window] > 0.5
+        half_believed = believed[space].mean() > 0.15 and not (believed & (away_mm > 1) & (away_mm < 2.5)).any()
+        if half_believed or (beside.sum() < segmentation.px_per_mm**2 and not held.any()):
             yield _region(segmentation, window, space)
 
 
@@ -68,6 +71,18 @@ def _boxes(segmentation: Segmentation, bare: Image) -> Iterator[shapely.Polygon]
         if believed < 0.9 and (believed > 0.1 or space.sum() > LARGE_MM2 * segmentation.px_per_mm**2):
             core = _region(segmentation, window, space)
             yield from parts(core.buffer(GAP_PX / segmentation.px_per_mm, join_style="mitre"))[:1]
+
+
+def without_bays(segmentation: Segmentation, window: Window, space: Array) -> Array:
+    """A supposed inside, less any bay that opens wide onto bare paper, such as the hollow of a large crescent."""
+    bare = cv2.erode((segmentation.darkness[window] < BOLD * PAPER).view(np.uint8), np.ones((3, 3), np.uint8))
+    count, labels = cv2.connectedComponents(bare * space, connectivity=4)
+    mouths = np.bincount(labels[cv2.dilate(bare * ~space, np.ones((3, 3), np.uint8)) > 0], minlength=count)
+    shut = np.isin(labels, 1 + np.flatnonzero(mouths[1:] < MOUTH_MM * segmentation.px_per_mm))
+    bays = cv2.dilate(((labels > 0) & ~shut).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
+    if not bays.any() or shut.sum() < 0.25 * space.sum():
+        return space
+    return np.asarray(space & ~bays & (cv2.dilate(shut.view(np.uint8), np.ones((5, 5), np.uint8)) > 0))
 
 
 def find_enclosures(segmentation: Segmentation) -> list[tuple[shapely.Polygon, float]]:

@@ -12,7 +12,7 @@ from referee.arrays import Array, Image
 from referee.sheetmap import project
 from referee.vision.ink.density import density, hue
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.shapes.enclosures import find_enclosures
+from referee.vision.shapes.enclosures import MEDIUM_MM2, find_enclosures, without_bays
 from referee.vision.tracing import parts, shifted, trace
 
 SMALLEST_MM2 = 2.5  # bare paper in the head of a small stick man
@@ -71,7 +71,8 @@ def _spaces(segmentation: Segmentation) -> list[Piece]:
     middle = cv2.resize(segmentation.middle, inside.shape[::-1])
     spaces: list[Piece] = []
     for window, space in _components(inside > 0.5, SMALLEST_MM2 * segmentation.px_per_mm**2, 4):
-        own = space.view(np.uint8)
+        large = space.sum() > MEDIUM_MM2 * segmentation.px_per_mm**2
+        own = (without_bays(segmentation, window, space) if large else space).view(np.uint8)
         soft = inside[window] * cv2.dilate(own, np.ones((3, 3), np.uint8))
         regions = trace(soft, shifted(segmentation.to_mm, window[1].start, window[0].start))
         if not regions or any(other.belief > SURE and other.geometry.contains(regions[0]) for other in spaces):
@@ -81,7 +82,7 @@ def _spaces(segmentation: Segmentation) -> list[Piece]:
         line_mm = float(np.clip(2 * band.sum() / segmentation.px_per_mm**2 / region.length, 0.25, 4))
         around = shapely.get_coordinates(region.buffer(line_mm / 2, quad_segs=2).segmentize(0.7))
         lined = np.minimum(segmentation.sample(segmentation.line, around) / 0.8, 1).mean()
-        belief = lined * min(1, np.percentile(segmentation.inside[window][space], 60) / 0.8)
+        belief = lined * min(1, np.percentile(segmentation.inside[window][own > 0], 60) / 0.8)
         # A finger or a shaded corner is closed by the paper's edge; a shape that the picture cuts is mostly its own.
         at_edge = 1 - shapely.contains_xy(inner, around).mean()
         covered = (at_edge > 0) * segmentation.sample(segmentation.covered, around).mean()

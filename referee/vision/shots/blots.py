@@ -10,7 +10,7 @@ import shapely
 from referee.arrays import Array, Points
 from referee.sheetmap import project
 from referee.vision.ink.density import PAPER, density
-from referee.vision.ink.leftovers import Leftovers, specks_mm
+from referee.vision.ink.leftovers import SPECK_MM, Leftovers, specks_mm
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 
 FAINTEST = 0.05  # blots are collected generously, since pairing and the patch network weed them out
@@ -41,21 +41,16 @@ class Blots:
     widths_mm: Array
     attached: Array  # whether bold ink runs into it: a line, a letter or another dot
     explained: Array  # the chance that it is annotation, print or a ghost
+    spans_mm: Array  # the width of a piece of ink that is centred on it, or else 0
     in_a_row: Array  # whether it is one of four, evenly spaced in a line, as in a printed grid or a binding
 
     @classmethod
     def known(cls, pairs_mm: Points) -> Self:
         """Dots and their marks, (n, 2, 2), that are beyond doubt."""
         ones, roles = np.ones(2 * len(pairs_mm)), np.tile([0.99, 0.01], len(pairs_mm))
+        none = 0 * ones
         return cls(
-            pairs_mm.reshape(-1, 2),
-            0.99 * ones,
-            roles,
-            np.outer(ones, (1, 1, 1)),
-            2 * ones,
-            ones < 0,
-            0 * ones,
-            ones < 0,
+            pairs_mm.reshape(-1, 2), 0.99 * ones, roles, np.outer(ones, (1, 1, 1)), 2 * ones, none, none, none, none
         )
 
     def __len__(self) -> int:
@@ -124,7 +119,7 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     rows = np.flatnonzero((leftovers.widths_mm > WIDTHS_MM[0]) & (leftovers.widths_mm < WIDTHS_MM[1]))
     pattern = np.r_[centres, specks_mm(segmentation)]
     rows = rows[np.argsort(-leftovers.widths_mm[rows], kind="stable")][:MOST_BLOTS]
-    rows = rows[~_in_rows(leftovers.centres_mm[rows], pattern)]
+    rows = rows[~_in_rows(leftovers.centres_mm[rows], pattern) | (leftovers.widths_mm[rows] > SPECK_MM)]
     rows = rows[np.argsort(leftovers.explained[rows], kind="stable")][: len(beliefs) + MOST_LEFTOVERS]
     own = np.abs(leftovers.centres_mm[rows, None] - centres).max(2) < leftovers.widths_mm[rows, None] / 2 + 0.4
     spanned = (own * (beliefs > LEFTOVER_BELIEF) * widths).sum(1)
@@ -155,4 +150,6 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     others = (segmentation.annotation, segmentation.printed, segmentation.ghost)
     explained = np.max([segmentation.sample(each, centres) for each in others], axis=0)
     attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
-    return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, _in_rows(centres, pattern))
+    spans = leftovers.spans_mm(project(np.linalg.inv(segmentation.to_mm), centres), centres)
+    spans = DIAGONAL * spans * (spans < WIDTHS_MM[1])
+    return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, spans, _in_rows(centres, pattern))

@@ -11,7 +11,16 @@ from referee.evidence import Features, expit
 from referee.game.board import PLAYERS, Blot, Player, Shot
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.mirror import Mirror
-from referee.vision.shots.patches import MARK_SHARE, PLAIN_MARK, SWAPPED, Patch, PatchReader, Prediction, glance
+from referee.vision.shots.patches import (
+    FITS_MM,
+    MARK_SHARE,
+    PLAIN_MARK,
+    SWAPPED,
+    Patch,
+    PatchReader,
+    Prediction,
+    glance,
+)
 from referee.vision.shots.spread import seen_spread_mm, unseen_spread_mm
 from referee.vision.tracing import point, ring
 
@@ -134,7 +143,9 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
         )
     )
     every = np.arange(len(ends))
-    widths = widths[every, (beliefs * (0.5 + dot_chances)).argmax(1)]
+    # Ink that is as wide at both ends is all one blot, however narrow the network takes it to be.
+    spans = np.r_[blots.spans_mm, 0][rows].min(1)
+    widths = np.maximum(widths[every, (beliefs * (0.5 + dot_chances)).argmax(1)], spans * (spans > FITS_MM))
     patches = [
         (reader.cut(on_a, mirror.fold, width), reader.cut(on_b, mirror.fold, width))
         for (on_a, on_b), width in zip(ends, widths, strict=True)

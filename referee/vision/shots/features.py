@@ -40,15 +40,21 @@ def _paleness(dot: Array, mark: Array) -> float:
     return float(np.log((dot.sum() + 0.05) / (mark.sum() + 0.05)))
 
 
-def shooter_features(candidate: ShotCandidate) -> dict[str, Array | float]:
-    """Each is positive for A and negative for B."""
+def shooter_features(candidate: ShotCandidate, pen: float) -> Features:
+    """Each is positive for A and negative for B. `pen` is what the colour of its ink says."""
     on_a, on_b = candidate.places
     by_a, by_b = (Vote.DOT_AND_MARK, Vote.DOT_ONLY), (Vote.MARK_AND_DOT, Vote.ONLY_DOT)
     in_view = on_a.prediction.patch.in_view and on_b.prediction.patch.in_view
-    return {
+    looks = {
         "patch_vote": _bounded((_either(candidate.votes, *by_a) - _either(candidate.votes, *by_b)) / 2),
         "sheet_vote": on_a.belief * _bounded(logit(on_a.dot_chance)) - on_b.belief * _bounded(logit(on_b.dot_chance)),
         "bolder": _within(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1) * in_view,
+    }
+    # Where a mark was inked over, both look like dots, and little but the pen can tell.
+    alike = min(min(place.belief * place.dot_chance for place in candidate.places) / 0.3, 1)
+    return {name: value * (1 - 0.8 * alike) for name, value in looks.items()} | {
+        "pen": pen,
+        "pen_if_alike": pen * alike,
     }
 
 
@@ -135,7 +141,7 @@ def shot_features(
         "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * habits.strange,
         "twin_goes_on": twin.surroundings * seen,
         "its_line_printed_too": max(twin.surroundings - 0.4, 0) / 0.6 * dot.attached,
-        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2,
+        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - twin.paler(paleness)),
         "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - twin.paler(paleness)),
         "mark_in_other_ink": other_pen * seen * (not candidate.turned),
         "no_mark": unseen,
@@ -148,7 +154,7 @@ def shot_features(
         "mark_explained": mark.explained,
         "on_the_fold": abs(fold.offset_mm(point(centre))) < ON_FOLD_MM + candidate.width_mm / 4,
         "at_the_rim": np.exp(-rim_mm / 2),
-        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(paleness, 0, 1)),
+        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1)),
         "dot_is_shared": shared[0] * (not candidate.turned),
         "mark_is_shared": shared[1] * (not candidate.turned),
         "both_are_shared": shared.min() * (not candidate.turned),

@@ -13,7 +13,7 @@ from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import SIDE_PX, PatchReader, Prediction
 from referee.vision.tracing import parts, ring, trace
 
-CLOSE_MM = 0.6  # a mark's edge or centre this near to an outline may be a close call under one rule set or another
+CLOSE_MM = 0.5  # a mark's edge or centre this near to an outline may be a close call under one rule set or another
 ROUGH_MM = 3.0  # the same for a mark that was traced without the network, or off the middle of its patch
 OFF_CENTRE_MM = 0.5  # the patch network is surest of a blot in the middle of its patch
 TRUSTED_SHARE = 0.9  # of a patch's width; its rim lacks context
@@ -33,7 +33,7 @@ def measure_close_calls(reader: PatchReader, candidates: list[ShotCandidate], fo
     """Centre the patch network on each mark that may be a close call, and average over turns of the patch."""
     close = [candidate for candidate in candidates if _is_close(candidate, reader.lines)]
     predictions = reader.predict(
-        [(reader.cut(s.mark.centre_mm, fold, s.width_mm), s.dot.patch) for s in close], turns=2
+        [(reader.cut(s.mark.centre_mm, fold, s.width_mm), s.dot.patch) for s in close], turns=4
     )
     better = {
         candidate: candidate.with_mark(prediction)

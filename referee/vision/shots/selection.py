@@ -24,11 +24,10 @@ MAYBE = 0.01  # a candidate that is less likely than this is forgotten
 
 def _with_shooters(candidates: list[ShotCandidate], shape_inks: Array) -> list[ShotCandidate]:
     """Settle who fired, first by looks alone and then with what the pens' colours say."""
-    looks = [shooter_features(candidate) for candidate in candidates]
-    first = np.array([log_odds("shooter", features | {"pen": 0.0}) for features in looks])
+    first = np.array([log_odds("shooter", shooter_features(candidate, 0)) for candidate in candidates])
     inks = np.reshape([replace(c, odds_for_a=odds).ink for c, odds in zip(candidates, first, strict=True)], (-1, 3))
     pens = odds_by_colour(inks, first, shape_inks, np.array([rank(candidate) > 2 for candidate in candidates]))
-    evidence = [features | {"pen": pen} for features, pen in zip(looks, pens, strict=True)]
+    evidence = [shooter_features(candidate, pen) for candidate, pen in zip(candidates, pens, strict=True)]
     return [
         c if c.added else replace(c, odds_for_a=float(log_odds("shooter", features)), features={"shooter": features})
         for c, features in zip(candidates, evidence, strict=True)
