@@ -10,7 +10,7 @@ from referee.arrays import Array
 NEAR_MM = {True: 1.0, False: 4.0}  # only margins that could be in doubt count, for marks seen and unseen
 NAMES = {True: "seen_spread", False: "unseen_spread"}
 # The fitted floor is raised to this: real ink is less like the networks' lessons, and real paper slips more at a fold.
-LEAST_FLOOR_MM = {True: 0.1, False: 0.25}
+LEAST_FLOOR_MM = {True: 0.08, False: 0.25}
 
 
 def fit_spread(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
@@ -24,7 +24,8 @@ def fit_spread(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
 def fit_spreads(trials: list[Trial], in_use: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
     """The spreads of seen and of unseen marks, from trials that were read with the weights `in_use`."""
     rows: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
-    for trial in trials:
+    # A misread shape is no error of measuring, and has its own doubt.
+    for trial in (trial for trial in trials if not any("shape" in fault for fault in trial.marked.faults)):
         for shot in trial.marked.shots:
             if shot.answer and shot.error_mm is not None:
                 seen, spread_mm = trial.spreads_mm[shot.answer.id]

@@ -42,6 +42,8 @@ def _trial(job: tuple[int, Path]) -> Trial:
     seed, folder = job
     tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
     rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
+    if seed % 17 == 0:
+        tags = mix(seed, trouble=0) - {"one-pen"} | {"heaped", ("re-inked", "punched", "barely")[seed % 3]}
     if seed % 37 == 0:  # with few shots or none, nothing outweighs a printed pattern
         tags = frozenset({("dot-grid", "dotted", "spiral")[seed % 3], ("no-shots", "unfinished")[seed % 2], "phone"})
     if seed % 13 == 0:

@@ -23,6 +23,7 @@ from referee.game.wording import Titles, listed
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
 LEAST_CERTAIN = 0.9  # an outcome that is less likely than this is not certain, whatever the cause
+LIKELY_ODDS = 3.0  # beyond 95%, what was not measured matters more than what was, so the odds are weighed apart
 MOST_INK_WARNINGS = 8  # more would bury the sheet in rings; the next shows when one is settled
 
 
@@ -177,8 +178,8 @@ def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> 
     inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
     doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
     return {
-        "combined": float(logit(chance)),
-        "doubtful_ink": doubtful,
+        "combined": min(odds := float(logit(chance)), LIKELY_ODDS),
+        "combined_beyond_likely": max(odds - LIKELY_ODDS, 0),
         "doubtful_ink_and_no_winner": doubtful * (counts.outcome.state == "in-progress"),
         **{name: float(sign) for name, sign in signs.items()},
     }

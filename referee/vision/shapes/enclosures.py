@@ -77,7 +77,8 @@ def without_bays(segmentation: Segmentation, window: Window, space: Array) -> Ar
     """A supposed inside, less any bay that opens wide onto bare paper, such as the hollow of a large crescent."""
     bare = cv2.erode((segmentation.darkness[window] < BOLD * PAPER).view(np.uint8), np.ones((3, 3), np.uint8))
     count, labels = cv2.connectedComponents(bare * space, connectivity=4)
-    mouths = np.bincount(labels[cv2.dilate(bare * ~space, np.ones((3, 3), np.uint8)) > 0], minlength=count)
+    outside = cv2.floodFill(np.pad(bare * ~space, 1, constant_values=1), None, (0, 0), 2)[1][1:-1, 1:-1] == 2
+    mouths = np.bincount(labels[cv2.dilate(outside.view(np.uint8), np.ones((3, 3), np.uint8)) > 0], minlength=count)
     shut = np.isin(labels, 1 + np.flatnonzero(mouths[1:] < MOUTH_MM * segmentation.px_per_mm))
     bays = cv2.dilate(((labels > 0) & ~shut).view(np.uint8), np.ones((5, 5), np.uint8)) > 0
     if not bays.any() or shut.sum() < 0.25 * space.sum():

@@ -130,7 +130,9 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     centres = np.r_[centres[kept], leftovers.centres_mm[rows]]
     widths = np.r_[widths[kept], DIAGONAL * leftovers.widths_mm[rows]]
     # What the network calls an annotation is believed as well as the rest: only its mirror can tell.
-    plain = (1 - leftovers.ghost[rows]) * np.minimum(leftovers.darkness[rows] / BOLD, 1)
+    plain = (boldness := np.minimum(leftovers.darkness[rows] / BOLD, 1)) * (
+        1 - leftovers.ghost[rows] * (boldness < 0.9)
+    )
     beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * plain, FAINTEST)]
     dot_chances = np.r_[dot_chances, np.clip(1.2 * leftovers.darkness[rows], 0.1, 0.9)]
     dots = beliefs * dot_chances > 0.5

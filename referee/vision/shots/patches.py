@@ -6,7 +6,7 @@ between the two traced edges.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -25,6 +25,7 @@ from referee.vision.tracing import fill, shifted, trace
 
 SIDE_PX, PX_PER_MM = 64, 8
 FITS_MM = 4.4  # a wider blot is seen from further off, so that its patch shows what lies round it
+PLAY_MM = 0.75  # a mark drags the sheet network's outline by less than this
 BATCH = 4  # patches go to the network in batches of one size, which spares it planning its memory again
 MARK_SHARE = 0.87  # of its dot's width
 INFERRED_MM = 0.3  # the vagueness of a blot that the network did not see
@@ -71,6 +72,7 @@ class Prediction:
     blot: Image
     inside: Image | None  # None if the network did not see this patch
     votes: Array  # log chances, by `Vote`
+    overruled_mm: float = 0.0  # how far, beside the blot, the two networks differ on the outline beyond `PLAY_MM`
 
     @property
     def px_per_mm(self) -> float:
@@ -99,6 +101,11 @@ class Prediction:
         """Of a disc as large as the blot."""
         return 0.0 if self.region is None else 2 * math.sqrt(self.region.area / math.pi)
 
+    @property
+    def length_mm(self) -> float:
+        """From one end of the blot to the other."""
+        return 0.0 if self.region is None else 2 * float(shapely.minimum_bounding_radius(self.region))
+
     def shows_mark(self) -> bool:
         """Whether there is a blot here as well as at the partner's place."""
         return bool(np.logaddexp(self.votes[Vote.DOT_AND_MARK], self.votes[Vote.MARK_AND_DOT]) > np.log(0.5))
@@ -123,7 +130,7 @@ class Prediction:
             float(np.vdot(mask * (1 - mask), weight) / (np.vdot(edge, weight) + 0.01 * weight.max()))
             for mask, edge, weight in ((self.blot, blot_edge, by_outline), (self.inside, outline, by_blot))
         ]
-        return math.hypot(*widths) / self.px_per_mm
+        return math.hypot(math.hypot(*widths) / self.px_per_mm, self.overruled_mm)
 
 
 def glance(patch: Patch, width_mm: float, votes: Array) -> Prediction:
@@ -182,9 +189,19 @@ class PatchReader:
         turned_masks, turned_votes = _run(np.concatenate([_turn(stack, *turn) for turn in TURNS[:turns]]))
         masks = np.stack([_turn(part, *turn) for part, turn in zip(np.split(turned_masks, turns), TURNS, strict=False)])
         means, votes = masks.mean(0), np.mean(np.split(turned_votes, turns), axis=0)
-        return [
-            Prediction(pair[0], mean[0], mean[1], vote) for pair, mean, vote in zip(pairs, means, votes, strict=True)
-        ]
+        found = zip(pairs, means, stack[:, 6], votes, strict=True)
+        return [_held_to(rough, Prediction(pair[0], mean[0], mean[1], vote)) for pair, mean, rough, vote in found]
+
+
+def _held_to(rough: Image, prediction: Prediction) -> Prediction:
+    """A patch shows too little to tell which of two lines is the outline, so it may only move the sheet's a little."""
+    assert prediction.inside is not None
+    reach = 2 * round(PLAY_MM * prediction.px_per_mm) + 1
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach))
+    inside = np.clip(prediction.inside, cv2.erode(rough, disc), cv2.dilate(rough, disc))
+    beside = cv2.dilate((prediction.blot > 0.5).view(np.uint8), np.ones((25, 25), np.uint8))
+    overruled_mm = math.sqrt(float(np.vdot(np.abs(inside - prediction.inside) > 0.5, beside.astype(np.float32)))) / 3
+    return replace(prediction, inside=inside, overruled_mm=overruled_mm / prediction.px_per_mm)
 
 
 def _turn(planes: Array, rows: int, columns: int) -> Array:

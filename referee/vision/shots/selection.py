@@ -15,7 +15,7 @@ from referee.vision.shots.candidates import Place, ShotCandidate
 from referee.vision.shots.features import Habits, mark_features, rank, shooter_features, shot_features
 from referee.vision.shots.twins import Twin, compare
 
-SAME_MM, SAME_SHARE = 0.8, 0.45  # two blots nearer than either, the second of their width, are one
+SAME_MM, SAME_SHARE = 0.8, 0.42  # two blots nearer than either, the second of their width, are one
 WHOLE_BLOT = 6  # in rank: where the likeness goes on round a blot, a wider candidate that takes it all in comes first
 DOT_LIKE = 0.2  # a mark that looks so much like a dot may be one: each lies on the other's mark
 UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots differ by more than one, as with extra shots
@@ -52,7 +52,7 @@ def _distinct(
         if not ((apart[:, side] < 1) & (sides == side)).any():
             kept.append((candidate, np.clip(2 - apart, 0, 1).max(0, initial=0)[[side, 1 - side]]))
             centres, sides = np.r_[centres, own[None]], np.r_[sides, side]
-            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * (candidate.dot.width_mm or candidate.width_mm))]]]
+            reaches = np.r_[reaches, [[max(SAME_MM, SAME_SHARE * (candidate.dot.length_mm or candidate.width_mm))]]]
     return kept
 
 
