@@ -13,7 +13,7 @@ import numpy as np
 
 from referee.arrays import Array
 
-# Is it a shot; did this player fire it; does its mark show; is it a shape; is it part of another; is the outcome right
+# Is it a shot; did this player fire it; does its mark show; is it a shape; is it part of another; was nothing missed
 Hypothesis: TypeAlias = Literal["shot", "shooter", "mark", "shape", "part", "outcome"]
 Features: TypeAlias = Mapping[str, Array | float]
 

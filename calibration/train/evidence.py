@@ -21,6 +21,7 @@ from referee.vision.shapes.pieces import Piece
 from referee.vision.shots.candidates import ShotCandidate
 
 ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
+AS_READ = 0.95  # where the reading leaves so little doubt, a wrong outcome means that something was missed
 MOST_OF_IT = 0.6
 
 
@@ -109,5 +110,6 @@ def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
         cases += _shot_cases(truth, reading, evidence.candidates)
-    cases.append(_case("outcome", case.judgement.evidence, marked.outcome_right))
+    if case.judgement.p_as_read > AS_READ:
+        cases.append(_case("outcome", case.judgement.evidence, marked.outcome_right))
     return Trial(cases, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})

@@ -32,7 +32,7 @@ UNFITTED: Weights = {
     "mark": {"bias": 0, "patch_vote": 1},
     "shape": {"bias": -4, "belief": 1, "aside": -1, "leftover": -5},
     "part": {"bias": 4, "gap": -8},
-    "outcome": {"bias": 0, "combined": 1},
+    "outcome": {"bias": 5},
     "seen_spread": {"floor_mm": 0, "gain": 1},
     "unseen_spread": {"floor_mm": 0, "gain": 1},
 }

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.evidence import expit, log_odds, logit
+from referee.evidence import expit, log_odds
 from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot
 from referee.game.certainty import Options, Possibilities
 from referee.game.corrections import Corrections
@@ -23,7 +23,6 @@ from referee.game.wording import Titles, listed
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
 LEAST_CERTAIN = 0.9  # an outcome that is less likely than this is not certain, whatever the cause
-LIKELY_ODDS = 3.0  # beyond 95%, what was not measured matters more than what was, so the odds are weighed apart
 MOST_INK_WARNINGS = 8  # more would bury the sheet in rings; the next shows when one is settled
 
 
@@ -39,6 +38,7 @@ class Judgement:
     unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
     result_stands: bool  # whether the state and the winner are beyond doubt, though the score may not be
     warnings: tuple[Doubt, ...]
+    p_as_read: float  # the chance of this state and winner, if nothing was missed
     evidence: Mapping[str, float]  # the features of the hypothesis `outcome`
     p_right: float  # the chance that the state and the winner are right
     question: Question | None
@@ -85,8 +85,8 @@ def rule_board(
     counts = Counts(board, rulings, outcome, agreement)
     points = open_points(counts, rulings, maybes, decisive_maybes)
     miscounted = list(miscounts(counts, as_read, titles, unequal=corrections.unequal))
-    evidence = _evidence(counts, miscounted, chance_as_ruled(board, rulings, maybes, outcome, agreement))
-    p_right = float(expit(log_odds("outcome", evidence)))
+    evidence, p_as_read = _evidence(counts, miscounted), chance_as_ruled(board, rulings, maybes, outcome, agreement)
+    p_right = p_as_read * float(expit(log_odds("outcome", evidence)))
     reasons = dict(_reasons(counts, points, miscounted))
     if p_right < LEAST_CERTAIN and not reasons:
         reasons["several small doubts add up"] = True
@@ -112,6 +112,7 @@ def rule_board(
             *(warning(point, titles) for point in shown),
             *(replace(fault, unsettles=True) if fault.code in unsettling else fault for fault in faults),
         ),
+        p_as_read=p_as_read,
         evidence=evidence,
         p_right=p_right,
         question=question_for(points, miscounted, counts, titles),
@@ -163,23 +164,16 @@ def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[M
         yield "the photo leaves doubt about what is on the sheet", True
 
 
-def _evidence(counts: Counts, miscounted: Sequence[Miscount], chance: float) -> dict[str, float]:
-    """The combined doubts of what was read, and the signs that something was not."""
+def _evidence(counts: Counts, miscounted: Sequence[Miscount]) -> dict[str, float]:
+    """The signs that something which bears on the result was missed or misread outright."""
+    board, no_winner = counts.board, counts.outcome.state == "in-progress"
+    inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
     signs = {
-        "photo_doubt": any(doubt.unsettles for doubt in counts.board.doubts),
-        "turns_uneven": counts.short_of_turns[1] > 0,
-        "shapes_uneven": any(miscount.code in ("sets-differ", "count-differs") for miscount in miscounted),
-        "crossed_out": any(map(counts.idle_crosses, PLAYERS)),
+        "no_winner": no_winner,  # a lost hit is likelier than an invented one
+        "doubtful_ink_and_no_winner": no_winner * math.log1p(3 * sum(min(i.p_real, 1 - i.p_real) for i in inks)),
+        "photo_doubt": any(doubt.unsettles for doubt in board.doubts),
         "miscount_decides": any(miscount.decides for miscount in miscounted),
+        "crossed_out": any(map(counts.idle_crosses, PLAYERS)),
         "lost_shot_decides": counts.lost_shot_decides(),
     }
-    board = counts.board
-    # Where much ink is doubtful, more was probably missed outright.
-    inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
-    doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
-    return {
-        "combined": min(odds := float(logit(chance)), LIKELY_ODDS),
-        "combined_beyond_likely": max(odds - LIKELY_ODDS, 0),
-        "doubtful_ink_and_no_winner": doubtful * (counts.outcome.state == "in-progress"),
-        **{name: float(sign) for name, sign in signs.items()},
-    }
+    return {name: float(sign) for name, sign in signs.items()}

@@ -29,7 +29,7 @@ from referee.vision.sheet.second_sheet import SECOND_SHEET, has_second_sheet
 from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.shots.candidates import ShotCandidate, as_shot, find_candidates
 from referee.vision.shots.closer import closer_reader, look_closer
-from referee.vision.shots.measure import measure_close_calls, retrace
+from referee.vision.shots.measure import measure_close_calls, retrace, with_outline_doubt
 from referee.vision.shots.patches import PatchReader
 from referee.vision.shots.selection import select_shots, weigh
 from referee.vision.stages import stage_pictures
@@ -157,7 +157,11 @@ def _read_game(
 
     numbered = _numbered(measure_close_calls(reader, found, mirror.fold))
     views, doubts = _look_closer(numbered, hints.closer, reader, segmentation, mirror.fold)
-    shots = tuple(as_shot(candidate, mirror, shot_id) for shot_id, candidate in numbered.items())
+    outlines = shapely.MultiLineString([(*shape.outline_mm, shape.outline_mm[0]) for shape in selection.shapes])
+    shots = tuple(
+        with_outline_doubt(as_shot(candidate, mirror, shot_id), outlines, segmentation, framing.sheet_map)
+        for shot_id, candidate in numbered.items()
+    )
     if has_second_sheet(photo, framing):
         doubts.append(SECOND_SHEET)
     dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}

@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 from referee import evidence
-from referee.evidence import expit
 from referee.game.board import Doubt
 from referee.game.figures import joined
 from referee.game.judgement import rule_board
@@ -16,7 +15,7 @@ from tests.game.builders import board, maybe, middle, miss, shot, square
 
 
 def combined(position, agreement=None):
-    return float(expit(rule_board(position, agreement).evidence["combined"]))
+    return rule_board(position, agreement).p_as_read
 
 
 def by_enumeration(judgement):
@@ -44,7 +43,7 @@ def test_the_combined_chance_is_that_of_every_way_counted_out(seed):
         shots.append(shot(f"{'ab'[target[0] == 'A']}{number}", places[target], rng.choice([0, 8.4, 10.4]), **doubts))
     agreement = [Agreement(FOLD_TO_FIRE), Agreement(FOLDSHOT), Agreement(FOLDSHOT, extra_shot=True)][seed % 3]
     judgement = rule_board(board(shapes, *shots), agreement)
-    assert expit(judgement.evidence["combined"]) == pytest.approx(by_enumeration(judgement), abs=2e-4)
+    assert judgement.p_as_read == pytest.approx(by_enumeration(judgement), abs=2e-4)
 
 
 WON = board("A1 B1", shot("a1", "B1"), miss("b1"))
@@ -76,7 +75,7 @@ def test_maybes_and_parts_weigh_as_much_as_they_could_change(position, chance):
 
 
 def test_many_small_doubts_together_are_not_certain(monkeypatch):
-    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 0.0, "combined": 1.0}})
+    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 20.0}})
 
     def with_blots(count):
         blots = tuple(maybe(number, shot("b2", "A1", number - 3), 0.03) for number in range(count))
@@ -91,13 +90,13 @@ def test_many_small_doubts_together_are_not_certain(monkeypatch):
     [
         (board("A1 A2 B1 B2", miss("a1")), set()),
         (board("A1 A2 B1 B2", doubts=(Doubt("glare", ""),)), {"photo_doubt"}),
-        (board("A1 A2 A3 B1 B2 B3", miss("a1"), miss("a2")), {"turns_uneven"}),
-        (board("A1 A2 B1 B2 B3"), {"shapes_uneven"}),
+        (board("A1 A2 A3 B1 B2 B3", miss("a1"), miss("a2")), set()),  # uneven turns that decide nothing
+        (board("A1 A2 B1 B2", replace(miss("a1"), p_real=0.7)), {"doubtful_ink_and_no_winner"}),
         (board([square("A1", crossed_out=True), *board("A2 B1 B2").shapes]), {"crossed_out"}),
-        (board("A1 A2 B1 B2", miss("a1"), miss("a2")), {"turns_uneven", "miscount_decides"}),
+        (board("A1 A2 B1 B2", miss("a1"), miss("a2")), {"miscount_decides"}),
         (board("A1 A2 B1 B2", shot("a1", "B1"), miss("b1")), {"lost_shot_decides"}),
         (board("A1 A2 B1 B2", shot("a1", "B1")), set()),  # A cannot have fired twice
     ],
 )
 def test_the_signs_of_what_was_not_read(position, signs):
-    assert {name for name, value in rule_board(position).evidence.items() if value} == {"combined", *signs}
+    assert {name for name, value in rule_board(position).evidence.items() if value} == {"no_winner", *signs}

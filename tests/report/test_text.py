@@ -12,7 +12,7 @@ from tests.report.readings import reading
 
 
 def test_a_whole_verdict(monkeypatch):
-    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 0.0, "combined": 1.0}})
+    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 20.0}})
     assert verdict_text(rule(reading())).splitlines() == [
         "Red wins",
         "Red has hit both of Blue's shapes.",

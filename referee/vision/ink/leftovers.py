@@ -32,12 +32,13 @@ class Leftovers:
     ghost: Array
     explained: Array  # the chance that it is an annotation, a ghost or a figure's
 
-    def spans_mm(self, points_px: Points, points_mm: Points) -> Array:
-        """The width of the component that lies under each point and is centred on it, or else 0."""
+    def spans_mm(self, points_px: Points, points_mm: Points, plain: Array) -> Array:
+        """The width of the component that is centred on each point and has no second `plain` one, or else 0."""
         columns, rows = np.clip(np.round(points_px).astype(int), 0, np.array(self.labels.shape[::-1]) - 1).T
         under = self.labels[rows, columns] - 1
         widths, centres = np.r_[self.widths_mm, 0][under], np.r_[self.centres_mm, [[0, 0]]][under]
-        return np.asarray(widths * (np.linalg.norm(centres - points_mm, axis=1) < 0.15 * widths))
+        single = ((under[:, None] == under) & plain).sum(1) <= 1
+        return np.asarray(widths * single * (np.linalg.norm(centres - points_mm, axis=1) < 0.15 * widths))
 
 
 def inked(segmentation: Segmentation) -> Image:

@@ -9,9 +9,10 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.sheetmap import project
-from referee.vision.ink.density import PAPER, density
+from referee.vision.ink.density import density
 from referee.vision.ink.leftovers import SPECK_MM, Leftovers, specks_mm
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
+from referee.vision.shots.heaps import split_heaps
 
 FAINTEST = 0.05  # blots are collected generously, since pairing and the patch network weed them out
 FULL_PEAK = 0.8  # the height of a plain blot's peak when its centre falls between pixels
@@ -21,7 +22,7 @@ MOST_LEFTOVERS = 120
 WIDTHS_MM = (0.7, 9.0)  # of a dot by the rules, with a little for blur
 LEFTOVER_BELIEF = 0.35  # in ink that nothing explains: enough to be paired, and too little to lead the pairing
 DIAGONAL = 1.15  # ink reaches a little further than the longer side of its box
-LOBE_BELIEF, LEAST_LOBE_PX = 0.45, 1.6  # a shallower spot is a knot in a line
+LOBE_BELIEF = 0.6
 SPANNED = 0.7  # of a leftover's width: peaks that span less do not account for it
 BOLD = 0.4  # the share of the light that a dot takes
 LEAST_PATTERN = 60  # blots and specks; fewer are no printed pattern
@@ -95,22 +96,6 @@ def _in_rows(centres_mm: Points, others_mm: Points) -> Array:
     return np.asarray((found[..., 1:] & found[..., :-1]).any((1, 2)))
 
 
-def _lobes(segmentation: Segmentation, dots_mm: Points, widths_mm: Array, blots_mm: Points) -> tuple[Points, Array]:
-    """The centres and widths of solid spots that run into a dot and have no peak: maxima of the distance transform."""
-    darkness = segmentation.darkness
-    solid = (darkness > 0.6 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > BOLD * PAPER)
-    depths = cv2.GaussianBlur(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), (3, 3), 0.6)
-    tops = (depths > LEAST_LOBE_PX) & (depths >= cv2.dilate(depths, np.ones((3, 3), np.uint8)))
-    rows, columns = np.divmod(np.flatnonzero(tops & (segmentation.line < 0.3))[:MOST_BLOTS], tops.shape[1])
-    centres = project(segmentation.to_mm, np.c_[columns, rows])
-    widths = 2 * depths[rows, columns] / segmentation.px_per_mm
-    beside = (np.linalg.norm(centres[:, None] - dots_mm, axis=2) < 1.6 * widths_mm) & (
-        widths[:, None] > 0.4 * widths_mm
-    )
-    known = (np.linalg.norm(centres[:, None] - blots_mm, axis=2) < 0.35 * widths[:, None]).any(1)
-    return centres[beside.any(1) & ~known], widths[beside.any(1) & ~known]
-
-
 def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     """Every blot. Small ink with no peak is one too, so that a dot of an unknown kind is still found by its mirror."""
     centres, beliefs = _peaks(segmentation)
@@ -135,13 +120,10 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     )
     beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * plain, FAINTEST)]
     dot_chances = np.r_[dot_chances, np.clip(1.2 * leftovers.darkness[rows], 0.1, 0.9)]
-    dots = beliefs * dot_chances > 0.5
-    lobes, lobe_widths = _lobes(segmentation, centres[dots], widths[dots], centres[beliefs > LEFTOVER_BELIEF])
-    centres, widths = np.r_[centres, lobes], np.r_[widths, lobe_widths]
-    beliefs, dot_chances = (
-        np.r_[beliefs, np.full(len(lobes), LOBE_BELIEF)],
-        np.r_[dot_chances, np.full(len(lobes), 0.9)],
-    )
+    lobes, lobe_widths, kept = split_heaps(segmentation, centres, widths, beliefs * dot_chances > 0.5, beliefs > 0.35)
+    centres, widths = np.r_[centres[kept], lobes], np.r_[widths[kept], lobe_widths]
+    beliefs = np.r_[beliefs[kept], np.full(len(lobes), LOBE_BELIEF)]
+    dot_chances = np.r_[dot_chances[kept], np.full(len(lobes), 0.9)]
 
     radii = widths[:, None, None] / 2
     within = centres[:, None] + radii * np.concatenate([share * _AROUND[::4] for share in (0.15, 0.4, 0.7)])
@@ -152,6 +134,6 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     others = (segmentation.annotation, segmentation.printed, segmentation.ghost)
     explained = np.max([segmentation.sample(each, centres) for each in others], axis=0)
     attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
-    spans = leftovers.spans_mm(project(np.linalg.inv(segmentation.to_mm), centres), centres)
+    spans = leftovers.spans_mm(project(np.linalg.inv(segmentation.to_mm), centres), centres, beliefs > 0.4)
     spans = DIAGONAL * spans * (spans < WIDTHS_MM[1])
     return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, spans, _in_rows(centres, pattern))

@@ -148,7 +148,7 @@ def shot_features(
         "no_mark": unseen,
         "plain_dot_with_no_mark": unseen * dot.belief * dot.dot_chance * (1 - dot.explained) * (not dot.attached),
         "no_mark_peak": no_peak,
-        "misfires_are_rare": -no_peak * np.log(habits.misfires),
+        "misfires_are_rare": -unseen * np.log(habits.misfires),
         "no_mark_and_attached": no_peak * dot.attached,
         "attached": dot.attached,
         "explained": dot.explained,

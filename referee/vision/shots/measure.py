@@ -1,5 +1,6 @@
 """Marks near an outline, measured again more steadily, and the outline as their patches show it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,8 +8,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import Fold, Shape
+from referee.game.board import Fold, Shape, Shot
 from referee.game.geometry import insides
+from referee.sheetmap import SheetMap
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import SIDE_PX, PatchReader, Prediction
 from referee.vision.tracing import parts, ring, trace
@@ -16,6 +19,8 @@ from referee.vision.tracing import parts, ring, trace
 CLOSE_MM = 0.5  # a mark's edge or centre this near to an outline may be a close call under one rule set or another
 ROUGH_MM = 3.0  # the same for a mark that was traced without the network, or off the middle of its patch
 OFF_CENTRE_MM = 0.5  # the patch network is surest of a blot in the middle of its patch
+STRETCH_MM = 2.0  # of an outline, to either side of a mark
+MISTAKEN_LINE_MM = 5.0  # if that stretch is an annotation, the true outline may lie the width of a ring away
 TRUSTED_SHARE = 0.9  # of a patch's width; its rim lacks context
 STRAY_MM = 1.5  # the patch network may move an outline this far from where the segmentation put it
 
@@ -41,6 +46,18 @@ def measure_close_calls(reader: PatchReader, candidates: list[ShotCandidate], fo
         if prediction.region
     }
     return [better.get(candidate, candidate) for candidate in candidates]
+
+
+def with_outline_doubt(shot: Shot, outlines: BaseGeometry, segmentation: Segmentation, sheet_map: SheetMap) -> Shot:
+    """The shot with a wider spread if the outline beside its mark may be a ring or a cross, and not the shape's own."""
+    if not outlines.dwithin(mark := shapely.Polygon(shot.mark.edge_mm), ROUGH_MM):
+        return shot
+    nearest = shapely.Point(shapely.shortest_line(outlines, mark.centroid).coords[0])
+    stretch = shapely.get_coordinates((outlines & nearest.buffer(STRETCH_MM, quad_segs=2)).segmentize(0.5))
+    along = segmentation.sheet_map.to_mm(sheet_map.to_px(stretch))
+    doubt = segmentation.sample(segmentation.annotation, along) * (1 - segmentation.sample(segmentation.line, along))
+    spread_mm = math.hypot(shot.mark.spread_mm, MISTAKEN_LINE_MM * float(doubt.mean()))
+    return replace(shot, mark=replace(shot.mark, spread_mm=spread_mm))
 
 
 def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple[Shape, ...]:
