@@ -145,7 +145,7 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
     every = np.arange(len(ends))
     # Ink that is as wide at both ends is all one blot, however narrow the network takes it to be.
     spans = np.r_[blots.spans_mm, 0][rows].min(1)
-    widths = np.maximum(widths[every, (beliefs * (0.5 + dot_chances)).argmax(1)], spans * (spans > FITS_MM))
+    widths = np.maximum(widths[every, (beliefs * (0.2 + dot_chances)).argmax(1)], spans * (spans > FITS_MM))
     patches = [
         (reader.cut(on_a, mirror.fold, width), reader.cut(on_b, mirror.fold, width))
         for (on_a, on_b), width in zip(ends, widths, strict=True)

@@ -10,7 +10,7 @@ from referee.vision.ink.segmentation import Segmentation
 
 SOLID = 0.4  # the share of the light that a solid dot takes, at least
 LEAST_DEPTH_PX = 1.6  # a shallower spot is a knot in a line
-WAIST = (0.15, 0.85)  # of the shallower of two lobes: between dots that touch, and not across a ring
+WAIST = (0.15, 0.92)  # of the shallower of two lobes: between dots that touch, and not across a ring
 MOST_LOBES = 400
 
 
@@ -19,7 +19,7 @@ def split_heaps(
 ) -> tuple[Points, Array, Array]:
     """The centres and widths of lobes beside the `dots` that no `believed` blot stands for, and which blots to keep.
 
-    A blot that lies on the waist between two lobes stood for both, and gives way to them.
+    A blot on the waist between two lobes, or much wider than its own lobe, stood for both and gives way to them.
     """
     darkness = segmentation.darkness
     solid = (darkness > 0.6 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > SOLID * PAPER)
@@ -33,8 +33,11 @@ def split_heaps(
     middles = (lobes[first] + lobes[second]) / 2
     waists = segmentation.sample(depths, middles) / np.minimum(deep[first], deep[second])
     on_waist = np.linalg.norm(centres_mm[:, None] - middles, axis=2) < 0.15 * (widths[first] + widths[second])
-    kept = ~(on_waist & (waists > WAIST[0]) & (waists < WAIST[1])).any(1)
+    parted = (waists > WAIST[0]) & (waists < WAIST[1])
+    in_heap = np.isin(np.arange(len(lobes)), np.r_[first[parted], second[parted]])
     apart = np.linalg.norm(lobes[:, None] - centres_mm, axis=2)
+    on_lobe = apart < 0.35 * widths[:, None]
+    kept = ~((on_waist & parted).any(1) | (on_lobe & in_heap[:, None] & (widths_mm > 1.3 * widths[:, None])).any(0))
     beside = (dots & (apart < 1.6 * widths_mm) & (widths[:, None] > 0.3 * widths_mm)).any(1)
-    new = beside & ~(believed & kept & (apart < 0.35 * widths[:, None])).any(1)
+    new = beside & ~(believed & kept & on_lobe).any(1)
     return lobes[new], widths[new], kept
