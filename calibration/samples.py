@@ -16,7 +16,7 @@ from calibration.render.stationery import lay_sheet
 
 FOLDER = Path(__file__).parents[1] / "sample_photos"
 SAMPLES = {
-    "children": (900_200, ("squared", "tanks", "loop-dots", "rubbed", "name-boxes", "crossed-out", "arrows", "phone")),
+    "children": (901_854, ("ruled", "boats", "loop-dots", "bold-dots", "rubbed", "name-boxes", "arrows")),
     "two-pens": (900_124, ()),
     "official-board": (900_002, ("official",)),
     "one-pen-foldshot": (900_003, ("one-pen",)),

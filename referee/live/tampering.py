@@ -23,6 +23,7 @@ from referee.vision.tracing import fill, parts
 LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line
 CROSS_REACH_MM = 14.0  # the cross through a shape that was taken reaches so far beyond it
 LEAST_GAIN_MM2 = 25.0
+PEN_MM = 4.5  # anything narrower is a pen that lies there, or a thick line
 NEW_LINE = 0.3  # of the line round the gain must be new ink
 TOUCHING_MM = 2.0
 CIRCLED_MM2 = 120.0  # a smaller ring round a mark or a dot only points it out
@@ -65,6 +66,8 @@ def find_tampering(
     for figure in plain_figures(find_drawings(segmentation, find_leftovers(segmentation))):
         gains = parts(figure.inside - shapely.union_all(regions).buffer(1))
         if figure.aside > 0.5 or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
+            continue
+        if gains[0].buffer(-PEN_MM / 2).is_empty:
             continue
         line = shapely.get_coordinates(gains[0].exterior.segmentize(0.5))
         circled = gains[0].area < CIRCLED_MM2 and gains[0].intersects(blots)

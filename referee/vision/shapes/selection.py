@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Points
 from referee.errors import UsageError
-from referee.evidence import Features, log_odds, logit
+from referee.evidence import Features, expit, log_odds, logit
 from referee.game.board import PLAYERS, Shape
 from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue
@@ -132,6 +132,8 @@ def select_shapes(
     odds[pointed] = np.inf
     # The chances leave out the number that people gave, which the rules weigh in for themselves.
     listed, chances = settle(odds, sides, _set_prior(shapes_each))[0], settle(odds, sides, _set_prior(None))[1]
+    if 2 * sides[listed].sum() != listed.sum():  # that is warned of once, and not held against each shape
+        chances[listed] = np.maximum(chances, expit(odds))[listed]
     # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
     alone = log_odds("shape", {**features, "linked": 0.0})
     hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
