@@ -17,7 +17,7 @@ from calibration.trials import kept_photo, on_all_cores, verdict_or_none
 from referee import evidence
 
 FAMILIES = [tag for group in (*FOLK, REAL) for tag in group if tag != "roving"]
-LEFT_OUT_GAMES = 16  # of each family are judged again
+LEFT_OUT_GAMES = 10  # of each family are judged again
 CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.99, 1.001)
 
 

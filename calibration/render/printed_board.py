@@ -12,7 +12,8 @@ from numpy.random import Generator
 from PIL import Image as Pillow
 from PIL.ImageColor import getrgb
 
-from calibration.render.hand import HANDS, WORDS, add_clutter, lettering, wobble
+from calibration.render.clutter import add_clutter
+from calibration.render.hand import HANDS, WORDS, lettering, wobble
 from calibration.render.noise import pick
 from calibration.render.pens import Ink, Pen, players_pens, printer
 from calibration.render.players import draw_shapes, play

@@ -23,7 +23,7 @@ WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
 TRIALS = "trials.pickle"
 FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
 GAMES = 480
-ROUNDS = (6, 3, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+ROUNDS = (12, 6, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.
 UNFITTED: Weights = {

@@ -87,6 +87,8 @@ def rule_board(
     miscounted = list(miscounts(counts, as_read, titles, unequal=corrections.unequal))
     evidence, p_as_read = _evidence(counts, miscounted), chance_as_ruled(board, rulings, maybes, outcome, agreement)
     p_right = p_as_read * float(expit(log_odds("outcome", evidence)))
+    if any(miscount.code == "count-differs" and miscount.decides for miscount in miscounted):
+        p_right = min(p_right, 0.5)  # it is people's count against the referee's, and no fit has met that
     reasons = dict(_reasons(counts, points, miscounted))
     if p_right < LEAST_CERTAIN and not reasons:
         reasons["several small doubts add up"] = True
@@ -168,12 +170,13 @@ def _evidence(counts: Counts, miscounted: Sequence[Miscount]) -> dict[str, float
     """The signs that something which bears on the result was missed or misread outright."""
     board, no_winner = counts.board, counts.outcome.state == "in-progress"
     inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
+    doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
     signs = {
         "no_winner": no_winner,  # a lost hit is likelier than an invented one
-        "doubtful_ink_and_no_winner": no_winner * math.log1p(3 * sum(min(i.p_real, 1 - i.p_real) for i in inks)),
+        "doubtful_ink_and_no_winner": doubtful * no_winner,
         "photo_doubt": any(doubt.unsettles for doubt in board.doubts),
         "miscount_decides": any(miscount.decides for miscount in miscounted),
         "crossed_out": any(map(counts.idle_crosses, PLAYERS)),
-        "lost_shot_decides": counts.lost_shot_decides(),
+        "doubtful_ink_and_lost_shot_decides": doubtful * counts.lost_shot_decides(),
     }
     return {name: float(sign) for name, sign in signs.items()}

@@ -71,9 +71,9 @@ def warning(point: OpenPoint, titles: Titles) -> Doubt:
     else:
         side = titles[point.piece.by if isinstance(point.piece, Shot) else point.piece.owner]
         rival = {
-            ("shape", True): f"Shape {name} may be no shape",
+            ("shape", True): f"Shape {name} may not be a shape",
             ("shape", False): f"A drawing on {side}'s half may be a shape",
-            ("shot", True): f"Shot {name} may be no shot",
+            ("shot", True): f"Shot {name} may not be a shot",
             ("shot", False): f"A blot on {side}'s half may be a shot",
             ("shooter", True): f"Shot {name} may not be {side}'s",
         }[point.matter, point.is_listed]

@@ -14,7 +14,7 @@ from referee.live.paper import ASTRAY_MM, STILL_INKED, Flat
 from referee.live.prints import REPRINT_MM, Print, bold_print, find_print
 from referee.vision.ink.density import hue
 from referee.vision.ink.pens import PALER, TWO_PENS
-from referee.vision.shots.features import ON_FOLD_MM
+from referee.vision.shots.candidates import ON_FOLD_MM
 from referee.vision.tracing import point
 
 SAME_DOT_MM = 2.0  # from one look to the next

@@ -11,7 +11,7 @@ from referee.arrays import Array
 from referee.evidence import expit
 
 SETTLED_ODDS = 12.0  # no prior moves a candidate that is so sure, so it is only counted
-MOST_DOUBTFUL = 24  # on a half; the least likely of more are left out
+MOST_DOUBTFUL = 24  # on a half; any more, which are the surest, go by their own odds
 
 
 def _distributions(chances: Array) -> Array:

@@ -94,7 +94,11 @@ def test_many_small_doubts_together_are_not_certain(monkeypatch):
         (board("A1 A2 B1 B2", replace(miss("a1"), p_real=0.7)), {"doubtful_ink_and_no_winner"}),
         (board([square("A1", crossed_out=True), *board("A2 B1 B2").shapes]), {"crossed_out"}),
         (board("A1 A2 B1 B2", miss("a1"), miss("a2")), {"miscount_decides"}),
-        (board("A1 A2 B1 B2", shot("a1", "B1"), miss("b1")), {"lost_shot_decides"}),
+        (board("A1 A2 B1 B2", shot("a1", "B1"), miss("b1")), set()),
+        (
+            board("A1 A2 B1 B2", shot("a1", "B1"), replace(miss("b1"), p_real=0.7)),
+            {"doubtful_ink_and_no_winner", "doubtful_ink_and_lost_shot_decides"},
+        ),
         (board("A1 A2 B1 B2", shot("a1", "B1")), set()),  # A cannot have fired twice
     ],
 )

@@ -15,7 +15,7 @@ from referee import vision
 from referee.photo import load_photo
 from referee.vision.ink.parts import Part
 from referee.vision.stages import PARTS
-from tests.vision.photos import faults, judged, rendered
+from tests.vision.photos import codes, faults, judged, rendered
 
 
 @pytest.mark.parametrize(
@@ -78,10 +78,18 @@ def test_a_shape_cannot_be_added_on_bare_paper():
         referee.judge(photo.jpeg, add_shapes=[photo.view.to_px(np.array([4.0, 4.0])).tolist()])
 
 
-def test_the_number_that_each_side_drew_brings_in_the_likeliest_drawings():
+def test_a_wrong_number_of_shapes_makes_no_shape_of_a_name_box_and_is_not_trusted():
     photo = rendered(21, "ring-dots", "name-boxes")
-    each = len(photo.truth["shapes"]) // 2 + 1
-    assert len(referee.judge(photo.jpeg, shapes=each).shapes) == 2 * each
+    verdict = referee.judge(photo.jpeg, shapes=len(photo.truth["shapes"]) // 2 + 2)
+    assert "count-differs" in codes(verdict)
+    assert not verdict.outcome.certain
+    assert verdict.outcome.p_right <= 0.5
+
+
+def test_a_shape_that_is_listed_cannot_be_added_again():
+    photo = rendered(16, "no-shots")
+    with pytest.raises(referee.UsageError, match="a shape already"):
+        referee.judge(photo.jpeg, add_shapes=[photo.view.to_px(centre(photo.scene.shapes[0].outline)).tolist()])
 
 
 def test_a_lost_outline_takes_away_certainty():

@@ -128,31 +128,35 @@ def select_shapes(
     owners = [figure.half(mirror.fold) for figure in drawings.figures]
     sides, odds = np.array([owner == "B" for owner in owners]), np.clip(odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
     pointed = [pointed_at(drawings.figures, place) for place in added_mm]
-    unaided = settle(odds, sides, _set_prior(shapes_each))[0]
-    odds[pointed] = np.inf
-    # The chances leave out the number that people gave, which the rules weigh in for themselves.
-    listed, chances = settle(odds, sides, _set_prior(shapes_each))[0], settle(odds, sides, _set_prior(None))[1]
+    listed, chances = settle(odds, sides, _set_prior(None))
+    if shapes_each is not None:
+        # The number that people gave settles only what is in doubt. The chances leave it out, as the rules weigh it in.
+        doubtful = np.maximum(*(np.minimum(p, 1 - p) for p in (chances, expit(odds)))) > MAYBE
+        listed = settle(np.where(doubtful, odds, np.where(listed, np.inf, -np.inf)), sides, _set_prior(shapes_each))[0]
+    unaided = listed.copy()
     if 2 * sides[listed].sum() != listed.sum():  # that is warned of once, and not held against each shape
         chances[listed] = np.maximum(chances, expit(odds))[listed]
+    listed[pointed], chances[pointed] = True, 1
     # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
     alone = log_odds("shape", {**features, "linked": 0.0})
     hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
     for part in sorted(hosts, reverse=True):
         if not listed[part]:
             figures[hosts[part]] = figures[hosts[part]].joined([figures[part]])
-    order = sorted(
-        np.flatnonzero(listed).tolist(), key=lambda i: (not unaided[i], *drawings.figures[i].centre_mm[::-1])
-    )
-    ids = {i: f"{player}{n}" for player in PLAYERS for n, i in enumerate((i for i in order if owners[i] == player), 1)}
-    maybes = {i: f"maybe{owners[i]}{i + 1}" for i in np.flatnonzero(~listed & (chances > MAYBE)).tolist()}
+    found = sorted(np.flatnonzero(unaided).tolist(), key=lambda i: tuple(drawings.figures[i].centre_mm[::-1]))
+    order = found + list(dict.fromkeys(pointed))  # one that was listed already comes twice, so that it can be replaced
+    names = [f"{owners[i]}{sum(owners[j] == owners[i] for j in order[: n + 1])}" for n, i in enumerate(order)]
+    ids = dict(zip(reversed(order), reversed(names), strict=True))
+    maybes = np.flatnonzero(~listed & (chances > MAYBE)).tolist()
 
     def shape(index: int, shape_id: str) -> Shape:
         whole = figures[index].as_shape(owners[index], shape_id)
         return replace(whole, p_real=float(chances[index]), part_of=ids.get(hosts.get(index, -1)))
 
+    by_owner = sorted(zip(order, names, strict=True), key=lambda each: owners[each[0]])
     return Selection(
-        tuple(shape(*each) for each in ids.items()),
-        tuple(figures[index] for index in ids),
-        tuple(shape(*each) for each in maybes.items()),
-        tuple(ids[index] for index in dict.fromkeys(pointed) if not unaided[index]),
+        tuple(shape(*each) for each in by_owner),
+        tuple(figures[index] for index, _ in by_owner),
+        tuple(shape(index, f"maybe{2 * index + 1}") for index in maybes),  # shots have the even numbers
+        tuple(names[len(found) :]),
     )

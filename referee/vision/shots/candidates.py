@@ -29,6 +29,7 @@ MOST_LONE = 60
 LOOSE_MM, LOOSE_SHARE = 0.75, 0.2  # a pair that misses by more than both, the second of its width, is split
 PLAIN = 0.7  # a pair whose blots and roles are so well believed needs the network only at its mark
 VERY_PLAIN, FAR_MM = 0.8, 3.3  # and so plain a mark, whose edge is so far from any outline, does not need it at all
+ON_FOLD_MM = 1.5  # ink so near is its own image: the official board's centre ring, or a dash of its fold
 USUAL_RADIUS_MM = 1.0
 
 
@@ -42,6 +43,7 @@ class Place:
     attached: bool
     explained: float
     in_a_row: float
+    on_an_outline: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +111,9 @@ def _ends(blots: Blots, mirror: Mirror, added_mm: Points) -> tuple[Points, Array
     near = (apart < np.maximum(1, 0.35 * blots.widths_mm)) * (blots.beliefs + (apart == 0))
     rows = np.concatenate([near, np.full((*near.shape[:2], 1), 1e-6)], 2).argmax(2)
     given = np.r_[np.full(len(pairs) + len(lone), -1), from_b[len(lone) :]]
-    return np.r_[blots.centres_mm[pairs], singles], np.r_[pairs, np.where(rows < len(blots), rows, -1)], given
+    ends, rows = np.r_[blots.centres_mm[pairs], singles], np.r_[pairs, np.where(rows < len(blots), rows, -1)]
+    kept = (np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > 2 * ON_FOLD_MM) | (given >= 0)
+    return ends[kept], rows[kept], given[kept]
 
 
 def _predict(
@@ -157,9 +161,19 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
     far = (plainness > VERY_PLAIN) & (attached[every, marks] == 0) & ~near_a_line
     predictions = _predict(reader, patches, widths, np.where(plainness > PLAIN, marks, -1), far)
 
+    on_line = np.asarray(shapely.dwithin(reader.lines, shapely.points(ends), 1.5))
+
     def place(row: int, side: int) -> Place:
         at = row, side
-        return Place(predictions[row][side], beliefs[at], dot_chances[at], bool(attached[at]), explained[at], rowed[at])
+        return Place(
+            predictions[row][side],
+            beliefs[at],
+            dot_chances[at],
+            bool(attached[at]),
+            explained[at],
+            rowed[at],
+            on_line[at],
+        )
 
     return [
         ShotCandidate((place(row, 0), place(row, 1)), widths[row], np.inf * (1 - 2 * side), added=side >= 0)

@@ -20,7 +20,6 @@ from referee.vision.tracing import point
 
 # A network is never trusted further than this, so that what the game guarantees can outweigh it on strange ink.
 MOST_ODDS = 5.0
-ON_FOLD_MM = 1.5  # the official board's centre ring, and the dashes of its fold, lie this near
 HOLES_MM = 20  # holes are punched this near to the edge
 
 
@@ -141,7 +140,8 @@ def shot_features(
         "paler_twin_with_no_peak": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()),
         "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * habits.strange,
         "twin_goes_on": twin.surroundings * seen,
-        "its_line_printed_too": max(twin.surroundings - 0.4, 0) / 0.6 * dot.attached,
+        "its_line_printed_too": max(twin.surroundings - 0.3, 0) / 0.7 * dot.on_an_outline,
+        "may_be_a_knot": dot.on_an_outline * (1 - dot.belief * dot.dot_chance),
         "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - twin.paler(paleness)),
         "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - twin.paler(paleness)),
         "mark_in_other_ink": other_pen * seen * (not candidate.turned),
@@ -153,7 +153,6 @@ def shot_features(
         "attached": dot.attached,
         "explained": dot.explained,
         "mark_explained": mark.explained,
-        "on_the_fold": abs(fold.offset_mm(point(centre))) < ON_FOLD_MM + candidate.width_mm / 4,
         "at_the_rim": np.exp(-rim_mm / 2),
         "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1)),
         "dot_is_shared": shared[0] * (not candidate.turned),

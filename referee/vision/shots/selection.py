@@ -85,7 +85,7 @@ def select_shots(weighed: list[ShotCandidate]) -> tuple[list[ShotCandidate], dic
     listed, chances = settle(np.array([c.real_odds for c in found]), np.array([c.side for c in found]), _turn_prior)
     settled = [replace(c, real_odds=float(logit(chance))) for c, chance in zip(found, chances, strict=True)]
     maybes = {
-        f"maybe{candidate.by.lower()}{number}": candidate
+        f"maybe{2 * number}": candidate  # shapes have the odd numbers
         for number, candidate in enumerate(compress(settled, ~listed & (chances > MAYBE)), 1)
         if all(np.hypot(*(candidate.dot.centre_mm - each.dot.centre_mm)) > 2 * SAME_MM for each in added)
     }
