@@ -11,6 +11,7 @@ from referee.vision.ink.segmentation import Segmentation
 SOLID = 0.4  # the share of the light that a solid dot takes, at least
 LEAST_DEPTH_PX = 1.6  # a shallower spot is a knot in a line
 WAIST = (0.15, 0.92)  # of the shallower of two lobes: between dots that touch, and not across a ring
+PINHOLE_MM2 = 10  # a smaller hole is paper that shows through one scribbled dot
 MOST_LOBES = 400
 
 
@@ -22,7 +23,9 @@ def split_heaps(
     A blot on the waist between two lobes, or much wider than its own lobe, stood for both and gives way to them.
     """
     darkness = segmentation.darkness
-    solid = (darkness > 0.6 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > SOLID * PAPER)
+    solid = (darkness > 0.55 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > SOLID * PAPER)
+    _, gaps, stats, _ = cv2.connectedComponentsWithStats((~solid).view(np.uint8), connectivity=4)
+    solid |= (stats[:, cv2.CC_STAT_AREA] < PINHOLE_MM2 * segmentation.px_per_mm**2)[gaps]
     depths = cv2.GaussianBlur(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), (3, 3), 0.6)
     tops = (depths > LEAST_DEPTH_PX) & (depths >= cv2.dilate(depths, np.ones((3, 3), np.uint8)))
     rows, columns = np.divmod(np.flatnonzero(tops & (segmentation.line < 0.3))[:MOST_LOBES], tops.shape[1])
