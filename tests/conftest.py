@@ -2,5 +2,13 @@
 
 import os
 
+import pytest
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
+
+
+@pytest.fixture
+def nothing_missed(monkeypatch):
+    """Only the doubts that a test states count, and not the fitted chance that the reading missed something."""
+    monkeypatch.setattr("referee.evidence.weights", lambda: {"outcome": {"bias": 20.0}})

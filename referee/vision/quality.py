@@ -51,9 +51,10 @@ def blur_mm(segmentation: Segmentation) -> float:
     for picture in (grey, cv2.GaussianBlur(grey, (0, 0), extra_px)):
         slope = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
         inked = slope[segmentation.line > 0.3]
-        slopes.append(
-            float(np.percentile(inked, 80)) if inked.size > 100 else float(np.percentile(slope[::2, ::2], 99.7))
-        )
+        # Where no outline is made out, any ink will do, but not the sheet's rim, which was cut sharp.
+        rows, columns = np.array(slope.shape) // 10
+        middle = slope[rows : -rows - 1 : 2, columns : -columns - 1 : 2]
+        slopes.append(float(np.percentile(inked, 80) if inked.size > 100 else np.percentile(middle, 99.7)))
     # The slope of a thin line falls with the square of its width.
     return float(extra_px / np.sqrt(max(slopes[0] / max(slopes[1], 1) - 1, 0.05)) / segmentation.px_per_mm)
 

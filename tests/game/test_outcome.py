@@ -75,7 +75,7 @@ def test_a_doubtful_miss_is_contested_when_it_decides_whether_a_reply_is_owed():
 
 
 @pytest.mark.parametrize(("target", "certain"), [("B2", False), ("B1", True), ("A1", False)])
-def test_a_blot_that_may_be_a_shot_unsettles_only_what_it_could_change(target, certain):
+def test_a_blot_that_may_be_a_shot_unsettles_only_what_it_could_change(target, certain, nothing_missed):
     maybe = shot("a9" if target[0] == "B" else "b9", target, p_real=0.2)
     assert rule_board(played("B1 b", maybe_shots=(maybe,))).certain == certain
 

@@ -5,7 +5,6 @@ from itertools import product
 
 import pytest
 
-from referee import evidence
 from referee.game.board import Doubt
 from referee.game.figures import joined
 from referee.game.judgement import rule_board
@@ -74,8 +73,7 @@ def test_maybes_and_parts_weigh_as_much_as_they_could_change(position, chance):
     assert combined(position) == pytest.approx(chance, abs=2e-4)
 
 
-def test_many_small_doubts_together_are_not_certain(monkeypatch):
-    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 20.0}})
+def test_many_small_doubts_together_are_not_certain(nothing_missed):
 
     def with_blots(count):
         blots = tuple(maybe(number, shot("b2", "A1", number - 3), 0.03) for number in range(count))

@@ -122,7 +122,7 @@ def test_uneven_turns_unsettle_only_an_outcome_that_the_lost_shot_could_change()
         assert (warning.code, warning.unsettles) == ("turns-uneven", unsettles)
 
 
-def test_a_cross_with_no_mark_unsettles_only_an_outcome_that_it_would_change():
+def test_a_cross_with_no_mark_unsettles_only_an_outcome_that_it_would_change(nothing_missed):
     crossed = square("A1", crossed_out=True)
     assert not rule_board(board([crossed, square("B1")])).certain
     assert rule_board(board([crossed, square("A2"), square("B1"), square("B2")])).certain

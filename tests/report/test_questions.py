@@ -72,7 +72,7 @@ def test_either_answer_settles_the_score(seen, text, if_yes, if_no):
         game(a1=shot("a1", "B1", 10.4, spread=0.2)),  # where a mark lies is the referee's to rule
     ],
 )
-def test_ink_that_is_unlikely_or_idle_is_not_asked_about(seen):
+def test_ink_that_is_unlikely_or_idle_is_not_asked_about(seen, nothing_missed):
     found = verdict(seen)
     assert (found.outcome.certain, found.warnings, found.question) == (True, (), None)
 

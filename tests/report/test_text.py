@@ -1,6 +1,5 @@
 import pytest
 
-from referee import evidence
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT, Agreement
 from referee.reading import Hints
@@ -11,8 +10,7 @@ from tests.game.builders import board, shot
 from tests.report.readings import reading
 
 
-def test_a_whole_verdict(monkeypatch):
-    monkeypatch.setattr(evidence, "weights", lambda: {"outcome": {"bias": 20.0}})
+def test_a_whole_verdict(nothing_missed):
     assert verdict_text(rule(reading())).splitlines() == [
         "Red wins",
         "Red has hit both of Blue's shapes.",

@@ -28,6 +28,7 @@ SLACK_PX = 2  # of the template: how far the steps in turn and size, and the blu
 LEAST_ON_SHEET = 0.4  # of the nearer photo; a fit that calls more of it table explains too little
 INK_SHARE = 0.4  # a faint pen in a small photo keeps this much of the ink that a near one shows
 NEAR_INK_SHARE = 0.1  # the other way round it may be less, as the noise of a dim first photo adds to its ink
+STRIP_INK = 0.1  # a table that is darker than the paper by less misleads nothing
 MOST_STRETCH = 3  # of the largest scale in a nearer photo over its least; a camera tilted by 30° gives about 2.5
 # The size of the pictures, the motion, and the pixels by which the sheet's edge may still be out.
 REFINEMENTS = ((0.2, cv2.MOTION_AFFINE, 12), (0.4, cv2.MOTION_HOMOGRAPHY, 4), (1.0, cv2.MOTION_HOMOGRAPHY, 0))
@@ -48,6 +49,14 @@ def _ink_on_paper(picture: Image) -> Image:
     unlike = (np.abs(change).max(2) > 0.5) | (np.ptp(change, axis=2) > 0.15)
     kept = cv2.resize(cv2.erode((~unlike).view(np.uint8), np.ones((9, 9), np.uint8)), (columns, rows))
     return np.asarray(_ink(even_light(picture, paper)) * kept[..., None])
+
+
+def _without_strips(ink: Image) -> Image:
+    """Less what runs far along the border. A strip of table is bolder than any pen, and would mislead the search."""
+    _, labels = cv2.connectedComponents((ink > STRIP_INK).view(np.uint8))
+    along = np.bincount(np.r_[labels[0], labels[-1], labels[:, 0], labels[:, -1]], minlength=labels.max() + 1)
+    strips = (along > SIDE_PX / 4)[labels] & (labels > 0)
+    return np.asarray(ink * (cv2.dilate(strips.view(np.uint8), np.ones((5, 5), np.uint8)) == 0))
 
 
 def _shrink(picture: Image, factor: float) -> tuple[Image, Array]:
@@ -93,7 +102,7 @@ def _correlations(level: Image, mask: Image, templates: list[Image]) -> Iterator
 
 def _guesses(near: Image, sheet: Image, mask: Image, px_per_mm: float) -> Iterator[tuple[float, Array]]:
     """Scores and maps from the nearer picture's pixels to the sheet's."""
-    small, to_near = _shrink(near, TEMPLATE_PX / SIDE_PX)
+    small, to_near = _shrink(_without_strips(near), TEMPLATE_PX / SIDE_PX)
     middle = (np.array(small.shape[::-1]) - 1) / 2
     turns = [np.vstack([cv2.getRotationMatrix2D(middle.tolist(), float(turn), 1), [0, 0, 1]]) for turn in TURNS]
     for turn in turns:
