@@ -40,7 +40,7 @@ def correcting(aim: Aim, match: Match, player: Player, rng: Generator) -> Point:
 
 def steady(aim: Aim, match: Match, player: Player, rng: Generator) -> Point:
     """Picks a target at random each turn, and takes no notice of earlier dots."""
-    middles = centres_mm(match.standing(opponent(player)))
+    middles = centres_mm(match.state.standing(opponent(player)))
     x, y = middle = middles[rng.integers(len(middles))]
     edge_mm = float(edge_distances_mm(match.halves[opponent(player)], middle))
     return on_half(aim_dot(rng, aim, match.board.fold, (x, y), edge_mm), match.halves[player])

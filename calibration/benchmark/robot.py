@@ -69,16 +69,16 @@ def _unequal_game(seed: int, board: Board, rules: RuleSet, levels: tuple[str, st
     robots = {p: make_robot(LEVELS[name], rng) for p, name in zip((better, opponent(better)), levels, strict=True)}
     match = start(board, Agreement(rules), first)
     if placing:
-        shapes = [s for p in PLAYERS for s in place_shapes(robots[p], match.standing(p), match.halves[p], rng)]
+        shapes = [s for p in PLAYERS for s in place_shapes(robots[p], match.state.standing(p), match.halves[p], rng)]
         match = replace(match, board=replace(board, shapes=tuple(shapes)))
-    winner = play_out(match, robots, rng).outcome.winner
+    winner = play_out(match, robots, rng).state.outcome.winner
     return 0 if winner is None else 1 if winner == better else -1
 
 
 def _equal_game(seed: int, board: Board, rules: RuleSet, first: Player) -> Player | None:
     rng = np.random.default_rng([seed, PLAYERS.index(first), list(RULE_SETS).index(rules.name)])
     robots = {player: make_robot(LEVELS["medium"], rng) for player in PLAYERS}
-    return play_out(start(board, Agreement(rules), first), robots, rng).outcome.winner
+    return play_out(start(board, Agreement(rules), first), robots, rng).state.outcome.winner
 
 
 def _won(pairs: Sequence[Sequence[Player | None]], backed: Sequence[Player]) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from referee.arrays import Array
 from referee.evidence import SUREST
 from referee.game.board import PLAYERS, Board, Player, Shape, opponent
-from referee.game.outcome import Outcome, outcome_from_counts, turn_lead
+from referee.game.outcome import Outcome, outcome_from_counts
 from referee.game.play import missing_turns
-from referee.game.rules import Agreement
-from referee.game.ruling import Effect, Ruling
+from referee.game.ruling import Ruling
+from referee.game.state import GameState, shot_lead, taken_lead
 from referee.game.wording import Titles
 
 
@@ -31,13 +31,7 @@ class Counts:
 
     board: Board
     rulings: Sequence[Ruling]
-    outcome: Outcome
-    agreement: Agreement
-
-    @cached_property
-    def taken(self) -> set[str | None]:
-        """The ids of the shapes that were hit."""
-        return {ruling.target for ruling in self.rulings}
+    state: GameState
 
     @cached_property
     def drawn(self) -> dict[Player, int]:
@@ -47,48 +41,43 @@ class Counts:
     @cached_property
     def left(self) -> dict[Player, int]:
         """How many each has standing."""
-        return {p: sum(s.owner == p and s.id not in self.taken for s in self.board.shapes) for p in PLAYERS}
-
-    @cached_property
-    def lead(self) -> int:
-        """How many more turns A has ended than B."""
-        return turn_lead((ruling.effect for ruling in self.rulings), self.agreement, ordered=self.board.ordered)
+        return {player: len(self.state.standing(player)) for player in PLAYERS}
 
     @cached_property
     def short_of_turns(self) -> tuple[Player, int]:
         """Who has fired too few shots for the turns to have alternated, and by how many. Live play saw each turn."""
-        return ("A", 0) if self.board.ordered else missing_turns(self.lead, self.outcome, self.agreement)
+        state = self.state
+        return ("A", 0) if state.ordered else missing_turns(state.lead, state.outcome, state.agreement)
 
     def idle_crosses(self, player: Player) -> int:
         """How many of a side's shapes are crossed out, with no hit on them and no word from people."""
-        settled = self.taken | {ruling.nearest for ruling in self.rulings if ruling.overruled}
+        settled = self.state.taken | {ruling.nearest for ruling in self.rulings if ruling.overruled}
         return sum(s.crossed_out and s.owner == player and s.id not in settled for s in self.board.shapes)
 
     def changes(self, player: Player, shapes: int, turns: int = 0) -> bool:
         """Whether the result would differ if a side had so many more shapes standing, and A so many more turns."""
-        return self._outcome_with(player, shapes, turns).result != self.outcome.result
+        return self._outcome_with(player, shapes, turns).result != self.state.outcome.result
 
     def lost_shot_decides(self) -> bool:
         """Whether one more shot, a hit or a miss, could leave the counts legal and change the result."""
-        for player in () if self.board.ordered else PLAYERS:
-            for target in (None, "a shape") if self.left[opponent(player)] else (None,):
-                turns = turn_lead([Effect(player, target)], self.agreement)
-                other = self._outcome_with(opponent(player), -bool(target), turns)
-                if (
-                    other.result != self.outcome.result
-                    and not missing_turns(self.lead + turns, other, self.agreement)[1]
-                ):
+        state = self.state
+        for player in () if state.ordered else PLAYERS:
+            for takes in range(1 + bool(self.left[opponent(player)])):
+                turns = shot_lead(player) + takes * taken_lead(opponent(player), state.agreement)
+                other = self._outcome_with(opponent(player), -takes, turns)
+                is_legal = not missing_turns(state.lead + turns, other, state.agreement)[1]
+                if is_legal and other.result != state.outcome.result:
                     return True
         return False
 
     def _outcome_with(self, player: Player, shapes: int, turns: int) -> Outcome:
         left = {**self.left, player: max(0, self.left[player] + shapes)}
-        return outcome_from_counts(left["A"], left["B"], self.lead + turns, self.agreement)
+        return outcome_from_counts(left["A"], left["B"], self.state.lead + turns, self.state.agreement)
 
 
 def miscounts(counts: Counts, as_read: Board, titles: Titles, *, unequal: bool) -> Iterator[Miscount]:
     """Every count that takes away certainty. With `unequal`, people have said that the sets do differ."""
-    if counts.outcome.reason == "no-shapes":
+    if counts.state.outcome.reason == "no-shapes":
         yield Miscount("sets-differ", "one side has no shapes")
         return
     drawn, each = counts.drawn, counts.board.shapes_each

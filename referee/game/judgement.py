@@ -11,13 +11,14 @@ from referee.game.corrections import Corrections
 from referee.game.counts import Counts, Miscount, given_count, miscounts
 from referee.game.kinds import Kind, kind_of_shape
 from referee.game.other_rules import other_winners
-from referee.game.outcome import Outcome, outcome_of, turn_lead
+from referee.game.outcome import Outcome
 from referee.game.play import play_faults
 from referee.game.probability import chance_as_ruled
 from referee.game.questions import Question, question_for
 from referee.game.rules import Agreement
 from referee.game.ruling import Aims, Chances, Effect, Ruling, questions_raised
 from referee.game.setup import setup_faults
+from referee.game.state import GameState
 from referee.game.unexplained import OpenPoint, is_rival, open_points, warning
 from referee.game.wording import Titles, listed
 
@@ -31,10 +32,9 @@ class Judgement:
     """All that the rules say about a board."""
 
     board: Board  # as people corrected it, with each shape as the agreement makes it a target
-    agreement: Agreement
+    state: GameState
     kinds: Mapping[str, Kind]  # by shape id
     rulings: tuple[Ruling, ...]
-    outcome: Outcome
     unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
     result_stands: bool  # whether the state and the winner are beyond doubt, though the score may not be
     warnings: tuple[Doubt, ...]
@@ -44,23 +44,34 @@ class Judgement:
     question: Question | None
 
     @property
+    def agreement(self) -> Agreement:
+        """What it was ruled by."""
+        return self.state.agreement
+
+    @property
+    def outcome(self) -> Outcome:
+        """How the game stands."""
+        return self.state.outcome
+
+    @property
     def certain(self) -> bool:
         """Whether no doubt could change the state or the winner, and no doubt about the ink could change the score."""
         return not self.unsettled_by
-
-    @property
-    def taken(self) -> frozenset[str]:
-        """The ids of the shapes that were hit."""
-        return frozenset(ruling.target for ruling in self.rulings if ruling.target)
 
     def shapes(self, player: Player) -> list[Shape]:
         """The shapes that a player drew."""
         return [shape for shape in self.board.shapes if shape.owner == player]
 
-    def standing(self, player: Player) -> list[Shape]:
-        """The shapes that a player has left."""
-        taken = self.taken
-        return [shape for shape in self.shapes(player) if shape.id not in taken]
+    def due(self, first: Player | None, unordered: int) -> Player | None:
+        """Who fires next, or None if either may. The order of so many of the first shots is not known."""
+        if not self.rulings:
+            return first
+        if len(self.rulings) <= unordered:
+            return replace(self.state, ordered=False).due
+        if self.agreement.extra_shot and self.rulings[-1].contested:  # the players may have seen it otherwise
+            return None
+        by_counts = self.state.due if self.outcome.reason == "reply-owed" else None
+        return by_counts or replace(self.state, ordered=True).due
 
 
 def rule_board(
@@ -77,15 +88,15 @@ def rule_board(
     board = replace(drawn, shapes=shapes, maybe_shapes=maybe_shapes)
     aims = Aims(board, board.shots)
     rulings = corrections.with_calls(aims.rulings(agreement))
-    outcome = outcome_of(board.shapes, [ruling.effect for ruling in rulings], agreement, ordered=board.ordered)
+    state = GameState(board.shapes, [ruling.effect for ruling in rulings], agreement, board.ordered)
 
     if_real = _maybe_shots_if_real(board, agreement)
     maybes = [_weighed(ruling.chances, shot.p_real) for ruling, shot in zip(if_real, board.maybe_shots, strict=True)]
-    rulings, decisive_maybes = _with_decisive(board, rulings, if_real, agreement)
-    counts = Counts(board, rulings, outcome, agreement)
+    rulings, decisive_maybes = _with_decisive(board, rulings, if_real, state)
+    counts = Counts(board, rulings, state)
     points = open_points(counts, rulings, maybes, decisive_maybes)
     miscounted = list(miscounts(counts, as_read, titles, unequal=corrections.unequal))
-    evidence, p_as_read = _evidence(counts, miscounted), chance_as_ruled(board, rulings, maybes, outcome, agreement)
+    evidence, p_as_read = _evidence(counts, miscounted), chance_as_ruled(board, rulings, maybes, state)
     p_right = p_as_read * float(expit(log_odds("outcome", evidence)))
     if any(miscount.code == "count-differs" and miscount.decides for miscount in miscounted):
         p_right = min(p_right, 0.5)  # it is people's count against the referee's, and no fit has met that
@@ -95,18 +106,17 @@ def rule_board(
 
     faults = (
         *setup_faults(drawn, kinds, agreement.rules, titles),
-        *play_faults(board, rulings, outcome, agreement, titles),
-        *other_winners(board, aims, rulings, outcome, agreement, titles),
+        *play_faults(board, rulings, state, titles),
+        *other_winners(board, aims, rulings, state.outcome, agreement, titles),
     )
     unsettling = {miscount.code for miscount in miscounted}
     # A listed shot that hardly bears on the score is told of as a contested one.
     shown = [point for point in points if point.changes_score or not point.is_listed][:MOST_INK_WARNINGS]
     return Judgement(
         board=board,
-        agreement=agreement,
+        state=state,
         kinds=kinds,
         rulings=rulings,
-        outcome=outcome,
         unsettled_by=tuple(reasons),
         result_stands=p_right >= LEAST_CERTAIN and not any(reasons.values()),
         warnings=(
@@ -131,15 +141,13 @@ def _weighed(if_real: Chances, p_real: float) -> Chances:
 
 
 def _with_decisive(
-    board: Board, rulings: Sequence[Ruling], if_real: Sequence[Ruling], agreement: Agreement
+    board: Board, rulings: Sequence[Ruling], if_real: Sequence[Ruling], state: GameState
 ) -> tuple[tuple[Ruling, ...], set[str]]:
     """The rulings with those marked that the outcome hangs on, and the ids of the maybe-shots that it hangs on."""
     likely = [ruling for ruling, shot in zip(if_real, board.maybe_shots, strict=True) if is_rival(shot.p_real)]
     options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
     options += [(Effect(None), ruling.effect, *ruling.rivals) for ruling in likely]
-    effects = [ruling.effect for ruling in rulings]
-    shift = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
-    hangs_on = Possibilities(board.shapes, options, agreement, shift).hangs_on
+    hangs_on = Possibilities(state, options).hangs_on
     marked = tuple(_decisive(ruling) if hangs_on(index) else ruling for index, ruling in enumerate(rulings))
     return marked, {ruling.shot.id for index, ruling in enumerate(likely, len(rulings)) if hangs_on(index)}
 
@@ -159,7 +167,7 @@ def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[M
         yield f"some ink is unexplained, and could change {'it' if decides else 'the score'}", decides
     # Only its order decides a game that went on until both sides were out, and the counts above know no order.
     went_on = board.ordered and not any(counts.left.values())
-    if went_on and counts.outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
+    if went_on and counts.state.outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
         yield "play went on after it, and a shot is contested", True
     yield from ((miscount.clause, miscount.decides) for miscount in miscounted)
     if any(doubt.unsettles for doubt in board.doubts):
@@ -168,7 +176,7 @@ def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[M
 
 def _evidence(counts: Counts, miscounted: Sequence[Miscount]) -> dict[str, float]:
     """The signs that something which bears on the result was missed or misread outright."""
-    board, no_winner = counts.board, counts.outcome.state == "in-progress"
+    board, no_winner = counts.board, counts.state.outcome.state == "in-progress"
     inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
     doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
     signs = {

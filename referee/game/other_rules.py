@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from referee.game.board import Board, Doubt, Player, remark
 from referee.game.kinds import Kind
-from referee.game.outcome import Outcome, outcome_of
+from referee.game.outcome import Outcome
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, RULE_SETS, Agreement, RuleSet
 from referee.game.ruling import Aims, Effect, Ruling
 from referee.game.setup import is_tilted, unlike_the_rest
+from referee.game.state import GameState
 from referee.game.wording import Titles, listed
 
 OTHER_RULES = "other-rules"
@@ -29,7 +30,7 @@ def other_winners(
         return [r.shot.id for r, *rivals in rows if any(bool(e.target) != bool(r.target) for e in rivals)]
 
     def other_winner(other: Agreement) -> Player | None:
-        winner = outcome_of(board.shapes, effects(other), other, ordered=board.ordered).winner
+        winner = GameState(board.shapes, effects(other), other, board.ordered).outcome.winner
         return None if winner == outcome.winner else winner
 
     by_winner = defaultdict(list)

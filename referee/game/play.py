@@ -1,11 +1,13 @@
 """Faults in how a game was played, and what the players should know about its shots."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from referee.game.board import PLAYERS, Board, Doubt, Player, remark
-from referee.game.outcome import Outcome, turn_lead
+from referee.game.outcome import Outcome
 from referee.game.rules import Agreement
 from referee.game.ruling import Ruling
+from referee.game.state import GameState
 from referee.game.wording import Titles, counted, listed
 from referee.game.zones import void_place
 
@@ -18,27 +20,24 @@ def missing_turns(lead: int, outcome: Outcome, agreement: Agreement) -> tuple[Pl
     return behind, max(0, abs(lead) - allowed)
 
 
-def play_faults(
-    board: Board, rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles
-) -> Iterator[Doubt]:
+def play_faults(board: Board, rulings: Sequence[Ruling], state: GameState, titles: Titles) -> Iterator[Doubt]:
     """Every fault of play. None of them unsettles the outcome by itself."""
     if not board.ordered:  # or each turn was seen, and any foul was told then
-        yield from _uneven_turns(rulings, outcome, agreement, titles)
+        yield from _uneven_turns(state, titles)
     yield from _void_dots(board, rulings)
-    yield from _unseen_marks(rulings, agreement)
-    yield from _idle_crosses(board, rulings)
+    yield from _unseen_marks(rulings, state.agreement)
+    yield from _idle_crosses(state)
 
 
-def _uneven_turns(rulings: Sequence[Ruling], outcome: Outcome, agreement: Agreement, titles: Titles) -> Iterator[Doubt]:
-    if not missing_turns(turn_lead((ruling.effect for ruling in rulings), agreement), outcome, agreement)[1]:
+def _uneven_turns(state: GameState, titles: Titles) -> Iterator[Doubt]:
+    if not missing_turns(state.lead, state.outcome, agreement := state.agreement)[1]:
         return
-    turns = [ruling.shot.by for ruling in rulings if not (agreement.extra_shot and ruling.call == "hit")]
-    a, b = (turns.count(player) for player in PLAYERS)
-    verb = "missed" if agreement.extra_shot else "fired"
-    message = f"{titles['A']} {verb} {counted(a, 'time')} and {titles['B']} {counted(b, 'time')}"
+    a, b = map(state.turns_ended, PLAYERS)
+    verb, noun = ("finished", "turn") if agreement.extra_shot else ("fired", "time")
+    message = f"{titles['A']} {verb} {counted(a, noun)} and {titles['B']} {counted(b, noun)}"
     message += ", but the winner fires in the last round." if abs(a - b) == 1 else ", which taking turns cannot give."
     message += " If a shot was not found, give its dot with --add-shot X,Y."
-    if not agreement.extra_shot and abs(turn_lead((r.effect for r in rulings), Agreement(extra_shot=True))) <= 1:
+    if not agreement.extra_shot and abs(replace(state, agreement=Agreement(extra_shot=True)).lead) <= 1:
         message += " If a hit earned another shot, say so with --extra-shot."
     yield remark("turns-uneven", message)
 
@@ -58,10 +57,9 @@ def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[D
         yield remark("unseen-marks", f"No mark shows for {listed(unseen)}, so {subject} ruled {ruled}.", *unseen)
 
 
-def _idle_crosses(board: Board, rulings: Sequence[Ruling]) -> Iterator[Doubt]:
-    taken = {ruling.target for ruling in rulings}
-    for shape in board.shapes:
-        if shape.crossed_out and shape.id not in taken:
+def _idle_crosses(state: GameState) -> Iterator[Doubt]:
+    for shape in state.shapes:
+        if shape.crossed_out and shape.id not in state.taken:
             yield remark(
                 "crossed-out-not-hit",
                 f"Shape {shape.id} is crossed out, but no mark hits it, so it still stands.",

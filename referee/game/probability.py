@@ -17,9 +17,10 @@ import shapely
 
 from referee.game.board import PLAYERS, Board, Shape
 from referee.game.figures import silhouette
-from referee.game.outcome import NO_SHAPES, Outcome, deciding_count, outcome_from_counts, turn_lead
+from referee.game.outcome import NO_SHAPES, Outcome, outcome_from_counts
 from referee.game.rules import Agreement
 from referee.game.ruling import Aims, Chances, Ruling
+from referee.game.state import GameState, shot_lead, taken_lead
 
 Ways: TypeAlias = dict[tuple[int, int], float]  # of one shot: the bits of the shapes hit, and the step in A's lead
 States: TypeAlias = dict[tuple[int, int, int, int], float]  # those bits, A's lead, and what A and B have standing
@@ -29,14 +30,11 @@ REACH_MM = 8.0  # a blot whose middle is further from a shape misses it, however
 NONE_DRAWN, SEVERAL = -1, 2  # no outcome tells more than two shapes standing from two
 
 
-def chance_as_ruled(
-    board: Board, rulings: Sequence[Ruling], maybes: Sequence[Chances], outcome: Outcome, agreement: Agreement
-) -> float:
+def chance_as_ruled(board: Board, rulings: Sequence[Ruling], maybes: Sequence[Chances], state: GameState) -> float:
     """`maybes` holds what each of the board's `maybe_shots` may have done."""
-    effects = [ruling.effect for ruling in rulings]
-    if board.ordered:  # what followed the end counts for nothing, and the order alone says whose turn it is
-        effects = effects[: deciding_count(board.shapes, effects, agreement)]
-    lead = turn_lead(effects, agreement, ordered=board.ordered) - turn_lead(effects, agreement)
+    # What followed the end counts for nothing, and where the order is known it alone says whose turn it is.
+    ended, agreement = state.at_the_end, state.agreement
+    effects, lead = ended.effects, ended.lead - ended.counted_lead
     shots = [*(ruling.chances for ruling in rulings[: len(effects)]), *maybes]
     bits = {shape.id: 1 << index for index, shape in enumerate(board.shapes + board.maybe_shapes)}
     on_maybes = _on_maybe_shapes(board, len(effects), agreement)
@@ -62,7 +60,7 @@ def chance_as_ruled(
         for shot in own_shots:
             states = _after_shot(states, shot, halves, agreement)
         states = _after_figure(states, figure, bits, sure, agreement)
-    return _chance_of(outcome, states, by_figure[-1], agreement)
+    return _chance_of(state.outcome, states, by_figure[-1], agreement)
 
 
 def _on_maybe_shapes(board: Board, count: int, agreement: Agreement) -> list[Chances]:
@@ -89,7 +87,7 @@ def _ways(
     for effect, chance in chances.items():
         if chance < NEGLIGIBLE:
             continue
-        step = turn_lead([effect], agreement) if agreement.rules.plays_round_out else 0
+        step = shot_lead(effect.by) if agreement.rules.plays_round_out else 0
         hit, left = bits[effect.target] if effect.target else 0, 1.0
         for other, joint in on_maybes.items():
             if not other.target or other.by != effect.by or joint < NEGLIGIBLE:
@@ -132,6 +130,8 @@ def _after_shot(states: States, shot: Ways, halves: Sequence[int], agreement: Ag
         # Once a side is known to have enough standing, its other shapes matter no more, and nor may the lead.
         open_bits = halves[0] * (a < SEVERAL) | halves[1] * (b < SEVERAL)
         may_draw = open_bits and (agreement.extra_shot or max(a, b) < SEVERAL)
+        if may_draw and agreement.extra_shot and agreement.rules.plays_round_out:  # each loss shifts the lead
+            open_bits = halves[0] | halves[1]
         for (hit, step), chance in shot.items():
             after[(hits | hit) & open_bits, lead + step if may_draw else 0, a, b] += mass * chance
     return {state: mass for state, mass in after.items() if mass > NEGLIGIBLE}
@@ -145,29 +145,30 @@ def _after_figure(
         hits: list(_standing(figure, [bool((hits | sure) & bits[shape.id]) for shape in figure]))
         for hits in {state[0] & own for state in states}
     }
+    step = taken_lead(figure[0].owner, agreement) * agreement.rules.plays_round_out
     after: States = defaultdict(float)
     for (hits, lead, *before), mass in states.items():
-        for count, chance in counts[hits & own]:
+        for count, lost, chance in counts[hits & own]:
             left = [*before]
             if count != NONE_DRAWN:
                 left[side] = min(max(left[side], 0) + count, SEVERAL)
             if min(left) > 0 or (left[side] > 0 and not agreement.rules.plays_round_out):  # one is as good as several
                 left = [SEVERAL if each > 0 else each for each in left]
-            after[hits & ~own, lead, left[0], left[1]] += mass * chance
+            after[hits & ~own, lead + lost * step, left[0], left[1]] += mass * chance
     return {state: mass for state, mass in after.items() if mass > NEGLIGIBLE}
 
 
-def _standing(figure: Sequence[Shape], hit: Sequence[bool]) -> Iterator[tuple[int, float]]:
-    """How many shapes of one figure may stand. A hit on a part that is no shape of its own takes the whole."""
-    ways = {(hit[0], NONE_DRAWN): 1.0}
+def _standing(figure: Sequence[Shape], hit: Sequence[bool]) -> Iterator[tuple[int, int, float]]:
+    """How many shapes of one figure may stand, and be lost. A hit on a part that is no shape takes the whole."""
+    ways = {(hit[0], NONE_DRAWN, 0): 1.0}
     for part, is_hit in zip(figure[1:], hit[1:], strict=True):
         before, ways = ways, defaultdict(float)
-        for (taken, count), chance in before.items():
-            ways[taken or is_hit, count] += chance * (1 - part.p_real)
-            ways[taken, max(count, 0) + (not is_hit)] += chance * part.p_real
-    for (taken, count), chance in ways.items():
-        yield max(count, 0) + (not taken), chance * figure[0].p_real
-        yield count, chance * (1 - figure[0].p_real)
+        for (taken, count, lost), chance in before.items():
+            ways[taken or is_hit, count, lost] += chance * (1 - part.p_real)
+            ways[taken, max(count, 0) + (not is_hit), lost + is_hit] += chance * part.p_real
+    for (taken, count, lost), chance in ways.items():
+        yield max(count, 0) + (not taken), lost + taken, chance * figure[0].p_real
+        yield count, lost, chance * (1 - figure[0].p_real)
 
 
 def _chance_of(outcome: Outcome, states: States, idle_shots: Sequence[Ways], agreement: Agreement) -> float:

@@ -94,7 +94,7 @@ def _shapes(counts: Counts) -> Iterator[OpenPoint]:
     for shape in board.shapes + board.maybe_shapes:
         is_listed, whole = shape.id in shapes, shapes.get(shape.part_of or "")
         if is_rival(chance := 1 - shape.p_real if is_listed else shape.p_real):
-            stands = shape.id not in counts.taken or (whole is not None and whole.id not in counts.taken)
+            stands = shape.id not in counts.state.taken or (whole is not None and whole.id not in counts.state.taken)
             decides = counts.changes(shape.owner, -stands if is_listed else 1)
             yield OpenPoint("part" if whole else "shape", shape, is_listed, chance, decides, whole=whole)
 
@@ -114,7 +114,9 @@ def _shots(
 
     def gain(index: int, chances: Chances, unless_by: str | None) -> float:
         """The chance that a shot takes a shape that is ruled to stand."""
-        standing = ((e.target, p) for e, p in chances.items() if e.by != unless_by and e.target not in counts.taken)
+        standing = (
+            (e.target, p) for e, p in chances.items() if e.by != unless_by and e.target not in counts.state.taken
+        )
         return sum(chance * alone(index, target) for target, chance in standing if target)
 
     for index, ruling in enumerate(rulings):

@@ -74,7 +74,7 @@ def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
 
 def standing(game: LiveGame) -> dict[str, Any]:
     """The score and the turn, which come with every change of them."""
-    left = {player: len(game.case.judgement.standing(player)) for player in PLAYERS}
+    left = {player: len(game.case.judgement.state.standing(player)) for player in PLAYERS}
     turn = None if game.is_decided else game.turn
     score = words.score(game.case) + (f" {game.case.players.titles[turn]} is next." if turn else "")
     return {"shapes_left": left, "turn": turn, "score": score}

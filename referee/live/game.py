@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
-from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot, opponent
+from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot
 from referee.game.corrections import Corrections
-from referee.game.outcome import turn_lead
 from referee.game.ruling import Ruling
 from referee.reading import Hints, Reading
 from referee.report.case import Case, Terms, rule
@@ -94,7 +93,7 @@ class LiveGame:
         """A dot out of turn may follow a shot that was lost, which matters if that could have ended the game."""
         for player in PLAYERS:
             lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
-            if case.ordered and 0 < len(case.judgement.standing(player)) <= lost:
+            if case.ordered and 0 < len(case.judgement.state.standing(player)) <= lost:
                 doubts = (*case.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
                 return rule(replace(case.reading, doubts=doubts), case.terms, case.hints)
         return case
@@ -124,16 +123,11 @@ class LiveGame:
     @property
     def turn(self) -> Player | None:
         """Who fires next, or None if either may."""
-        rulings, earlier = self.case.judgement.rulings, {shot.id for shot in self.reading.shots[: self.joined]}
-        if not rulings:
-            return self.first
-        last, agreement = rulings[-1], self.case.terms.agreement
-        if last.shot.id in earlier:
-            lead = turn_lead((ruling.effect for ruling in rulings), agreement)
-            return None if abs(lead) != 1 or any(w.old for w in self.waiting) else "B" if lead > 0 else "A"
-        if agreement.extra_shot and last.contested:  # the players may have seen it otherwise
+        judgement, earlier = self.case.judgement, {shot.id for shot in self.reading.shots[: self.joined]}
+        unordered = sum(ruling.shot.id in earlier for ruling in judgement.rulings)
+        if unordered == len(judgement.rulings) > 0 and any(each.old for each in self.waiting):
             return None
-        return last.shot.by if agreement.extra_shot and last.call == "hit" else opponent(last.shot.by)
+        return judgement.due(self.first, unordered)
 
     @property
     def pending(self) -> list[Waiting]:

@@ -71,10 +71,12 @@ def step_by_look(
 def _with_tampering(
     t: float, game: LiveGame, sheet: Sheet, found: Found, changes: Changes
 ) -> tuple[LiveGame, list[Event]]:
-    if not game.reading.shots or not may_be_shapes(found, changes.strokes, game.reading, game.case.judgement.taken):
+    if not game.reading.shots or not may_be_shapes(
+        found, changes.strokes, game.reading, game.case.judgement.state.taken
+    ):
         return game, []
     fouls, told = list(game.fouls), []
-    drawn, taken = sheet.drawn | changes.strokes, game.case.judgement.taken
+    drawn, taken = sheet.drawn | changes.strokes, game.case.judgement.state.taken
     for each in find_tampering(found, drawn, game.reading, sheet.anchor.fold, taken):
         known = polygons([foul.shape.outline_mm for foul in fouls if foul.shape])
         region = polygons([each.shape.outline_mm])[0]

@@ -123,8 +123,8 @@ def _half(case: Case, player: Player) -> Half:
         title=case.players.titles[player],
         place=case.players.places[player],
         pen=pen.name if pen else None,
-        shapes_taken=len(judgement.shapes(other)) - len(judgement.standing(other)),
-        shapes_left=len(judgement.standing(player)),
+        shapes_taken=len(judgement.shapes(other)) - len(judgement.state.standing(other)),
+        shapes_left=len(judgement.state.standing(player)),
         hits=calls.count("hit"),
         shots=len(calls),
     )

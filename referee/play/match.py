@@ -1,14 +1,15 @@
 """A game played turn by turn with no paper, ruled by the same code that rules on photos."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import shapely
 
 from referee.errors import UsageError
-from referee.game.board import PLAYERS, Blot, Board, Player, Point, Shape, Shot, opponent
-from referee.game.outcome import Outcome, outcome_of
+from referee.game.board import PLAYERS, Blot, Board, Player, Point, Shot
 from referee.game.rules import Agreement
 from referee.game.ruling import Aims, Ruling
+from referee.game.state import GameState
 from referee.play.aim import playable_half
 
 DOT_RADIUS_MM = 1.5  # a bold pen's dot, which still shows on a phone
@@ -24,33 +25,20 @@ class Match:
     halves: dict[Player, shapely.Polygon]  # where each player may put a dot
     rulings: tuple[Ruling, ...] = ()
 
-    @property
-    def outcome(self) -> Outcome:
-        """How the game stands."""
-        return outcome_of(self.board.shapes, [ruling.effect for ruling in self.rulings], self.agreement)
+    @cached_property
+    def state(self) -> GameState:
+        """What stands, and who has won."""
+        return GameState(self.board.shapes, [ruling.effect for ruling in self.rulings], self.agreement, ordered=True)
 
     @property
     def turn(self) -> Player | None:
         """Who fires next, or None once the game is over."""
-        outcome = self.outcome
-        if outcome.state != "in-progress":
-            return None
-        if not self.rulings:
-            return self.first
-        if outcome.reason == "reply-owed":
-            return next(player for player in PLAYERS if not self.standing(player))
-        last = self.rulings[-1]
-        return last.shot.by if self.agreement.extra_shot and last.target else opponent(last.shot.by)
+        return self.state.turn(self.first)
 
     @property
     def order(self) -> list[str]:
         """The ids of the shots, first to last."""
         return [shot.id for shot in self.board.shots]
-
-    def standing(self, player: Player) -> list[Shape]:
-        """The shapes that a player has left."""
-        taken = {ruling.target for ruling in self.rulings}
-        return [shape for shape in self.board.shapes if shape.owner == player and shape.id not in taken]
 
 
 def start(board: Board, agreement: Agreement, first: Player) -> Match:
@@ -66,6 +54,18 @@ def fire(match: Match, dot_mm: Point) -> Match:
         raise UsageError("The game is over.")
     if not shapely.intersects_xy(match.halves[player], *dot_mm):
         raise UsageError("Put the dot on your own half, and not in a no-play zone.")
+    return _with_shot(match, player, dot_mm)
+
+
+def replay(match: Match, dot_mm: Point) -> Match:
+    """The same for a stored dot. A stored game may hold an extra shot after a second mark in a shape, and keeps it."""
+    for last in match.rulings[-1:] if match.agreement.extra_shot else ():
+        if last.target and shapely.intersects_xy(match.halves[last.shot.by], *dot_mm):
+            return _with_shot(match, last.shot.by, dot_mm)
+    return fire(match, dot_mm)
+
+
+def _with_shot(match: Match, player: Player, dot_mm: Point) -> Match:
     board = match.board
     number = 1 + sum(shot.by == player for shot in board.shots)
     dot, mark = (Blot.disc(centre, DOT_RADIUS_MM) for centre in (dot_mm, board.fold.mirror(dot_mm)))

@@ -20,7 +20,7 @@ from referee.verdict import SCHEMA, Notice, Verdict, plain
 def verdict_of(case: Case) -> Verdict:
     """The public form of a case."""
     judgement, reading, agreement = case.judgement, case.reading, case.terms.agreement
-    sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.taken
+    sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.state.taken
     dots_px = _pixels(sheet_map, tuple(ruling.shot.dot.centre_mm for ruling in judgement.rulings))
     marks_px = _pixels(sheet_map, tuple(ruling.shot.mark.centre_mm for ruling in judgement.rulings))
     return Verdict(
@@ -36,7 +36,7 @@ def verdict_of(case: Case) -> Verdict:
                 id=player,
                 name=case.players.names[player],
                 pen=reading.pens[player].name if player in reading.pens else None,
-                shapes_left=len(judgement.standing(player)),
+                shapes_left=len(judgement.state.standing(player)),
             )
             for player in PLAYERS
         ),

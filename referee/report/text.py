@@ -95,7 +95,7 @@ def _question(case: Case) -> dict[str, list[str]]:
 
 def _shapes_left(case: Case, player: Player) -> str:
     judgement = case.judgement
-    standing = [f"{judgement.kinds[shape.id].name} {shape.id}" for shape in judgement.standing(player)]
+    standing = [f"{judgement.kinds[shape.id].name} {shape.id}" for shape in judgement.state.standing(player)]
     count = f"{len(standing)} of {len(judgement.shapes(player))}"
     return f"{count} ({', '.join(standing)})" if standing else count
 

@@ -27,7 +27,7 @@ def headline(case: Case) -> str:
 def explanation(case: Case) -> str:
     """Why the result is what it is."""
     judgement, titles = case.judgement, case.players.titles
-    left = {player: len(judgement.standing(player)) for player in PLAYERS}
+    left = {player: len(judgement.state.standing(player)) for player in PLAYERS}
     out = opponent(judgement.outcome.winner) if judgement.outcome.winner else min(PLAYERS, key=left.__getitem__)
     match judgement.outcome.reason:
         case "all-taken":
@@ -48,7 +48,7 @@ def explanation(case: Case) -> str:
 
 def score(case: Case) -> str:
     """The shapes that each side has left."""
-    titles, (a, b) = case.players.titles, (len(case.judgement.standing(player)) for player in PLAYERS)
+    titles, (a, b) = case.players.titles, (len(case.judgement.state.standing(player)) for player in PLAYERS)
     return f"{titles['A']} has {counted(a, 'shape')} left and {titles['B']} has {b}."
 
 

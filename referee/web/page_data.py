@@ -117,7 +117,7 @@ def _player(case: Case, player: Player) -> dict[str, Any]:
         "pen": pens[player].name if player in pens else None,
         "colour": "#{:02x}{:02x}{:02x}".format(*map(int, pens[player].rgb)) if player in pens else None,
         "won": judgement.outcome.winner == player,
-        "left": f"{len(judgement.standing(player))} of {counted(len(judgement.shapes(player)), 'shape')} left",
+        "left": f"{len(judgement.state.standing(player))} of {counted(len(judgement.shapes(player)), 'shape')} left",
         "tally": f"{counted(calls.count('hit'), 'hit')} from {counted(len(calls), 'shot')}"
         if calls
         else "No shots yet",
@@ -129,7 +129,7 @@ def _shape(case: Case, shape: Shape) -> dict[str, Any]:
         "id": shape.id,
         "owner": shape.owner,
         "kind": case.judgement.kinds[shape.id].name,
-        "taken": shape.id in case.judgement.taken,
+        "taken": shape.id in case.judgement.state.taken,
         "rings": _rings(silhouette(shape).simplify(SKETCH_MM)),
     }
 

@@ -2,9 +2,9 @@ import pytest
 
 from referee.game.board import Doubt
 from referee.game.judgement import rule_board
-from referee.game.outcome import outcome_of
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, Agreement
 from referee.game.ruling import Effect
+from referee.game.state import GameState
 from tests.game.builders import board, miss, shot
 
 TWO = "A1 A2 B1 B2"
@@ -115,4 +115,4 @@ def test_a_missing_shot_unsettles_only_an_outcome_that_it_could_change(moves, ce
 def test_a_known_order_decides_who_was_first_and_whose_reply_is_owed(played, rules, extra_shot, result):
     effects = [Effect(word[0].upper(), word[2:] or None) for word in played.split()]
     agreement = Agreement(rules, extra_shot=extra_shot)
-    assert outcome_of(board("A1 B1").shapes, effects, agreement, ordered=True).result == result
+    assert GameState(board("A1 B1").shapes, effects, agreement, ordered=True).outcome.result == result

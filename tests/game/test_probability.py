@@ -8,8 +8,8 @@ import pytest
 from referee.game.board import Doubt
 from referee.game.figures import joined
 from referee.game.judgement import rule_board
-from referee.game.outcome import outcome_of
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, Agreement
+from referee.game.state import GameState
 from tests.game.builders import board, maybe, middle, miss, shot, square
 
 
@@ -23,13 +23,16 @@ def by_enumeration(judgement):
     for ways in product(*([way for way in ruling.chances.items() if way[1] > 1e-9] for ruling in judgement.rulings)):
         for real in product((True, False), repeat=len(shapes)):
             present = [shape for shape, is_real in zip(shapes, real, strict=True) if is_real]
-            if outcome_of(present, [way[0] for way in ways], judgement.agreement).result == judgement.outcome.result:
+            if (
+                GameState(present, [way[0] for way in ways], judgement.agreement).outcome.result
+                == judgement.outcome.result
+            ):
                 chances = [shape.p_real if shape in present else 1 - shape.p_real for shape in shapes]
                 total += math.prod(chances) * math.prod(way[1] for way in ways)
     return total
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(30))
 def test_the_combined_chance_is_that_of_every_way_counted_out(seed):
     rng = random.Random(seed)
     # The halves mirror each other, so a shot that is turned round hits too.

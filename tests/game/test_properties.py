@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from referee.game.board import Blot, Fold, opponent
 from referee.game.judgement import rule_board
 from referee.game.margin import Contacts, margin_mm
-from referee.game.outcome import outcome_of
 from referee.game.rules import RULE_SETS, Agreement
+from referee.game.state import GameState
 from tests.game.builders import board, drawn, shot
 
 seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -82,7 +82,7 @@ def test_swapping_the_players_swaps_the_outcome(position, agreement):
 def test_a_certain_outcome_survives_every_way_that_the_doubts_could_fall(position, agreement):
     judgement = rule_board(position, agreement)
     ways = product(*((ruling.effect, *ruling.rivals) for ruling in judgement.rulings))
-    if {outcome_of(position.shapes, way, agreement).result for way in ways} != {judgement.outcome.result}:
+    if {GameState(position.shapes, way, agreement).outcome.result for way in ways} != {judgement.outcome.result}:
         assert not judgement.certain
         assert any(ruling.could_change_outcome and ruling.contested for ruling in judgement.rulings)
 

@@ -35,7 +35,7 @@ def test_a_second_dot_that_is_taken_back_fires_nothing():
     assert desk.told() == ["dot B", "dot B", "foul two-dots B"]
     say(desk, decisions.decide, number=1, stands=False)
     assert desk.fold().wave().told() == ["shot b1 hit"]
-    assert (desk.game.turn, desk.game.case.judgement.taken) == ("A", {"A1"})
+    assert (desk.game.turn, desk.game.case.judgement.state.taken) == ("A", {"A1"})
 
 
 def test_a_dot_on_the_wrong_half_is_void():

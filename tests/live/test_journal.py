@@ -83,9 +83,9 @@ def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_i
     assert desk.game.case.judgement.certain
     desk.table.decide(partial(decisions.restore, name="maybe1"))
     desk.table.decide(partial(decisions.keep, name="maybe1"))
-    assert (desk.game.case.judgement.certain, len(desk.game.case.judgement.standing("A"))) == (True, 3)
+    assert (desk.game.case.judgement.certain, len(desk.game.case.judgement.state.standing("A"))) == (True, 3)
     desk.table.decide(partial(decisions.join, names=["A1", "A3"]))
-    assert len(desk.game.case.judgement.standing("A")) == 2
+    assert len(desk.game.case.judgement.state.standing("A")) == 2
 
 
 def test_the_number_of_shapes_is_held_against_a_live_game():

@@ -194,7 +194,7 @@ def test_a_game_goes_on_after_a_look_at_another_sheet():
     assert desk.fresh_sheet(OTHER_SHAPES).wave(1).told() == ["end", "ready"]
     desk.sheet, desk.shapes = first, SHAPES
     assert desk.wave(1).shoot("B", "A1").told() == ["resumed", "dot B", "shot b1 hit"]
-    assert (desk.game.case.ordered, desk.game.case.judgement.taken) == (True, {"A1", "B1"})
+    assert (desk.game.case.ordered, desk.game.case.judgement.state.taken) == (True, {"A1", "B1"})
 
 
 def test_a_fold_is_seen_though_a_hand_lies_where_the_shapes_were():

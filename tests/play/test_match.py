@@ -7,7 +7,7 @@ import pytest
 from referee.errors import UsageError
 from referee.game.judgement import rule_board
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, FOLDSHOT_DIGITAL, Agreement
-from referee.play.match import fire, start
+from referee.play.match import fire, replay, start
 from tests.game.builders import LEVEL, TILTED, board, middle
 
 MISSES = {"a": (200.0, 20.0), "b": (200.0, 280.0)}
@@ -31,6 +31,8 @@ def played(rules, moves, extra_shot=False):
         (FOLDSHOT, "A1 a A2", False, "won", "B", None),
         (FOLDSHOT, "A1 B1 b B2", False, "won", "A", None),
         (FOLD_TO_FIRE, "A1", True, "in-progress", None, "B"),
+        (FOLD_TO_FIRE, "A1 A1", True, "in-progress", None, "A"),  # a second mark takes nothing, and earns nothing
+        (FOLDSHOT, "A1 A2 B1 B1", True, "won", "B", None),
         (FOLDSHOT, "A1 A2 B1", True, "in-progress", None, "A"),
         (FOLDSHOT, "A1 A2 B1 B2", True, "draw", None, None),
         (FOLDSHOT, "A1 A2 B1 a", True, "won", "B", None),
@@ -38,8 +40,8 @@ def played(rules, moves, extra_shot=False):
 )
 def test_turns_and_endings_are_those_of_a_photo_of_the_game(rules, moves, extra_shot, state, winner, turn):
     match = played(rules, moves, extra_shot)
-    assert (match.outcome.state, match.outcome.winner, match.turn) == (state, winner, turn)
-    assert rule_board(match.board, match.agreement).outcome == match.outcome
+    assert (match.state.outcome.state, match.state.outcome.winner, match.turn) == (state, winner, turn)
+    assert rule_board(match.board, match.agreement).outcome == match.state.outcome
 
 
 @pytest.mark.parametrize(
@@ -61,3 +63,8 @@ def test_a_dot_on_the_other_half_in_a_no_play_zone_or_off_the_sheet_is_refused(d
 def test_nobody_fires_after_the_end():
     with pytest.raises(UsageError, match="over"):
         fire(played(FOLD_TO_FIRE, "A1 B1 A2"), MISSES["a"])
+
+
+def test_a_stored_game_keeps_the_extra_shot_that_a_second_mark_was_given():
+    match = replay(played(FOLD_TO_FIRE, "A1 A1", extra_shot=True), LEVEL.mirror(middle("A2")))
+    assert (match.order, match.state.outcome.winner) == (["b1", "b2", "b3"], "B")

@@ -41,7 +41,7 @@ MOST_CHIPS = 30  # of one player's shots; with more, the plain misses are only c
 def player_card(case: Case, player: Player) -> Canvas:
     """A player's name, their shapes standing and taken, and their shots."""
     judgement, pen = case.judgement, case.reading.pens.get(player)
-    shapes, taken = judgement.shapes(player), judgement.taken
+    shapes, taken = judgement.shapes(player), judgement.state.taken
     fired = [ruling for ruling in judgement.rulings if ruling.shot.by == player]
     shown = [r for r in fired if len(fired) <= MOST_CHIPS or r.call != "miss" or r.contested or r.overruled]
     tags = [Tag.of(ruling, boxed=True) for ruling in shown]
@@ -62,7 +62,7 @@ def player_card(case: Case, player: Player) -> Canvas:
         about.append(pen.name)
     canvas.write(" · ".join(about), (PADDING + 38, 88), SMALL)
 
-    left = f"{len(judgement.standing(player))} of {counted(len(shapes), 'shape')} left"
+    left = f"{len(judgement.state.standing(player))} of {counted(len(shapes), 'shape')} left"
     canvas.write(left, (PADDING, shapes_top - 16), replace(BODY, bold=True))
     for index, shape in enumerate(shapes):
         row, column = divmod(index, ICONS_A_ROW)

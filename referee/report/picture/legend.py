@@ -39,7 +39,7 @@ def draw_legend(case: Case, width: int) -> Canvas:
 def _entries(case: Case) -> Iterator[tuple[str, Sample]]:
     board, rulings = case.judgement.board, case.judgement.rulings
     yield "Shape standing", lambda canvas, at: draw_shape(canvas, _square(at, 8), taken=False)
-    if case.judgement.taken:
+    if case.judgement.state.taken:
         yield "Shape taken", _taken_shape
     if rulings:
         yield "Hit", partial(_sign, "hit", True)

@@ -51,7 +51,7 @@ def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) 
         draw_zone(canvas, window.region([zone]))
     places = _draw_warnings(canvas, window, case)
     draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
-    taken = case.judgement.taken
+    taken = case.judgement.state.taken
     regions = {shape.id: shapely.transform(silhouette(shape), window.at) for shape in reading.shapes + board.shapes}
     for shape in board.shapes:
         draw_shape(canvas, regions[shape.id], taken=shape.id in taken)

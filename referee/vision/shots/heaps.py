@@ -25,7 +25,7 @@ def split_heaps(
     darkness = segmentation.darkness
     solid = (darkness > 0.55 * cv2.dilate(darkness, np.ones((5, 5), np.uint8))) & (darkness > SOLID * PAPER)
     _, gaps, stats, _ = cv2.connectedComponentsWithStats((~solid).view(np.uint8), connectivity=4)
-    solid |= (stats[:, cv2.CC_STAT_AREA] < PINHOLE_MM2 * segmentation.px_per_mm**2)[gaps]
+    solid |= (stats[:, cv2.CC_STAT_AREA] < PINHOLE_MM2 * segmentation.px_per_mm**2)[np.asarray(gaps, np.int32)]
     depths = cv2.GaussianBlur(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), (3, 3), 0.6)
     tops = (depths > LEAST_DEPTH_PX) & (depths >= cv2.dilate(depths, np.ones((3, 3), np.uint8)))
     rows, columns = np.divmod(np.flatnonzero(tops & (segmentation.line < 0.3))[:MOST_LOBES], tops.shape[1])

@@ -55,7 +55,7 @@ def _without_strips(ink: Image) -> Image:
     """Less what runs far along the border. A strip of table is bolder than any pen, and would mislead the search."""
     _, labels = cv2.connectedComponents((ink > STRIP_INK).view(np.uint8))
     along = np.bincount(np.r_[labels[0], labels[-1], labels[:, 0], labels[:, -1]], minlength=labels.max() + 1)
-    strips = (along > SIDE_PX / 4)[labels] & (labels > 0)
+    strips = (along > SIDE_PX / 4)[np.asarray(labels, np.int32)] & (labels > 0)
     return np.asarray(ink * (cv2.dilate(strips.view(np.uint8), np.ones((5, 5), np.uint8)) == 0))
 
 

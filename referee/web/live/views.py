@@ -68,7 +68,7 @@ def _board(place: Place, standing: Standing) -> Json:
     faults = [] if game.has_begun else [warning["message"] for warning in page["warnings"]]
     players = [
         {key: player[key] for key in ("id", "title", "colour", "won", "tally")}
-        | {"left": len(game.case.judgement.standing(player["id"])), "to_play": player["id"] == turn}
+        | {"left": len(game.case.judgement.state.standing(player["id"])), "to_play": player["id"] == turn}
         for player in page["players"]
     ]
     board = {key: page[key] for key in ("sight", "size", "shapes", "shots")} | {"id": game.id, "players": players}

@@ -22,8 +22,8 @@ def headline(record: Record, match: Match) -> str:
     if turn := match.turn:
         whose = "Your" if titles[turn] == YOU else f"{titles[turn]}'s"
         last = "last turn" if record.extra_shot else "last shot"
-        return f"{whose} {last if match.outcome.reason == 'reply-owed' else 'turn'}"
-    if winner := match.outcome.winner:
+        return f"{whose} {last if match.state.outcome.reason == 'reply-owed' else 'turn'}"
+    if winner := match.state.outcome.winner:
         return "You win" if titles[winner] == YOU else f"{titles[winner]} wins"
     return "It's a draw"
 
@@ -36,7 +36,7 @@ def news(record: Record, match: Match) -> str:
         if is_robots_turn(record, match):
             return "The robot goes first."
         return "Put a dot on your own half, so that folding marks a shape on the other half."
-    last, reason = len(match.rulings) - 1, match.outcome.reason
+    last, reason = len(match.rulings) - 1, match.state.outcome.reason
     said, by = _told(record, match, last), match.rulings[last].shot.by
     if match.turn == by:
         return f"{said} That earns another shot."
@@ -61,4 +61,4 @@ def _told(record: Record, match: Match, index: int) -> str:
         return f"{who} missed {margin_words(margin_mm).removeprefix('outside ')}."
     if ruling.target in earlier:
         return f"{who} hit a shape that was already taken."
-    return f"{who} took {'a' if match.standing(opponent(ruling.shot.by)) else 'the last'} shape."
+    return f"{who} took {'a' if match.state.standing(opponent(ruling.shot.by)) else 'the last'} shape."

@@ -16,7 +16,7 @@ from referee.game.printed import Level
 from referee.game.rules import RULE_SETS, Agreement
 from referee.play.dealing import deal
 from referee.play.hiding import centres_mm, misplaced, placed
-from referee.play.match import Match, fire, start
+from referee.play.match import Match, fire, replay, start
 from referee.play.robot import LEVELS, Robot, choose_dot, make_robot, place_shapes
 from referee.web.play.record import MOST_DOTS, SHEET_FULL, Place, Record, places_from, point_from
 
@@ -27,7 +27,7 @@ def match_of(record: Record) -> Match:
     """The game as it stands. Raises `UsageError` if the record has a dot that the rules do not allow."""
     board, agreement = _dealt(record.seed, record.rules, record.count, record.board), _agreement(record)
     shapes = tuple(_as_placed(shape, record) for shape in board.shapes)
-    return reduce(fire, record.dots, start(replace(board, shapes=shapes), agreement, record.first))
+    return reduce(replay, record.dots, start(replace(board, shapes=shapes), agreement, record.first))
 
 
 def place_of(shape: Shape, record: Record) -> Place:
@@ -41,7 +41,7 @@ def with_robot_placed(record: Record) -> Record:
     if not record.robot or ROBOT not in record.placing:
         return record
     match = match_of(record)
-    shapes = place_shapes(_robot(record), match.standing(ROBOT), match.halves[ROBOT], _chance(record, "places"))
+    shapes = place_shapes(_robot(record), match.state.standing(ROBOT), match.halves[ROBOT], _chance(record, "places"))
     return replace(record, places={shape.id: place_of(shape, record) for shape in shapes}, placing=record.placing[1:])
 
 
@@ -70,13 +70,13 @@ def is_robots_turn(record: Record, match: Match) -> bool:
 def _place(record: Record, match: Match, move: Mapping[str, Any]) -> Record:
     """A shape may rest where it may not stay, on its way past others, but the player is then not ready."""
     player = record.placing[0]
-    own, places = match.standing(player), places_from(move.get("places"))
+    own, places = match.state.standing(player), places_from(move.get("places"))
     if not set(places) <= {shape.id for shape in own}:
         raise UsageError("You may move only your own shapes.")
     record = replace(record, places={**record.places, **places})
     if move["kind"] == "place":
         return record
-    if why := misplaced(match_of(record).standing(player), match.halves[player])[1]:
+    if why := misplaced(match_of(record).state.standing(player), match.halves[player])[1]:
         raise UsageError(why)
     return replace(record, placing=record.placing[1:])
 

@@ -30,14 +30,14 @@ def view_dict(record: Record, match: Match) -> dict[str, Any]:
     board, titles = match.board, titles_of(record)
     placer = record.placing[0] if record.placing else None
     turn = placer or match.turn
-    wrong, why = misplaced(match.standing(placer), match.halves[placer]) if placer else ([], None)
+    wrong, why = misplaced(match.state.standing(placer), match.halves[placer]) if placer else ([], None)
     paper = shapely.Polygon(board.area_mm).buffer(BORDER_MM, join_style="mitre")
-    standing = {shape.id for player in PLAYERS for shape in match.standing(player)}
+    standing = {shape.id for player in PLAYERS for shape in match.state.standing(player)}
     return {
         "record": record.to_dict(),
         "phase": "placing" if placer else "robot" if is_robots_turn(record, match) else "aiming" if turn else "over",
         "turn": turn,
-        "winner": match.outcome.winner,
+        "winner": match.state.outcome.winner,
         "headline": headline(record, match),
         "news": why or news(record, match),
         "rule": words.rule_applied(match.agreement),
@@ -71,7 +71,7 @@ def _player(match: Match, player: Player, title: str, paper: shapely.Polygon) ->
         "id": player,
         "title": title,
         "colour": COLOURS[player],
-        "left": f"{len(match.standing(player))} of {counted(drawn, 'shape')} left",
+        "left": f"{len(match.state.standing(player))} of {counted(drawn, 'shape')} left",
         "leaf": _outline(paper & side_of(match.board.fold, player, paper.length)),
         "playable": _outline(match.halves[player].buffer(-DOT_RADIUS_MM / 2)),
     }
