@@ -11,7 +11,7 @@ import cv2
 
 import referee
 from calibration.render import render
-from referee.api.options import Source
+from referee.service.source import PhotoSource
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -23,7 +23,7 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
         return pool.map(work, jobs, chunksize=2)
 
 
-def verdict_or_none(photo: Source, **options: Any) -> referee.Verdict | None:
+def verdict_or_none(photo: PhotoSource, **options: Any) -> referee.Verdict | None:
     """The verdict, or None where the referee finds no game."""
     try:
         return referee.judge(photo, **options)

@@ -2,7 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from referee.api import judge
+from referee.api.judging import judge
+from referee.api.printing import Printout, board, booklet
+from referee.api.scoring import Results, ScoredGame, Standing, score
+from referee.api.watching import Event, watch
 from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
 from referee.verdict import (
     Answer,
@@ -23,22 +26,31 @@ __all__ = [
     "Answer",
     "BoardCode",
     "Change",
+    "Event",
     "Fold",
     "NoGameError",
     "NotFoundError",
     "Notice",
     "Outcome",
     "Player",
+    "Printout",
     "Question",
     "RefereeError",
+    "Results",
+    "ScoredGame",
     "Shape",
     "Sheet",
     "Shot",
+    "Standing",
     "TooLargeError",
     "UnreadableError",
     "UsageError",
     "Verdict",
+    "board",
+    "booklet",
     "judge",
+    "score",
+    "watch",
 ]
 
 if TYPE_CHECKING:

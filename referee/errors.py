@@ -1,12 +1,23 @@
 """The ways in which a photo can give no verdict, or a game cannot be kept."""
 
-from typing import ClassVar, Self
+from typing import ClassVar, Literal, Self, TypeAlias
+
+# What people can do about a message. The command words each for its flags, and the page for its controls.
+Remedy: TypeAlias = Literal[
+    "add-shot", "count", "corners", "extra-shot", "fold", "join", "keep", "point", "replace", "rules", "score", "unseen"
+]
 
 
 class RefereeError(Exception):
     """Base of every error that the referee raises on purpose. The message names the cause and what to try."""
 
     code: ClassVar[str]
+    remedies: tuple[Remedy, ...] = ()
+
+    def with_remedy(self, *remedies: Remedy) -> Self:
+        """This error, with the codes of what would mend it."""
+        self.remedies = remedies
+        return self
 
 
 class UsageError(RefereeError, ValueError):
@@ -37,6 +48,12 @@ class NoGameError(RefereeError):
     """The picture was read, and shows no game."""
 
     code = "no-game"
+
+
+class OtherSheetError(RefereeError):
+    """A further photo does not show the sheet of its game."""
+
+    code = "other-sheet"
 
 
 class StorageError(RefereeError):

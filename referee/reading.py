@@ -1,11 +1,13 @@
 """What was seen in a photo, with its doubt and with no rulings."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from referee.errors import NoGameError
 from referee.game.board import Blot, Board, Doubt, Fold, Player, Point, Ring, Shape, Shot
 from referee.game.printed import BoardCode
+from referee.game.rules import Agreement
 from referee.photo import Photo
 from referee.sheetmap import SheetMap
 
@@ -38,7 +40,7 @@ class Pen:
 class CloserView:
     """A nearer photo, placed on the sheet."""
 
-    photo: Photo
+    index: int  # of the photo, in `Hints.closer`
     sheet_map: SheetMap
     shot_ids: tuple[str, ...]  # the shots that were measured again in it
 
@@ -65,10 +67,15 @@ class Reading:
     ordered: bool = False  # see `Board`
     maybe_shapes: tuple[Shape, ...] = ()
 
+    def no_game(self) -> NoGameError:
+        """Why there is none. Where there are shapes, people may know the fold."""
+        error = NoGameError(self.why_no_game)
+        return error.with_remedy("fold") if self.shapes else error
+
     def board(self) -> Board:
         """The game on the sheet. Raises `NoGameError` if there is none."""
         if self.why_no_game is not None or self.fold is None:
-            raise NoGameError(self.why_no_game)
+            raise self.no_game()
         parts = self.shapes, self.shots, self.maybe_shots, self.doubts, self.ordered, self.maybe_shapes
         return Board(self.area_mm, self.fold, *parts)
 
@@ -82,3 +89,7 @@ class SpotReading:
     shape: Shape
     mark: Blot
     doubts: tuple[Doubt, ...] = ()
+
+    def under(self, agreement: Agreement) -> Self:
+        """With its shape as the agreement makes it a target."""
+        return replace(self, shape=agreement.target(self.shape))

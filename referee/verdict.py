@@ -1,7 +1,15 @@
 """The verdict as Python callers get it. Its parts mirror the JSON, and every `_px` is (x, y) in the upright photo."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, is_dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
+
+from referee.errors import UsageError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Json: TypeAlias = dict[str, Any]
 
 SCHEMA = 1
 
@@ -109,6 +117,7 @@ class Notice:
     ids: tuple[str, ...] = ()  # the shapes and shots that it is about
     region_px: tuple[tuple[float, float], ...] | None = None  # the outline of the place that it is about
     unsettles: bool = False  # whether it keeps the outcome from being certain
+    remedies: tuple[str, ...] = ()  # the codes of what people can do about it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,6 +153,28 @@ class Verdict:
         """The object that `referee judge --json` prints."""
         return {"schema": SCHEMA, **plain(self)}
 
+    def picture(self) -> "Image":
+        """The picture that `referee judge` saves. A photo that was given by its path is read again.
+
+        Raises `UsageError` for a copy of a verdict, which has no photo.
+        """
+        if (draw := vars(self).get("_draw")) is None:
+            raise UsageError("Only the verdict that `referee.judge` gave has a picture. Judge the photo again.")
+        return cast("Image", draw())
+
+    def _repr_png_(self) -> bytes | None:
+        """For notebooks."""
+        return self.picture()._repr_png_() if "_draw" in vars(self) else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_draw"}
+
+
+def with_picture(verdict: Verdict, draw: Callable[[], "Image"]) -> Verdict:
+    """The verdict, now able to draw itself. That is no field, so it is not compared, copied or printed."""
+    vars(verdict)["_draw"] = draw
+    return verdict
+
 
 def plain(value: Any) -> Any:
     """A part of a verdict as the dicts, lists and numbers of JSON."""
@@ -151,5 +182,5 @@ def plain(value: Any) -> Any:
         is_outline = value and isinstance(value[0], tuple)  # most of a verdict, so worth a quicker way
         return list(map(list, value)) if is_outline else list(map(plain, value))
     if is_dataclass(value):
-        return {name: plain(part) for name, part in vars(value).items()}
+        return {name: plain(part) for name, part in vars(value).items() if name != "_draw"}
     return value

@@ -16,9 +16,9 @@ from calibration.trials import verdict_or_none
 from referee import RefereeError, TooLargeError, UnreadableError
 from referee.errors import NewerFormatError
 from referee.photo import load_photo
-from referee.report.printable import printable
+from referee.printable import printable
+from referee.service.case_file import CASE_RECORD, CASE_VERSION
 from referee.web.bodies import MOST_PHOTO_BYTES
-from referee.web.case_file import CASE_RECORD, CASE_VERSION
 
 CALLED_MM = 100.0  # the margin given to a shot that people called, so that no doubt excuses another ruling
 

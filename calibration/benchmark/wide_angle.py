@@ -16,10 +16,10 @@ from referee import Verdict
 from referee.arrays import Image
 from referee.photo import Photo
 from referee.profile import Profile, save_profile
+from referee.profile.detection import find_card
 from referee.profile.distortion import Distortion
 from referee.profile.fitness import why_unfit
 from referee.profile.measuring import measure
-from referee.profile.sighting import find_card
 
 BOARDS = ((), ("official",), ("one-pen",), ("tilted-fold",), ("faint",))
 STRAY_LENS = Distortion(0.15)  # the mildest wide lens that is rendered, and so the hardest to tell from none
@@ -39,8 +39,8 @@ class Trial:
 def calibrate(game: Film) -> Profile:
     """The profile from five pictures of the card under a film's camera, inked with its pens."""
     card, times_s = card_film(game)
-    sightings = (find_card(Photo(frame, card.camera.lens.size_px)) for frame in card.frames(times_s))
-    return measure(filter(None, sightings)).profile
+    detections = (find_card(Photo(frame, card.camera.lens.size_px)) for frame in card.frames(times_s))
+    return measure(filter(None, detections)).profile
 
 
 def judge_frame(frame: Image, rules: str, profile: Profile | None) -> Verdict | None:

@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from calibration.film.optics import ANGLE, BOW, LIFTS, PLACE, Camera, lying
+from calibration.film.optics import ANGLE, BOW, LIFTS, PLACE, Camera, open_sheet
 from calibration.film.timeline import EASE, FLAT, Stroke, Timeline
 from calibration.render.hand import lengths
 from calibration.render.noise import heading
@@ -33,7 +33,7 @@ class Gestures:
 
     def on_table(self, points_mm: Points, pose: Array | None = None) -> Points:
         """Where a fingertip must seem to be, to touch these points of the sheet."""
-        return self.camera.behind(lying(self.scene, self.line.pose.last if pose is None else pose, points_mm))
+        return self.camera.behind(open_sheet(self.scene, self.line.pose.last if pose is None else pose, points_mm))
 
     def edge(self, side: int) -> Points:
         """A place to take hold of a half: just inside its edge, straight out from the fold."""

@@ -21,7 +21,7 @@ SHAKE_ROOM = 0.12  # the stage is this much larger than the frame of a camera th
 PLACE, ANGLE, LIFTS, BOW = slice(0, 2), 2, slice(3, 5), slice(5, 7)
 
 
-def lying(scene: Scene, pose: Array, points_mm: Points, side: int | None = None) -> Array:
+def open_sheet(scene: Scene, pose: Array, points_mm: Points, side: int | None = None) -> Array:
     """Points of the sheet (or of one half's surface, continued) over the table, as x, y and height in mm."""
     crease = scene.crease
     across, along = crease.offset(points_mm), (points_mm - crease.through_mm) @ heading(crease.angle)
@@ -123,7 +123,7 @@ def place_camera(rng: Generator, scene: Scene) -> Camera:
     turn = cv2.Rodrigues(np.array([0, 0, roll]))[0] @ cv2.Rodrigues(np.r_[tilt, 0])[0]
     stage = (round(size[0] * room), round(size[1] * room))
     camera = Camera(lens, stage, turn, rng.uniform(*((240, 300) if wide else (400, 520))), 1.0, "mirrored" in tags)
-    corners = camera.to_stage(lying(scene, np.zeros(7), shapely.get_coordinates(scene.sheet)))
+    corners = camera.to_stage(open_sheet(scene, np.zeros(7), shapely.get_coordinates(scene.sheet)))
     reach = np.abs(corners - camera.to_stage(np.zeros(3))).max(0)
     fill = rng.uniform(0.85, 0.93) - 0.04 * bool(tags & {"hand-held", "bumped"}) + 0.3 * lens.strength
     return replace(camera, zoom_px=float((np.array(size) / 2 / reach).min() * fill))

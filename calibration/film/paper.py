@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from calibration.film.game import Game
-from calibration.film.optics import BOW, LIFTS, Camera, lying
+from calibration.film.optics import BOW, LIFTS, Camera, open_sheet
 from calibration.film.timeline import Stroke
 from calibration.render.paint import SHIFT, fixed, lay_ink, paint
 from calibration.render.scene import Scene
@@ -63,7 +63,7 @@ class Paper:
             side: shapely.get_coordinates((scene.sheet & scene.crease.half(side).buffer(lap_mm)).segmentize(12))
             for side, lap_mm in ((lower, 0.6), (upper, 0.0))
         }
-        raised = {side: lying(scene, pose, edge, side) for side, edge in edges.items()}
+        raised = {side: open_sheet(scene, pose, edge, side) for side, edge in edges.items()}
         swinging = lifts[upper] > np.pi / 2
         _cast_shadow(stage, camera, [raised[lower]] if swinging else list(raised.values()))
         for side, edge in edges.items():
@@ -101,14 +101,16 @@ def _inverse(scene: Scene, camera: Camera, pose: Array, side: int) -> Callable[[
     """The function from the stage to one half of the sheet."""
     corners, flat = shapely.get_coordinates(scene.sheet)[:4], pose.copy()
     flat[BOW] = 0
-    seen = camera.to_stage(lying(scene, flat, corners, side))
+    seen = camera.to_stage(open_sheet(scene, flat, corners, side))
     plane = cv2.getPerspectiveTransform(seen.astype(np.float32), corners.astype(np.float32))
 
     def to_mm(mesh_px: Points) -> Points:
         guess = wanted = cv2.perspectiveTransform(mesh_px, plane)
         for _ in range(3 if pose[BOW].any() and abs(pose[LIFTS][side]) < 0.6 else 0):
             guess = np.clip(guess, -60, scene.size_mm + 60)
-            guess = guess + wanted - cv2.perspectiveTransform(camera.to_stage(lying(scene, pose, guess, side)), plane)
+            guess = (
+                guess + wanted - cv2.perspectiveTransform(camera.to_stage(open_sheet(scene, pose, guess, side)), plane)
+            )
         return np.asarray(np.clip(guess, -60, scene.size_mm + 60))
 
     return to_mm

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from calibration.film.optics import Camera, lying
+from calibration.film.optics import Camera, open_sheet
 from calibration.film.timeline import Opening, Timeline
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre
 from referee.arrays import Points
@@ -30,7 +30,7 @@ class _Seen:
         return self.line.ready_s[self.number]
 
     def at(self, t: float, points_mm: Points) -> Points:
-        on_stage = self.camera.to_stage(lying(self.scene, self.line.pose.at(t), points_mm))
+        on_stage = self.camera.to_stage(open_sheet(self.scene, self.line.pose.at(t), points_mm))
         return self.camera.stage_to_frame(on_stage, self.line.sway.at(t))
 
     def px(self, t: float, points_mm: Points) -> Any:

@@ -1,47 +1,65 @@
 """The `referee` command. Each module of a command imports its heavy parts only when it runs."""
 
-import argparse
 import os
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
-from referee.cli import board, booklet, calibrate, inspect, judge, score, serve, watch
-from referee.cli.arguments import Version, join_negative_points
+import typer
+
+import referee
+from referee.cli import calibrate, inspect, judge, printing, score, serve, watch
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
+from referee.cli.wording import FLAGS
 from referee.errors import RefereeError
+from referee.failure import Failure
+from referee.report.advice import advised
 
-COMMANDS = (judge, watch, score, serve, board, booklet, calibrate, inspect)
-STATUSES = "exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found"
+PANELS = {
+    "Referee a game": (judge.judge, watch.watch, score.score, serve.serve),
+    "Print": (printing.board, printing.booklet),
+    "Look closer": (inspect.inspect, calibrate.calibrate),
+}
+COMMANDS = {command.__name__ for commands in PANELS.values() for command in commands}
+STATUSES = "Exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found."
+
+app = typer.Typer(
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog=STATUSES,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
+)
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel, epilog=STATUSES)(command)
 
 
-def build_parser() -> argparse.ArgumentParser:
-    """The parser of every command."""
-    description = "Rule on a fold-and-press paper duel from a photo. Start with: referee judge PHOTO"
-    parser = argparse.ArgumentParser(prog="referee", description=description, epilog=STATUSES)
-    parser.add_argument("--version", action=Version, nargs=0, help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in COMMANDS:
-        name = module.__name__.rpartition(".")[2]
-        # A shortened option would stop working as soon as a new one began the same way.
-        command = commands.add_parser(
-            name, help=module.SUMMARY, description=module.SUMMARY, epilog=STATUSES, allow_abbrev=False
-        )
-        module.add_arguments(command)
-        command.set_defaults(run=module.run)
-    return parser
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"referee {referee.__version__}")
+        raise typer.Exit
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
-    """The options. Photos may stand on both sides of them, which argparse alone does not allow."""
-    parser = build_parser()
-    options, rest = parser.parse_known_args(join_negative_points(arguments))
-    if unknown := [word for word in rest if word.startswith("-")]:
-        parser.error(f"there is no option {unknown[0]!r}; see --help")
-    if rest and "photos" not in options:
-        parser.error(f"this command takes no {rest[0]!r}; see --help")
-    if rest:
-        options.photos += rest
-    return options
+@app.callback()
+def _referee(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Rule on a fold-and-press paper duel.
+
+    [bold]referee photo.jpg[/]   says who won, and saves a picture that shows why
+    [bold]referee[/]             opens the web page
+    """
+
+
+def with_command(arguments: Sequence[str]) -> list[str]:
+    """Photos alone are for `judge`, and in a terminal nothing at all is for `serve`."""
+    if not arguments:
+        return ["serve"] if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)) else []
+    first = arguments[0]
+    is_file = first not in COMMANDS and not first.startswith("-") and ("." in first or os.path.lexists(first))
+    return ["judge", *arguments] if is_file else list(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -50,17 +68,18 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     try:
-        options = parse(sys.argv[1:] if arguments is None else arguments)
-        return int(options.run(options))
+        given = with_command(sys.argv[1:] if arguments is None else arguments)
+        app(given, prog_name="referee")
+    except SystemExit as stop:
+        # Typer ends a run whose output is closed with status 1, and a shell expects that of the signal.
+        return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
     except RefereeError as error:
-        complain(str(error))
+        complain(advised(Failure.of(error), FLAGS))
         return status_of(error)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        silence_output()
-        return PIPE_CLOSED
     except OSError as error:  # photos and pictures report their own, so this is standard output
         silence_output()
         complain(f"The output cannot be written ({error.strerror}).")
         return FAILED
+    return 0

@@ -1,119 +1,122 @@
 """The options that commands share, and how their values are written."""
 
-import argparse
+import ipaddress
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
 
-import referee
+from typer import Argument, Option
+
 from referee.errors import UsageError
 from referee.game.board import Ring
-from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
+from referee.game.rules import RULE_SETS
 
-POINT_OPTIONS = ("--corners", "--fold", "--add-shot", "--add-shape", "--spot")
-
-
-class Version(argparse.Action):
-    """Print the version, which is looked up only then, since that is slow."""
-
-    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
-        print(f"referee {referee.__version__}")
-        parser.exit()
+GAME, PAGE = "The game", "The page"
+CORRECTIONS = "Corrections and closer looks, for one photo; points are in its pixels"
 
 
-def add_photo_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the photos, and the options of every command that reads them."""
-    parser.add_argument("photos", nargs="+", metavar="PHOTO", help="a JPEG, HEIC, PNG, WebP, AVIF or TIFF file")
-    parser.add_argument("--json", action="store_true", help="print one JSON object a photo, and nothing else")
-    add_paper_argument(parser)
+def option(flag: str, metavar: str | None, text: str, panel: str | None = None, **more: Any) -> Any:
+    """One flag, for `Annotated`. Its text tells of any default."""
+    return Option(flag, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **more)
 
 
-def add_paper_argument(parser: argparse.ArgumentParser) -> None:
-    """Add the size of the paper that was played on."""
-    sizes = "a4, letter, a5 or WxH in mm (default: a printed board's, or else A4 or Letter, as fits)"
-    parser.add_argument("--paper", metavar="SIZE", help=sizes)
+def choice(flag: str, metavar: str, words: Iterable[str], text: str, panel: str | None = None) -> Any:
+    """A flag that takes one of some words. The layers below check it, as they do for Python and the page."""
+    known = list(words)
+    return option(flag, metavar, f"{', '.join(known)}. {text}", panel, autocompletion=lambda: known)
 
 
-def add_game_arguments(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    """Add the camera's profile, who played and by which rules, and give the game's group.
-
-    A command loads `options.profile` with `api.options.make_profile`, and reads with `profile.looking.look_at`.
-    """
-    profile = "undo the lens's distortion with a profile from `referee calibrate`: its name, or its .json file"
-    parser.add_argument("--profile", metavar="NAME", help=profile)
-    game = parser.add_argument_group("the game")
-    unchosen = f"(default: those that a printed board's code gives, or else {FOLD_TO_FIRE.name})"
-    game.add_argument("--rules", type=str.lower, choices=RULE_SETS, help=unchosen)
-    game.add_argument("--names", action="append", default=[], metavar="blue=Ana,red=Ben", help="by pen, or by A and B")
-    game.add_argument("--extra-shot", action="store_true", help="a hit earns another shot")
-    game.add_argument("--touch", action="store_true", help="a mark that touches a shape's line hits it")
-    game.add_argument("--shapes", type=count, metavar="N", help="how many shapes each side drew")
-    unseen = "a mark that does not show lies where the fold would put it (default), or is a miss"
-    game.add_argument("--unseen", type=str.lower, choices=("mirror", "miss"), default="mirror", help=unseen)
-    return game
-
-
-def add_sheet_arguments(group: argparse._ArgumentGroup) -> None:
-    """Add the options that give what could not be found."""
-    group.add_argument("--corners", type=points(4), metavar="X,Y,X,Y,X,Y,X,Y", help="the sheet's four corners")
-    group.add_argument("--fold", type=points(2), metavar="X,Y,X,Y", help="two points on the fold")
-
-
-def require_one_photo(options: argparse.Namespace, names: Sequence[str]) -> None:
-    """Raise `UsageError` if an option that speaks of one photo is given with several."""
-    for name in names:
-        if getattr(options, name) and len(options.photos) > 1:
-            raise UsageError(f"--{name.replace('_', '-')} is about one photo. Give only that photo.")
+Photos = Annotated[list[str], Argument(metavar="PHOTO...", help="JPEG, HEIC, PNG, WebP, AVIF or TIFF files")]
+AsJson = Annotated[bool, option("--json", None, "Print one JSON object a line, and nothing else")]
+Paper = Annotated[
+    str | None,
+    option("--paper", "SIZE", "a4, letter, a5 or WxH in mm. Default: a printed board's, or A4 or Letter, as fits"),
+]
+ProfileName = Annotated[
+    str | None, option("--profile", "NAME", "Undo the lens's distortion with a profile from referee calibrate")
+]
+Rules = Annotated[str | None, choice("--rules", "NAME", RULE_SETS, "Default: a printed board's, or the first", GAME)]
+Names = Annotated[list[str] | None, option("--names", "blue=Ana,red=Ben", "By pen, or by A and B", GAME)]
+ExtraShot = Annotated[bool, option("--extra-shot", None, "A hit that takes a shape earns another shot", GAME)]
+Touch = Annotated[bool, option("--touch", None, "A mark that touches a shape's line hits it", GAME)]
+Shapes = Annotated[int | None, option("--shapes", "N", "How many shapes each side drew", GAME)]
+UnseenMarks = Annotated[
+    str, choice("--unseen", "HOW", ("mirror", "miss"), "How to rule a mark that does not show. Default: mirror", GAME)
+]
+Corners = Annotated[str | None, option("--corners", "X,Y,X,Y,X,Y,X,Y", "The sheet's four corners", CORRECTIONS)]
+FoldEnds = Annotated[str | None, option("--fold", "X,Y,X,Y", "Two points on the fold", CORRECTIONS)]
+Share = Annotated[bool, option("--share", None, "Serve the local network, to those who scan the QR code", PAGE)]
+Address = Annotated[str | None, option("--address", "IP", "With --share: the one address to share on", PAGE)]
+Port = Annotated[int | None, option("--port", "N", "Default: 8642 or the next free one; 0 takes any", PAGE)]
+NoOpen = Annotated[bool, option("--no-open", None, "Do not open the page in a browser", PAGE)]
+Data = Annotated[Path | None, option("--data", "FOLDER", "Where games are kept. Default: your data folder", PAGE)]
 
 
-def count(text: str) -> int:
-    """Read a number of things."""
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"give a whole number from 1 up, not {text!r}")
-    return int(text)
+@dataclass(frozen=True)
+class PageOptions:
+    """How the page is served. Raises `UsageError`."""
 
+    share: bool
+    address: str | None
+    port: int | None
+    opens: bool  # in a browser
+    data: Path | None
 
-def points(count: int) -> Callable[[str], Ring]:
-    """A reader of so many points, whose numbers are parted by commas, semicolons or spaces."""
-
-    def read(text: str) -> Ring:
+    def __post_init__(self) -> None:
+        if self.port is not None and not 0 <= self.port < 2**16:
+            raise UsageError("A port is a number from 0 to 65535.")
         try:
-            numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+            if self.address is not None and ipaddress.IPv4Address(self.address).is_unspecified:
+                raise ValueError
         except ValueError:
-            numbers = []
-        if len(numbers) != 2 * count or not all(map(math.isfinite, numbers)):
-            raise argparse.ArgumentTypeError(f"give {','.join(['X,Y'] * count)} in the photo's pixels, not {text!r}")
-        return tuple(zip(numbers[::2], numbers[1::2], strict=True))
-
-    return read
+            raise UsageError("--address takes one of this machine's addresses, such as 192.168.1.20.") from None
+        if self.address and not self.share:
+            raise UsageError("--address says where to share the page, so it needs --share.")
 
 
-def pairs(texts: Sequence[str], option: str, example: str) -> dict[str, str]:
+def require_one_photo(photos: Sequence[str], flags: Mapping[str, object]) -> None:
+    """Raise `UsageError` if a flag that speaks of one photo is given with several."""
+    for flag, value in flags.items():
+        if value and len(photos) > 1:
+            raise UsageError(f"{flag} is about one photo. Give only that photo.")
+
+
+def points(text: str | None, flag: str, count: int) -> Ring | None:
+    """Read so many points, whose numbers are parted by commas, semicolons or spaces."""
+    if text is None:
+        return None
+    try:
+        numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 2 * count or not all(map(math.isfinite, numbers)):
+        raise UsageError(f"{flag} takes {','.join(['X,Y'] * count)} in the photo's pixels, not {text!r}.")
+    return tuple(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def pairs(texts: Sequence[str] | None, flag: str, example: str) -> dict[str, str]:
     """Read lists such as `blue=Ana,red=Ben`. Every comma parts two pairs, so that a forgotten key is noticed."""
     found: dict[str, str] = {}
-    for text in texts:
+    for text in texts or ():
         for item in text.strip().rstrip(",").split(","):
             key, equals, value = item.partition("=")
             key = key.strip().casefold()
             if not equals or "=" in value:
-                raise UsageError(f"Write {option} as in {option} {example}, not {text!r}.")
+                raise UsageError(f"Write {flag} as in {flag} {example}, not {text!r}.")
             if key in found:
-                raise UsageError(f"{option} gives {key!r} twice.")
+                raise UsageError(f"{flag} gives {key!r} twice.")
             found[key] = value
     return found
 
 
-def words(texts: Sequence[str]) -> list[str]:
+def words(texts: Sequence[str] | None) -> list[str]:
     """Read lists of ids, parted by commas or spaces."""
-    return " ".join(texts).replace(",", " ").split()
+    return " ".join(texts or ()).replace(",", " ").split()
 
 
-def join_negative_points(arguments: Sequence[str]) -> list[str]:
-    """A corner may be outside the photo, and argparse would take `-12,40` for an option."""
-    joined: list[str] = []
-    for argument in arguments:
-        if joined and joined[-1] in POINT_OPTIONS and re.match(r"-[\d.]", argument):
-            joined[-1] += f"={argument}"
-        else:
-            joined.append(argument)
-    return joined
+def named(texts: Sequence[str] | None) -> dict[str, str]:
+    """Read `--names`."""
+    return pairs(texts, "--names", "blue=Ana,red=Ben")

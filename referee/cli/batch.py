@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from referee.cli.console import FAILED, STATUS_BY_CODE, complain
-from referee.report.failure import Failure
-from referee.report.printable import printable
+from referee.cli.console import FAILED, STATUS_BY_CODE, complain, unsaved
+from referee.cli.wording import FLAGS
+from referee.failure import Failure
+from referee.printable import printable
+from referee.report.advice import advised
 
 THREADS = 2  # each holds a whole photo, so more would cost more memory than a laptop can spare
 LOOK_AHEAD = 4  # photos started and not yet printed: enough that one slow photo does not idle the other thread
@@ -73,12 +75,12 @@ def _attempt(work: Callable[[str], Result], source: str) -> Result | Failure:
 def _save(pictures: Sequence[tuple[Path, bytes]]) -> list[str]:
     saved = []
     for path, content in pictures:
-        from referee.report.files import save_new
+        from referee.files import save_new
 
         try:
             saved.append(str(save_new(content, path)))
         except OSError as error:
-            complain(f"{path} cannot be saved ({error.strerror}). Choose a folder that you can write to.")
+            unsaved(path, error)
             break
     return saved
 
@@ -93,6 +95,6 @@ def _report(output: str | dict[str, Any], saved: list[str], heading: str | None)
 
 
 def _report_failure(source: str, failure: Failure, as_json: bool) -> None:
-    complain(f"{source}: {failure.message}")
+    complain(f"{source}: {advised(failure, FLAGS)}")
     if as_json:
         print(json.dumps(failure.to_dict(source)), flush=True)

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from referee.errors import RefereeError
-from referee.report.printable import printable
+from referee.printable import printable
 
 FAILED = 1
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports the signals
@@ -45,6 +45,14 @@ def complain(message: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):
             print(f"referee: {printable(message)}", file=sys.stderr, flush=True)
+
+
+def unsaved(path: object, error: OSError) -> int:
+    """Say why a file was not saved, and return the exit status."""
+    blocked = isinstance(error, FileExistsError | NotADirectoryError)
+    why = "a file is in the place of its folder" if blocked else error.strerror
+    complain(f"{path} cannot be saved ({why}). Close it if it is open, or choose another name or folder.")
+    return FAILED
 
 
 def silence_output() -> None:

@@ -1,6 +1,5 @@
 """Running the web page, for `serve` and for `watch`."""
 
-import argparse
 import asyncio
 import signal
 import socket
@@ -11,13 +10,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from referee.cli.arguments import PageOptions
 from referee.cli.console import say
 from referee.errors import UsageError
-from referee.keeping.disk import data_folder
-from referee.live.table import Table
+from referee.files import data_folder
+from referee.service.library import Library
+from referee.service.live.table import Table
 from referee.web import network
 from referee.web.access import Sharing
-from referee.web.library import Library
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 GOODBYE_S = 5  # for answers under way when the server is stopped
@@ -28,10 +28,8 @@ def open_library(folder: Path | None) -> Library:
     return Library(folder or data_folder())
 
 
-def shared_addresses(options: argparse.Namespace) -> list[str]:
+def shared_addresses(options: PageOptions) -> list[str]:
     """Where guests may reach the page, the likeliest first. Raises `UsageError`."""
-    if options.address and not options.share:
-        raise UsageError("--address says where to share the page, so it needs --share.")
     addresses = ([options.address] if options.address else network.local_addresses()) if options.share else []
     if options.share and not addresses:
         raise UsageError("This machine is on no network, so the page cannot be shared. Join the phones' Wi-Fi first.")
@@ -39,7 +37,7 @@ def shared_addresses(options: argparse.Namespace) -> list[str]:
 
 
 @contextmanager
-def showing(library: Library, table: Table | None, options: argparse.Namespace) -> Iterator[threading.Thread]:
+def showing(library: Library, table: Table | None, options: PageOptions) -> Iterator[threading.Thread]:
     """Serve the page from a thread. A table that the caller feeds is the host's live screen, which is then opened.
 
     Raises `UsageError` or `StorageError`.
@@ -65,8 +63,7 @@ def showing(library: Library, table: Table | None, options: argparse.Namespace) 
             _invite(sharing, addresses[1:])
         say(f"Games are kept in {library.folder}")
         say(f"{'Your own link, which shows every game' if sharing else 'The referee is at'}: {link}")
-        is_for_a_program = table and options.json and not options.open
-        if not (options.no_open or is_for_a_program):  # in a thread: a browser in the terminal does not return
+        if options.opens:  # in a thread: a browser in the terminal does not return
             threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
         yield thread
 

@@ -1,151 +1,80 @@
-"""`referee judge`: a verdict for each photo."""
+"""`referee judge`: its flags."""
 
-import argparse
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Annotated
 
-from referee.cli.arguments import (
-    add_game_arguments,
-    add_photo_arguments,
-    add_sheet_arguments,
-    pairs,
-    points,
-    require_one_photo,
-    words,
-)
-from referee.cli.batch import Result, run_batch
-from referee.cli.console import text_width
+from typer import Exit
+
+from referee.cli import arguments
+from referee.cli.arguments import CORRECTIONS, named, option, pairs, points, require_one_photo, words
 from referee.errors import UsageError
 
-if TYPE_CHECKING:
-    from referee.play.coach import Review
-
-SUMMARY = "Say who won the game in each photo, and save a picture that shows why."
-CORRECTIONS = ("call", "drop", "keep", "join", "unequal", "add_shot", "add_shape", "shot", "fold", "closer")
-WHOLE_GAME = (*CORRECTIONS, "coach", "shapes")
+PICTURE = "The picture"
+Texts = list[str] | None
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the command's options."""
-    add_photo_arguments(parser)
-    game = add_game_arguments(parser)
-    game.add_argument("--coach", action="store_true", help="review each player's aim and shapes, once the game is over")
+def judge(
+    photos: arguments.Photos,
+    as_json: arguments.AsJson = False,
+    paper: arguments.Paper = None,
+    profile: arguments.ProfileName = None,
+    rules: arguments.Rules = None,
+    names: arguments.Names = None,
+    extra_shot: arguments.ExtraShot = False,
+    touch: arguments.Touch = False,
+    shapes: arguments.Shapes = None,
+    unseen: arguments.UnseenMarks = "mirror",
+    coach: Annotated[bool, option("--coach", None, "Review each player's aim and shapes", arguments.GAME)] = False,
+    picture: Annotated[Path | None, option("--picture", "PATH", "A .png or .jpg file, or a folder", PICTURE)] = None,
+    no_picture: Annotated[bool, option("--no-picture", None, "Save no picture", PICTURE)] = False,
+    shot: Annotated[Texts, option("--shot", "ID", "Enlarge and explain this shot too", PICTURE)] = None,
+    call: Annotated[Texts, option("--call", "b1=miss", "Overrule: hit, miss or void", CORRECTIONS)] = None,
+    drop: Annotated[Texts, option("--drop", "ID", "A false shape (A1) or shot (a1)", CORRECTIONS)] = None,
+    keep: Annotated[Texts, option("--keep", "ID", "A doubtful shape or shot that is real", CORRECTIONS)] = None,
+    join: Annotated[Texts, option("--join", "A1,A2", "Parts that are one shape", CORRECTIONS)] = None,
+    unequal: Annotated[bool, option("--unequal", None, "The sides did draw different numbers", CORRECTIONS)] = False,
+    add_shot: Annotated[Texts, option("--add-shot", "X,Y", "A lost shot's dot", CORRECTIONS)] = None,
+    add_shape: Annotated[Texts, option("--add-shape", "X,Y", "A point in or on a lost shape", CORRECTIONS)] = None,
+    corners: arguments.Corners = None,
+    fold: arguments.FoldEnds = None,
+    closer: Annotated[Texts, option("--closer", "PHOTO", "A nearer photo of a close call", CORRECTIONS)] = None,
+    spot: Annotated[str | None, option("--spot", "X,Y", "Only say whether this mark is in", CORRECTIONS)] = None,
+) -> None:
+    """Say who won the game in each photo, and save a picture that shows why.
 
-    picture = parser.add_argument_group("the picture")
-    where = picture.add_mutually_exclusive_group()
-    where.add_argument("--picture", type=Path, metavar="PATH", help="a .png or .jpg file, or a folder (default: here)")
-    where.add_argument("--no-picture", action="store_true", help="save no picture")
-    picture.add_argument("--shot", action="append", default=[], metavar="ID", help="enlarge and explain this shot too")
-
-    people = parser.add_argument_group("corrections and closer looks, for one photo; points are in its pixels")
-    people.add_argument("--call", action="append", default=[], metavar="b1=miss", help="overrule: hit, miss or void")
-    people.add_argument("--drop", action="append", default=[], metavar="ID", help="a false shape (A1) or shot (a1)")
-    people.add_argument(
-        "--keep", action="append", default=[], metavar="ID", help="a doubtful shape or shot that is real"
-    )
-    people.add_argument("--join", action="append", default=[], metavar="A1,A2", help="parts that are one shape")
-    people.add_argument("--unequal", action="store_true", help="the sides did draw different numbers of shapes")
-    people.add_argument(
-        "--add-shot", action="extend", default=[], type=points(1), metavar="X,Y", help="a lost shot's dot"
-    )
-    people.add_argument(
-        "--add-shape", action="extend", default=[], type=points(1), metavar="X,Y", help="a point in or on a lost shape"
-    )
-    add_sheet_arguments(people)
-    people.add_argument("--closer", action="append", default=[], metavar="PHOTO", help="a nearer photo of a close call")
-    people.add_argument("--spot", type=points(1), metavar="X,Y", help="only say whether the mark at this point is in")
-
-
-def run(options: argparse.Namespace) -> int:
-    """Judge each photo."""
-    require_one_photo(options, (*CORRECTIONS, "corners", "spot"))
-    if options.spot and (clash := next((name for name in WHOLE_GAME if getattr(options, name)), None)):
-        raise UsageError(f"--spot rules on one mark and no game, so --{clash.replace('_', '-')} cannot go with it.")
-    if options.shapes and options.unequal:
+    referee judge photo.jpg --names blue=Ana,red=Ben
+    referee judge photo.jpg --closer near.jpg --call b1=miss
+    """
+    corrections = {"--call": call, "--drop": drop, "--keep": keep, "--join": join, "--unequal": unequal, "--fold": fold,
+                   "--add-shot": add_shot, "--add-shape": add_shape, "--shot": shot, "--closer": closer}  # fmt: skip
+    require_one_photo(photos, {**corrections, "--corners": corners, "--spot": spot})
+    for flag, value in {**corrections, "--coach": coach, "--shapes": shapes}.items():
+        if spot and value:
+            raise UsageError(f"--spot rules on one mark and no game, so {flag} cannot go with it.")
+    if shapes and unequal:
         raise UsageError("--shapes says that the sides drew the same number, so --unequal cannot go with it.")
-    names, calls = pairs(options.names, "--names", "blue=Ana,red=Ben"), pairs(options.call, "--call", "b1=miss")
-    asked = [name.lower() for name in words(options.shot)]
+    if picture and no_picture:
+        raise UsageError("--picture says where to save the picture, so --no-picture cannot go with it.")
+    dots_px, shapes_px = (
+        [point for text in texts or () for point in points(text, flag, 1) or ()]
+        for flag, texts in (("--add-shot", add_shot), ("--add-shape", add_shape))
+    )
+    given = points(corners, "--corners", 4), points(fold, "--fold", 2), dots_px
+    spot_px, calls = points(spot, "--spot", 1), pairs(call, "--call", "b1=miss")
 
-    from referee.api.options import make_hints, make_profile, make_terms, with_closer
-    from referee.game.corrections import require_ids
-    from referee.game.spot import rule_spot
-    from referee.photo import load_photo
-    from referee.profile.looking import look_at
-    from referee.report.case import rule
-    from referee.report.data import spot_dict, verdict_of
-    from referee.report.files import encode
-    from referee.report.text import spot_text, verdict_text
+    from referee.cli.batch import run_batch
+    from referee.cli.judging import Judging, picture_path
+    from referee.service.options import make_hints, make_profile, make_terms
 
+    joins = [words([parts]) for parts in join or ()]
     terms = make_terms(
-        options.rules,
-        names,
-        options.unseen,
-        options.extra_shot,
-        calls,
-        words(options.drop),
-        touch=options.touch,
-        keep=words(options.keep),
-        join=[words([parts]) for parts in options.join],
-        unequal=options.unequal,
-    )
-    hints = make_hints(
-        options.paper,
-        options.corners,
-        options.fold,
-        options.add_shot,
-        add_shapes=options.add_shape,
-        shapes=options.shapes,
-    )
-    profile = make_profile(options.profile)
-    paths = {source: _picture_path(options, source) for source in options.photos}
-    width = text_width()
-
-    def judge_game(source: str) -> Result:
-        photo = load_photo(source)
-        case = rule(look_at(photo, profile).read(with_closer(hints, options.closer)), terms, hints, source)
-        require_ids(asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
-        output: str | dict[str, Any] = verdict_of(case).to_dict() if options.json else verdict_text(case, asked, width)
-        reviews: Sequence[Review] = ()
-        if options.coach:
-            from referee.play.coach import review_game
-            from referee.report.coach.output import coach_dict, coach_text
-
-            reviews = review_game(case.judgement)
-            if isinstance(output, str):
-                output += f"\n\n{coach_text(case, reviews, width)}"
-            else:
-                output["coach"] = coach_dict(case, reviews)
-        if (path := paths[source]) is None:
-            return Result(output)
-        from referee.report.picture import draw_verdict
-
-        return Result(output, ((path, encode(draw_verdict(photo, case, asked, reviews), path.suffix)),))
-
-    def judge_spot(source: str) -> Result:
-        photo = load_photo(source)
-        spot = look_at(photo, profile).read_spot(options.spot[0], hints)
-        spot = replace(spot, shape=terms.agreement.target(spot.shape))
-        rulings = rule_spot(spot.mark, spot.shape, terms.agreement.rules)
-        output = spot_dict(spot, rulings, source) if options.json else spot_text(spot, rulings, width)
-        if (path := paths[source]) is None:
-            return Result(output)
-        from referee.report.picture import draw_spot
-
-        return Result(output, ((path, encode(draw_spot(photo, spot, rulings), path.suffix)),))
-
-    return run_batch(options.photos, judge_spot if options.spot else judge_game, as_json=options.json)
-
-
-def _picture_path(options: argparse.Namespace, source: str) -> Path | None:
-    from referee.report.files import ENCODINGS, stem_for
-
-    if options.no_picture or (options.json and not options.picture and not options.shot):
-        return None
-    place: Path = options.picture or Path()
-    if place.suffix and not place.is_dir():
-        if place.suffix.lower() not in ENCODINGS:
-            raise UsageError(f"--picture takes a .png or .jpg file, or a folder, not {str(place)!r}.")
-        return place
-    return place / f"{stem_for(source)}-verdict.png"
+        rules, named(names), unseen, extra_shot, calls, words(drop),
+        touch=touch, keep=words(keep), join=joins, unequal=unequal,
+    )  # fmt: skip
+    hints = make_hints(paper, *given, add_shapes=shapes_px, shapes=shapes)
+    draws = not no_picture and bool(picture or shot or not as_json)
+    paths = {source: picture_path(picture, source) for source in photos if draws}
+    asked = [name.lower() for name in words(shot)]
+    judging = Judging(terms, hints, make_profile(profile), closer or (), asked, paths, as_json, coach)
+    work = judging.game if spot_px is None else lambda source: judging.spot(source, spot_px[0])
+    raise Exit(run_batch(photos, work, as_json=as_json))

@@ -1,85 +1,63 @@
-"""What `referee board` and `referee booklet` share: their options, and saving what they make."""
+"""`referee board` and `referee booklet`."""
 
-import argparse
-import os
 import textwrap
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Annotated, Any
 
-from referee.cli.console import FAILED, complain, text_width
-from referee.errors import UsageError
-from referee.game.printed import PAPERS_MM, USUAL_COUNT
+from typer import Exit
+
+import referee
+from referee.cli.arguments import choice, option
+from referee.cli.console import text_width, unsaved
+from referee.game.printed import LEVELS, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
-from referee.game.wording import listed
-from referee.report.printable import printable
+from referee.printable import printable
 
-if TYPE_CHECKING:
-    from referee.report.printing.order import Order, Printout
-
-
-def add_order_arguments(parser: argparse.ArgumentParser, out: str) -> None:
-    """Add what to deal, and where to save it."""
-    shapes = "a side, from 2 to 12, or 0 for players to draw their own (default: %(default)s)"
-    parser.add_argument("--shapes", type=int, default=USUAL_COUNT, metavar="N", help=shapes)
-    seed = "the same text deals the same again; write --seed=-1a if it starts with a dash (default: a new seed)"
-    parser.add_argument("--seed", metavar="TEXT", help=seed)
-    parser.add_argument("--out", default="", metavar="FILE", help=f"{out}, or a folder (default: a PDF here)")
-    default = "(default: %(default)s)"
-    parser.add_argument("--rules", type=str.lower, choices=RULE_SETS, default=FOLD_TO_FIRE.name, help=default)
-    parser.add_argument("--paper", type=str.lower, choices=PAPERS_MM, default="a4", help=default)
-    generator = "as printed at the foot of a board or booklet, to make it again (default: the newest)"
-    parser.add_argument("--generator", type=int, metavar="N", help=generator)
+Count = Annotated[int, option("--shapes", "N", f"A side: 2 to 12, or 0 to draw your own. Default: {USUAL_COUNT}")]
+Seed = Annotated[str | None, option("--seed", "TEXT", "The same text deals the same again. Default: a new seed")]
+Rules = Annotated[str, choice("--rules", "NAME", RULE_SETS, "Default: the first")]
+Paper = Annotated[str, choice("--paper", "SIZE", PAPERS_MM, "Default: a4")]
+Generator = Annotated[int | None, option("--generator", "N", "As printed at the foot of a page. Default: the newest")]
 
 
-def order_from(options: argparse.Namespace) -> "Order":
-    """What the options ask for. Raises `UsageError`."""
-    from referee.play.dealing import GENERATOR
-    from referee.play.seeds import new_seed
-    from referee.report.printing.order import Order
+def board(
+    shapes: Count = USUAL_COUNT,
+    seed: Seed = None,
+    out: Annotated[str, option("--out", "FILE", "A .pdf, .svg or .png file, or a folder. Default: a PDF here")] = "",
+    rules: Rules = FOLD_TO_FIRE.name,
+    paper: Paper = "a4",
+    generator: Generator = None,
+    level: Annotated[str, choice("--level", "LEVEL", LEVELS, "Default: medium")] = "medium",
+    angle: Annotated[float | None, option("--angle", "DEGREES", "Of the fold, anticlockwise from level")] = None,
+) -> None:
+    """Make a fair board to print, as PDF, SVG or PNG.
 
-    if options.generator not in (None, GENERATOR):
-        advice = "Check the number at the foot of the page, or upgrade Paper Referee."
-        raise UsageError(f"This release has generator {GENERATOR}, and no generator {options.generator}. {advice}")
-    seed = new_seed() if options.seed is None else options.seed
-    return Order(seed, RULE_SETS[options.rules], options.shapes, options.paper)
-
-
-def destination(out: str, suffixes: Sequence[str]) -> tuple[Path, str | None]:
-    """The folder that `--out` names as typed, and the file if it names one. Raises `UsageError`."""
-    # A shell leaves the tilde in `--out=~/boards`.
-    path = Path(os.path.expanduser(out))  # noqa: PTH111 (never raises)
-    if out.endswith(("/", os.sep)) or not path.suffix or os.path.isdir(path):  # noqa: PTH112 (never raises)
-        return path, None
-    if path.suffix.lower() not in suffixes:
-        raise UsageError(f"--out takes a {listed(suffixes, 'or')} file, or a folder, not {str(path)!r}.")
-    return path.parent, path.name
+    referee board --shapes 4 --level hard --out board.pdf
+    """
+    chosen: dict[str, Any] = {"rules": rules, "level": level}
+    _save(referee.board(seed=seed, shapes=shapes, paper=paper, generator=generator, angle=angle, **chosen), out)
 
 
-def save(printout: "Printout", folder: Path, name: str | None) -> int:
-    """Save the pages beside any file of the same name, say so, and return the exit status."""
-    from referee.report.files import save_new
-    from referee.report.printing import formats
+def booklet(
+    shapes: Count = USUAL_COUNT,
+    seed: Seed = None,
+    out: Annotated[str, option("--out", "FILE", "A .pdf file, or a folder. Default: here")] = "",
+    rules: Rules = FOLD_TO_FIRE.name,
+    paper: Paper = "a4",
+    generator: Generator = None,
+) -> None:
+    """Make a booklet to print: the rules, 25 boards and a score sheet.
 
-    path = folder / (name or f"{printout.stem}.pdf")
-    suffix = path.suffix.lower()
-    if suffix == ".svg":
-        content = formats.svg(printout.pages[0]).encode()
-    else:
-        content = formats.png(printout.pages[0]) if suffix == ".png" else formats.pdf(printout.pages)
+    referee booklet --seed "class 7B" --paper letter
+    """
+    chosen: dict[str, Any] = {"rules": rules}
+    _save(referee.booklet(seed=seed, shapes=shapes, paper=paper, generator=generator, **chosen), out)
+
+
+def _save(printout: referee.Printout, out: str) -> None:
     try:
-        saved = save_new(content, path)
+        saved = printout.save(out)
     except OSError as error:
-        return unsaved(path, error)
+        raise Exit(unsaved(out or "The PDF", error)) from None
     print(f"Saved {printable(str(saved))}")
-    print(f"Seed: {printable(printout.seed)} (generator {printout.deals[0].generator})")
+    print(f"Seed: {printable(printout.seed)} (generator {printout.generator})")
     print(textwrap.fill(f"{printout.summary} Print on one side, at actual size.", text_width()))
-    return 0
-
-
-def unsaved(path: Path, error: OSError) -> int:
-    """Say why a file was not saved, and return the exit status."""
-    blocked = isinstance(error, FileExistsError | NotADirectoryError)
-    why = "a file is in the place of its folder" if blocked else error.strerror
-    complain(f"{path} cannot be saved ({why}). Choose another name or folder.")
-    return FAILED

@@ -1,34 +1,43 @@
-"""`referee score`: results, standings and a report for a pile of finished games."""
+"""`referee score`: its flags."""
 
-import argparse
-import os
 from pathlib import Path
+from typing import Annotated
 
-from referee.cli.arguments import add_game_arguments, add_paper_argument, count
+from typer import Argument, Exit
 
-SUMMARY = "Score a pile of finished games: results, standings, and the few calls in doubt."
+from referee.cli import arguments
+from referee.cli.arguments import GAME, named, option
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the command's options."""
-    parser.add_argument("photos", nargs="+", metavar="PATH", help="a photo, a folder, or a PDF with a page a game")
-    parser.add_argument("--json", action="store_true", help="print a verdict or an error a line, and nothing else")
-    add_paper_argument(parser)
-    roster = "a CSV of who played, and of your own results; if there is no such file, a template is written there"
-    add_game_arguments(parser).add_argument("--roster", type=Path, metavar="FILE", help=roster)
-
-    reports = parser.add_argument_group("reports")
-    reports.add_argument("--csv", type=Path, metavar="FILE", help="the standings and results, for a spreadsheet")
-    reports.add_argument("--html", type=Path, metavar="FILE", help="one page to print, with every game's picture")
-
-    work = parser.add_argument_group("the work")
-    work.add_argument("--jobs", type=count, metavar="N", help="photos at once, a thread each (default: every core)")
-    cache = "where readings are remembered (default: $REFEREE_CACHE, or else your cache folder)"
-    work.add_argument("--cache", type=Path, default=os.environ.get("REFEREE_CACHE") or None, metavar="DIR", help=cache)
+REPORTS, WORK = "Reports", "The work"
+ROSTER = "A CSV of who played, and of your own results. If there is no such file, a template is written there"
+CACHE = "Where readings are remembered. Default: your cache folder"
 
 
-def run(options: argparse.Namespace) -> int:
-    """Score the pile."""
-    from referee.cli.scoring import score
+def score(
+    paths: Annotated[list[str], Argument(metavar="PATH...", help="Photos, folders, or PDFs with a page a game")],
+    as_json: arguments.AsJson = False,
+    paper: arguments.Paper = None,
+    profile: arguments.ProfileName = None,
+    rules: arguments.Rules = None,
+    names: arguments.Names = None,
+    extra_shot: arguments.ExtraShot = False,
+    touch: arguments.Touch = False,
+    shapes: arguments.Shapes = None,
+    unseen: arguments.UnseenMarks = "mirror",
+    roster: Annotated[Path | None, option("--roster", "FILE", ROSTER, GAME)] = None,
+    csv: Annotated[Path | None, option("--csv", "FILE", "Standings and results, for a spreadsheet", REPORTS)] = None,
+    html: Annotated[Path | None, option("--html", "FILE", "One page to print, with every game", REPORTS)] = None,
+    jobs: Annotated[int | None, option("--jobs", "N", "Photos at once. Default: one a core", WORK, min=1)] = None,
+    cache: Annotated[Path | None, option("--cache", "DIR", CACHE, WORK, envvar="REFEREE_CACHE")] = None,
+) -> None:
+    """Score a pile of finished games: results, standings, and the calls in doubt.
 
-    return score(options)
+    referee score class-7B --roster roster.csv --html results.html
+    """
+    from referee.cli.scoring import PileFiles, score_pile
+    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.tournament.judging import Method
+
+    terms, hints = make_terms(rules, named(names), unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
+    method = Method(terms, hints, make_profile(profile), wants_verdict=as_json, wants_pictures=bool(html))
+    raise Exit(score_pile(paths, method, PileFiles(roster, csv, html, cache), jobs))

@@ -1,28 +1,49 @@
-"""`referee watch`: live refereeing from a camera, a stream or a video file."""
+"""`referee watch`: its flags."""
 
-import argparse
+from typing import Annotated
 
-from referee.cli.arguments import add_game_arguments, add_paper_argument
-from referee.cli.serve import add_page_arguments
+from typer import Argument, Exit
 
-SUMMARY = "Referee a game live, from a camera, a stream or a video file."
+from referee.cli import arguments
+from referee.cli.arguments import GAME, PAGE, named, option
 
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """Add the command's options."""
-    source = "a camera's number, a stream's URL or a video file (default: the first camera that gives a picture)"
-    parser.add_argument("source", nargs="?", metavar="SOURCE", help=source)
-    parser.add_argument("--list", action="store_true", help="list the cameras by number and name, and exit")
-    parser.add_argument("--json", action="store_true", help="print one JSON event a line, and nothing else")
-    add_paper_argument(parser)
-    add_game_arguments(parser).add_argument("--toss", action="store_true", help="toss a coin for who starts")
-    page = parser.add_argument_group("the page, which shows a camera's picture and takes the players' word")
-    page.add_argument("--open", action="store_true", help="show it with --json too, or play a video file on it")
-    add_page_arguments(page)
+SOURCE = "A camera's number, a stream's URL or a video file. Default: the first camera that gives a picture"
 
 
-def run(options: argparse.Namespace) -> int:
-    """Referee until the video ends, or until stopped."""
-    from referee.cli.watching import watch
+def watch(
+    source: Annotated[str | None, Argument(metavar="[SOURCE]", help=SOURCE, show_default=False)] = None,
+    lists: Annotated[bool, option("--list", None, "List the cameras by number and name, and exit")] = False,
+    as_json: arguments.AsJson = False,
+    paper: arguments.Paper = None,
+    profile: arguments.ProfileName = None,
+    rules: arguments.Rules = None,
+    names: arguments.Names = None,
+    extra_shot: arguments.ExtraShot = False,
+    touch: arguments.Touch = False,
+    shapes: arguments.Shapes = None,
+    unseen: arguments.UnseenMarks = "mirror",
+    toss: Annotated[bool, option("--toss", None, "Toss a coin for who starts", GAME)] = False,
+    shows: Annotated[bool, option("--open", None, "Show it with --json too, or play a video on it", PAGE)] = False,
+    share: arguments.Share = False,
+    address: arguments.Address = None,
+    port: arguments.Port = None,
+    no_open: arguments.NoOpen = False,
+    data: arguments.Data = None,
+) -> None:
+    """Referee a game live, from a camera, a stream or a video file.
 
-    return watch(options)
+    referee watch --toss
+    referee watch game.mp4 --json
+    """
+    from referee.cli.watching import Watching, reporting_errors, show_cameras
+    from referee.service.options import make_hints, make_profile, make_terms
+
+    def run() -> int:
+        if lists:
+            return show_cameras(as_json=as_json)
+        terms = make_terms(rules, named(names), unseen, extra_shot, touch=touch)
+        page = arguments.PageOptions(share, address, port, not no_open and (shows or not as_json), data)
+        given = terms, make_hints(paper, shapes=shapes), make_profile(profile), page
+        return Watching(*given, shows or share or port is not None, as_json, toss).referee(source)
+
+    raise Exit(reporting_errors(run, source) if as_json else run())

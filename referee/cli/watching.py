@@ -1,50 +1,51 @@
 """The work of `referee watch`: a source's frames go to a table, and its events to the terminal."""
 
-import argparse
 import hashlib
 import json
 import textwrap
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import partial
 
-from referee.api.options import make_hints, make_profile, make_terms
-from referee.cli.arguments import pairs
+from referee.cli.arguments import PageOptions
 from referee.cli.console import complain, say, status_of, text_width
 from referee.cli.hosting import open_library, shared_addresses, showing
 from referee.errors import NoGameError, NotFoundError, UnreadableError
-from referee.keeping.readings import Json
-from referee.live import decisions
-from referee.live.cameras import NO_CAMERA, list_cameras
-from referee.live.journal import Journal
-from referee.live.sources import Frame, Outage, Source, open_source
-from referee.live.table import Setting, Table
-from referee.report.case import Terms
-from referee.report.failure import Failure
-from referee.report.printable import printable
-from referee.verdict import SCHEMA
+from referee.failure import Failure
+from referee.game.terms import Terms
+from referee.live.capture.cameras import NO_CAMERA, list_cameras
+from referee.live.capture.frames import Frame, FrameSource, Outage
+from referee.live.capture.sources import open_source
+from referee.printable import printable
+from referee.profile import Profile
+from referee.reading import Hints
+from referee.service.live import decisions
+from referee.service.live.feeding import feed
+from referee.service.live.keeping import keep
+from referee.service.live.table import Table, TableConfig
+from referee.storage.journals import Journal
+from referee.verdict import SCHEMA, Json
 from referee.web.access import HOST
-from referee.web.live.keeping import keep
 
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."
 RESUMING = "A saved game goes on if its sheet is seen. It keeps its rules and names, which the page can change."
 NAGGING_S = 5.0  # advice on the camera's place is printed once it has held for so long
 
 
-def watch(options: argparse.Namespace) -> int:
-    """List the cameras or referee one source, and give the exit status."""
+def reporting_errors(run: Callable[[], int], source: str | None) -> int:
+    """The exit status of a run whose source may fail, which programs are then told of as an event."""
     try:
-        return _show_cameras(as_json=options.json) if options.list else _watch(options)
+        return run()
     except (NotFoundError, UnreadableError, NoGameError) as error:
-        if not options.json:
-            raise
-        print(json.dumps({"event": "error", **Failure.of(error).to_dict(options.source)}))
+        print(json.dumps({"event": "error", **Failure.of(error).to_dict(source)}))
         return status_of(error)
 
 
-def _show_cameras(*, as_json: bool) -> int:
+def show_cameras(*, as_json: bool) -> int:
+    """List them by number and name."""
     if not (cameras := list_cameras()):
         raise NotFoundError(NO_CAMERA)
     for camera in cameras:
@@ -53,31 +54,70 @@ def _show_cameras(*, as_json: bool) -> int:
     return 0
 
 
-def _watch(options: argparse.Namespace) -> int:
-    names = pairs(options.names, "--names", "blue=Ana,red=Ben")
-    terms = make_terms(options.rules, names, options.unseen, options.extra_shot, None, (), touch=options.touch)
-    hints, profile = make_hints(options.paper, None, None, shapes=options.shapes), make_profile(options.profile)
-    shared_addresses(options)  # wrong usage opens no camera
-    with ExitStack() as stack:
-        source = stack.enter_context(closing(open_source(options.source)))
-        has_page = options.open or options.share or options.port is not None or (source.live and not options.json)
-        is_kept = has_page or source.live or options.data or not options.json
-        library = open_library(options.data) if is_kept else None
-        # A file can be refereed again from its start, so only a camera's game needs to be resumed.
-        name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
-        journal = Journal(library.folder / "live" / f"camera-{name}.zip") if library and source.live else None
-        keeper = partial(keep, library, HOST) if library else None
-        announce = _print_json if options.json else _print_text
-        table = Table(Setting(terms, hints, profile, journal, keeper, announce, has_page))
-        if source.live:
-            say(f"Watching {source.name}. Press Ctrl+C to stop.")
-        if _is_under_way(table):
-            say(RESUMING)
-        elif table.standing.state and not table.standing.state.game.ended and terms != Terms():
-            table.agree(terms)  # the sheet was only set up
-        if library and has_page:
-            stack.enter_context(showing(library, table, options))
-        return _referee(source, table, options, has_page=has_page)
+@dataclass(frozen=True)
+class Watching:
+    """How a source is refereed and reported."""
+
+    terms: Terms
+    hints: Hints
+    profile: Profile | None
+    page: PageOptions
+    wants_page: bool
+    as_json: bool
+    toss: bool
+
+    def referee(self, text: str | None) -> int:
+        """Until the video ends, or until stopped. Returns the exit status."""
+        shared_addresses(self.page)  # wrong usage opens no camera
+        with ExitStack() as stack:
+            source = stack.enter_context(closing(open_source(text)))
+            has_page = self.wants_page or (source.live and not self.as_json)
+            is_kept = has_page or source.live or self.page.data or not self.as_json
+            library = open_library(self.page.data) if is_kept else None
+            # A file can be refereed again from its start, so only a camera's game needs to be resumed.
+            name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
+            journal = Journal(library.database, f"camera-{name}") if library and source.live else None
+            keeper = partial(keep, library, HOST) if library else None
+            announce = _print_json if self.as_json else _print_text
+            table = Table(TableConfig(self.terms, self.hints, self.profile, journal, keeper, announce, has_page))
+            if source.live:
+                say(f"Watching {source.name}. Press Ctrl+C to stop.")
+            if _is_under_way(table):
+                say(RESUMING)
+            elif table.standing.state and not table.standing.state.game.ended and self.terms != Terms():
+                table.agree(self.terms)  # the sheet was only set up
+            if library and has_page:
+                stack.enter_context(showing(library, table, self.page))
+            status = self._feed(
+                source, table, _at_own_speed(source) if has_page and not source.live else source.frames()
+            )
+            if has_page:
+                say("The video is over, and the page stays open. Press Ctrl+C to stop.")
+                threading.Event().wait()
+            return status
+
+    def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:
+        advice, since_t = None, 0.0
+        try:
+            for _ in feed(table, source, frames):
+                game = table.standing.state and table.standing.state.game
+                if self.toss and game and not (game.first or game.reading.shots or game.pending or game.ended):
+                    table.decide(decisions.toss)
+                if source.live and table.guide.advice != advice:
+                    advice, since_t = table.guide.advice, table.t
+                elif advice and table.t - since_t > NAGGING_S:
+                    say(advice)
+                    since_t = float("inf")
+        except KeyboardInterrupt:
+            if source.live and _is_under_way(table):
+                say(STOPPED)
+            raise
+        except UnreadableError as damage:
+            if table.standing.state is None:
+                raise
+            complain(str(damage))
+            return status_of(damage)
+        return 0
 
 
 def _is_under_way(table: Table) -> bool:
@@ -85,38 +125,7 @@ def _is_under_way(table: Table) -> bool:
     return state is not None and bool(state.game.reading.shots) and not state.game.ended
 
 
-def _referee(source: Source, table: Table, options: argparse.Namespace, *, has_page: bool) -> int:
-    damage, advice, since_t = None, None, 0.0
-    try:
-        for frame in _at_own_speed(source) if has_page and not source.live else source.frames():
-            if isinstance(frame, Outage) and not source.live:
-                damage = UnreadableError(frame.message)
-                break
-            table.see(frame)
-            game = table.standing.state and table.standing.state.game
-            if options.toss and game and not (game.first or game.reading.shots or game.pending):
-                table.decide(decisions.toss)
-            if source.live and table.guide.advice != advice:
-                advice, since_t = table.guide.advice, table.t
-            elif advice and table.t - since_t > NAGGING_S:
-                say(advice)
-                since_t = float("inf")
-    except KeyboardInterrupt:
-        if source.live and _is_under_way(table):
-            say(STOPPED)
-        raise
-    if table.standing.state is None:
-        raise damage or NoGameError(f"No game was found in {source.name}. {table.guide.advice or ''}".strip())
-    table.close()
-    if damage:
-        complain(str(damage))
-    if has_page:
-        say("The video is over, and the page stays open. Press Ctrl+C to stop.")
-        threading.Event().wait()
-    return status_of(damage) if damage else 0
-
-
-def _at_own_speed(source: Source) -> Iterator[Frame | Outage]:
+def _at_own_speed(source: FrameSource) -> Iterator[Frame | Outage]:
     """For people who are watching a file on the page."""
     start = time.monotonic()
     for frame in source.frames():

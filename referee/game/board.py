@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
+from referee.errors import Remedy
+
 Point: TypeAlias = tuple[float, float]
 Ring: TypeAlias = tuple[Point, ...]  # a closed outline; the first point is not repeated
 Stroke: TypeAlias = tuple[Point, ...]  # an open line
@@ -106,11 +108,12 @@ class Doubt:
     where_mm: Ring | None = None
     unsettles: bool = True  # whether no outcome can be called certain
     ids: tuple[str, ...] = ()  # the shapes and shots that it is about
+    remedies: tuple[Remedy, ...] = ()
 
 
-def remark(code: str, message: str, *ids: str) -> Doubt:
+def remark(code: str, message: str, *ids: str, remedies: tuple[Remedy, ...] = ()) -> Doubt:
     """A warning about these shapes and shots, or about the whole game, that does not unsettle the outcome."""
-    return Doubt(code, message, unsettles=False, ids=ids)
+    return Doubt(code, message, unsettles=False, ids=ids, remedies=remedies)
 
 
 @dataclass(frozen=True)

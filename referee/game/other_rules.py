@@ -40,7 +40,7 @@ def other_winners(
     for player, rule_sets in by_winner.items():
         names = listed([rules.title for rules in rule_sets], "or")
         ids = ruled_otherwise(*(replace(agreement, rules=rules) for rules in rule_sets))
-        yield remark(OTHER_RULES, f"Under {names} rules {titles[player]} would win (see --rules).", *ids)
+        yield remark(OTHER_RULES, f"Under {names} rules {titles[player]} would win.", *ids, remedies=("rules",))
     if all(shot.mark.seen for shot in board.shots):
         return
     if agreement.unseen == "mirror":
@@ -48,8 +48,8 @@ def other_winners(
     else:
         other, premise = replace(agreement, unseen="mirror"), "If unseen marks were ruled where the fold puts them"
     if winner := other_winner(other):
-        message = f"{premise}, {titles[winner]} would win (--unseen {other.unseen})."
-        yield remark("unseen-decides", message, *ruled_otherwise(other))
+        message = f"{premise}, {titles[winner]} would win."
+        yield remark("unseen-decides", message, *ruled_otherwise(other), remedies=("unseen",))
 
 
 def other_set_up(board: Board, kinds: Mapping[str, Kind], rules: RuleSet, pens: int) -> Iterator[Doubt]:
@@ -63,4 +63,4 @@ def other_set_up(board: Board, kinds: Mapping[str, Kind], rules: RuleSet, pens: 
 
 
 def _looks_like(rules: RuleSet, signs: str) -> Doubt:
-    return remark(OTHER_RULES, f"This looks like a game of {rules.title}: it has {signs} (see --rules).")
+    return remark(OTHER_RULES, f"This looks like a game of {rules.title}: it has {signs}.", remedies=("rules",))

@@ -36,10 +36,8 @@ def _uneven_turns(state: GameState, titles: Titles) -> Iterator[Doubt]:
     verb, noun = ("finished", "turn") if agreement.extra_shot else ("fired", "time")
     message = f"{titles['A']} {verb} {counted(a, noun)} and {titles['B']} {counted(b, noun)}"
     message += ", but the winner fires in the last round." if abs(a - b) == 1 else ", which taking turns cannot give."
-    message += " If a shot was not found, give its dot with --add-shot X,Y."
-    if not agreement.extra_shot and abs(replace(state, agreement=Agreement(extra_shot=True)).lead) <= 1:
-        message += " If a hit earned another shot, say so with --extra-shot."
-    yield remark("turns-uneven", message)
+    fits_extra_shot = not agreement.extra_shot and abs(replace(state, agreement=Agreement(extra_shot=True)).lead) <= 1
+    yield remark("turns-uneven", message, remedies=("add-shot", "extra-shot") if fits_extra_shot else ("add-shot",))
 
 
 def _void_dots(board: Board, rulings: Sequence[Ruling]) -> Iterator[Doubt]:

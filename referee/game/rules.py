@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 from referee.game.board import Shape
 
 RulesName: TypeAlias = Literal["fold-to-fire", "foldshot", "foldshot-digital"]
+RulesFrom: TypeAlias = Literal["people", "board", "default"]
 Unseen: TypeAlias = Literal["mirror", "miss"]  # a mark that does not show lies where the fold puts it, or is a miss
 
 
@@ -60,6 +61,7 @@ class Agreement:
     unseen: Unseen = "mirror"
     extra_shot: bool = False  # the house rule that grants another shot after a hit
     touch: bool = False  # the house rule that a mark on a shape's line hits it
+    rules_from: RulesFrom = "people"  # a printed board's code may give the rules, unless people chose theirs
 
     def target(self, shape: Shape) -> Shape:
         """A shape as it is ruled on. The house rule `touch` treats every shape as a stick figure."""

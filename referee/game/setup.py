@@ -64,8 +64,7 @@ def _unequal_sets(board: Board, kinds: Mapping[str, Kind], titles: Titles) -> It
     a, b = (len(sets[player]) for player in PLAYERS)
     if (each := board.shapes_each) is not None and {a, b} != {each}:
         found = f"Each side drew {counted(each, 'shape')}, but {titles['A']} is seen to have {a} and {titles['B']} {b}."
-        remedy = "Add a lost shape (--add-shape X,Y), drop a false one (--drop ID), or join two parts (--join ID,ID)."
-        yield remark("count-differs", f"{found} {remedy}")
+        yield remark("count-differs", found, remedies=("count",))
     elif a != b:
         yield remark("sets-differ", f"{titles['A']} drew {counted(a, 'shape')} and {titles['B']} drew {b}.")
     elif a:

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 import shapely
 
+from referee.errors import Remedy
 from referee.game.board import Blot, Doubt, Ring, Shape, Shot
 from referee.game.counts import Counts
 from referee.game.figures import inked_region
@@ -62,12 +63,11 @@ def open_points(
 
 
 def warning(point: OpenPoint, titles: Titles) -> Doubt:
-    """What is in doubt and where, with the options that settle it."""
+    """What is in doubt and where, and what would settle it."""
     name, at_stake = point.piece.id, "the result" if point.decides else "the score"
     if point.whole:
         rival = f"Shape {name} may be a part of {point.whole.id}"
         rival = rival if point.is_listed else f"Shape {point.whole.id} may be two shapes"
-        options = f" (--join {point.whole.id},{name} if it is one shape, or else --keep {name})"
     else:
         side = titles[point.piece.by if isinstance(point.piece, Shot) else point.piece.owner]
         rival = {
@@ -77,9 +77,9 @@ def warning(point: OpenPoint, titles: Titles) -> Doubt:
             ("shot", False): f"A blot on {side}'s half may be a shot",
             ("shooter", True): f"Shot {name} may not be {side}'s",
         }[point.matter, point.is_listed]
-        options = f" (--keep {name} if it is, or else --drop {name})"
+    remedy: Remedy = "join" if point.whole else "keep"
     code = UNEXPLAINED_INK if point.changes_score else POSSIBLE_SHOT
-    return Doubt(code, f"{rival}, which could change {at_stake}{options}.", point.where_mm, ids=point.ids)
+    return Doubt(code, f"{rival}, which could change {at_stake}.", point.where_mm, ids=point.ids, remedies=(remedy,))
 
 
 def is_rival(chance: float) -> bool:

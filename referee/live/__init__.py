@@ -1,1 +1,1 @@
-"""Refereeing from a camera: frames, the wait for a still sheet, the running game and its events."""
+"""From frames to new ink on a sheet. It knows no rules."""

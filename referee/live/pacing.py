@@ -3,11 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from referee.live.folds import Folds
-from referee.live.glimpse import Glimpse
-from referee.live.lying import Folded
-from referee.live.sheet import Sheet
-from referee.live.steadiness import Steadiness
+from referee.live.detection.folds import Folds
+from referee.live.tracking.open_sheet import Folded
+from referee.live.tracking.preview import Preview
+from referee.live.tracking.sheet import TrackedSheet
+from referee.live.tracking.stillness import StillnessDetector
 
 STILL_S = 0.19  # three frames
 GLIMPSE_S = 0.19  # a sheet stays folded for six of these, or more
@@ -23,17 +23,17 @@ class Pacing:
     _glimpsed_t: float = -math.inf
     _due_t: float = 0.0  # of the next look, if nothing moves
 
-    def glimpse_for_a_look(self, steadiness: Steadiness, sheet: Sheet, folds: Folds) -> Glimpse | None:
+    def preview_to_examine(self, stillness: StillnessDetector, sheet: TrackedSheet, folds: Folds) -> Preview | None:
         """The newest frame's glimpse, if it is time for a look. `folds` is told of every glimpse."""
-        t, still_s = steadiness.newest.t, steadiness.still_s
-        due = self.is_due(steadiness, STILL_S)
+        t, still_s = stillness.newest.t, stillness.still_s
+        due = self.is_due(stillness, STILL_S)
         if not due and (still_s >= STILL_S or t - self._glimpsed_t < GLIMPSE_S):
             return None
-        self._glimpsed_t, glimpse = t, Glimpse(steadiness.newest, sheet.colour)
-        steadiness.mind_only(glimpse.hull)
-        if sheet.lying is None:
-            return glimpse if due else None
-        folded = sheet.lying.folded(glimpse)
+        self._glimpsed_t, preview = t, Preview(stillness.newest, sheet.colour)
+        stillness.mind_only(preview.hull)
+        if sheet.open_sheet is None:
+            return preview if due else None
+        folded = sheet.open_sheet.folded(preview)
         folds.glimpsed(t, folded)
         if not due:
             return None
@@ -41,17 +41,17 @@ class Pacing:
             self.wait(t, GLIMPSE_S)
             return None
         least_s = HELD_OPEN_S if folds.at(t) else HAND_AT_REST_S
-        if still_s < least_s and sheet.lying.is_covered(glimpse):
+        if still_s < least_s and sheet.open_sheet.is_covered(preview):
             self.wait(t, least_s - still_s)
             return None
-        return glimpse
+        return preview
 
-    def is_due(self, steadiness: Steadiness, least_still_s: float) -> bool:
+    def is_due(self, stillness: StillnessDetector, least_still_s: float) -> bool:
         """Whether all is still, and has not been looked at since it moved, or not for a while."""
-        t = steadiness.newest.t
-        if steadiness.still_s == 0:
+        t = stillness.newest.t
+        if stillness.still_s == 0:
             self._due_t = t
-        return steadiness.still_s >= least_still_s and t >= self._due_t
+        return stillness.still_s >= least_still_s and t >= self._due_t
 
     def wait(self, t: float, seconds: float = AGAIN_S) -> None:
         """Put the next look off, unless something moves."""

@@ -12,7 +12,7 @@ from referee.photo.quiet import quiet_codecs
 
 _FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 _EXIF, _PROFILE, _SCAN = 0xE1, 0xE2, 0xDA
-_ORIENTATION_TAG = 0x0112
+ORIENTATION_TAG = 0x0112
 _MAX_SEGMENTS = 10_000  # a depth map or a profile takes some hundreds
 _MAX_BYTES_A_PIXEL = 5  # noise at the best quality takes about four; what follows is a motion photo's film
 _MAX_SCANS = 200  # encoders write about ten, and each costs a pass over the whole picture
@@ -27,7 +27,7 @@ def decode_jpeg(file: BinaryIO) -> Decoded | None:
         if marker in _FRAMES:
             height, width, channels = struct.unpack_from(">HHB", body, 1)
         elif marker == _EXIF and body.startswith(b"Exif\0"):
-            orientation = orientation or _orientation(body[6:])
+            orientation = orientation or exif_orientation(body[6:])
         elif marker == _PROFILE and body.startswith(b"ICC_PROFILE\0"):
             profile += body[14:]
     size = width, height
@@ -69,7 +69,7 @@ def _has_endless_scans(data: bytes) -> bool:
     return start >= 0 and sum(data.count(b"\xff\xda\0" + bytes([n]), start) for n in (8, 10, 12)) > _MAX_SCANS
 
 
-def _orientation(exif: bytes) -> int:
+def exif_orientation(exif: bytes) -> int:
     """The orientation in an EXIF block, or 0 if it has none or is damaged."""
     order = "<" if exif.startswith(b"II") else ">"
     try:
@@ -77,7 +77,7 @@ def _orientation(exif: bytes) -> int:
         (count,) = struct.unpack_from(order + "H", exif, start)
         for entry in range(start + 2, start + 2 + 12 * count, 12):
             tag, kind = struct.unpack_from(order + "HH", exif, entry)
-            if tag == _ORIENTATION_TAG:
+            if tag == ORIENTATION_TAG:
                 return int(struct.unpack_from(order + ("H" if kind == 3 else "I"), exif, entry + 8)[0])
     except struct.error:
         pass

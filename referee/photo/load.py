@@ -36,7 +36,7 @@ def open_file(path: Path) -> BinaryIO:
     try:
         mode = path.stat().st_mode
         if stat.S_ISDIR(mode):
-            raise UnreadableError("This is a folder, not a photo. Give the photos that are in it.")
+            raise UnreadableError("This is a folder, not a photo. Give the photos that are in it.").with_remedy("score")
         if not stat.S_ISREG(mode):  # opening one could wait for ever
             raise UnreadableError("This is a pipe or a device, not a file. Save the photo to a file and give that.")
         return path.open("rb")

@@ -20,11 +20,11 @@ def why_unfit(profile: Profile, photo: Photo) -> str | None:
     if not same_proportions(photo.size_px, profile.size_px):
         sizes = (*photo.size_px, *profile.size_px)
         return "the photo has {} × {} pixels, and the profile is for the proportions of {} × {}".format(*sizes)
-    straightening = profile.straightening(photo.size_px)
-    if straightening is None or (sheet := find_sheet(photo)) is None or sum(sheet.seen) < LEAST_SIDES:
+    undistortion = profile.undistortion(photo.size_px)
+    if undistortion is None or (sheet := find_sheet(photo)) is None or sum(sheet.seen) < LEAST_SIDES:
         return None
     sides = [side for side, seen in zip(sheet.sides_px, sheet.seen, strict=True) if seen]
-    as_taken, straightened = _least_bow(sides), _least_bow(map(straightening.to_straight, sides))
+    as_taken, straightened = _least_bow(sides), _least_bow(map(undistortion.to_straight, sides))
     bent = as_taken < STRAIGHT_BOW and straightened > BENT_BOW
     return "it would bend the sheet's edges, which are straight" if bent else None
 

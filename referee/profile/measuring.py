@@ -9,10 +9,10 @@ import numpy as np
 
 from referee.errors import NoGameError, UsageError
 from referee.profile import card
+from referee.profile.detection import CardDetection
 from referee.profile.distortion import Distortion, Patch, centred, fit_distortion, half_diagonal, misfit
-from referee.profile.looking import Look
 from referee.profile.profile import PenTrial, Profile, Transfer, same_proportions
-from referee.profile.sighting import Sighting
+from referee.profile.reading import UndistortedPhoto
 from referee.profile.transfer import Trial, try_pen
 from referee.sheetmap import SheetMap
 from referee.vision.ink.pens import name_ink
@@ -42,9 +42,9 @@ class Measurement:
     error_without_px: float
 
 
-def measure(sightings: Iterable[Sighting]) -> Measurement:
+def measure(detections: Iterable[CardDetection]) -> Measurement:
     """Raises `NoGameError` with no sighting, and `UsageError` if they cannot be of one camera."""
-    seen = _gather(sightings)
+    seen = _gather(detections)
     size_px = seen[0].size_px
     unit_px = half_diagonal(size_px)
     patches = [Patch(mm, centred(px, each.size_px)) for each in seen for mm, px in each.halves()]
@@ -69,14 +69,14 @@ def measure(sightings: Iterable[Sighting]) -> Measurement:
     )
 
 
-def _gather(sightings: Iterable[Sighting]) -> list[Sighting]:
+def _gather(detections: Iterable[CardDetection]) -> list[CardDetection]:
     """The sightings, fullest first."""
-    seen: list[Sighting] = []
-    for sighting in sightings:
-        if seen and not same_proportions(sighting.size_px, seen[0].size_px):
-            sizes = " and ".join("{} × {}".format(*each.size_px) for each in (seen[0], sighting))
+    seen: list[CardDetection] = []
+    for detection in detections:
+        if seen and not same_proportions(detection.size_px, seen[0].size_px):
+            sizes = " and ".join("{} × {}".format(*each.size_px) for each in (seen[0], detection))
             raise UsageError(f"The pictures differ in shape ({sizes}). Give whole pictures from one camera.")
-        seen = sorted([*seen, sighting], key=lambda each: -each.found)
+        seen = sorted([*seen, detection], key=lambda each: -each.found)
         seen[PEN_PICTURES:] = [replace(each, photo=None) for each in seen[PEN_PICTURES:]]
     if not seen:
         raise NoGameError(NO_CARD)
@@ -96,13 +96,13 @@ def _rounded_up(length_mm: float) -> float:
     return math.ceil(length_mm * 20 - 1e-6) / 20
 
 
-def _try_pens(profile: Profile, seen: Sequence[Sighting]) -> tuple[PenTrial, ...]:
+def _try_pens(profile: Profile, seen: Sequence[CardDetection]) -> tuple[PenTrial, ...]:
     pictures: tuple[list[list[Trial]], ...] = ([], [])
-    for sighting in seen:
-        if sighting.photo is None or len(halves := sighting.halves()) < 2:
+    for detection in seen:
+        if detection.photo is None or len(halves := detection.halves()) < 2:
             continue
-        lens = profile.straightening(sighting.size_px)
-        photo = Look(sighting.photo, lens).straight
+        lens = profile.undistortion(detection.size_px)
+        photo = UndistortedPhoto(detection.photo, lens).straight
         planes = tuple(cv2.findHomography(mm, lens.to_straight(px) if lens else px)[0] for mm, px in halves)
         for pen in (0, 1):
             if (trials := try_pen(photo, SheetMap(planes, card.FOLD), pen)) is not None:

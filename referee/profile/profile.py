@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from referee.profile.distortion import Distortion
-from referee.profile.straightening import Straightening
+from referee.profile.undistortion import Undistortion
 
 Transfer = Literal["well", "faintly", "badly"]
 
@@ -33,9 +33,9 @@ class Profile:
     closest_call_mm: float
     pens: tuple[PenTrial, ...] = ()
 
-    def straightening(self, size_px: tuple[int, int]) -> Straightening | None:
+    def undistortion(self, size_px: tuple[int, int]) -> Undistortion | None:
         """How to straighten its pictures of this width and height, or None if the lens bends too little to matter."""
-        return None if self.distortion == Distortion() else Straightening(self.distortion, size_px)
+        return None if self.distortion == Distortion() else Undistortion(self.distortion, size_px)
 
 
 def same_proportions(size_px: tuple[int, int], other_px: tuple[int, int]) -> bool:

@@ -5,14 +5,14 @@ import os
 import re
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
+
+import msgspec
 
 from referee.errors import NotFoundError, RefereeError, UnreadableError, UsageError
-from referee.keeping.disk import data_folder
+from referee.files import data_folder, save_over
 from referee.photo.load import open_file
-from referee.profile.distortion import Distortion
-from referee.profile.profile import PenTrial, Profile, Transfer
-from referee.report.files import save_over
+from referee.profile.profile import Profile
 
 FORMAT, VERSION = "paper-referee-profile", 1
 MOST_BYTES = 100_000  # a profile has under a thousand
@@ -80,20 +80,8 @@ def load_profile(path_or_name: str | os.PathLike[str]) -> Profile:
     return profile
 
 
-def _from_dict(data: dict[str, Any]) -> Profile:
-    width, height = map(int, data["size_px"])
-    distortion = Distortion(*(float(data["distortion"][term]) for term in ("k1", "k2")))
-    pens = tuple(
-        PenTrial(
-            str(pen["name"]),
-            int(pen["dots"]),
-            int(pen["marks_seen"]),
-            float(pen["strength"]),
-            pen["transfers"],
-            float(pen["closest_call_mm"]),
-        )
-        for pen in data["pens"]
-    )
-    if min(width, height) < 1 or not distortion.plausible or any(p.transfers not in get_args(Transfer) for p in pens):
+def _from_dict(data: object) -> Profile:
+    profile = msgspec.convert(data, Profile, strict=False)
+    if min(profile.size_px) < 1 or not profile.distortion.plausible:
         raise ValueError
-    return Profile((width, height), distortion, float(data["px_per_mm"]), float(data["closest_call_mm"]), pens)
+    return profile

@@ -1,51 +1,26 @@
 """A reading joined with the judgement of it: all that a report needs, apart from the photo."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from referee.game.board import Doubt, remark
+from referee.game.board import Blot, Doubt, Shape, remark
 from referee.game.corrections import Corrections
-from referee.game.judgement import Judgement, rule_board
+from referee.game.judgement import Judgement
 from referee.game.other_rules import other_set_up
-from referee.game.printed import PAPER_TITLES, BoardCode
-from referee.game.rules import RULE_SETS, Agreement
+from referee.game.printed import PAPER_TITLES
+from referee.game.rules import RULE_SETS
+from referee.game.ruling import Ruling
+from referee.game.terms import Terms
 from referee.game.wording import counted, listed
+from referee.photo import Photo
 from referee.reading import Hints, Reading
-from referee.report.additions import maybes_of, require_new_dots, require_new_shapes, with_listed
-from referee.report.names import Names, name_players
+from referee.report.names import Names
+from referee.sheetmap import SheetMap
 from referee.verdict import Change
 
 AS_A_NOUN = {"hit": "a hit", "miss": "a miss", "void": "void"}
 SAME_PAPER_MM = 5.0  # a scan is cropped no better than this, and A4 and Letter are 19 mm apart
-
-
-@dataclass(frozen=True)
-class Assumed(Agreement):
-    """An agreement whose rules nobody chose, so that a printed board's code may give them."""
-
-    from_board: bool = False
-
-
-def with_board_rules(agreement: Agreement, code: BoardCode | None) -> Agreement:
-    """The agreement under the rules of a board's code, unless people chose theirs."""
-    if code is None or not isinstance(agreement, Assumed):
-        return agreement
-    return replace(agreement, rules=RULE_SETS[code.rules], from_board=True)
-
-
-def is_from_board(agreement: Agreement) -> bool:
-    """Whether a board's code gave the rules."""
-    return isinstance(agreement, Assumed) and agreement.from_board
-
-
-@dataclass(frozen=True)
-class Terms:
-    """All that people can choose or change without a second look at the photo."""
-
-    agreement: Agreement = field(default_factory=Assumed)
-    names: Mapping[str, str] = field(default_factory=dict)  # see `name_players`
-    corrections: Corrections = field(default_factory=Corrections)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,36 +44,21 @@ class Case:
         """Whether the shots stand in the order of their firing."""
         return self.reading.ordered
 
+    def close_up(self, photo: Photo, ruling: Ruling) -> tuple[Photo, SheetMap, Blot, Shape | None]:
+        """The photo that shows a ruling best and its map, then the blot and the shape that the ruling is about."""
+        shot, sheet_map = ruling.shot, self.reading.sheet_map
+        if ruling.call == "void":
+            return photo, sheet_map, shot.dot, None
+        for view in self.reading.closer:
+            if shot.id in view.shot_ids:
+                photo, sheet_map = self.hints.closer[view.index], view.sheet_map
+        nearest = next((shape for shape in self.judgement.board.shapes if shape.id == ruling.nearest), None)
+        return photo, sheet_map, shot.mark, nearest
+
     @property
     def changes(self) -> tuple[Change, ...]:
         """What people changed."""
         return tuple(_changes(self))
-
-
-def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
-    """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`.
-
-    The case's own terms hold the rules that were applied, which may be a printed board's. Its reading lists the
-    maybes that people kept, and its corrections speak of them by their new ids.
-    """
-    terms, hints = terms or Terms(), hints or Hints()
-    require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
-    require_new_shapes(reading, hints.shapes_px, terms.corrections.dropped)
-    reading, new_ids = with_listed(reading, terms.corrections.kept)
-    maybes = maybes_of(reading)
-    settled = {piece.id for piece in reading.maybe_shapes + reading.maybe_shots} - set(maybes.ids)
-    corrections = terms.corrections.renamed({n: n for n in terms.corrections.ids if n not in settled} | new_ids)
-    terms = Terms(with_board_rules(terms.agreement, reading.code), terms.names, corrections)
-    board = replace(
-        reading.board(),
-        maybe_shapes=maybes.shapes,
-        maybe_shots=maybes.shots,
-        added_ids=reading.added_ids,
-        shapes_each=hints.shapes_each,
-    )
-    players = name_players(reading, board.fold, terms.names)
-    judgement = rule_board(board, terms.agreement, terms.corrections, players.titles)
-    return Case(source, reading, hints, terms, players, judgement)
 
 
 def _unlike_rules(case: Case) -> Iterator[Doubt]:

@@ -12,7 +12,7 @@ from referee.game.spot import SpotRuling
 from referee.reading import Reading, SpotReading
 from referee.report import words
 from referee.report.answers import option_for
-from referee.report.case import Case, is_from_board
+from referee.report.case import Case
 from referee.sheetmap import SheetMap
 from referee.verdict import SCHEMA, Notice, Verdict, plain
 
@@ -114,7 +114,7 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
 def _board_code(case: Case) -> verdict.BoardCode | None:
     if (code := case.reading.code) is None:
         return None
-    return verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=is_from_board(case.terms.agreement))
+    return verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=case.terms.agreement.rules_from == "board")
 
 
 def _question(case: Case) -> verdict.Question | None:
@@ -180,6 +180,7 @@ def _notices(sheet_map: SheetMap, doubts: Iterable[Doubt]) -> tuple[Notice, ...]
             ids=doubt.ids,
             region_px=_pixels(sheet_map, doubt.where_mm) if doubt.where_mm else None,
             unsettles=bool(doubt.unsettles),
+            remedies=doubt.remedies,
         )
         for doubt in doubts
     )

@@ -7,8 +7,8 @@ import numpy as np
 
 from referee.game.board import PLAYERS, Doubt, Fold, Player
 from referee.game.wording import Titles, listed
+from referee.printable import printable
 from referee.reading import Reading
-from referee.report.printable import printable
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from referee.game.ruling import Ruling
 from referee.photo import Photo
 from referee.report.case import Case
-from referee.report.files import encode_compactly
+from referee.report.encoding import encode_compactly
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.lettering import can_set
 from referee.report.picture.sheet import draw_sheet
@@ -34,12 +34,5 @@ def draw_pictures(photo: Photo, case: Case) -> Pictures:
 
 
 def _enlarged(photo: Photo, case: Case, ruling: Ruling) -> bytes:
-    shot, sheet_map, void = ruling.shot, case.reading.sheet_map, ruling.call == "void"
-    for view in case.reading.closer:
-        if shot.id in view.shot_ids and not void:
-            photo, sheet_map = view.photo, view.sheet_map
-    shape = next((shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest and not void), None)
-    rules = case.judgement.agreement.rules
-    return encode_compactly(
-        draw_enlarged(photo, sheet_map, shot.dot if void else shot.mark, shape, rules, CALL_PX).picture()
-    )
+    views = draw_enlarged(*case.close_up(photo, ruling), case.judgement.agreement.rules, CALL_PX)
+    return encode_compactly(views.picture())

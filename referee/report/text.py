@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
+from referee.failure import Failure
 from referee.game.board import PLAYERS, Player
 from referee.game.kinds import kind_of_shape
 from referee.game.printed import PAPER_TITLES
@@ -11,13 +12,15 @@ from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.reading import Reading, SpotReading
 from referee.report import words
+from referee.report.advice import Wording, advised
 from referee.report.answers import option_for
 from referee.report.case import Case
 
 WIDTH = 100
+NO_REMEDIES: Wording = {}
 
 
-def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH) -> str:
+def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, wording: Wording = NO_REMEDIES) -> str:
     """The verdict, with the story of each contested shot and of those asked for."""
     rulings, titles = case.judgement.rulings, case.players.titles
     contested = words.closest_calls_first(rulings)
@@ -35,20 +38,24 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH) -> s
             "Contested shots": contested_lines,
             "Shots asked about": other_lines,
             "Changed by the players": [change.message for change in case.changes],
-            "Warnings": [warning.message for warning in case.warnings],
+            "Warnings": [advised(warning, wording) for warning in case.warnings],
         },
         width,
     )
 
 
-def spot_text(spot: SpotReading, rulings: Sequence[SpotRuling], width: int = WIDTH) -> str:
+def spot_text(
+    spot: SpotReading, rulings: Sequence[SpotRuling], width: int = WIDTH, wording: Wording = NO_REMEDIES
+) -> str:
     """The answer to "is this one in?"."""
     ruling = rulings[0]
     opening = [words.spot_headline(ruling), words.spot_story(spot.shape, ruling), words.spot_rule(spot.shape, ruling)]
-    return _page([*opening, *words.spot_dissent(rulings)], {"Warnings": [d.message for d in spot.doubts]}, width)
+    return _page(
+        [*opening, *words.spot_dissent(rulings)], {"Warnings": [advised(d, wording) for d in spot.doubts]}, width
+    )
 
 
-def reading_text(reading: Reading, width: int = WIDTH) -> str:
+def reading_text(reading: Reading, width: int = WIDTH, wording: Wording = NO_REMEDIES) -> str:
     """What was seen, with no rulings."""
 
     def at(point_mm: tuple[float, float]) -> str:
@@ -77,9 +84,11 @@ def reading_text(reading: Reading, width: int = WIDTH) -> str:
         f"Fold: from {at(fold.start_mm)} to {at(fold.end_mm)}" if fold else "Fold: not found",
         f"Pens: {listed([f'{p} {pen.name}' for p, pen in sorted(reading.pens.items())])}" if reading.pens else None,
         f"Board's code: {RULE_SETS[code.rules].title}, on {PAPER_TITLES[code.paper]} paper" if code else None,
-        reading.why_no_game,
+        reading.why_no_game and advised(Failure.of(reading.no_game()), wording),
     ]
-    return _page(opening, {"Shapes": shapes, "Shots": shots, "Warnings": [d.message for d in reading.doubts]}, width)
+    return _page(
+        opening, {"Shapes": shapes, "Shots": shots, "Warnings": [advised(d, wording) for d in reading.doubts]}, width
+    )
 
 
 def _question(case: Case) -> dict[str, list[str]]:

@@ -1,6 +1,5 @@
 """The sentences of a verdict, which the text, the JSON and the picture share."""
 
-import re
 from collections.abc import Sequence
 
 from referee.game.board import PLAYERS, Shape, opponent
@@ -9,7 +8,7 @@ from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.game.zones import void_place
-from referee.report.case import AS_A_NOUN, Case, is_from_board
+from referee.report.case import AS_A_NOUN, Case
 
 TOUCH_RULE = "a shot hits if its mark touches a shape's ink or lies inside it"
 
@@ -66,20 +65,15 @@ def caveat(case: Case) -> str | None:
 
 def rule_applied(agreement: Agreement) -> str:
     """The rule set, what it counts as a hit, and any choice made on top of it."""
-    source = ", as the board's code says" if is_from_board(agreement) else ""
+    source = ", as the board's code says" if agreement.rules_from == "board" else ""
     sentences = [
         f"{agreement.rules.title} rules{source}: {TOUCH_RULE if agreement.touch else agreement.rules.hit_rule}."
     ]
     if agreement.extra_shot:
-        sentences.append("A hit earns another shot.")
+        sentences.append("A hit that takes a shape earns another shot.")
     if agreement.unseen == "miss":
         sentences.append("A mark that does not show is a miss.")
     return " ".join(sentences)
-
-
-def without_options(message: str) -> str:
-    """A message for a page or a picture, whose readers have no command line."""
-    return re.sub(r" \((see )?--[^)]*\)| with --[a-z-]+( X,Y)?", "", message)
 
 
 def margin_words(margin_mm: float) -> str:

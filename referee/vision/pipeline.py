@@ -149,7 +149,7 @@ def _read_game(
 
     reader = PatchReader(photo, framing.sheet_map, framing.in_view(), selection.shapes)
     if not shapely.contains_xy(reader.in_view, added_dots).all():
-        raise UsageError("An added shot's dot is not on the sheet. Give its middle as x and y in the photo's pixels.")
+        raise UsageError("An added shot's dot is not on the sheet.").with_remedy("point")
     evidence.candidates = weigh(find_candidates(reader, layout.blots, mirror, added_dots), selection.inks, area, fold)
     found, maybes = select_shots(evidence.candidates)
     if not is_game(segmentation, layout, selection, found, playable):
@@ -200,12 +200,12 @@ def _look_closer(
 ) -> tuple[tuple[CloserView, ...], list[Doubt]]:
     """Measure again, in place, the shots that the nearer photos show."""
     views, doubts = [], []
-    for photo in photos:
+    for index, photo in enumerate(photos):
         closer = closer_reader(photo, reader, segmentation)
         seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, reader, closer, fold))}
         shots.update(seen)
         if closer and seen:
-            views.append(CloserView(photo, closer.sheet_map, tuple(seen)))
+            views.append(CloserView(index, closer.sheet_map, tuple(seen)))
             continue
         cause = "shows no mark" if closer else "could not be matched to one place on the sheet"
         advice = "Take it from straight above, with the mark, its whole shape and a few dots near them."

@@ -25,14 +25,14 @@ TOO_FAR = (
 )
 BLURRED = "The photo is blurred all over the sheet. Hold still, tap the sheet to focus, and take it again."
 MARKS_MISSING = (
-    "Hardly any dot has a mark where the fold would put it. Check that the fold in the picture is the real one, "
+    "Hardly any dot has a mark where the fold would put it. Check that the fold was found in the right place, "
     "or take the photo again in better light."
 )
 GLARE = "Glare hides the paper {}. Turn off the flash, or move so that the light is not reflected."
 COVERED = "A finger or some object covers the play {}. Take it away and photograph the sheet again."
 EDGES_UNSEEN = (
     "The sheet's edges are out of the picture, so millimetres are estimated from the ink and some of the play may be "
-    "missing. Step back until all four corners show, or give them with --corners."
+    "missing. Step back until all four corners show."
 )
 OUT_OF_FRAME = "Some paper {} is out of the picture. Step back until all four corners show."
 CUT_OFF = "A shape is cut off {}, so some of the play may be missing. Use a picture, and corners, of the whole sheet."
@@ -93,7 +93,7 @@ def photo_faults(
             if _could_hide(region, inner, play):
                 yield Doubt(code, message.format(_where(region, framing)), ring(region))
     if framing.corners_px is None:
-        yield Doubt("edges-unseen", EDGES_UNSEEN)
+        yield Doubt("edges-unseen", EDGES_UNSEEN, remedies=("corners",))
         return
     for region in out_of_picture(framing):
         if region.intersects(inner):

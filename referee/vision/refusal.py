@@ -33,10 +33,7 @@ BLANK_BOARD = (
     "This is a printed board, but it does not show shapes on both halves. Draw the same shapes on each half, play, "
     "and photograph it again."
 )
-NO_FOLD = (
-    "No fold was found with shapes on both sides of it. Photograph the whole sheet, opened flat, or give the fold "
-    "with --fold. To ask about one mark in a close-up, point at it with --spot."
-)
+NO_FOLD = "No fold was found with shapes on both sides of it. Photograph the whole sheet, opened flat."
 
 
 def has_sides(selection: Selection) -> bool:

@@ -82,9 +82,8 @@ def read_spot(photo: Photo, spot_px: Point, hints: Hints = NO_HINTS) -> SpotRead
     finds = [find for guess in _guessed_framings(framing.picture_px) if (find := _find(photo, guess, spot_px))]
     if not finds or not (reading := _measure(photo, best := max(finds, key=lambda find: find.belief))):
         raise NoGameError(
-            "No mark was found at that spot with a whole shape near it. Give the middle of the mark in pixels, "
-            "in a sharp photo that shows all of the shape."
-        )
+            "No mark was found at that spot with a whole shape near it. Use a sharp photo that shows all of the shape."
+        ).with_remedy("point")
     width_mm = 2 * np.sqrt(shapely.Polygon(reading.mark.edge_mm).area / np.pi)
     too_large = (width_mm / USUAL_MARK_MM) ** 0.7 * (reading.shape.line_mm / USUAL_LINE_MM) ** 0.3
     rescaled = frame_picture(

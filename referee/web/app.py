@@ -18,24 +18,25 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from referee.errors import RefereeError, StorageError
+from referee.failure import Failure
 from referee.game.rules import RULE_SETS
-from referee.report.printable import printable
+from referee.printable import printable
+from referee.service.case_file import LONGEST_NOTE
+from referee.service.library import Library
+from referee.service.settings import LONGEST_NAME
+from referee.storage.scoreboards import ScoreboardTokens
 from referee.verdict import SCHEMA
 from referee.web.access import Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
-from referee.web.case_file import LONGEST_NOTE
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS
 from referee.web.gate import Gate
-from referee.web.library import Library
-from referee.web.live.links import Links
 from referee.web.live.routes import LiveRoutes
 from referee.web.live.tables import Tables
 from referee.web.pile.routes import pile_routes
 from referee.web.play.routes import play_routes
 from referee.web.printing.routes import printing_routes
 from referee.web.routes import GameRoutes
-from referee.web.settings import LONGEST_NAME
 from referee.web.wording import for_page
 from referee.web.workers import Workers
 
@@ -47,7 +48,7 @@ MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+
 
 def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -> ASGIApp:
     """The application for the games in a library, and for those in play."""
-    workers, links = Workers(), Links(library.folder)
+    workers, links = Workers(), ScoreboardTokens(library.database)
     for suffix, media_type in MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
 
@@ -108,7 +109,7 @@ async def _failed(request: Request, error: Exception) -> Response:
     if isinstance(error, OSError):
         error = StorageError.of(error)
     if isinstance(error, RefereeError):
-        code, status, message = error.code, HTTP_STATUS[error.code], for_page(str(error))
+        code, status, message = error.code, HTTP_STATUS[error.code], for_page(Failure.of(error))
     elif isinstance(error, HTTPException):
         code, status = "not-found" if error.status_code == 404 else "usage", error.status_code
         message = f"{error.detail}: the referee has no such request."

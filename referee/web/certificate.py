@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from referee.errors import StorageError
-from referee.keeping.disk import write_whole
+from referee.files import save_over
 
 LIFE = timedelta(days=365)  # Apple's systems refuse a much longer one
 SLACK = timedelta(days=2)  # for a phone's clock that is wrong, and for a server that runs over a weekend
@@ -26,7 +26,7 @@ def certificate_for(address: str, data: Path, now: datetime | None = None) -> Pa
     if not _is_good(path, name, now):
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # so the key is private from its first byte
-            write_whole(path, _new_pem(name, now))
+            save_over([_new_pem(name, now)], path)
             path.chmod(0o600)
         except OSError as error:
             raise StorageError.of(error) from error

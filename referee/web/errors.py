@@ -9,12 +9,6 @@ class ForbiddenError(RefereeError):
     code = "forbidden"
 
 
-class OtherSheetError(RefereeError):
-    """A further photo does not show the sheet of its game."""
-
-    code = "other-sheet"
-
-
 class BusyError(RefereeError):
     """Too many photos are waiting."""
 

@@ -19,7 +19,7 @@ PATCH_PX = 900  # a phone's width in its own pixels
 
 
 @dataclass(frozen=True, eq=False)
-class Evidence:
+class CloseUp:
     """One blot, and the shape that it is measured to if there is one."""
 
     blot: Blot
@@ -28,11 +28,11 @@ class Evidence:
     window: Window
 
 
-def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> Evidence:
+def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> CloseUp:
     """The evidence for a blot."""
     mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
     if shape is None:
-        return Evidence(blot, None, None, window_round(mark, None, PATCH_PX))
+        return CloseUp(blot, None, None, window_round(mark, None, PATCH_PX))
     inside, rules = counts_as_inside(shape, rules), rules_at(shape, rules)
     points = np.array([blot.centre_mm])
     if rules.deciding_point != "centre":
@@ -42,10 +42,10 @@ def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> Evidence:
     deciding = points[depths.argmin() if rules.deciding_point == "outermost" else depths.argmax()]
     line = shapely.shortest_line(shapely.Point(deciding), inside.boundary)
     (x0, y0), (x1, y1) = shapely.get_coordinates(line).tolist()
-    return Evidence(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
+    return CloseUp(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
 
 
-def shot_evidence(case: Case, ruling: Ruling) -> Evidence:
+def shot_evidence(case: Case, ruling: Ruling) -> CloseUp:
     """The evidence for a ruling: its mark, or its dot if that is in a no-play zone."""
     rules = case.terms.agreement.rules
     if is_void(ruling):

@@ -6,10 +6,10 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from referee.errors import NewerFormatError
+from referee.storage.scoreboards import ScoreboardTokens
 from referee.web.access import COOKIE_S, Sharing, admit, is_page
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, ForbiddenError
-from referee.web.live.links import Links
 
 HEADERS = {
     "content-security-policy": (
@@ -30,7 +30,7 @@ REFUSAL = (
 class Gate:
     """Turns away those who may not enter, and puts the others in the request's state as `visitor`."""
 
-    def __init__(self, app: ASGIApp, sharing: Sharing | None, links: Links) -> None:
+    def __init__(self, app: ASGIApp, sharing: Sharing | None, links: ScoreboardTokens) -> None:
         self._app, self._sharing, self._links = app, sharing, links
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -7,7 +7,7 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from referee.api.options import MOST_SHAPES
+from referee.failure import Failure
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape
 from referee.game.figures import silhouette
 from referee.game.ruling import Ruling, hit_is_in_doubt
@@ -17,32 +17,27 @@ from referee.game.zones import no_play_zones
 from referee.reading import SpotReading
 from referee.report import words
 from referee.report.case import Case
-from referee.web.evidence import Evidence, evidence_of, is_void, shot_evidence
-from referee.web.games import NOT_SEEN_AGAIN, Ruled, Step
+from referee.service.games import NOT_SEEN_AGAIN, Ruled, headline
+from referee.service.options import MOST_SHAPES
+from referee.storage.records import Step
+from referee.web.evidence import CloseUp, evidence_of, is_void, shot_evidence
 from referee.web.question import question_dict
 from referee.web.wording import for_page
 
 SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
 
 
-def headline(ruled: Ruled) -> str:
-    """The first words of the answer."""
-    if ruled.case:
-        return words.headline(ruled.case)
-    return words.spot_headline(ruled.spot_rulings[0]) if ruled.spot_rulings else "No game found"
-
-
 def page_dict(ruled: Ruled) -> dict[str, Any]:
     """The `page` of a game's JSON."""
-    sight = ruled.game.step.sight
-    reading, fold = sight.reading, sight.reading.fold
-    fold_px = sight.pointers.fold_px or (fold and _rounded(reading.sheet_map.to_px([fold.start_mm, fold.end_mm])))
+    observation = ruled.game.step.observation
+    reading, fold = observation.reading, observation.reading.fold
+    fold_px = observation.pointers.fold_px or (fold and _rounded(reading.sheet_map.to_px([fold.start_mm, fold.end_mm])))
     common = {
         "headline": headline(ruled),
         "rule": words.rule_applied(ruled.game.settings.agreement),
-        "sight": sight.id,
-        "photo": sight.photo.name,
-        "has_earlier_game": sight.earlier is not None,
+        "sight": observation.id,
+        "photo": observation.photo.name,
+        "has_earlier_game": observation.earlier is not None,
         "corners_px": reading.corners_px and _rounded(reading.corners_px),
         "fold_px": fold_px,
     }
@@ -50,7 +45,7 @@ def page_dict(ruled: Ruled) -> dict[str, Any]:
         return common | _game(ruled, ruled.case)
     if ruled.spot:
         return common | _spot(ruled, ruled.spot)
-    return common | {"kind": "no-game", "explanation": for_page(str(reading.why_no_game))}
+    return common | {"kind": "no-game", "explanation": for_page(Failure.of(reading.no_game()))}
 
 
 def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
@@ -88,19 +83,19 @@ def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
         "contested": bool(ruling.contested),
         "margin": words.margin_words(ruling.margin_mm),
         "evidence": _evidence(evidence_of(spot.mark, spot.shape, ruling.rules)),
-        "warnings": [*words.spot_dissent(ruled.spot_rulings), *(for_page(doubt.message) for doubt in spot.doubts)],
+        "warnings": [*words.spot_dissent(ruled.spot_rulings), *(for_page(doubt) for doubt in spot.doubts)],
     }
 
 
 def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
     """With the places that it is about, and the lost pieces that people can drop."""
-    sight = step.sight
+    observation = step.observation
     places = {"": doubt.where_mm} if doubt.where_mm else {}
     lost = doubt.ids if doubt.code == NOT_SEEN_AGAIN else ()
-    places |= {shape.id: shape.outline_mm for shape in sight.absent.shapes if shape.id in lost}
-    places |= {s.id: Blot.disc(s.dot.centre_mm, RING_MM).edge_mm for s in sight.absent.shots if s.id in lost}
+    places |= {shape.id: shape.outline_mm for shape in observation.absent.shapes if shape.id in lost}
+    places |= {s.id: Blot.disc(s.dot.centre_mm, RING_MM).edge_mm for s in observation.absent.shots if s.id in lost}
     return {
-        "message": for_page(doubt.message),
+        "message": for_page(doubt),
         "unsettles": bool(doubt.unsettles),
         "places": [{"label": label, "ring": _rounded(ring)} for label, ring in places.items()],
         "lost": list(lost),
@@ -160,7 +155,7 @@ def _doubt(ruling: Ruling) -> str | None:
     return None if ruling.contested or ruling.overruled else "The photo leaves no real doubt."
 
 
-def _evidence(evidence: Evidence) -> dict[str, Any]:
+def _evidence(evidence: CloseUp) -> dict[str, Any]:
     window = evidence.window
     (x, y), span = window.origin_mm, window.size[0] / window.px_per_mm
     around = shapely.box(x - span, y - span, x + 2 * span, y + 2 * span)

@@ -1,7 +1,6 @@
 """The pictures of a game, by name."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 
@@ -9,12 +8,14 @@ from referee.arrays import Image
 from referee.errors import NotFoundError
 from referee.photo import Photo
 from referee.report.case import Case
-from referee.report.files import encode
-from referee.report.picture import draw_spot, draw_verdict
+from referee.report.encoding import encode
+from referee.report.picture import draw_spot
 from referee.report.picture.paper import Window, flat_paper
+from referee.service.games import Ruled, with_closer_photos
+from referee.service.picture import verdict_picture
 from referee.sheetmap import SheetMap
+from referee.storage.records import KeptPhoto
 from referee.web.evidence import evidence_of, is_void, shot_evidence
-from referee.web.games import KeptPhoto, Ruled
 from referee.web.question import question_window
 
 SHEET_PX = 1900  # along its longer side: about 6 to the millimetre, which is what a 12 MP photo of a far sheet holds
@@ -24,38 +25,33 @@ DOT_PX, DOT_MM = 240, 8.0
 
 def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> bytes:
     """The bytes of a picture. Raises `NotFoundError` if the game has none of that name, as for a pending shot."""
-    sight, case, spot = ruled.game.step.sight, ruled.case, ruled.spot
+    observation, case, spot = ruled.game.step.observation, ruled.case, ruled.spot
     rules = ruled.game.settings.agreement.rules
     if name == "photo.jpg":
-        return encode(_reduced(load(sight.photo)), ".jpg")
+        return encode(_reduced(load(observation.photo)), ".jpg")
     if spot and name == "verdict.png":
-        return encode(draw_spot(load(sight.photo), spot, ruled.spot_rulings))
+        return encode(draw_spot(load(observation.photo), spot, ruled.spot_rulings))
     if spot and name == "spot.jpg":
         window = evidence_of(spot.mark, spot.shape, rules).window
-        return _patch(load(sight.photo), spot.sheet_map, window)
+        return _patch(load(observation.photo), spot.sheet_map, window)
     if case and name == "verdict.png":
-        views = tuple(replace(view, photo=load(_kept(view.photo))) for view in case.reading.closer)
-        return encode(draw_verdict(load(sight.photo), replace(case, reading=replace(case.reading, closer=views))))
+        return encode(verdict_picture(load(observation.photo), with_closer_photos(case, ruled.game, load)))
     if case and name == "sheet.jpg":
-        return encode(_sheet(load(sight.photo), case), ".jpg")
+        return encode(_sheet(load(observation.photo), case), ".jpg")
     if case and name == "question.jpg" and (question := case.judgement.question) and question.where_mm:
-        return _patch(load(sight.photo), sight.reading.sheet_map, question_window(question.where_mm))
+        return _patch(load(observation.photo), observation.reading.sheet_map, question_window(question.where_mm))
     for ruling in case.judgement.rulings if case else ():
-        shot, kept, sheet_map = ruling.shot, sight.photo, sight.reading.sheet_map
+        shot, kept, sheet_map = ruling.shot, observation.photo, observation.reading.sheet_map
         if name == f"{shot.id}-dot.jpg":
             x, y = shot.dot.centre_mm
             window = Window((x - DOT_MM / 2, y - DOT_MM / 2), (DOT_PX, DOT_PX), DOT_PX / DOT_MM)
             return _patch(load(kept), sheet_map, window)
         if case and name == f"{shot.id}-mark.jpg":
-            for view in sight.reading.closer:
+            for view in observation.reading.closer:
                 if shot.id in view.shot_ids and not is_void(ruling):
-                    kept, sheet_map = _kept(view.photo), view.sheet_map
+                    kept, sheet_map = observation.pointers.closer[view.index], view.sheet_map
             return _patch(load(kept), sheet_map, shot_evidence(case, ruling).window)
     raise NotFoundError("This game has no such picture.")
-
-
-def _kept(stand_in: Photo) -> KeptPhoto:
-    return KeptPhoto(str(stand_in.source), stand_in.size_px)
 
 
 def _reduced(photo: Photo) -> Image:

@@ -8,16 +8,18 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.errors import UsageError
-from referee.report.printable import printable
+from referee.printable import printable
+from referee.service import edits, settings
+from referee.service.case_file import case_file
+from referee.service.documents import verdict_dict
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.records import KeptGame
 from referee.verdict import SCHEMA
-from referee.web import edits, settings
 from referee.web.bodies import json_object, spooled
-from referee.web.case_file import case_file
-from referee.web.documents import entry_dict, game_dict, verdict_dict
-from referee.web.games import Game, Ruled
-from referee.web.library import Library
+from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
-from referee.web.workers import Lane, Workers
+from referee.web.workers import WorkerPool, Workers
 
 LONGEST_SOURCE = 255  # as long as a file's name can be
 PHOTO_USES = {"turn": edits.add_turn, "closer": edits.add_closer}
@@ -42,6 +44,7 @@ class GameRoutes:
             Route(f"{game}/photos", self._add_photo, methods=["POST"]),
             Route(f"{game}/corrections", self._correct, methods=["POST"]),
             Route(f"{game}/undo", self._undo, methods=["POST"]),
+            Route(f"{game}/redo", self._redo, methods=["POST"]),
             Route(f"{game}/verdict", self._verdict, methods=["GET"]),
             Route(f"{game}/case", self._case, methods=["GET"]),
             Route(f"{game}/pictures/{{name}}", self._picture, methods=["GET"]),
@@ -49,7 +52,7 @@ class GameRoutes:
 
     async def _list(self, request: Request) -> Response:
         owner = request.state.visitor.limited_to
-        entries = await self._workers.clerks.run(lambda: self._library.database.entries(owner))
+        entries = await self._workers.clerks.run(lambda: self._library.games.listings(owner))
         return JSONResponse({"schema": SCHEMA, "games": [entry_dict(entry) for entry in entries]})
 
     async def _start(self, request: Request) -> Response:
@@ -86,16 +89,19 @@ class GameRoutes:
     async def _correct(self, request: Request) -> Response:
         correction = await json_object(request)
 
-        def correct(game: Game) -> Ruled:
+        def correct(game: KeptGame) -> Ruled:
             return self._library.correct(game, correction)
 
-        if correction.get("kind") not in edits.NEEDS_A_LOOK:
+        if correction.get("kind") not in edits.NEEDS_READING:
             return await self._change(request, self._workers.clerks, correct)
         with self._workers.place_in_queue():
             return await self._change(request, self._workers.readers, correct)
 
     async def _undo(self, request: Request) -> Response:
         return await self._change(request, self._workers.clerks, self._library.undo)
+
+    async def _redo(self, request: Request) -> Response:
+        return await self._change(request, self._workers.clerks, self._library.redo)
 
     async def _verdict(self, request: Request) -> Response:
         return await self._workers.clerks.run(lambda: JSONResponse(verdict_dict(Ruled.of(self._game(request)))))
@@ -119,9 +125,9 @@ class GameRoutes:
         headers = {"cache-control": KEEP_PICTURE} if "v" in request.query_params else None
         return Response(content, 200, headers, "image/png" if PurePosixPath(name).suffix == ".png" else "image/jpeg")
 
-    def _game(self, request: Request) -> Game:
-        return self._library.database.game(request.path_params["game"], request.state.visitor.limited_to)
+    def _game(self, request: Request) -> KeptGame:
+        return self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
 
-    async def _change(self, request: Request, lane: Lane, change: Callable[[Game], Ruled]) -> Response:
+    async def _change(self, request: Request, lane: WorkerPool, change: Callable[[KeptGame], Ruled]) -> Response:
         async with self._workers.turn_at(request.path_params["game"]):
             return await lane.run(lambda: JSONResponse(game_dict(change(self._game(request)))))

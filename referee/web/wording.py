@@ -1,24 +1,20 @@
-"""The referee's advice for people who have a page in front of them, and no command line."""
+"""Each remedy, worded for the page's controls. It asks about doubtful ink itself, so that needs no words."""
 
-import re
+from referee.failure import Failure
+from referee.game.board import Doubt
+from referee.report.advice import Wording, advised
 
-from referee.report.words import without_options
-
-_SUBSTITUTES = (
-    (r"give its dot with --add-shot X,Y", "use “Add a lost shot”"),
-    (r"say so with --extra-shot", "say so under “Rules and names”"),
-    (r"give (them|the \w+) with --(corners|fold)", r"place \1 yourself"),
-    (r"point at it with --spot", "tap it"),
-    (r"drop it too", "drop it first"),
-    (r"; give the dot of", "; tap the dot of"),
-    (r"Give them in its \d+ by \d+ pixels", "Drag each handle to a corner of the sheet"),
-    (r"the (one|fold) in the picture", r"the \1 shown here"),
-    (r"Give (its middle as x and y in the photo's pixels|the middle of the mark in pixels)", "Tap its middle"),
-)
+CONTROLS: Wording = {
+    "add-shot": "If a shot was not found, use “Add a lost shot”.",
+    "corners": "Or place the corners yourself.",
+    "count": "Add a lost shape, drop a false one, or join two parts.",
+    "extra-shot": "If a hit earned another shot, say so under “Rules and names”.",
+    "fold": "Or place the fold yourself. To ask about one mark in a close-up, tap it.",
+    "point": "Tap its middle.",
+    "replace": "If that was misread, drop it first.",
+}
 
 
-def for_page(message: str) -> str:
-    """A warning or an error with the page's controls named in place of the command's options."""
-    for pattern, words in _SUBSTITUTES:
-        message = re.sub(pattern, words, message)
-    return without_options(message)
+def for_page(said: Doubt | Failure) -> str:
+    """A warning or an error, with what to do about it here."""
+    return advised(said, CONTROLS)

@@ -17,7 +17,7 @@ CLERKS = 2  # for the database and the rules, which take milliseconds
 MOST_WAITING = 100  # reads under way or queued: three classes at once, and about a minute of waiting
 
 
-class Lane:
+class WorkerPool:
     """A queue of work for a fixed number of threads."""
 
     def __init__(self, threads: int, name: str) -> None:
@@ -36,9 +36,9 @@ class Workers:
     """The lanes of one server. Only the event loop may use it."""
 
     def __init__(self) -> None:
-        self.readers = Lane(READERS, "reader")
-        self.painters = Lane(PAINTERS, "painter")
-        self.clerks = Lane(CLERKS, "clerk")
+        self.readers = WorkerPool(READERS, "reader")
+        self.painters = WorkerPool(PAINTERS, "painter")
+        self.clerks = WorkerPool(CLERKS, "clerk")
         self._waiting = 0
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

@@ -7,10 +7,10 @@ import cv2
 import pypdfium2
 import pytest
 
-from referee.live import sources
-from referee.live.sources import Frame, Outage
+from referee.live.capture import sources
+from referee.live.capture.frames import Frame, Outage
 from referee.profile import load_profile, store
-from referee.profile.sighting import find_card
+from referee.profile.detection import find_card
 from tests.profile.cameras import SIZE_PX, photo_of, wide
 
 
@@ -36,9 +36,9 @@ class Camera:
 def test_the_card_prints_whole_and_true_to_size(referee, paper):
     run = referee("calibrate", "--paper", paper, "--json")
     with pypdfium2.PdfDocument(json.loads(run.out)["card"]) as document:
-        sighting = find_card(photo_of(document[0].render(scale=4 * 25.4 / 72).to_numpy()))
-    assert (run.status, sighting.found) == (0, 88)
-    assert sighting.px_per_mm == pytest.approx(4, rel=0.005)
+        detection = find_card(photo_of(document[0].render(scale=4 * 25.4 / 72).to_numpy()))
+    assert (run.status, detection.found) == (0, 88)
+    assert detection.px_per_mm == pytest.approx(4, rel=0.005)
 
 
 def test_photos_give_plain_words_and_a_profile_though_one_is_bad(referee):

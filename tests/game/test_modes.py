@@ -7,10 +7,11 @@ import pytest
 
 from referee.game.board import opponent
 from referee.game.rules import RULE_SETS, Agreement
-from referee.live.game import LiveGame
+from referee.game.terms import Terms
 from referee.play.match import fire, start
 from referee.reading import NO_HINTS
-from referee.report.case import Terms, rule
+from referee.service.live.game import LiveGame
+from referee.service.ruling import rule
 from tests.game.builders import LEVEL, board, middle
 from tests.report.readings import reading
 

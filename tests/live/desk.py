@@ -3,9 +3,9 @@
 import cv2
 import numpy as np
 
-from referee.api.options import make_terms
-from referee.live.sources import Frame
-from referee.live.table import Setting, Table
+from referee.live.capture.frames import Frame
+from referee.service.live.table import Table, TableConfig
+from referee.service.options import make_terms
 
 PX_PER_MM, SIZE_MM, FRAME_PX = 6, (297, 210), (1280, 960)
 PAPER, WOOD, SKIN = (228, 230, 232), (40, 70, 110), (120, 150, 205)
@@ -23,7 +23,7 @@ class Desk:
     def __init__(self, rules="fold-to-fire", *, extra_shot=False, names=None, **setting):
         self.events, self.t, self.turn_degrees, self.flipped = [], 0.0, 0, False
         terms = make_terms(rules, names, "mirror", extra_shot, None, ())
-        self.setting = Setting(terms, announce=self.events.append, **setting)
+        self.setting = TableConfig(terms, announce=self.events.append, **setting)
         self.table = Table(self.setting)
         self.fresh_sheet()
 

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from referee.errors import NotFoundError, UnreadableError
-from referee.live import cameras
-from referee.live.cameras import Camera, Feed, open_camera
-from referee.live.sources import Frame, Outage
+from referee.live.capture import cameras
+from referee.live.capture.cameras import Camera, Feed, open_camera
+from referee.live.capture.frames import Frame, Outage
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 

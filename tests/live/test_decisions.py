@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from referee.errors import UsageError
-from referee.live import decisions
+from referee.service.live import decisions
 from tests.live.desk import PENS, mirrored, ready
 
 BLANK = (220, 115)  # on B's half

@@ -11,13 +11,13 @@ import pytest
 
 from referee import vision
 from referee.errors import NewerFormatError, StorageError
-from referee.live import decisions
-from referee.live.journal import Journal
-from referee.live.sources import Outage
+from referee.live.capture.frames import Outage
 from referee.reading import Hints
-from referee.web.games import Ruled
-from referee.web.library import Library
-from referee.web.live.keeping import keep
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.service.live import decisions
+from referee.service.live.keeping import keep
+from referee.storage.journals import Journal
 from referee.web.pictures import picture
 from tests.game.builders import maybe, square
 from tests.live.desk import Desk, ready
@@ -125,12 +125,12 @@ def test_play_goes_on_after_the_camera_was_unplugged():
 def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path):
     library = Library(tmp_path)
     desk = ready(keep=partial(keep, library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
-    assert library.database.ids() == set()
+    assert library.games.ids() == set()
     desk.shoot("B", "A2")
-    ruled = Ruled.of(library.database.game(desk.game.id, None))
+    ruled = Ruled.of(library.games.load(desk.game.id, None))
     assert ruled.case.ordered
     assert ruled.case.judgement.rulings == desk.game.case.judgement.rulings
     assert picture(ruled, library.reader(desk.game.id, ruled.game.settings).load, "b2-mark.jpg")[:2] == b"\xff\xd8"
     desk.table.decide(partial(decisions.undo, name="b2"))
-    assert [entry.summary["state"] for entry in library.database.entries(None)] == ["in-progress"]
+    assert [entry.summary["state"] for entry in library.games.listings(None)] == ["in-progress"]
     assert len(list((tmp_path / "photos" / desk.game.id).iterdir())) == 1

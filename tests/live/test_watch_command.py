@@ -11,8 +11,8 @@ import pytest
 from calibration.film import film
 from calibration.film.marking import mark_film
 from referee.cli import main
-from referee.live.sources import open_source
-from referee.web.library import Library
+from referee.live.capture.sources import open_source
+from referee.service.library import Library
 
 CLIP = Path(__file__).parents[2] / "sample_photos" / "short-game.mp4"
 
@@ -40,7 +40,7 @@ def test_the_sample_gives_a_running_score_and_is_kept(watch, tmp_path):
     status, out, err = watch(CLIP, "--names", "green=Ana")
     assert (status, err) == (0, "")
     assert [word in out for word in ("Ready.", "Ana (b1): Hit", "Orange (a1): Miss", "Ana wins.")] == [True] * 4
-    assert [entry.summary["headline"] for entry in Library(tmp_path / "data").database.entries(None)] == ["Ana wins"]
+    assert [entry.summary["headline"] for entry in Library(tmp_path / "data").games.listings(None)] == ["Ana wins"]
 
 
 def test_a_hand_held_film_gives_the_true_events_and_leaves_nothing_behind(watch, tmp_path):

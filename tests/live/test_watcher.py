@@ -147,7 +147,7 @@ def test_the_guide_names_the_one_thing_to_mend():
 def test_a_fault_at_one_look_is_told_once_and_loses_no_shot(monkeypatch):
     desk = ready()
     with monkeypatch.context() as patch:
-        patch.setattr("referee.live.turns.find_dots", lambda *_, **__: 1 / 0)
+        patch.setattr("referee.service.live.turns.find_dots", lambda *_, **__: 1 / 0)
         assert desk.shoot("A", "B1").told() == ["warning"]
     assert desk.wave().told() == ["shot a1 hit"]
 

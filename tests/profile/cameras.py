@@ -6,8 +6,8 @@ from functools import cache, cached_property
 from calibration.film import Film, film
 from calibration.film.card import card_film
 from referee.photo import Photo
+from referee.profile.detection import find_card
 from referee.profile.measuring import measure
-from referee.profile.sighting import find_card
 
 SIZE_PX = (1280, 720)
 
@@ -30,12 +30,12 @@ class Rig:
         return list(card.frames(times_s))
 
     @cached_property
-    def sightings(self):
+    def detections(self):
         return [find_card(photo_of(pixels)) for pixels in self.cards]
 
     @cached_property
     def measurement(self):
-        return measure(self.sightings)
+        return measure(self.detections)
 
 
 @cache

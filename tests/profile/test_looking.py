@@ -13,7 +13,7 @@ from referee.errors import UsageError
 from referee.photo import Photo
 from referee.profile import Profile, save_profile
 from referee.profile.distortion import Distortion
-from referee.profile.looking import Look, look_at
+from referee.profile.reading import UndistortedPhoto, undistorted
 from referee.reading import NO_HINTS, Hints
 from tests.profile.cameras import SIZE_PX, ordinary, photo_of, wide
 
@@ -22,7 +22,7 @@ PROFILE = Profile(SIZE_PX, Distortion(0.2), 3.0, 0.5)
 
 @cache
 def look():
-    return look_at(photo_of(wide().game[0]), wide().measurement.profile)
+    return undistorted(photo_of(wide().game[0]), wide().measurement.profile)
 
 
 def furthest_px(points, others):
@@ -42,7 +42,7 @@ def test_a_profile_measures_the_sheet_better_and_answers_in_the_photo_s_pixels(t
         real = np.array([centre(blot) for s in wide().film.timeline.games[0].scene.shots for blot in (s.dot, s.mark)])
         return np.abs(np.subtract(*(np.linalg.norm(each[:, None] - each, axis=2) for each in (seen, real)))).max()
 
-    assert worst_mm(look().read(NO_HINTS)) < 0.5 * worst_mm(Look(look().photo, None).read(NO_HINTS))
+    assert worst_mm(look().read(NO_HINTS)) < 0.5 * worst_mm(UndistortedPhoto(look().photo, None).read(NO_HINTS))
 
 
 def test_hints_and_pictures_take_the_photo_as_it_was_taken():
@@ -63,7 +63,7 @@ def test_a_spot_is_given_and_answered_in_the_photo_s_pixels():
 
 
 def test_a_photo_from_another_camera_is_read_without_the_profile_and_says_so():
-    other = look_at(photo_of(ordinary().game[0]), wide().measurement.profile)
+    other = undistorted(photo_of(ordinary().game[0]), wide().measurement.profile)
     assert other.straight is other.photo
     warning = other.read(NO_HINTS).doubts[0]
     assert warning.code == "profile-unused"
@@ -73,8 +73,8 @@ def test_a_photo_from_another_camera_is_read_without_the_profile_and_says_so():
 def test_another_size_is_used_and_other_proportions_are_not():
     pixels = wide().game[0]
     for same in (cv2.resize(pixels, (960, 540)), np.ascontiguousarray(np.rot90(pixels))):
-        assert look_at(photo_of(same), wide().measurement.profile).straightening
-    (warning,) = look_at(photo_of(pixels[:, :960]), PROFILE).doubts
+        assert undistorted(photo_of(same), wide().measurement.profile).undistortion
+    (warning,) = undistorted(photo_of(pixels[:, :960]), PROFILE).doubts
     assert "960 × 720" in warning.message
 
 
@@ -84,9 +84,9 @@ def test_frames_reduced_photos_and_points_are_straightened_alike():
     def middle(pixels):
         return np.argwhere(pixels[..., 0] > 127).mean(0)[::-1]
 
-    lens, doubled = PROFILE.straightening(SIZE_PX), PROFILE.straightening((2560, 1440))
+    lens, doubled = PROFILE.undistortion(SIZE_PX), PROFILE.undistortion((2560, 1440))
     straight_px = lens.to_straight(dot_px)
     assert middle(lens.straighten(frame, cv2.INTER_LINEAR)) == pytest.approx(straight_px, abs=0.4)
     assert lens.to_input(straight_px) == pytest.approx(dot_px, abs=0.01)
-    large = Look(Photo(frame, (2560, 1440)), doubled).straight
+    large = UndistortedPhoto(Photo(frame, (2560, 1440)), doubled).straight
     assert middle(large.pixels) / large.scale == pytest.approx(doubled.to_straight((2200, 240)), abs=1.5)

@@ -6,10 +6,10 @@ import pytest
 
 from calibration.film.card import card_film
 from referee.errors import UsageError
+from referee.profile.detection import detect_in_film, find_card
 from referee.profile.distortion import Distortion
 from referee.profile.measuring import measure
-from referee.profile.sighting import find_card, sight_film
-from referee.profile.telling import advice, headline
+from referee.profile.wording import advice, headline
 from tests.profile.cameras import SIZE_PX, ordinary, photo_of, wide
 
 
@@ -21,13 +21,13 @@ def test_a_wide_lens_is_recovered():
         return np.abs(points[:, 1] - np.polyval(np.polyfit(*points.T, 1), points[:, 0])).max()
 
     assert sag_px(line_px) > 10
-    assert sag_px(profile.straightening(SIZE_PX).to_straight(line_px)) < 1.5
+    assert sag_px(profile.undistortion(SIZE_PX).to_straight(line_px)) < 1.5
 
 
 def test_an_ordinary_lens_is_left_alone_and_its_resolution_measured():
     profile = ordinary().measurement.profile
     assert profile.distortion == Distortion()
-    assert profile.straightening(SIZE_PX) is None
+    assert profile.undistortion(SIZE_PX) is None
     assert profile.px_per_mm == pytest.approx(ordinary().film.camera.px_per_mm, rel=0.08)
 
 
@@ -65,10 +65,10 @@ def test_mirrored_and_turned_pictures_measure_the_same():
 def test_pictures_of_two_shapes_are_refused():
     cropped = find_card(photo_of(np.ascontiguousarray(wide().cards[0][:, 160:-160])))
     with pytest.raises(UsageError, match="1280 × 720 and 960 × 720"):
-        measure([wide().sightings[0], cropped])
+        measure([wide().detections[0], cropped])
 
 
 def test_a_film_gives_each_place_of_rest_once():
     first, passing, second = wide().cards[:3]
-    seen = list(sight_film(enumerate([first, first, first, passing, second, second, first, first])))
-    assert [each.distance_mm(wide().sightings[n]) for each, n in zip(seen, (0, 2), strict=True)] == [0, 0]
+    seen = list(detect_in_film(enumerate([first, first, first, passing, second, second, first, first])))
+    assert [each.distance_mm(wide().detections[n]) for each, n in zip(seen, (0, 2), strict=True)] == [0, 0]

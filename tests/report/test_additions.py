@@ -3,9 +3,10 @@ import shapely
 
 from referee.errors import UsageError
 from referee.game.corrections import Corrections
+from referee.game.terms import Terms
 from referee.reading import Hints
-from referee.report.case import Terms, rule
 from referee.report.data import verdict_of
+from referee.service.ruling import rule
 from tests.game.builders import board, miss, shot
 from tests.report.readings import UPRIGHT, reading
 

@@ -2,8 +2,9 @@ import json
 
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
-from referee.report.case import Terms, rule
+from referee.game.terms import Terms
 from referee.report.data import reading_dict, verdict_of
+from referee.service.ruling import rule
 from tests.game.builders import TILTED, board, miss, shot
 from tests.report.readings import reading
 

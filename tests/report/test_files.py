@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from referee.report.files import save_new, stem_for
+from referee.files import save_new
+from referee.report.encoding import stem_for
 
 
 def refuse_links(*_):

@@ -7,8 +7,8 @@ import shapely
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT_DIGITAL, Agreement
+from referee.game.terms import Terms
 from referee.reading import CloserView
-from referee.report.case import Terms, rule
 from referee.report.picture import draw_verdict
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.cards import shot_card
@@ -17,6 +17,8 @@ from referee.report.picture.lettering import can_set, width_of, wrapped
 from referee.report.picture.paper import Window, flat_paper
 from referee.report.picture.sheet import draw_sheet
 from referee.report.picture.style import AMBER, BODY, DEEP_AMBER, PAGE
+from referee.service.picture import verdict_picture
+from referee.service.ruling import rule
 from tests.game.builders import TILTED, board, miss, shot
 from tests.report.readings import UPRIGHT, photo_of, reading
 
@@ -66,7 +68,7 @@ def test_an_enlarged_view_comes_from_the_closer_photo_that_shows_the_shot():
 def test_a_name_that_no_font_can_set_gives_way_to_the_pen():
     assert can_set("Zoë Дмитрий Αλέξης Nguyễn")
     assert np.array_equal(
-        draw_verdict(PHOTO, rule(SEEN, Terms(names={"red": "\U00013000"}))), draw_verdict(PHOTO, rule(SEEN))
+        verdict_picture(PHOTO, rule(SEEN, Terms(names={"red": "\U00013000"}))), draw_verdict(PHOTO, rule(SEEN))
     ) != can_set("\U00013000")
 
 

@@ -8,10 +8,11 @@ from referee.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.figures import joined
 from referee.game.rules import FOLDSHOT, Agreement
+from referee.game.terms import Terms
 from referee.reading import Hints
-from referee.report.case import Terms, rule
 from referee.report.data import verdict_of
 from referee.report.picture import cards, draw_verdict, page
+from referee.service.ruling import rule
 from tests.game.builders import TILTED, board, maybe, miss, shot, square, stick_man
 from tests.report.readings import BLUE, UPRIGHT, photo_of, reading
 

@@ -14,17 +14,17 @@ from calibration.render import shoot
 from calibration.render.camera import choose_view
 from calibration.render.printed_board import play_on_board, scan, scan_faults
 from referee import vision
-from referee.api.options import make_terms
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.game.printed import CODES, BoardCode
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, RULE_SETS
 from referee.photo import load_photo
 from referee.play.dealing import deal
 from referee.reading import Hints
-from referee.report.case import rule
 from referee.report.printing.board import board_page
 from referee.report.printing.formats import pdf
 from referee.report.text import verdict_text
+from referee.service.options import make_terms
+from referee.service.ruling import rule
 from referee.vision.official import room_for_play
 from referee.vision.sheet.framing import frame_photo
 

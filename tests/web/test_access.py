@@ -15,7 +15,7 @@ import pytest
 from cryptography import x509
 
 from referee.cli import main, serve
-from referee.report.files import encode
+from referee.report.encoding import encode
 from referee.web import network
 from referee.web.certificate import certificate_for
 from referee.web.network import listen, ranked

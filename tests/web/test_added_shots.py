@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from referee import vision
+from referee.service.library import Library
+from referee.storage.records import Settings
 from referee.web.documents import game_dict
-from referee.web.games import Settings
-from referee.web.library import Library
 from tests.web.sheets import SHOTS, bare_px, dot_px, photo, shot_at
 
 
@@ -52,10 +52,10 @@ def test_a_possible_shot_that_is_added_never_counts_twice(library, monkeypatch):
 
 def test_new_corners_lose_only_the_added_shot_that_they_leave_off_the_sheet(library):
     ruled = library.start(photo().jpeg, "host", None, Settings())
-    width, height = ruled.game.step.sight.reading.size_mm
-    to_px = ruled.game.step.sight.reading.sheet_map.to_px
+    width, height = ruled.game.step.observation.reading.size_mm
+    to_px = ruled.game.step.observation.reading.sheet_map.to_px
     for point_px in (to_px((4, 40)).tolist(), bare_px(photo())):
         ruled = correct(library, ruled, "add-shot", point_px)
     narrower = to_px([(8, 0), (width - 8, 0), (width - 8, height), (8, height)]).tolist()
     ruled = correct(library, ruled, "corners", *narrower)
-    assert ruled.game.step.sight.pointers.dots_px == (tuple(bare_px(photo())),)
+    assert ruled.game.step.observation.pointers.dots_px == (tuple(bare_px(photo())),)

@@ -7,14 +7,15 @@ from dataclasses import replace
 import cv2
 import pytest
 from playwright.sync_api import expect
+from referee.keeping.readings import reading_from, reading_json
 
 from referee import vision
 from referee.errors import UsageError
-from referee.keeping.readings import reading_from, reading_json
-from referee.web import edits
+from referee.service import edits
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.records import Settings
 from referee.web.documents import game_dict
-from referee.web.games import Ruled, Settings
-from referee.web.library import Library
 from tests.game.builders import LEVEL, board, maybe, miss, shot, square, stick_man
 from tests.report.readings import UPRIGHT, photo_of, reading
 from tests.web.browsing import changed, close, is_accessible, press
@@ -42,7 +43,7 @@ class Kept:
 
     @property
     def game(self):
-        return self.library.database.game(self.id, None)
+        return self.library.games.load(self.id, None)
 
     @property
     def shown(self):

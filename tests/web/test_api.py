@@ -10,7 +10,7 @@ import pytest
 import referee
 from calibration.benchmark.cases import faults_of, read_case
 from referee.errors import NewerFormatError
-from referee.report.files import encode
+from referee.report.encoding import encode
 from referee.web.bodies import MOST_PHOTO_BYTES
 from referee.web.errors import BusyError
 from referee.web.workers import MOST_WAITING, Workers

@@ -12,12 +12,12 @@ import pytest
 
 from calibration.benchmark.serving import Server
 from referee.errors import NewerFormatError, UsageError
-from referee.live.table import Setting, Table
-from referee.report.case import Terms
+from referee.game.terms import Terms
+from referee.service.library import Library
+from referee.service.live.table import Table, TableConfig
+from referee.storage.scoreboards import ScoreboardTokens
 from referee.web.errors import BusyError
-from referee.web.library import Library
 from referee.web.live import tables, views
-from referee.web.live.links import Links
 from tests.web.calls import ok, refusal
 from tests.web.filming import LIVE, TRUTH, after_shot_s, frame_at, show
 
@@ -115,7 +115,7 @@ def test_bad_frames_and_words_are_explained_and_the_newest_camera_has_the_table(
 
 def test_silent_cameras_are_given_up_and_idle_tables_unloaded(tmp_path):
     async def play():
-        kept = tables.Tables(Library(tmp_path), watched=Table(Setting()))
+        kept = tables.Tables(Library(tmp_path), watched=Table(TableConfig()))
         with pytest.raises(UsageError, match="referee watch"):
             kept.connect(await kept.of("host"), "camera", Terms())
         *places, late = [await kept.of(f"guest{number}") for number in range(tables.MOST_CAMERAS)]
@@ -137,7 +137,7 @@ def test_stored_links_of_each_version(tmp_path):
     path = tmp_path / "live" / "scoreboards.json"
     path.parent.mkdir()
     shutil.copy(Path(__file__).with_name("scoreboards-version-1.json"), path)
-    links = Links(tmp_path)
+    links = ScoreboardTokens(tmp_path)
     assert (links.token_of("host"), links.owner_of("A" * 22), links.owner_of("")) == ("A" * 22, "host", None)
     path.write_text(json.dumps({"version": 2}))
     with pytest.raises(NewerFormatError):

@@ -14,12 +14,11 @@ from playwright.sync_api import expect
 
 from calibration.benchmark.serving import Server
 from referee.errors import NewerFormatError
-from referee.pile.entries import Decision, Notes
-from referee.pile.seats import Seat
-from referee.web.documents import verdict_dict
-from referee.web.games import Ruled, new_id
-from referee.web.library import Library
-from referee.web.pile.records import Records
+from referee.service.documents import verdict_dict
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.piles import Records
+from referee.storage.records import Decision, Notes, Seat, new_id
 from tests.web import sheets
 from tests.web.browsing import close, is_accessible, press, says, visiting
 
@@ -30,12 +29,14 @@ VERSION_1 = Path(__file__).parent / "pile-version-1"
 def doubt_a_shot(data, source):
     """Widen the doubt about a kept game's marks, so that no test hangs on how well the networks are trained."""
     library = Library(data)
-    (game,) = [library.database.game(e.id, None) for e in library.database.entries(None) if e.source == source]
-    sight = game.step.sight
+    (game,) = [library.games.load(e.id, None) for e in library.games.listings(None) if e.source == source]
+    observation = game.step.observation
     last = sheets.shot_at({"verdict": verdict_dict(Ruled.of(game))}, sheets.dot_px(sheets.photo(), -1))["id"]
-    shots = tuple(replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == last else s for s in sight.reading.shots)
-    sight = replace(sight, id=new_id(), reading=replace(sight.reading, shots=shots))
-    library.change_settings(replace(game, step=replace(game.step, sight=sight)), {})
+    shots = tuple(
+        replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == last else s for s in observation.reading.shots
+    )
+    observation = replace(observation, id=new_id(), reading=replace(observation.reading, shots=shots))
+    library.change_settings(replace(game, step=replace(game.step, observation=observation)), {})
 
 
 def saved(page, button):

@@ -10,19 +10,19 @@ import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageCms
+from referee.keeping.readings import reading_from, reading_json
 
 from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
 from referee.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
-from referee.keeping.readings import reading_from, reading_json
 from referee.photo import load_photo
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.photos import Photos
 from referee.web.documents import game_dict
-from referee.web.games import Ruled
-from referee.web.library import Library
 from referee.web.pictures import picture
-from referee.web.store.photos import Photos
 
 # Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -56,7 +56,7 @@ def essentials(ruled):
 
 def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     library = Library(folder)
-    ruled = Ruled.of(library.database.game(EXPECTED["id"], None))
+    ruled = Ruled.of(library.games.load(EXPECTED["id"], None))
     assert picture(ruled, library.reader(ruled.game.id, ruled.game.settings).load, "verdict.png").startswith(b"\x89PNG")
     found = [essentials(ruled)]
     while ruled.game.depth:
@@ -65,7 +65,7 @@ def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
 
 
 def test_a_version_1_doubt_keeps_its_place_and_its_ids(folder):
-    reading = Library(folder).database.game(EXPECTED["id"], None).step.sight.reading
+    reading = Library(folder).games.load(EXPECTED["id"], None).step.observation.reading
     assert reading.doubts == (Doubt("glare", "Glare hides A1.", ((10, 10), (30, 10), (30, 30)), ids=("A1",)),)
     assert reading_from(json.loads(json.dumps(reading_json(reading)))).doubts == reading.doubts
 
@@ -82,7 +82,7 @@ def test_a_version_2_case_is_read():
 def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     execute(tmp_path, VERSION_1.with_name("version-2.sql").read_text("utf-8"))
     library = Library(tmp_path)
-    game = game_dict(Ruled.of(library.database.game(*library.database.ids(), None)))
+    game = game_dict(Ruled.of(library.games.load(*library.games.ids(), None)))
     verdict = game["verdict"]
     assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "join", "shapes"]
     assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][2:]] == [
@@ -104,20 +104,20 @@ def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
 def test_a_game_that_cannot_be_read_says_so_and_can_be_deleted(folder, record, error):
     execute(folder, f"UPDATE sights SET record = '{record}'; UPDATE games SET summary = '{record}'")
     library = Library(folder)
-    assert [entry.id for entry in library.database.entries(None)] == [EXPECTED["id"]]
+    assert [entry.id for entry in library.games.listings(None)] == [EXPECTED["id"]]
     with pytest.raises(error):
-        library.database.game(EXPECTED["id"], None)
+        library.games.load(EXPECTED["id"], None)
     library.delete(EXPECTED["id"], None)
-    assert (library.database.ids(), list((folder / "photos").iterdir())) == (set(), [])
+    assert (library.games.ids(), list((folder / "photos").iterdir())) == (set(), [])
 
 
 def test_a_save_that_fails_half_way_changes_nothing(folder):
     execute(folder, "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     library = Library(folder)
-    game = library.database.game(EXPECTED["id"], None)
+    game = library.games.load(EXPECTED["id"], None)
     with pytest.raises(StorageError, match="disk full"):
         library.undo(game)
-    assert essentials(Ruled.of(library.database.game(game.id, None))) == EXPECTED["steps"][-1]
+    assert essentials(Ruled.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
 
 
 def test_what_a_kill_left_is_swept_and_nothing_else(folder):

@@ -80,13 +80,8 @@ def player_card(case: Case, player: Player) -> Canvas:
 
 def shot_card(photo: Photo, case: Case, ruling: Ruling) -> Canvas:
     """One shot enlarged, from a closer photo if one shows it, with its story."""
-    shot, sheet_map, story = ruling.shot, case.reading.sheet_map, words.shot_story(case, ruling)
-    for view in case.reading.closer:
-        if shot.id in view.shot_ids and ruling.call != "void":
-            photo, sheet_map = view.photo, view.sheet_map
-    nearest = next((shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest), None)
-    blot, shape = (shot.dot, None) if ruling.call == "void" else (shot.mark, nearest)
-    views = draw_enlarged(photo, sheet_map, blot, shape, case.terms.agreement.rules, INNER)
+    story = words.shot_story(case, ruling)
+    views = draw_enlarged(*case.close_up(photo, ruling), case.terms.agreement.rules, INNER)
 
     story_top = 80 + views.height + 8
     canvas = Canvas(COLUMN, story_top + BODY.line * len(wrapped(story, BODY, INNER)) + PADDING - 4)

@@ -9,13 +9,13 @@ from referee.photo import Photo
 from referee.play.coach import Review
 from referee.reading import SpotReading
 from referee.report import words
-from referee.report.case import Case, rule
+from referee.report.case import Case
 from referee.report.picture.canvas import Canvas, rounded_box
 from referee.report.picture.cards import notes_card, player_card, shot_card
 from referee.report.picture.coaching import coach_card
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.legend import draw_legend
-from referee.report.picture.lettering import can_set, shortened, width_of, wrapped
+from referee.report.picture.lettering import shortened, width_of, wrapped
 from referee.report.picture.sheet import draw_sheet
 from referee.report.picture.style import (
     AMBER,
@@ -44,7 +44,6 @@ def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: S
 
     Each of the coach's reviews that is given gets a card.
     """
-    case = _with_drawable_names(case)
     span = 3 if case.reading.size_mm[0] > case.reading.size_mm[1] else 2  # the columns that the sheet takes
     sheet_width = span * (COLUMN + GAP) - GAP
     sheet, legend = draw_sheet(photo, case, sheet_width, asked), draw_legend(case, sheet_width)
@@ -56,7 +55,7 @@ def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: S
     players = sorted(case.players.places, key=lambda player: case.players.places[player] in ("bottom", "right"))
     cards = [player_card(case, player) for player in players]
     for title, notes in (("Changed by the players", case.changes), ("Warnings", case.warnings)):
-        cards += [notes_card(title, [words.without_options(note.message) for note in notes])] if notes else []
+        cards += [notes_card(title, [note.message for note in notes])] if notes else []
     cards[2:2] = [shot_card(photo, case, ruling) for ruling in enlarged]
     cards += [coach_card(case, review) for player in players for review in reviews if review.player == player]
 
@@ -77,18 +76,10 @@ def draw_spot(photo: Photo, spot: SpotReading, rulings: Sequence[SpotRuling]) ->
     card = Canvas(SPOT_WIDTH, views.height + PADDING + 16)
     card.place(views, (PADDING, PADDING))
     placed = [(card, 0, 0)]
-    if notes := [*words.spot_dissent(rulings), *(words.without_options(doubt.message) for doubt in spot.doubts)]:
+    if notes := [*words.spot_dissent(rulings), *(doubt.message for doubt in spot.doubts)]:
         placed.append((notes_card("Warnings", notes, SPOT_WIDTH), 0, card.height + GAP))
     story, rules = words.spot_story(spot.shape, ruling), words.spot_rule(spot.shape, ruling)
     return _page(_header(words.spot_headline(ruling), story, rules, None, SPOT_WIDTH), placed)
-
-
-def _with_drawable_names(case: Case) -> Case:
-    """A name that no font on this machine can set gives way to the pen's colour, which says more than boxes would."""
-    names = {key: name for key, name in case.terms.names.items() if can_set(name)}
-    if len(names) == len(case.terms.names):
-        return case
-    return rule(case.reading, replace(case.terms, names=names), case.hints, case.source)
 
 
 def _header(headline: str, lead: str, rules: str, caveat: str | None, width: int) -> Canvas:

@@ -24,7 +24,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Printout:
+class Pages:
     """Pages, with a name for their file and some words on them."""
 
     pages: tuple[Page, ...]
@@ -39,13 +39,13 @@ class Printout:
         return f"{self.kind}-{plain_seed(self.seed)}"
 
 
-def one_board(order: Order, level: Level, angle_deg: float | None) -> Printout:
+def one_board(order: Order, level: Level, angle_deg: float | None) -> Pages:
     """A board. Raises `UsageError` if it cannot be dealt."""
     dealt = deal(order.seed, order.rules, order.count, PAPERS_MM[order.paper], level, angle_deg)
-    return Printout((board_page(dealt),), (dealt,), "board", dealt.seed, rating_sentence(dealt))
+    return Pages((board_page(dealt),), (dealt,), "board", dealt.seed, rating_sentence(dealt))
 
 
-def booklet(order: Order) -> Printout:
+def booklet(order: Order) -> Pages:
     """The rules, the boards and a score sheet. Raises `UsageError` if the boards cannot be dealt."""
     seed = tidy_seed(order.seed)
     deals = deal_series(seed, order.rules, order.count, PAPERS_MM[order.paper])
@@ -59,4 +59,4 @@ def booklet(order: Order) -> Printout:
     if order.count:
         ratings = f"{deals[0].rating:.1f} shots a shape on the first board, and {deals[-1].rating:.1f} on the last"
         summary += f" A simulated player needs {ratings}."
-    return Printout(pages, deals, "booklet", seed, summary)
+    return Pages(pages, deals, "booklet", seed, summary)

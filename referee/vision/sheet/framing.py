@@ -79,9 +79,7 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
         edge, given = np.concatenate(sheet.sides_px), hints.corners_px is not None
         if given and (shapely.Polygon(edge) & shapely.Polygon(picture)).area < LEAST_SHARE * np.prod(photo.size_px):
             width, height = photo.size_px
-            raise UsageError(
-                f"Those corners hold almost none of the photo. Give them in its {width} by {height} pixels."
-            )
+            raise UsageError(f"Those corners hold almost none of the photo, which is {width} by {height} pixels.")
         return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given, own)
     size_px = picture[2] - picture[0]
     papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]

@@ -13,7 +13,7 @@ MOST_SHARE = 0.42  # of the picture; a larger sheet leaves no room for another
 SEARCH_PX = 1000
 SECOND_SHEET = Doubt(
     "second-sheet",
-    "There seems to be another sheet in the photo. Only the one in the picture was ruled on: take one photo of each.",
+    "There seems to be another sheet in the photo. Only one was ruled on: take one photo of each.",
     unsettles=False,
 )
 

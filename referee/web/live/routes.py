@@ -13,19 +13,20 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.errors import NotFoundError, TooLargeError, UnreadableError, UsageError
-from referee.keeping.readings import Json
-from referee.live.sources import Frame
-from referee.report.case import Terms
-from referee.report.files import encode
-from referee.web import settings
+from referee.game.terms import Terms
+from referee.live.capture.frames import Frame
+from referee.report.encoding import encode
+from referee.service import settings
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.records import KeptGame
+from referee.storage.scoreboards import ScoreboardTokens
+from referee.verdict import Json
 from referee.web.access import Sharing
 from referee.web.bodies import BROKEN_OFF, STALLED_S, json_object
-from referee.web.games import Game, Ruled
-from referee.web.library import Library
 from referee.web.live import views
-from referee.web.live.links import Links
-from referee.web.live.tables import Place, Tables
-from referee.web.live.word import take_word
+from referee.web.live.decisions import take_decision
+from referee.web.live.tables import Tables, TableSlot
 from referee.web.page_data import page_dict
 from referee.web.routes import KEEP_PICTURE
 from referee.web.workers import Workers
@@ -40,7 +41,9 @@ SHOWN_PICTURE = re.compile(r"sheet\.jpg|[ab]\d+-(mark|dot)\.jpg")
 class LiveRoutes:
     """The gate has made the holder of a scoreboard's token a visitor at its owner's table, for its paths alone."""
 
-    def __init__(self, library: Library, workers: Workers, tables: Tables, links: Links, sharing: Sharing | None):
+    def __init__(
+        self, library: Library, workers: Workers, tables: Tables, links: ScoreboardTokens, sharing: Sharing | None
+    ):
         self._library, self._workers, self._tables = library, workers, tables
         self._links, self._sharing = links, sharing
 
@@ -60,7 +63,7 @@ class LiveRoutes:
             Route("/api/page/games/{game}/after/{count:int}", self._as_it_stood, methods=["GET"]),
         ]
 
-    async def _place(self, request: Request) -> Place:
+    async def _place(self, request: Request) -> TableSlot:
         return await self._tables.of(request.state.visitor.owner)
 
     async def _screen(self, request: Request) -> Response:
@@ -69,7 +72,7 @@ class LiveRoutes:
     async def _scoreboard(self, request: Request) -> Response:
         return await self._next_view(request, views.scoreboard_view, with_guide=False)
 
-    async def _next_view(self, request: Request, view: Callable[[Place], Json], *, with_guide: bool) -> Response:
+    async def _next_view(self, request: Request, view: Callable[[TableSlot], Json], *, with_guide: bool) -> Response:
         """It waits until the view differs from the one that the page has. 204 says that it still does not."""
         end_s = time.monotonic() + LONGEST_WAIT_S
         while True:
@@ -86,7 +89,7 @@ class LiveRoutes:
     async def _decide(self, request: Request) -> Response:
         word, place = await json_object(request), await self._place(request)
         place.used_s = time.monotonic()
-        await asyncio.to_thread(take_word, place, word)  # it may wait for a look, which no clerk should
+        await asyncio.to_thread(take_decision, place, word)  # it may wait for a look, which no clerk should
         return await self._workers.clerks.run(lambda: JSONResponse(views.screen_view(place)))
 
     async def _connect(self, request: Request) -> Response:
@@ -125,15 +128,15 @@ class LiveRoutes:
 
     async def _as_it_stood(self, request: Request) -> Response:
         def page() -> Response:
-            game = self._library.database.game(request.path_params["game"], request.state.visitor.limited_to)
+            game = self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
             return JSONResponse(_page_after(game, request.path_params["count"]))
 
         return await self._workers.clerks.run(page)
 
 
-def _page_after(game: Game, count: int) -> Json:
+def _page_after(game: KeptGame, count: int) -> Json:
     """A kept game as it stood after so many shots. Raises `UsageError`."""
-    reading, dropped = game.step.sight.reading, game.step.corrections.dropped
+    reading, dropped = game.step.observation.reading, game.step.corrections.dropped
     if not reading.ordered:
         raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
     later = tuple(shot.id for shot in reading.shots if shot.id not in dropped)[count:]

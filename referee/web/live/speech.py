@@ -2,9 +2,9 @@
 
 from referee.game.board import opponent
 from referee.game.wording import counted
-from referee.keeping.readings import Json
 from referee.report import words
 from referee.report.case import Case
+from referee.verdict import Json
 
 PHRASES = {
     "camera-lost": "The picture is lost.",

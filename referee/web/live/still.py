@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.keeping.readings import Json
-from referee.live.steps import State
 from referee.photo import Photo, load_photo
-from referee.web.games import KeptPhoto, Ruled, Settings, with_settled_names
-from referee.web.live.keeping import as_kept
+from referee.service.games import Ruled, with_settled_names
+from referee.service.live.keeping import as_kept
+from referee.service.live.steps import TableState
+from referee.storage.records import KeptPhoto, Settings
+from referee.verdict import Json
 from referee.web.page_data import page_dict
 from referee.web.pictures import picture
 
@@ -22,7 +23,7 @@ LIVE_ANSWERS = {"keep", "drop", "join"}  # the others need a photo to read again
 class Still:
     """Each part is made once, for all the pages that follow the table."""
 
-    state: State
+    state: TableState
 
     @cached_property
     def photo(self) -> Photo:
@@ -33,7 +34,7 @@ class Still:
         """Its sight is named after the scan, so that a browser keeps its pictures until there is another."""
         name = hashlib.sha256(self.state.scan.jpeg).hexdigest()[:16]
         game = with_settled_names(as_kept(self.state, "", KeptPhoto(name, self.photo.size_px)))
-        return Ruled.of(replace(game, step=replace(game.step, sight=replace(game.step.sight, id=name))))
+        return Ruled.of(replace(game, step=replace(game.step, observation=replace(game.step.observation, id=name))))
 
     @cached_property
     def settings(self) -> Settings:
@@ -65,7 +66,7 @@ class Stills:
         self._newest: Still | None = None
         self._lock = threading.Lock()
 
-    def of(self, state: State) -> Still:
+    def of(self, state: TableState) -> Still:
         with self._lock:
             if self._newest is None or self._newest.state is not state:
                 self._newest = Still(state)

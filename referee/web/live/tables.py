@@ -8,17 +8,17 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from referee.errors import StorageError, TooLargeError, UsageError
-from referee.live.journal import Journal
-from referee.live.sources import Frame, Outage
-from referee.live.table import Setting, Table
+from referee.game.terms import Terms
+from referee.live.capture.frames import Frame, Outage
 from referee.photo import load_photo
-from referee.report.case import Terms
+from referee.service.library import Library
+from referee.service.live.keeping import keep
+from referee.service.live.table import Table, TableConfig
+from referee.storage.journals import Journal
 from referee.web.access import HOST
 from referee.web.errors import BusyError
-from referee.web.library import Library
-from referee.web.live.keeping import keep
 from referee.web.live.still import Stills
-from referee.web.workers import Lane
+from referee.web.workers import WorkerPool
 
 MOST_CAMERAS = 4  # each holds up to 100 MB of frames, and wants a core for a moment after every fold
 LONGEST_SIDE_PX = 4096  # of a frame; the page reduces a larger one
@@ -32,7 +32,7 @@ ALL_BUSY = f"The referee follows up to {MOST_CAMERAS} live games at once, and ha
 
 
 @dataclass(eq=False)
-class Place:
+class TableSlot:
     """A table, with what the page needs to know of it."""
 
     table: Table
@@ -56,18 +56,18 @@ class Tables:
 
     def __init__(self, library: Library, watched: Table | None = None) -> None:
         self.closing = False  # any thread may set it, to end the waits for news
-        self._library, self._lane = library, Lane(MOST_CAMERAS, "camera")
-        self._places = {HOST: Place(watched, has_own_camera=True)} if watched else {}
+        self._library, self._lane = library, WorkerPool(MOST_CAMERAS, "camera")
+        self._places = {HOST: TableSlot(watched, has_own_camera=True)} if watched else {}
         self._loading = asyncio.Lock()
 
-    async def of(self, owner: str) -> Place:
+    async def of(self, owner: str) -> TableSlot:
         """A visitor's table, with the game that it last had. Raises `NewerFormatError`."""
         async with self._loading:
             if owner not in self._places:
                 self._places[owner] = await asyncio.to_thread(self._load, owner)
             return self._places[owner]
 
-    def connect(self, place: Place, camera: str, terms: Terms) -> None:
+    def connect(self, place: TableSlot, camera: str, terms: Terms) -> None:
         """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
         if place.has_own_camera:
             raise UsageError(HAS_A_CAMERA)
@@ -76,7 +76,7 @@ class Tables:
         place.camera, place.used_s = camera, time.monotonic()
         place.table.terms = terms
 
-    async def see(self, place: Place, jpeg: bytes, taken_s: float) -> None:
+    async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
 
         def look() -> None:
@@ -111,8 +111,8 @@ class Tables:
                     with suppress(StorageError):  # the next frame meets the same fault, and has a page to tell
                         await self._lane.run(partial(place.table.see, Outage(NO_FRAMES)))
 
-    def _load(self, owner: str) -> Place:
-        journal = Journal(self._library.folder / "live" / f"page-{owner}.zip")
-        table = Table(Setting(journal=journal, keep=partial(keep, self._library, owner)))
+    def _load(self, owner: str) -> TableSlot:
+        journal = Journal(self._library.database, f"page-{owner}")
+        table = Table(TableConfig(journal=journal, keep=partial(keep, self._library, owner)))
         standing = table.standing
-        return Place(table, told_before=standing.announced if standing.state else 0)
+        return TableSlot(table, told_before=standing.announced if standing.state else 0)

@@ -2,16 +2,16 @@
 
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
-from referee.keeping.readings import Json
-from referee.live import events
-from referee.live.game import LiveGame
-from referee.live.table import Standing, Table
 from referee.report import words
-from referee.web.games import Settings
+from referee.service.live import events
+from referee.service.live.game import LiveGame
+from referee.service.live.table import Snapshot, Table
+from referee.service.settings import settings_dict
+from referee.storage.records import Settings
+from referee.verdict import Json
 from referee.web.live.speech import spoken
 from referee.web.live.still import Still
-from referee.web.live.tables import LONGEST_SIDE_PX, NO_FRAMES, Place
-from referee.web.settings import settings_dict
+from referee.web.live.tables import LONGEST_SIDE_PX, NO_FRAMES, TableSlot
 
 MOST_NEWS = 12  # more events than one look gives, even when it catches up
 FOUL_IN_VIEW = 2  # shots: the one that a foul belongs to, and the reply. Then the players have let it pass
@@ -19,19 +19,19 @@ CHECKS = {"whole": "Whole sheet", "near": "Near", "sharp": "Sharp", "lit": "Well
 FRESH_SHEET = "A fresh sheet starts a new game."
 
 
-def version(place: Place, *, with_guide: bool) -> str:
+def version(place: TableSlot, *, with_guide: bool) -> str:
     """What changes whenever a view does."""
     table = place.table
     guide = hash((table.guide, table.terms.agreement, _size_px(table))) if with_guide else 0
     return f"{place.id}.{table.standing.revision}.{place.is_fed:d}.{guide:x}"
 
 
-def scoreboard_view(place: Place) -> Json:
+def scoreboard_view(place: TableSlot) -> Json:
     """The score and the calls, for anyone who has the link."""
     return {"version": version(place, with_guide=False)} | _board(place, place.table.standing)
 
 
-def screen_view(place: Place) -> Json:
+def screen_view(place: TableSlot) -> Json:
     """The same, with the framing guide and all that the players can decide."""
     stamp, table = version(place, with_guide=True), place.table
     standing = table.standing
@@ -49,13 +49,13 @@ def screen_view(place: Place) -> Json:
     }
 
 
-def settings_of(place: Place) -> Settings:
+def settings_of(place: TableSlot) -> Settings:
     """Those of the game, or of the next one."""
     state, terms = place.table.standing.state, place.table.terms
-    return place.stills.of(state).settings if state else Settings(terms.agreement, terms.names)
+    return place.stills.of(state).settings if state else Settings.of(terms.agreement, terms.names)
 
 
-def _board(place: Place, standing: Standing) -> Json:
+def _board(place: TableSlot, standing: Snapshot) -> Json:
     outage = standing.outage or (None if place.is_fed else NO_FRAMES)
     view = {"table": place.id, "announced": standing.announced, "paused": standing.paused}
     if standing.state is None:
@@ -100,7 +100,7 @@ def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
     return f"{due} to play" if due else "Either may play" if case.judgement.rulings else "Either may start", line
 
 
-def _news(place: Place, standing: Standing, still: Still, faults: list[str]) -> list[Json]:
+def _news(place: TableSlot, standing: Snapshot, still: Still, faults: list[str]) -> list[Json]:
     """The last events since the table was loaded, numbered so that a page tells each once."""
     recent = standing.events[-MOST_NEWS:]
     return [
@@ -110,7 +110,7 @@ def _news(place: Place, standing: Standing, still: Still, faults: list[str]) -> 
     ]
 
 
-def _open_fouls(standing: Standing, game: LiveGame) -> list[Json]:
+def _open_fouls(standing: Snapshot, game: LiveGame) -> list[Json]:
     kinds = [event["event"] for event in standing.events]
     shots_since = [kinds[place:].count("shot") for place, kind in enumerate(kinds) if kind == "foul"]
     fresh = sum(count < FOUL_IN_VIEW for count in shots_since)
@@ -131,7 +131,7 @@ def _guide(table: Table) -> Json:
         "checks": [{"title": title, "met": _plain(getattr(guide, name))} for name, title in CHECKS.items()],
         "advice": guide.advice,
         "size_px": _size_px(table),
-        **table.straightener.as_taken({"corners_px": guide.corners_px}),
+        **table.undistorter.as_taken({"corners_px": guide.corners_px}),
     }
 
 

@@ -1,23 +1,21 @@
 """All that the page shows of a pile, so that it needs no rules of its own, and the report that it exports."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from referee.errors import RefereeError
 from referee.game.board import PLAYERS
 from referee.game.wording import counted
-from referee.pile.entries import Decision
-from referee.pile.page import report_html
-from referee.pile.results import Result
-from referee.pile.seats import folded
-from referee.pile.standings import COLUMNS, TIE_BREAKS
 from referee.report.pile_pictures import Pictures, draw_pictures
-from referee.web import settings
-from referee.web.games import KeptPhoto, Settings, case_of
-from referee.web.library import Library
-from referee.web.pile.piles import SETTINGS, Scored, decision_word
-from referee.web.pile.records import KeptPile, Sheet
+from referee.service import settings
+from referee.service.games import case_of, with_closer_photos
+from referee.service.library import Library
+from referee.storage.records import Decision, KeptPile, PileSheet, Settings
+from referee.tournament.page import report_html
+from referee.tournament.piles import SETTINGS, Scored, decision_word
+from referee.tournament.results import Result
+from referee.tournament.seats import folded
+from referee.tournament.standings import COLUMNS, TIE_BREAKS
 
 
 def listed_dict(pile: KeptPile) -> dict[str, Any]:
@@ -40,7 +38,7 @@ def pile_dict(scored: Scored) -> dict[str, Any]:
         "standings": [{"player": folded(line.name), "cells": line.cells} for line in pile.standings],
         "tie_breaks": TIE_BREAKS,
         "names": sorted(names),
-        "sheets": list(map(_sheet_dict, kept.sheets, pile.results, scored.sights)),
+        "sheets": list(map(_sheet_dict, kept.sheets, pile.results, scored.observations)),
     }
 
 
@@ -53,21 +51,18 @@ def report_of(scored: Scored, library: Library) -> bytes:
     return b"".join(report_html(scored.pile, pictures, scored.kept.title))
 
 
-def _pictures(library: Library, sheet: Sheet, result: Result) -> Pictures | None:
+def _pictures(library: Library, sheet: PileSheet, result: Result) -> Pictures | None:
     """None for a game that has lost its photo, or has changed since it was scored."""
     with suppress(RefereeError):
-        game = library.database.game(sheet.id, None)
+        game = library.games.load(sheet.id, None)
         case, load = case_of(game), library.reader(game.id, game.settings).load
-        views = [replace(v, photo=load(KeptPhoto(str(v.photo.source), v.photo.size_px))) for v in case.reading.closer]
-        drawn = draw_pictures(
-            load(game.step.sight.photo), replace(case, reading=replace(case.reading, closer=tuple(views)))
-        )
+        drawn = draw_pictures(load(game.step.observation.photo), with_closer_photos(case, game, load))
         if all(call.id in drawn.calls for call in result.open_calls):
             return drawn
     return None
 
 
-def _sheet_dict(sheet: Sheet, result: Result, sight: str | None) -> dict[str, Any]:
+def _sheet_dict(sheet: PileSheet, result: Result, observation: str | None) -> dict[str, Any]:
     play = result.entry.play
     if play:
         halves = [play.halves[player] for player in PLAYERS]
@@ -78,8 +73,8 @@ def _sheet_dict(sheet: Sheet, result: Result, sight: str | None) -> dict[str, An
     return {
         "id": sheet.id,
         "label": sheet.label,
-        "picture": sight and ("sheet.jpg" if play else "photo.jpg"),
-        "sight": sight,
+        "picture": observation and ("sheet.jpg" if play else "photo.jpg"),
+        "sight": observation,
         "status": result.status,
         "headline": result.headline,
         "remarks": result.remarks + result.warnings,

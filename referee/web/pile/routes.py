@@ -1,6 +1,7 @@
 """The routes behind the pile's screen. They serve only the bundled page."""
 
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from functools import partial
 from typing import TypeVar
 
@@ -8,13 +9,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.pile.tables import standings_csv
-from referee.report.printable import printable
+from referee.printable import printable
+from referee.service.library import Library
+from referee.tournament.adding import add_sheet, count_sheets
+from referee.tournament.piles import SETTINGS, Piles
+from referee.tournament.tables import standings_csv
 from referee.web.bodies import json_object, spooled
-from referee.web.library import Library
-from referee.web.pile.adding import add_sheet, count_sheets
 from referee.web.pile.documents import listed_dict, pile_dict, report_of
-from referee.web.pile.piles import SETTINGS, Piles
 from referee.web.routes import LONGEST_SOURCE
 from referee.web.workers import Workers
 
@@ -57,10 +58,11 @@ class _Handlers:
 
     async def change(self, request: Request) -> Response:
         changes = await json_object(request)
-        pile = await self._on_pile(request, partial(self._piles.change, changes=changes))
-        for sheet in pile.sheets if set(changes) & set(SETTINGS) else ():
-            async with self._workers.turn_at(sheet.id):
-                await self._workers.clerks.run(partial(self._piles.rule_again, pile, sheet))
+        pile = await self._on_pile(request, self._piles.records.load)
+        async with AsyncExitStack() as turns:
+            for sheet_id in sorted(sheet.id for sheet in pile.sheets if set(changes) & set(SETTINGS)):
+                await turns.enter_async_context(self._workers.turn_at(sheet_id))
+            await self._on_pile(request, partial(self._piles.change, changes=changes))
         return await self.show(request)
 
     async def delete(self, request: Request) -> Response:

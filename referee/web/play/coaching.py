@@ -10,8 +10,9 @@ from referee.game.wording import Titles
 from referee.play.coach import Order, Review, review_game
 from referee.report.coach.charts import aim_plot, half_map
 from referee.report.coach.findings import findings, why_silent
-from referee.web.games import Game, Ruled
-from referee.web.store.database import Database
+from referee.service.games import Ruled
+from referee.storage.games import GameStore
+from referee.storage.records import KeptGame
 
 
 def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) -> dict[str, Any]:
@@ -30,22 +31,22 @@ def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) 
     }
 
 
-def kept_game_coach(game: Game, database: Database) -> dict[str, Any]:
+def kept_game_coach(game: KeptGame, games: GameStore) -> dict[str, Any]:
     """The review of a kept game. Raises `UsageError` if its photo shows none."""
     if (case := Ruled.of(game).case) is None:
         raise UsageError("This photo shows no whole game, so there is nothing to coach.")
-    return coach_page(case.judgement, review_game(case.judgement, known_order(game, database)), case.players.titles)
+    return coach_page(case.judgement, review_game(case.judgement, known_order(game, games)), case.players.titles)
 
 
-def known_order(game: Game, database: Database) -> Order:
+def known_order(game: KeptGame, games: GameStore) -> Order:
     """All of it for a game that was refereed live. For one followed by photos, the shots new in each photo."""
-    now = game.step.sight
+    now = game.step.observation
     # A shot that people added had been lost, so it may be older than its place suggests.
     dated = [shot.id for shot in now.reading.shots if shot.id not in now.reading.added_ids]
     if now.reading.ordered or now.number == 1:
         return dated if now.reading.ordered else ()
     first_seen: dict[str, int] = {}
     for back in range(game.depth + 1):
-        sight = database.game(game.id, None, back=back).step.sight
-        first_seen |= {shot.id: sight.number for shot in sight.reading.shots}
+        observation = games.load(game.id, None, back=back).step.observation
+        first_seen |= {shot.id: observation.number for shot in observation.reading.shots}
     return [{name for name in dated if first_seen[name] == number} for number in sorted(set(first_seen.values()))]

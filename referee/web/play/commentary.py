@@ -4,17 +4,17 @@ from referee.game.board import Player, opponent
 from referee.play.match import DOT_RADIUS_MM, Match
 from referee.report.words import margin_words
 from referee.web.play.moves import ROBOT, is_robots_turn
-from referee.web.play.record import Record
+from referee.web.play.record import ScreenGame
 
 YOU = "You"
 
 
-def titles_of(record: Record) -> dict[Player, str]:
+def titles_of(record: ScreenGame) -> dict[Player, str]:
     """What each player is called."""
     return {ROBOT: "Robot", opponent(ROBOT): YOU} if record.robot else {"A": "Red", "B": "Blue"}
 
 
-def headline(record: Record, match: Match) -> str:
+def headline(record: ScreenGame, match: Match) -> str:
     """Whose move it is, or the result."""
     titles = titles_of(record)
     if record.placing:
@@ -28,7 +28,7 @@ def headline(record: Record, match: Match) -> str:
     return "It's a draw"
 
 
-def news(record: Record, match: Match) -> str:
+def news(record: ScreenGame, match: Match) -> str:
     """Two short lines at most, since the sheet needs the rest of a phone's screen."""
     if record.placing:
         return "Drag them about your half. Lone shapes in the open are the hardest to hit."
@@ -50,7 +50,7 @@ def news(record: Record, match: Match) -> str:
     return said
 
 
-def _told(record: Record, match: Match, index: int) -> str:
+def _told(record: ScreenGame, match: Match, index: int) -> str:
     ruling, earlier = match.rulings[index], {each.target for each in match.rulings[:index]}
     who = titles_of(record)[ruling.shot.by]
     if not ruling.target:

@@ -24,7 +24,7 @@ FARTHEST = 1000.0  # millimetres or degrees; nothing on a sheet is more
 
 
 @dataclass(frozen=True)
-class Record:
+class ScreenGame:
     """All that was chosen and done. The board, the rulings and whose turn it is follow from it."""
 
     seed: str
@@ -44,21 +44,21 @@ class Record:
         return {"version": PLAY_VERSION, **asdict(self)}
 
 
-def new_record(choices: Mapping[str, Any]) -> Record:
+def new_record(choices: Mapping[str, Any]) -> ScreenGame:
     """The record of a game that has not begun. Raises `UsageError`."""
     placing = list(PLAYERS) if _one_of(choices, "own_shapes", (False, True)) else []
     fresh = {"version": PLAY_VERSION, "generator": GENERATOR, "placing": placing, "places": {}, "dots": []}
     return record_from({**choices, **fresh, "seed": choices.get("seed") or new_seed()})
 
 
-def record_from(data: Any) -> Record:
+def record_from(data: Any) -> ScreenGame:
     """The reverse of `Record.to_dict`. Raises `UsageError` or `NewerFormatError`."""
     version = _typed(data if isinstance(data, dict) else {}, "version", int)
     if version > PLAY_VERSION:
         raise NewerFormatError("This game", version, PLAY_VERSION)
     if len(dots := _typed(data, "dots", list)) > MOST_DOTS:
         raise UsageError(SHEET_FULL)
-    return Record(
+    return ScreenGame(
         seed=tidy_seed(_typed(data, "seed", str)),
         generator=_one_of(data, "generator", (GENERATOR,)),
         rules=_one_of(data, "rules", RULE_SETS),

@@ -10,8 +10,8 @@ from starlette.routing import Route
 from referee.errors import UsageError
 from referee.game.printed import COUNTS
 from referee.game.rules import FOLDSHOT_DIGITAL
+from referee.service.library import Library
 from referee.web.bodies import json_object
-from referee.web.library import Library
 from referee.web.play.coaching import kept_game_coach
 from referee.web.play.moves import make_move, match_of, with_robot_placed
 from referee.web.play.record import new_record, record_from
@@ -52,8 +52,8 @@ def play_routes(library: Library, workers: Workers) -> list[Route]:
 
     async def coach(request: Request) -> Response:
         def review() -> dict[str, Any]:
-            game = library.database.game(request.path_params["game"], request.state.visitor.limited_to)
-            return kept_game_coach(game, library.database)
+            game = library.games.load(request.path_params["game"], request.state.visitor.limited_to)
+            return kept_game_coach(game, library.games)
 
         return JSONResponse(await workers.clerks.run(review))
 

@@ -19,13 +19,13 @@ from referee.report import words
 from referee.web.play.coaching import coach_page
 from referee.web.play.commentary import headline, news, titles_of
 from referee.web.play.moves import ROBOT, is_robots_turn, place_of
-from referee.web.play.record import Record
+from referee.web.play.record import ScreenGame
 
 BORDER_MM = 3.0  # of bare paper round the area of play
 COLOURS = {"A": "#c62f35", "B": "#2350c4"}  # red and blue, as the players are called
 
 
-def view_dict(record: Record, match: Match) -> dict[str, Any]:
+def view_dict(record: ScreenGame, match: Match) -> dict[str, Any]:
     """The record for the browser to keep, and the game for it to show."""
     board, titles = match.board, titles_of(record)
     placer = record.placing[0] if record.placing else None
@@ -83,7 +83,7 @@ def _shot(ruling: Ruling) -> dict[str, Any]:
     return {"number": int(shot.id[1:]), "by": shot.by, "dot": dot, "mark": mark, "call": ruling.call}
 
 
-def _coach(record: Record, match: Match, titles: dict[Player, str]) -> dict[str, Any]:
+def _coach(record: ScreenGame, match: Match, titles: dict[Player, str]) -> dict[str, Any]:
     judgement = rule_board(match.board, match.agreement)
     reviews = [each for each in review_game(judgement, match.order) if not (record.robot and each.player == ROBOT)]
     return coach_page(judgement, reviews, {**titles, opponent(ROBOT): "you"} if record.robot else titles)

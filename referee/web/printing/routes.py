@@ -7,16 +7,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.api.options import choose
 from referee.errors import UsageError
 from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.play.seeds import LONGEST_SEED, new_seed
-from referee.web.library import Library
+from referee.service.library import Library
+from referee.service.options import choose
 from referee.web.workers import Workers
 
 if TYPE_CHECKING:
-    from referee.report.printing.order import Printout
+    from referee.report.printing.order import Pages
 
 USUAL = {"kind": "board", "rules": FOLD_TO_FIRE.name, "shapes": str(USUAL_COUNT), "level": "medium", "paper": "a4"}
 
@@ -50,7 +50,7 @@ def _choices() -> dict[str, Any]:
     }
 
 
-def _printout(query: Mapping[str, str]) -> "Printout":
+def _printout(query: Mapping[str, str]) -> "Pages":
     from referee.report.printing.order import Order, booklet, one_board
 
     asked = {**USUAL, **query}
@@ -65,14 +65,14 @@ def _printout(query: Mapping[str, str]) -> "Printout":
     return one_board(order, choose(asked["level"], LEVELS, "The level"), angle_deg)
 
 
-def _preview(printout: "Printout") -> dict[str, Any]:
+def _preview(printout: "Pages") -> dict[str, Any]:
     from referee.report.printing.formats import svg
 
     pages = [{"title": page.title, "svg": svg(page)} for page in printout.pages]
     return {"summary": printout.summary, "file_name": f"{printout.stem}.pdf", "pages": pages}
 
 
-def _pdf(printout: "Printout") -> Response:
+def _pdf(printout: "Pages") -> Response:
     from referee.report.printing.formats import pdf
 
     headers = {"content-disposition": f'attachment; filename="{printout.stem}.pdf"'}  # a stem is plain letters

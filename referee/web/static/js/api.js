@@ -47,6 +47,7 @@ export const getGame = (id) => call("GET", at(id));
 export const deleteGame = (id) => call("DELETE", at(id));
 export const changeSettings = (id, settings) => call("PATCH", at(id), settings);
 export const correct = (id, correction) => call("POST", `${at(id)}/corrections`, correction);
+export const redo = (id) => call("POST", `${at(id)}/redo`);
 export const undo = (id) => call("POST", `${at(id)}/undo`);
 export const addPhoto = (id, use, file, watch) => upload(`${at(id)}/photos?use=${use}`, file, watch);
 export const fetchBlob = async (path) => (await answerTo(path)).blob();

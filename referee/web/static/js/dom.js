@@ -61,6 +61,7 @@ const ICONS = {
   close: "M6 6l12 12M18 6 6 18",
   back: "m15 5-7 7 7 7",
   forward: "m9 5 7 7-7 7",
+  redo: "m16 5 4 4-4 4M20 9H10a5 5 0 0 0 0 10h4",
   undo: "M8 5 4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
   play: "M8 5v14l11-7z",
   pause: "M9 5v14M15 5v14",

@@ -53,7 +53,7 @@ function reasonsFor(session) {
 }
 
 function actionsFor(session) {
-  const { undo, page, photo } = session.game;
+  const { undo, redo, page, photo } = session.game;
   const label = page.kind === "game" ? "Next photo" : "Take it again";
   return [
     undo
@@ -63,6 +63,7 @@ function actionsFor(session) {
           "data-key": "undo",
         })
       : html("a", { class: "button", href: "#" }, icon("back"), "Games"),
+    redo && button(icon("redo"), () => session.redo(), { "aria-label": `Redo ${redo}`, title: `Redo ${redo}` }),
     photoButton(label, (file) => session.addPhoto("turn", file), {
       class: "button primary",
       title: (page.kind === "game" || photo.number > 1) && "Photograph the same sheet again, after a turn or a few",

@@ -28,6 +28,10 @@ export class Session extends EventTarget {
     return this.#change(() => api.undo(this.game.id));
   }
 
+  redo() {
+    return this.#change(() => api.redo(this.game.id));
+  }
+
   async changeSettings(settings) {
     const made = await this.#change(() => api.changeSettings(this.game.id, settings));
     if (made) remember(this.game);

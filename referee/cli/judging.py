@@ -1,0 +1,79 @@
+"""The work of `referee judge`, apart from its flags so that it is imported only when it runs."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from referee.cli.batch import Result
+from referee.cli.console import text_width
+from referee.cli.wording import FLAGS
+from referee.files import destination
+from referee.game.board import Point
+from referee.game.corrections import require_ids
+from referee.game.spot import rule_spot
+from referee.game.terms import Terms
+from referee.photo import load_photo
+from referee.profile import Profile
+from referee.profile.reading import undistorted
+from referee.reading import Hints
+from referee.report.data import spot_dict, verdict_of
+from referee.report.encoding import ENCODINGS, encode, stem_for
+from referee.report.text import spot_text, verdict_text
+from referee.service.options import with_closer
+from referee.service.ruling import rule
+from referee.verdict import Json
+
+
+def picture_path(given: Path | None, source: str) -> Path:
+    """Where a photo's picture is saved. Raises `UsageError`."""
+    return destination(str(given or ""), list(ENCODINGS), f"{stem_for(source)}-verdict.png")
+
+
+@dataclass(frozen=True)
+class Judging:
+    """How each photo is judged and reported."""
+
+    terms: Terms
+    hints: Hints
+    profile: Profile | None
+    closer: Sequence[str]
+    asked: Sequence[str]  # the ids of shots to explain
+    pictures: Mapping[str, Path]  # by photo
+    as_json: bool
+    coach: bool
+
+    def game(self, source: str) -> Result:
+        """The verdict on a whole sheet."""
+        photo, hints, width = load_photo(source), with_closer(self.hints, self.closer), text_width()
+        case = rule(undistorted(photo, self.profile).read(hints), self.terms, hints, source)
+        require_ids(self.asked, [ruling.shot.id for ruling in case.judgement.rulings], "shot", "show")
+        output: str | Json = (
+            verdict_of(case).to_dict() if self.as_json else verdict_text(case, self.asked, width, FLAGS)
+        )
+        reviews = []
+        if self.coach:
+            from referee.play.coach import review_game
+            from referee.report.coach.output import coach_dict, coach_text
+
+            reviews = list(review_game(case.judgement))
+            if isinstance(output, str):
+                output += f"\n\n{coach_text(case, reviews, width)}"
+            else:
+                output["coach"] = coach_dict(case, reviews)
+        if (path := self.pictures.get(source)) is None:
+            return Result(output)
+        from referee.service.picture import verdict_picture
+
+        return Result(output, ((path, encode(verdict_picture(photo, case, self.asked, reviews), path.suffix)),))
+
+    def spot(self, source: str, spot_px: Point) -> Result:
+        """The answer for one mark."""
+        photo, agreement = load_photo(source), self.terms.agreement
+        spot = undistorted(photo, self.profile).read_spot(spot_px, self.hints).under(agreement)
+        rulings = rule_spot(spot.mark, spot.shape, agreement.rules)
+        output = spot_dict(spot, rulings, source) if self.as_json else spot_text(spot, rulings, text_width(), FLAGS)
+        if (path := self.pictures.get(source)) is None:
+            return Result(output)
+        from referee.report.picture import draw_spot
+
+        return Result(output, ((path, encode(draw_spot(photo, spot, rulings), path.suffix)),))

@@ -1,0 +1,18 @@
+"""Each remedy, worded for the flags of `referee judge`."""
+
+from referee.report.advice import Wording
+
+FLAGS: Wording = {
+    "add-shot": "If a shot was not found, give its dot with --add-shot X,Y.",
+    "corners": "Or give the corners with --corners.",
+    "count": "Add a lost shape (--add-shape X,Y), drop a false one (--drop ID), or join two parts (--join ID,ID).",
+    "extra-shot": "If a hit earned another shot, say so with --extra-shot.",
+    "fold": "Or give the fold with --fold. To ask about one mark in a close-up, point at it with --spot.",
+    "join": "Give --join {pieces} if it is one shape, or else --keep {piece}.",
+    "keep": "Give --keep {piece} if it is, or else --drop {piece}.",
+    "point": "Give its middle as x and y in the photo's pixels.",
+    "replace": "If that was misread, give it to --drop too.",
+    "rules": "See --rules.",
+    "score": "For the results and standings of a whole folder, use: referee score FOLDER",
+    "unseen": "See --unseen.",
+}

@@ -1,1 +1,0 @@
-"""Keeping things on disk: a reading as JSON, and files written whole or not at all."""

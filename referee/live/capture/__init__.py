@@ -1,0 +1,1 @@
+"""Sources of frames: cameras, streams and video files."""

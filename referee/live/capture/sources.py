@@ -1,0 +1,24 @@
+"""Opening whatever people name: a camera, a stream or a video file."""
+
+import os
+import re
+
+import cv2
+
+from referee.live.capture import cameras, video
+from referee.live.capture.frames import FrameSource
+
+STREAM = re.compile(r"(rtsps?|rtmps?|https?|udp|tcp|srt)://", re.IGNORECASE)
+
+
+def open_source(text: str | None) -> FrameSource:
+    """Open a camera by its number, a stream by its URL or a file; with none, the first camera that gives a picture.
+
+    Raises `NotFoundError` or `UnreadableError`.
+    """
+    # The decoders' own complaints name no cause that people could act on.
+    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    if text is None or re.fullmatch(r"\d{1,4}", text, re.ASCII):
+        return cameras.open_camera(None if text is None else int(text))
+    return cameras.open_stream(text) if STREAM.match(text) else video.VideoFile(text)

@@ -1,0 +1,1 @@
+"""What is new on the sheet: dots, marks, folds and changed shapes."""

@@ -1,0 +1,99 @@
+"""The bold ink that is new on a sheet, parted into spots, which may be dots or marks, and strokes, which are not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from referee.arrays import Array, Image, Points
+from referee.live.tracking.paper import BOLD, InkMap
+from referee.sheetmap import project
+
+DARKER = 1.15  # a known line may look so much darker in another light or focus
+EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
+LONGEST_MM, MOST_DRAWN_OUT = 7.0, 2.7
+STROKE_MM = 8.0  # across the box round it
+RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
+MOST_SPOTS = 40  # more than a few turns can make
+
+
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """A small patch of new ink."""
+
+    centre_mm: Points
+    radius_mm: float
+    ink: Array  # the density that was added, in each colour
+    attached: bool  # whether a stroke that was made in play runs into it
+
+    def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
+        """The distance to a point."""
+        return float(np.hypot(*(self.centre_mm - point_mm)))
+
+
+@dataclass(frozen=True, eq=False)
+class Changes:
+    """What one picture has and an earlier one had not."""
+
+    spots: list[Spot]  # the boldest first
+    strokes: Image  # 1 on them
+
+
+def changes_since(known: InkMap, now: InkMap, drawn: Image) -> Changes:
+    """The new ink, with room for a third of a millimetre's error in laying one picture on the other.
+
+    `drawn` is 1 round the strokes that were made in play, whose ends a hand may have hidden until now.
+    """
+    excess = now.bold - DARKER * cv2.dilate(known.bold, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    new = (excess > BOLD).view(np.uint8)
+    spots: list[Spot] = []
+    if not new.any():
+        return Changes(spots, new)
+    labels, is_long, is_within = _pieces(new, known)
+    # What is narrow and comes out from under a hand is the tip of a pen.
+    hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
+    if hidden.any():
+        new[np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])] = 0
+    strokes = new & is_long[labels]
+    rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
+    claimed, lines = np.zeros_like(new), strokes | drawn
+    for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
+        row, column = int(rows[index]), int(columns[index])
+        if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
+            spots.append(spot)
+    return Changes(spots, strokes & is_within[labels])
+
+
+def _pieces(new: Image, known: InkMap) -> tuple[Image, Array, Array]:
+    """The label of each piece of new ink, whether it is long, and whether it keeps off the sheet's edge."""
+    # A stroke is cut where it crosses a known line, so its parts are joined before it is measured.
+    crossings = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((11, 11))).astype(np.uint8) & (known.bold > BOLD / 2)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.max(cv2.dilate(new, np.ones((3, 3))), crossings))
+    starts, sizes = stats[:, :2], stats[:, 2:4]
+    rims = np.minimum(starts, np.subtract(new.shape[::-1], starts + sizes)).min(1)
+    return labels, np.hypot(*(sizes.T - 2)) > STROKE_MM * known.px_per_mm, rims > RIM_MM * known.px_per_mm
+
+
+def _spot_at(
+    excess: Image, claimed: Image, row: int, column: int, known: InkMap, now: InkMap, strokes: Image
+) -> Spot | None:
+    """The spot round a peak, if the ink there is compact and belongs to no higher peak."""
+    if claimed[row, column]:
+        return None
+    reach = round(LONGEST_MM * now.px_per_mm)
+    top, left = max(row - reach, 0), max(column - reach, 0)
+    window = np.s_[top : row + reach + 1, left : column + reach + 1]
+    labels = cv2.connectedComponents((excess[window] > EDGE_SHARE * excess[row, column]).view(np.uint8))[1]
+    region = labels == labels[row - top, column - left]
+    shared = bool(claimed[window][region].any())
+    claimed[window] |= region
+    places, weights = np.argwhere(region)[:, ::-1] + (left, top), excess[window][region]
+    if shared or len(places) < 4 or not cv2.erode(now.shown[window], np.ones((3, 3)))[region].all():
+        return None
+    narrow, long = 4 * np.sqrt(np.linalg.eigvalsh(np.cov(places.T)) + 1 / 12) / now.px_per_mm
+    if long > LONGEST_MM or long > MOST_DRAWN_OUT * narrow:
+        return None
+    centre = project(now.to_mm, weights @ places / weights.sum())
+    core = project(now.to_mm, places[weights >= 0.8 * weights.max()])
+    ink = np.maximum(now.ink_at(core) - known.ink_at(core), 0).mean(0)
+    return Spot(centre, float(np.sqrt(len(places) / np.pi) / now.px_per_mm), ink, bool(strokes[row, column]))

@@ -1,0 +1,135 @@
+"""Which new spots are dots, whose they are, and which of them have been fired."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from referee.arrays import Array, Points
+from referee.game.board import PLAYERS, Blot, Player, opponent
+from referee.live.detection.changes import Spot
+from referee.live.detection.marks import ShotMeasurer
+from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print
+from referee.live.tracking.paper import ASTRAY_MM, STILL_INKED, InkMap
+from referee.vision.ink.density import hue
+from referee.vision.ink.pens import PALER, TWO_PENS
+from referee.vision.shots.candidates import ON_FOLD_MM
+from referee.vision.tracing import point
+
+SAME_DOT_MM = 2.0  # from one look to the next
+INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
+NARROWEST_MM = 0.6  # a narrower spot is dirt
+PLAIN = 0.5  # the patch network's belief in a dot
+AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
+OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
+
+
+@dataclass(frozen=True, eq=False)
+class Dot:
+    """A dot that has not been ruled on."""
+
+    spot: Spot
+    blot: Blot
+    half: Player
+    pen: Player | None  # whose pen it is in, where the two differ
+    found: Print | None
+    landing_shown: bool
+    doubtful: bool  # it counts only if a fold is seen and nothing else was fired
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether its print proves that it has been fired."""
+        return self.found is not None and self.found.proves_a_fold
+
+
+def find_dots(
+    spots: Sequence[Spot],
+    measurer: ShotMeasurer,
+    known: InkMap,
+    before: InkMap,
+    now: InkMap,
+    *,
+    waited: Callable[[Spot], bool],
+) -> list[Dot]:
+    """The dots among the new spots. Of two that mirror each other, the one that was there first, or the bolder."""
+    reading, fold = measurer.reading, measurer.fold
+    area = (
+        shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
+    )
+    marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
+    fired_inks = known.ink_at(np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2)))
+    pens = _pens(measurer, known, fired_inks)
+    dots: list[Dot] = []
+    for spot in sorted(spots, key=lambda spot: (not waited(spot), -float(spot.ink.sum()))):
+        centre = point(spot.centre_mm)
+        if any(dot.found and spot.apart_mm(dot.found.centre_mm) < SAME_DOT_MM for dot in dots):
+            continue
+        if abs(fold.offset_mm(centre)) < ON_FOLD_MM or not shapely.contains_xy(area, *centre):
+            continue
+        if 2 * spot.radius_mm < NARROWEST_MM or _is_reprint(spot, marks_mm, fired_inks):
+            continue
+        if not waited(spot) and _is_displaced(spot, measurer.blots_mm, known, now):
+            continue
+        blot, chance = measurer.dot(spot)
+        landing, spread_mm = measurer.landing(np.array(blot.centre_mm))
+        others = [spot, *(dot.spot for dot in dots), *filter(waited, spots)]
+        found = find_print(before, now, spot, landing, spread_mm, marks_mm, others)
+        if found is None or not found.proves_a_fold:
+            found = (
+                bold_print([each for each in spots if each not in others], spot, before, now, landing, spread_mm)
+                or found
+            )
+        half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
+        own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
+        bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
+        plain = bold and chance > PLAIN and not spot.attached  # the end of a stroke can look just like a dot
+        marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
+        inked_over = np.linalg.norm(measurer.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf) < INKED_OVER_MM
+        if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
+            shown = now.shows(landing) or not before.shows(landing)
+            dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
+    return dots
+
+
+def shooter(dot: Dot, turn: Player | None) -> Player:
+    """A dot is the half's, unless it is in the pen of the other player and it is their turn."""
+    return opponent(dot.half) if dot.pen == opponent(dot.half) == turn else dot.half
+
+
+def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:
+    near = np.linalg.norm(marks_mm - spot.centre_mm, axis=1) < REPRINT_MM
+    alike = np.linalg.norm(hue(fired_inks) - hue(spot.ink), axis=1) < TWO_PENS
+    paler = spot.ink.sum() < np.where(alike, PALER, AS_BOLD) * fired_inks.sum(1)
+    return bool((near & paler).any())
+
+
+def _is_displaced(spot: Spot, blots_mm: Points, known: InkMap, now: InkMap) -> bool:
+    """Whether it is an earlier blot, laid a little amiss: far from any shape, nothing holds the pose to the ink."""
+    near = blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < ASTRAY_MM]
+    near = near[now.sample(now.shown, near) > 0]
+    return bool((now.ink_at(near).sum(1) < STILL_INKED * known.ink_at(near).sum(1)).any())
+
+
+def _pens(measurer: ShotMeasurer, known: InkMap, fired_inks: Array) -> dict[Player, Array]:
+    """The ink of each player's dots, or of their shapes until they have fired."""
+    pens = {}
+    for player in PLAYERS:
+        inks = fired_inks[[shot.by == player for shot in measurer.reading.shots]]
+        if not len(inks):
+            lines = [shape.outline_mm for shape in measurer.reading.shapes if shape.owner == player]
+            inks = known.ink_at(np.concatenate(lines))
+        pens[player] = np.median(inks, axis=0)
+    return pens
+
+
+def _whose_pen(ink: Array, pens: dict[Player, Array]) -> Player | None:
+    apart = {player: float(np.linalg.norm(hue(ink) - hue(pen))) for player, pen in pens.items()}
+    nearer, gap = min(apart, key=apart.__getitem__), float(np.linalg.norm(hue(pens["A"]) - hue(pens["B"])))
+    return nearer if gap > TWO_PENS / 2 and apart[nearer] < 0.5 * apart[opponent(nearer)] else None
+
+
+def is_same_dot(first: Blot, second: Blot) -> bool:
+    """Whether two looks at the sheet saw one dot."""
+    return math.dist(first.centre_mm, second.centre_mm) < SAME_DOT_MM

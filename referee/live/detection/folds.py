@@ -1,0 +1,65 @@
+"""The memory of a fold, from the glimpses that show it to the look that can tell what it fired."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from referee.arrays import Image
+from referee.live.detection.changes import Spot
+from referee.live.tracking.open_sheet import Folded
+from referee.live.tracking.paper import InkMap
+
+FOLD_PROOF = 3  # two glimpses or three, by how plain they are
+FADING = 0.5  # at each glimpse that shows no fold, since a hand may be in the way
+FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
+
+
+@dataclass(frozen=True, eq=False)
+class SeenFold:
+    """A fold whose shot has not been found yet."""
+
+    is_fresh: bool
+    unseen: InkMap | None  # shows the places that no look since the fold has found bare; None before the first
+
+    @property
+    def is_news(self) -> bool:
+        """Whether this is the first look since, so that every dot that was waiting went into it."""
+        return self.unseen is None
+
+    def may_have_fired(self, spot: Spot) -> bool:
+        """Whether a dot that was not seen before the fold can have been there."""
+        return self.is_fresh and (self.unseen is None or self.unseen.shows(spot.centre_mm))
+
+
+class Folds:
+    """People crease a sheet, or press twice, so a fold must not be held against a later dot."""
+
+    def __init__(self) -> None:
+        self._proof = 0.0
+        self._t: float | None = None
+        self._unseen: InkMap | None = None
+
+    def glimpsed(self, t: float, folded: Folded) -> None:
+        """Take what one glimpse says."""
+        self._proof = min(self._proof + folded, FOLD_PROOF) if folded else max(self._proof - FADING, 0)
+        if self._proof >= FOLD_PROOF:
+            self._t, self._unseen = t, None
+
+    def confirm(self) -> None:
+        """People say that the sheet has been folded."""
+        self._t, self._unseen = math.inf, None
+
+    def at(self, t: float) -> SeenFold | None:
+        """The fold that a look must account for, if any."""
+        return None if self._t is None else SeenFold(t - self._t < FRESH_S, self._unseen)
+
+    def looked(self, t: float, flat: InkMap, spots: Image) -> None:
+        """A look found no shot, but a hand may hide it. `spots` is 1 on the new ink that it left open."""
+        if self._t is not None:
+            unseen = ((1 - flat.shown) | spots) & (self._unseen.shown if self._unseen else np.ones_like(spots))
+            self._t, self._unseen = min(self._t, t), InkMap(flat.dark, unseen, flat.px_per_mm)
+
+    def forget(self) -> None:
+        """The fold is accounted for."""
+        self._proof, self._t, self._unseen = 0, None, None

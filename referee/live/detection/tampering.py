@@ -1,0 +1,87 @@
+"""Shapes that were added or changed after the set-up."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import cv2
+import numpy as np
+import shapely
+
+from referee.arrays import Image
+from referee.game.board import Fold, Shape
+from referee.game.geometry import polygons
+from referee.live.tracking.registration import Registration
+from referee.reading import Reading
+from referee.vision.ink.leftovers import find_leftovers
+from referee.vision.ink.segmentation import segment_sheet
+from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
+from referee.vision.shapes.pieces import Piece
+from referee.vision.sheet.framing import Framing, box_corners
+from referee.vision.tracing import fill, parts
+
+LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line
+CROSS_REACH_MM = 14.0  # the cross through a shape that was taken reaches so far beyond it
+LEAST_GAIN_MM2 = 25.0
+PEN_MM = 4.5  # anything narrower is a pen that lies there, or a thick line
+NEW_LINE = 0.3  # of the line round the gain must be new ink
+TOUCHING_MM = 2.0
+CIRCLED_MM2 = 120.0  # a smaller ring round a mark or a dot only points it out
+AS_DARK = 0.55  # of the shapes' lines; a paler line is a ghost
+
+
+@dataclass(frozen=True)
+class Tampering:
+    """A shape as it now is. One that was changed has the id of the shape that it was."""
+
+    code: Literal["shape-added", "shape-changed"]
+    shape: Shape
+
+
+def may_be_shapes(found: Registration, strokes: Image, reading: Reading, taken: Collection[str]) -> bool:
+    """Whether new strokes are worth a segmentation: they are in pen, and do more than cross out what was taken."""
+    flat = found.flat
+    if cv2.countNonZero(strokes) < LEAST_STROKES_MM2 * flat.px_per_mm**2:
+        return False
+    crossed = polygons([shape.outline_mm for shape in reading.shapes if shape.id in taken])
+    rings = [shapely.get_coordinates(shapely.buffer(region, CROSS_REACH_MM).exterior) for region in crossed]
+    lines = np.concatenate([shape.outline_mm for shape in reading.shapes])
+    inked = flat.bold > AS_DARK * np.percentile(flat.sample(flat.bold, lines), 25)
+    rest = strokes & (1 - fill(rings, flat.to_mm, strokes.shape)) & inked
+    return cv2.countNonZero(rest) >= LEAST_STROKES_MM2 * flat.px_per_mm**2
+
+
+def find_tampering(
+    found: Registration, drawn: Image, reading: Reading, fold: Fold, taken: Collection[str]
+) -> Iterator[Tampering]:
+    """Each shape that the strokes `drawn` since the set-up have made or enlarged."""
+    pose, flat = found.pose, found.flat
+    corners = pose.to_px(box_corners(0, 0, *pose.size_mm))
+    framing = Framing(pose, pose.size_mm, corners, corners, box_corners(0, 0, *found.photo.size_px))
+    regions, near_drawn = polygons([shape.outline_mm for shape in reading.shapes]), cv2.dilate(drawn, np.ones((5, 5)))
+    blots = shapely.MultiPoint([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)])
+    area = shapely.Polygon(reading.area_mm or box_corners(0, 0, *pose.size_mm))
+    count = max(int(shape.id[1:]) for shape in reading.shapes)
+    segmentation = segment_sheet(found.photo, framing)
+    for figure in plain_figures(find_drawings(segmentation, find_leftovers(segmentation))):
+        gains = parts(figure.inside - shapely.union_all(regions).buffer(1))
+        if figure.aside > 0.5 or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
+            continue
+        if gains[0].buffer(-PEN_MM / 2).is_empty:
+            continue
+        line = shapely.get_coordinates(gains[0].exterior.segmentize(0.5))
+        circled = gains[0].area < CIRCLED_MM2 and gains[0].intersects(blots)
+        if circled or flat.sample(near_drawn, line).mean() < NEW_LINE:
+            continue
+        nearest = int(shapely.distance(regions, figure.inside).argmin())
+        old = reading.shapes[nearest]
+        if not regions[nearest].dwithin(figure.inside, TOUCHING_MM):
+            count += 1
+            yield Tampering("shape-added", figure.as_shape(owner := figure.half(fold), f"{owner}{count}"))
+        elif old.id not in taken:
+            yield Tampering("shape-changed", _joined(old, figure).as_shape(old.owner, old.id))
+
+
+def _joined(shape: Shape, figure: Figure) -> Figure:
+    both = shapely.union_all([*polygons(shape.inside_mm), figure.inside]).buffer(TOUCHING_MM).buffer(-TOUCHING_MM)
+    return Figure((Piece(shapely.Polygon(parts(both)[0].exterior), shape.line_mm, 1.0),), figure.ink)

@@ -1,0 +1,29 @@
+"""A kept game's verdict as JSON."""
+
+from referee.failure import Failure
+from referee.report.data import spot_dict, verdict_of
+from referee.service.games import Ruled
+from referee.verdict import Json
+
+
+def verdict_dict(ruled: Ruled) -> Json:
+    """What `referee judge --json` prints: a verdict, the answer for a lone mark, or why there is no game."""
+    game, observation = ruled.game, ruled.game.step.observation
+    if ruled.case:
+        return verdict_of(ruled.case).to_dict()
+    if ruled.spot:
+        return spot_dict(ruled.spot, ruled.spot_rulings, game.source)
+    return Failure.of(observation.reading.no_game()).to_dict(game.source)
+
+
+def pending_list(ruled: Ruled) -> list[Json]:
+    """The dots that wait for a fold."""
+    step = ruled.game.step
+    return [
+        {
+            "id": shot.id,
+            "by": shot.by,
+            "dot_px": step.observation.reading.sheet_map.to_px(shot.dot.centre_mm).round(1).tolist(),
+        }
+        for shot in step.pending_shots
+    ]

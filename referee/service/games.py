@@ -1,0 +1,111 @@
+"""A kept game, as the rules see it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Self
+
+from referee.game.aligning import Pieces
+from referee.game.board import PLAYERS, Doubt
+from referee.game.spot import SpotRuling, rule_spot
+from referee.game.terms import Terms, with_board_rules
+from referee.game.wording import listed
+from referee.photo import Photo
+from referee.reading import SpotReading
+from referee.report import words
+from referee.report.case import Case
+from referee.report.names import name_players
+from referee.service.ruling import rule
+from referee.storage.records import KeptGame, KeptPhoto, Summary
+
+NOT_SEEN_AGAIN = "not-seen-again"
+
+
+@dataclass(frozen=True, eq=False)
+class Ruled:
+    """A game with what the rules say of it: of the whole sheet, of a lone mark, or nothing."""
+
+    game: KeptGame
+    case: Case | None
+    spot: SpotReading | None = None  # with its shape as the agreement makes it a target
+    spot_rulings: tuple[SpotRuling, ...] = ()
+
+    @classmethod
+    def of(cls, game: KeptGame) -> Self:
+        """Rule on a game."""
+        observation, agreement = game.step.observation, game.settings.agreement
+        if observation.spot:
+            spot = observation.spot.under(agreement)
+            return cls(game, None, spot, rule_spot(spot.mark, spot.shape, agreement.rules))
+        return cls(game, case_of(game) if observation.has_game else None)
+
+
+def case_of(game: KeptGame) -> Case:
+    """The game as ruled. Pending shots are taken off the board first, so nothing downstream can betray a landing."""
+    step, observation, reading = game.step, game.step.observation, game.step.observation.reading
+    shots = tuple(shot for shot in reading.shots if shot.id not in step.pending)
+    # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
+    maybe_shots = tuple(shot for shot in reading.maybe_shots if shot.mark.seen or observation.number == 1)
+    shown = Pieces(reading.shapes + reading.maybe_shapes, shots + maybe_shots).ids
+    corrections = step.corrections.renamed({name: name for name in shown})
+    dropped = corrections.dropped
+    targets = {shape.owner for shape in reading.shapes if shape.id not in dropped}
+    calls = {
+        shot.id: call
+        for shot in shots
+        if (call := step.corrections.calls.get(shot.id)) and shot.id not in dropped
+        if call != "hit" or targets - {shot.by}
+    }
+    reading = replace(
+        reading,
+        shots=shots,
+        maybe_shots=maybe_shots,
+        added_ids=tuple(name for name in reading.added_ids if name in shown),
+        doubts=reading.doubts + _not_seen_again(step.missing),
+    )
+    terms = Terms(game.settings.agreement, game.settings.names, replace(corrections, calls=calls))
+    # Added points are checked once, when they are added, so that a kept game always opens.
+    return rule(reading, terms, replace(observation.pointers.hints(), dots_px=(), shapes_px=()), game.source)
+
+
+def with_closer_photos(case: Case, game: KeptGame, load: Callable[[KeptPhoto], Photo]) -> Case:
+    """The case ready to be drawn. Ruling does without these photos, which are costly to load."""
+    closer = tuple(map(load, game.step.observation.pointers.closer))
+    return replace(case, hints=replace(case.hints, closer=closer))
+
+
+def headline(ruled: Ruled) -> str:
+    """The first words of the answer."""
+    if ruled.case:
+        return words.headline(ruled.case)
+    return words.spot_headline(ruled.spot_rulings[0]) if ruled.spot_rulings else "No game found"
+
+
+def summary_of(ruled: Ruled) -> Summary:
+    """What a list says of a game."""
+    if (case := ruled.case) is None:
+        return Summary(headline(ruled))
+    return Summary(headline(ruled), tuple(case.players.titles[p] for p in PLAYERS), case.judgement.outcome.state)
+
+
+def with_settled_names(game: KeptGame) -> KeptGame:
+    """The game with each name tied to A or B, since a pen's colour and a half's place may change between photos."""
+    reading = game.step.observation.reading
+    if not game.step.observation.has_game or reading.fold is None:
+        return game
+    unnamed, named = (name_players(reading, reading.fold, given).titles for given in ({}, game.settings.names))
+    names = name_players(reading, reading.fold, game.settings.names).names
+    settled = {player.lower(): names[player] for player in PLAYERS if named[player] != unnamed[player]}
+    return replace(game, settings=replace(game.settings, names=settled))
+
+
+def with_settled_rules(game: KeptGame) -> KeptGame:
+    """The game under its board's rules if nobody chose any. They then hold, though a later photo hides the code."""
+    agreement = with_board_rules(game.settings.agreement, game.step.observation.reading.code)
+    return replace(game, settings=replace(game.settings, rules=agreement.rules.name, rules_from=agreement.rules_from))
+
+
+def _not_seen_again(missing: tuple[str, ...]) -> tuple[Doubt, ...]:
+    if not missing:
+        return ()
+    message = f"The photo before showed {listed(missing)}, and this one does not. Take it again, or undo it."
+    return (Doubt(NOT_SEEN_AGAIN, message, ids=missing),)

@@ -1,0 +1,123 @@
+"""A game that is being followed: its shots in their order, the dots that wait, the fouls, and whose turn it is."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot
+from referee.game.corrections import Corrections
+from referee.game.fouls import Foul, PendingDot
+from referee.game.ruling import Ruling
+from referee.game.terms import Terms
+from referee.reading import Hints, Reading
+from referee.report.case import Case
+from referee.report.names import name_players
+from referee.service.ruling import rule
+
+SHAPE_IN_DOUBT = "A shape was drawn or changed during the game. It counts only if the players accept it."
+LOST_OR_FOUL = "A dot came out of turn, so the shot before it may have been lost. Decide the foul to settle it."
+FIRED_OR_NOT = "A dot with no mark was on the sheet when the referee first saw it, and may have been fired."
+
+
+@dataclass(frozen=True, eq=False)
+class LiveGame:
+    """Lengths are the millimetres of the first look, and the reading's map is that of the last."""
+
+    reading: Reading
+    terms: Terms
+    joined: int = 0  # so many shots were fired before the referee saw the sheet, in an order that is not known
+    waiting: tuple[PendingDot, ...] = ()
+    fouls: tuple[Foul, ...] = ()
+    first: Player | None = None  # by the coin
+    ended: bool = False
+    shapes_each: int | None = None  # see `Hints`
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    # Every look makes a new game, and few change the rulings. So the last case is handed on, with what it rested on.
+    _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
+
+    @classmethod
+    def on(cls, reading: Reading, terms: Terms) -> Self:
+        """The game on a sheet that is seen for the first time. A name given by a half's place is tied to that half."""
+        places = {place: p.lower() for p, place in name_players(reading, reading.board().fold, {}).places.items()}
+        names = {places.get(key, key): name for key, name in terms.names.items()}
+        reading = replace(reading, ordered=not reading.shots)
+        return cls(reading, replace(terms, names=names), joined=len(reading.shots))
+
+    @cached_property
+    def case(self) -> Case:
+        """The game as ruled."""
+        doubts = list(self.reading.doubts)
+        if any(foul.shape and not foul.decided for foul in self.fouls):
+            doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
+        if any(each.old for each in self.pending):
+            doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
+        dropped, calls = self.terms.corrections.dropped, self.terms.corrections.calls
+        corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
+        terms = replace(self.terms, names=self._names(), corrections=corrections)
+        reading = replace(self.reading, doubts=tuple(doubts))
+        grounds = reading.board(), reading.pens, terms, self.fouls, self.shapes_each
+        case = next((case for earlier, case in self._last_ruled if earlier == grounds), None)
+        case = case or self._with_lost_shots(rule(reading, terms, Hints(shapes_each=self.shapes_each)))
+        self._last_ruled[:] = [(grounds, case)]
+        return replace(case, reading=replace(reading, doubts=case.reading.doubts))
+
+    def _with_lost_shots(self, case: Case) -> Case:
+        """A dot out of turn may follow a shot that was lost, which matters if that could have ended the game."""
+        for player in PLAYERS:
+            lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
+            if case.ordered and 0 < len(case.judgement.state.standing(player)) <= lost:
+                doubts = (*case.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
+                return rule(replace(case.reading, doubts=doubts), case.terms, case.hints)
+        return case
+
+    def _names(self) -> dict[str, str]:
+        """With one pen a photo's players are named by their places, which change here when the sheet is turned."""
+        names = dict(self.terms.names)
+        if len({pen.name for pen in self.reading.pens.values()}) < 2:
+            names |= {p.lower(): f"Player {p}" for p in PLAYERS if p.lower() not in names}
+        return names
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the referee has called a shot."""
+        return len(self.reading.shots) > self.joined
+
+    @property
+    def is_decided(self) -> bool:
+        """Whether there is a winner or a draw, certain or not."""
+        return self.case.judgement.outcome.state != "in-progress"
+
+    @property
+    def has_result(self) -> bool:
+        """Whether it is decided, or was ended as it stood."""
+        return self.ended or self.is_decided
+
+    @property
+    def turn(self) -> Player | None:
+        """Who fires next, or None if either may."""
+        judgement, earlier = self.case.judgement, {shot.id for shot in self.reading.shots[: self.joined]}
+        unordered = sum(ruling.shot.id in earlier for ruling in judgement.rulings)
+        if unordered == len(judgement.rulings) > 0 and any(each.old for each in self.waiting):
+            return None
+        return judgement.due(self.first, unordered)
+
+    @property
+    def pending(self) -> list[PendingDot]:
+        """The dots that people are told of."""
+        return [each for each in self.waiting if not each.withdrawn and (self.joined or not each.old)]
+
+    def corrected(self, corrections: Corrections) -> Self:
+        """The game with other corrections."""
+        return replace(self, terms=replace(self.terms, corrections=corrections))
+
+    def ruling(self, shot_id: str) -> Ruling:
+        """The ruling of a shot that has not been undone."""
+        return next(ruling for ruling in self.case.judgement.rulings if ruling.shot.id == shot_id)
+
+    def with_shot(self, by: Player, dot: Blot, mark: Blot, shapes: Iterable[Shape]) -> Self:
+        """The game after one more shot, with the shapes as they were traced beside its mark."""
+        numbers = [int(shot.id[1:]) for shot in self.reading.shots if shot.by == by]
+        shot = Shot(f"{by.lower()}{max(numbers, default=0) + 1}", by, dot, mark)
+        return replace(self, reading=replace(self.reading, shapes=tuple(shapes), shots=(*self.reading.shots, shot)))

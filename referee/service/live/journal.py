@@ -1,0 +1,51 @@
+"""A table's state as its journal holds it, and back."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from referee.game.terms import Terms
+from referee.live.tracking.paper import InkMap, PaperColour
+from referee.live.tracking.pose import Pose
+from referee.live.tracking.registration import Reference
+from referee.live.tracking.scan import Scan
+from referee.live.tracking.sheet import TrackedSheet
+from referee.service.live.game import LiveGame
+from referee.service.live.steps import TableState
+from referee.sheetmap import SheetMap
+from referee.storage.journals import Journal
+from referee.storage.records import JournalRecord, LiveRecord, Settings, SheetRecord
+from referee.verdict import Json
+
+_AS_THEY_ARE = ("id", "joined", "waiting", "fouls", "first", "ended", "shapes_each")
+
+
+def write_state(journal: Journal, state: TableState, events: tuple[Json, ...]) -> None:
+    """Raises `StorageError`."""
+    game, sheet, terms = state.game, state.sheet, state.game.terms
+    record = LiveRecord(
+        reading=replace(game.reading, sheet_map=SheetMap(game.reading.sheet_map.planes)),
+        settings=Settings.of(terms.agreement, terms.names),
+        corrections=terms.corrections,
+        **{name: getattr(game, name) for name in _AS_THEY_ARE},
+    )
+    looks = SheetRecord(sheet.anchor.flat.px_per_mm, **asdict(sheet.colour), spoilt=sheet.spoilt)
+    # The reference above the firm ink. The fourth colour has two bits: the paper was seen, and was drawn on in play.
+    ink = np.vstack([np.dstack([flat.dark, flat.shown + 2 * sheet.drawn]) for flat in (sheet.anchor.flat, sheet.firm)])
+    journal.write(JournalRecord(record, events, looks, state.scan.px_per_mm), ink, state.scan.jpeg)
+
+
+def read_state(journal: Journal) -> tuple[TableState, tuple[Json, ...]] | None:
+    """The state and its events, if there are any. Raises `NewerFormatError` or `StorageError`."""
+    if (held := journal.read()) is None:
+        return None
+    record, ink, jpeg = held
+    saved, looks, reading = record.game, record.sheet, record.game.reading
+    terms = Terms(saved.settings.agreement, saved.settings.names, saved.corrections)
+    game = LiveGame(reading, terms, **{name: getattr(saved, name) for name in _AS_THEY_ARE})
+    flat, firm = (InkMap(half[..., :3].copy(), half[..., 3] & 1, looks.px_per_mm) for half in np.vsplit(ink, 2))
+    reference = Reference(flat, reading.board().fold, reading.size_mm, reading.shapes)
+    colour = PaperColour(looks.warmth, looks.tint, looks.dimmest, looks.grainiest)
+    pose, drawn = Pose.of(reading.sheet_map.to_px, reading.size_mm), ink[: len(flat.dark), :, 3] >> 1
+    sheet = TrackedSheet(reference, colour, pose, flat, firm, drawn, spoilt=looks.spoilt)
+    return TableState(game, sheet, Scan(record.scan_px_per_mm, lambda: jpeg)), record.events

@@ -1,0 +1,87 @@
+"""The state of a table, and the step from one state to the next that a look makes."""
+
+from dataclasses import dataclass, replace
+
+from referee.game.fouls import Foul
+from referee.game.geometry import polygons
+from referee.live.detection.changes import Changes
+from referee.live.detection.folds import SeenFold
+from referee.live.detection.tampering import find_tampering, may_be_shapes
+from referee.live.tracking.registration import Registration
+from referee.live.tracking.scan import Scan
+from referee.live.tracking.sheet import TrackedSheet
+from referee.service.live import events
+from referee.service.live.events import Event
+from referee.service.live.game import LiveGame
+from referee.service.live.turns import read_turn
+
+
+@dataclass(frozen=True, eq=False)
+class TableState:
+    """A game, its sheet, and the picture that replays show."""
+
+    game: LiveGame
+    sheet: TrackedSheet
+    scan: Scan
+
+
+@dataclass(frozen=True, eq=False)
+class Transition:
+    """A new state and the events that led to it, which are announced only once it is on disk."""
+
+    state: TableState
+    events: list[Event]
+
+    @property
+    def shots(self) -> list[Event]:
+        return [event for event in self.events if event.kind == "shot"]
+
+
+def concluded(t: float, before: LiveGame | None, state: TableState, told: list[Event]) -> Transition:
+    """The step to a state, with any new outcome announced. A game ends when its result is beyond doubt."""
+    game = state.game
+    if (ended := game.is_decided and game.case.judgement.result_stands) != game.ended:
+        game = replace(game, ended=ended)
+    told = [*told, *events.outcome_changes(t, before, game)]
+    if ended and not (before and before.ended and before.case.judgement.outcome == game.case.judgement.outcome):
+        told.append(events.end(t, game))
+    return Transition(replace(state, game=game), told)
+
+
+def closed(t: float, state: TableState) -> Transition:
+    """The step that ends a game as it stands, since its sheet is gone or its film is over."""
+    game = replace(state.game, ended=True)
+    return Transition(replace(state, game=game), [] if state.game.ended else [events.end(t, game)])
+
+
+def transition_by_ink(
+    t: float, state: TableState, found: Registration, changes: Changes, fold: SeenFold | None, *, covered: bool
+) -> Transition:
+    """What the new ink on the sheet does to the game."""
+    game, sheet, flat = state.game, state.sheet, found.flat
+    game, told = _with_tampering(t, game, sheet, found, changes)
+    turn = read_turn(t, game, sheet, found, changes, fold)
+    sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=turn.open)
+    if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
+        sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
+    is_better = bool(turn.fired) or (state.scan.covered and not covered)
+    scan = Scan.of(found.photo, found.pose, covered=covered) if is_better else state.scan
+    return concluded(t, state.game, TableState(turn.game, sheet, scan), told + turn.events)
+
+
+def _with_tampering(
+    t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes
+) -> tuple[LiveGame, list[Event]]:
+    if not game.reading.shots or not may_be_shapes(
+        found, changes.strokes, game.reading, game.case.judgement.state.taken
+    ):
+        return game, []
+    fouls, told = list(game.fouls), []
+    drawn, taken = sheet.drawn | changes.strokes, game.case.judgement.state.taken
+    for each in find_tampering(found, drawn, game.reading, sheet.anchor.fold, taken):
+        known = polygons([foul.shape.outline_mm for foul in fouls if foul.shape])
+        region = polygons([each.shape.outline_mm])[0]
+        if not any((region & other).area > 0.8 * region.area for other in known):
+            fouls.append(Foul(each.code, each.shape.owner, shape=each.shape))
+            told.append(events.foul(t, game, fouls[-1]))
+    return (replace(game, fouls=tuple(fouls)) if told else game), told

@@ -1,0 +1,100 @@
+"""What one look adds to a game: new dots, their fouls, and the shots that a fold has fired."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from referee.arrays import Image
+from referee.game.board import PLAYERS, Blot, Shot
+from referee.game.fouls import Foul, PendingDot, fouls_of
+from referee.live.detection.changes import Changes, Spot
+from referee.live.detection.dots import SAME_DOT_MM, find_dots, is_same_dot, shooter
+from referee.live.detection.folds import SeenFold
+from referee.live.detection.marks import ShotMeasurer
+from referee.live.tracking.paper import InkMap
+from referee.live.tracking.registration import Registration
+from referee.live.tracking.sheet import TrackedSheet, disc_of
+from referee.service.live import events
+from referee.service.live.events import Event
+from referee.service.live.game import LiveGame
+from referee.service.live.order import count_fired, in_order, is_order_known
+from referee.vision.ink.pens import name_pens
+from referee.vision.tracing import point
+
+
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """The game after a look, and what to announce."""
+
+    game: LiveGame
+    events: list[Event]
+    fired: list[Shot]
+    settled: Image  # 1 on the blots that need no second thought
+    open: Image  # and on those that may yet be fired
+
+
+def read_turn(
+    t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes, seen: SeenFold | None
+) -> Turn:
+    """What the new spots, and any fold that was seen, add to a game."""
+    flat, fold = found.flat, sheet.anchor.fold
+    earlier = [replace(each, folded=each.folded or bool(seen and seen.is_news)) for each in game.waiting]
+
+    def waited(spot: Spot) -> PendingDot | None:
+        return next((each for each in earlier if spot.apart_mm(each.dot.centre_mm) < SAME_DOT_MM), None)
+
+    measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold)
+    dots = find_dots(changes.spots, measurer, sheet.anchor.flat, sheet.before, flat, waited=lambda s: bool(waited(s)))
+    pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
+    count = count_fired(game, pairs, seen)
+    # A dot is remembered while it is hidden, and an old one until the next shot, so that it is never taken for new.
+    absent = [each for each in earlier if all(each is not known for _, known in pairs)]
+    hidden = [each for each in absent if (each.old and not count) or not flat.shows(np.array(each.dot.centre_mm))]
+    if not is_order_known(game, pairs[:count]):
+        game = replace(game, reading=replace(game.reading, ordered=False))
+    game, discs = replace(game, waiting=()), []
+    told: list[Event] = []
+    fired: list[Shot] = []
+    for place, (dot, known) in enumerate(pairs, 1):
+        now = known or PendingDot(shooter(dot, game.turn), dot.blot)
+        if known is None:
+            fouls = _fouls(game, now, same_fold=bool(fired) and fired[-1].by == now.by and place <= count)
+            game = replace(game, fouls=(*game.fouls, *fouls))
+            told += [events.dot(t, game, now)] * (place > count) + [events.foul(t, game, each) for each in fouls]
+        if place > count or not dot.landing_shown:
+            game = replace(game, waiting=(*game.waiting, replace(now, folded=place <= count)))
+            continue
+        if now.withdrawn:
+            discs += [disc_of(dot.blot), *([(point(dot.found.centre_mm), disc_of(dot.blot)[1])] if dot.found else [])]
+            continue
+        mark, shapes = ShotMeasurer(found.photo, found.pose, game.reading, fold).mark(dot.blot, dot.found)
+        game = game.with_shot(now.by, dot.blot, mark, shapes)
+        fired.append(game.reading.shots[-1])
+        if now.old and place < count:  # it was fired before the referee came
+            game = replace(game, joined=game.joined + 1)
+            told.append(events.shot(t, game, fired[-1].id, "caught-up"))
+        else:
+            told.append(events.shot(t, game, fired[-1].id))
+    game = replace(game, waiting=(*hidden, *game.waiting))
+    discs += [disc_of(blot) for shot in fired for blot in (shot.dot, shot.mark) if blot.seen]
+    if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
+        discs += [disc_of(Blot.disc(point(spot.centre_mm), spot.radius_mm)) for spot in changes.spots]
+    unfired = flat.discs(disc_of(dot.blot) for dot in dots)
+    return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs), unfired)
+
+
+def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
+    codes = fouls_of(new, game.waiting, game.turn, game.case.judgement.board, same_fold=same_fold)
+    # A dot that was lost for one look is not warned of again.
+    told = {foul.code for foul in game.fouls if foul.dot and is_same_dot(foul.dot, new.dot)}
+    return [Foul(code, new.by, new.dot) for code in codes if code not in told]
+
+
+def _with_pens(game: LiveGame, flat: InkMap) -> LiveGame:
+    """Printed shapes do not show the pens, so those are named when each has fired once. Then the names hold."""
+    reading = game.reading
+    dots = {p: np.reshape([s.dot.centre_mm for s in reading.shots if s.by == p], (-1, 2)) for p in PLAYERS}
+    if len({pen.name for pen in reading.pens.values()}) != 1 or min(map(len, dots.values())) != 1:
+        return game
+    pens = name_pens({player: list(flat.ink_at(dots[player])) for player in PLAYERS}, np.zeros((2, 3)))
+    return replace(game, reading=replace(reading, pens=pens))

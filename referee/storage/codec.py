@@ -1,0 +1,40 @@
+"""Records as JSON and back, checked against their types by msgspec."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from referee.errors import NewerFormatError, StorageError
+
+Record = TypeVar("Record")
+
+# Raise it with any change that an earlier release would misread, and bring the old records up to it in `migration`.
+RECORD_VERSION = 2
+
+
+def as_json(record: object) -> Any:
+    """As dicts, lists and numbers, with every digit, so that a reopened game is ruled exactly as it was."""
+    return msgspec.to_builtins(record, enc_hook=lambda array: array.tolist())
+
+
+def from_json(data: object, kind: type[Record]) -> Record:
+    """The reverse of `as_json`. Raises `ValueError`."""
+    return msgspec.convert(data, kind, strict=False, dec_hook=lambda _, numbers: np.array(numbers, float))
+
+
+def pack(record: object) -> str:
+    """As text, with its version."""
+    return json.dumps({"version": RECORD_VERSION, **as_json(record)}, separators=(",", ":"))
+
+
+def unpack(text: str | bytes, kind: type[Record], subject: str) -> Record:
+    """The reverse of `pack`. Raises `NewerFormatError` or `StorageError`, whose messages begin with the subject."""
+    try:
+        data = json.loads(text)
+        if data["version"] > RECORD_VERSION:
+            raise NewerFormatError(subject, data["version"], RECORD_VERSION)
+        return from_json(data, kind)
+    except (KeyError, TypeError, ValueError) as error:
+        raise StorageError(f"{subject} has a damaged record, so it cannot be opened. It can be deleted.") from error

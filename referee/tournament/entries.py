@@ -1,0 +1,109 @@
+"""One sheet of a pile: what the referee found on it, and what the organiser says of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from referee.failure import Failure
+from referee.game.board import PLAYERS, Doubt, Player, opponent
+from referee.game.outcome import Outcome
+from referee.report import words
+from referee.report.case import Case
+from referee.storage.records import Notes
+from referee.tournament.duplicates import Fingerprint
+
+
+@dataclass(frozen=True)
+class Half:
+    """How one player fared."""
+
+    name: str | None
+    title: str  # the name, or else the pen or the place
+    place: str
+    pen: str | None
+    shapes_taken: int  # from the other
+    shapes_left: int
+    hits: int
+    shots: int
+
+
+@dataclass(frozen=True)
+class DoubtfulCall:
+    """A contested shot that could change a game's result."""
+
+    id: str
+    title: str
+    story: str
+
+
+@dataclass(frozen=True)
+class Play:
+    """A game as ruled, without the geometry, so that a large pile takes little memory."""
+
+    halves: Mapping[Player, Half]
+    outcome: Outcome
+    headline: str
+    explanation: str
+    caveat: str | None
+    rules: str  # as a sentence
+    calls: tuple[DoubtfulCall, ...]
+    warnings: tuple[Doubt, ...]
+    changes: tuple[str, ...]
+    fingerprint: Fingerprint
+
+    @classmethod
+    def of(cls, case: Case) -> Self:
+        """The summary of a case whose names are under `a` and `b`."""
+        judgement = case.judgement
+        return cls(
+            halves={player: _half(case, player) for player in PLAYERS},
+            outcome=judgement.outcome,
+            headline=words.headline(case),
+            explanation=words.explanation(case),
+            caveat=words.caveat(case),
+            rules=words.rule_applied(judgement.agreement),
+            calls=tuple(
+                DoubtfulCall(ruling.shot.id, words.shot_title(case, ruling), words.shot_story(case, ruling))
+                for ruling in judgement.rulings
+                if ruling.could_change_outcome
+            ),
+            warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
+            changes=tuple(change.message for change in case.changes),
+            fingerprint=Fingerprint.of(judgement.board),
+        )
+
+    @property
+    def sides(self) -> dict[Player, str]:
+        """The plainest word for each half: its pen if the pens differ, and else its place."""
+        by_pen = len({half.pen for half in self.halves.values()} - {None}) == 2
+        return {player: str(half.pen) if by_pen else half.place for player, half in self.halves.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A photo or a page."""
+
+    label: str
+    found: Play | Failure
+    notes: Notes = field(default_factory=Notes)
+    copies: tuple[str, ...] = ()  # the labels of other files with the same bytes
+
+    @property
+    def play(self) -> Play | None:
+        """The game, if one was read."""
+        return self.found if isinstance(self.found, Play) else None
+
+
+def _half(case: Case, player: Player) -> Half:
+    judgement, other, pen = case.judgement, opponent(player), case.reading.pens.get(player)
+    calls = [ruling.call for ruling in judgement.rulings if ruling.shot.by == player]
+    return Half(
+        name=case.terms.names.get(player.lower()),
+        title=case.players.titles[player],
+        place=case.players.places[player],
+        pen=pen.name if pen else None,
+        shapes_taken=len(judgement.shapes(other)) - len(judgement.state.standing(other)),
+        shapes_left=len(judgement.state.standing(player)),
+        hits=calls.count("hit"),
+        shots=len(calls),
+    )

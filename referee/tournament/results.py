@@ -1,0 +1,187 @@
+"""Whether each game of a pile counts, with what result, and if not, why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from referee.failure import Failure
+from referee.game.board import PLAYERS
+from referee.game.other_rules import OTHER_RULES
+from referee.game.wording import listed
+from referee.storage.records import Decision
+from referee.tournament.duplicates import same_sheets
+from referee.tournament.entries import DoubtfulCall, Entry, Half, Play
+from referee.tournament.seats import folded
+
+Status: TypeAlias = Literal["counted", "set-apart", "left-out"]
+Basis: TypeAlias = Literal["ruled", "entered", "accepted"]
+
+BASIS_WORDS = {
+    "entered": "The organiser entered this result.",
+    "accepted": "The organiser accepted this game as it was played.",
+}
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why a game does not count."""
+
+    code: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A named player of one game. Their half is unknown if the photo was not read, or the name not placed."""
+
+    name: str
+    half: Half | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """Where an entry stands in its pile."""
+
+    entry: Entry
+    status: Status
+    players: tuple[Contender, ...]  # two, or none
+    basis: Basis = "ruled"
+    winner: int | None = None  # the index of a player; a counted game with none is a draw
+    reasons: tuple[Reason, ...] = ()
+    twins: tuple[Entry, ...] = ()  # the other photos that seem to show this sheet
+
+    @property
+    def pairing(self) -> str | None:
+        """Who played: "Ana v Ben"."""
+        return " v ".join(player.name for player in self.players) or None
+
+    @property
+    def headline(self) -> str:
+        """The result that counts, or else the referee's verdict."""
+        if self.status == "counted":
+            return "A draw" if self.winner is None else f"{self.players[self.winner].name} wins"
+        return self.entry.play.headline if self.entry.play else "No verdict"
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Why it does not count, or else all that people did to make it count."""
+        entry, play = self.entry, self.entry.play
+        said = [reason.message for reason in self.reasons]
+        if self.status == "counted" and self.basis != "ruled":
+            said.append(BASIS_WORDS[self.basis])
+            if self.basis == "accepted" and play and play.outcome.state not in ("won", "draw"):
+                said.append("It was decided by the shapes left standing.")
+            found = f"{play.headline}. {play.caveat or ''}".strip() if play else "no verdict."
+            said.append(f"The referee found: {found}")
+        if self.status == "counted" and self.twins:
+            said.append(f"The organiser chose to use it, though it seems to show the same sheet as {_of(self.twins)}.")
+        if entry.copies:
+            said.append(f"The same file is also there as {listed(entry.copies)}, and counts once.")
+        return (*said, *(play.changes if play else ()))
+
+    @property
+    def rests_on_photo(self) -> bool:
+        """Whether what the referee found still bears on the standings."""
+        return self.status != "left-out" and self.basis != "entered"
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """The referee's warnings, but for that of other rules, which the pile gives once."""
+        play = self.entry.play
+        found = play.warnings if play and self.rests_on_photo else ()
+        return tuple(warning.message for warning in found if warning.code != OTHER_RULES)
+
+    @property
+    def open_calls(self) -> tuple[DoubtfulCall, ...]:
+        """The calls that could still change its result."""
+        play = self.entry.play
+        return play.calls if play and self.rests_on_photo else ()
+
+
+def settle(entries: Sequence[Entry]) -> tuple[Result, ...]:
+    """The result of each entry."""
+    twins = same_sheets([entry.play.fingerprint if entry.play else None for entry in entries])
+    return tuple(_result(entry, tuple(entries[i] for i in own)) for entry, own in zip(entries, twins, strict=True))
+
+
+def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
+    players, notes = _players(entry), entry.notes
+    if notes.use is False:
+        return Result(
+            entry, "left-out", players, reasons=(Reason("left-out", "The organiser left it out."),), twins=twins
+        )
+    if not notes.use and (chosen := [twin for twin in twins if twin.notes.use]):
+        reason = Reason("same-sheet", f"The organiser chose {_of(chosen)} for this sheet.")
+        return Result(entry, "left-out", players, reasons=(reason,), twins=twins)
+
+    reasons = [Reason("roster", fault) for fault in notes.faults]
+    if not notes.use and (rivals := [twin for twin in twins if twin.notes.use is None]):
+        reasons.append(Reason("same-sheet", f"It seems to show the same sheet as {_of(rivals)}. Choose one to use."))
+    basis: Basis = "ruled" if not notes.decision else "accepted" if notes.decision.kind == "as-played" else "entered"
+    winner = None
+    if notes.decision and basis == "entered":
+        winner = _entered_winner(entry.play, players, notes.decision)
+        if not players:
+            reasons.append(_unnamed(entry))
+        elif notes.decision.kind == "won" and winner is None:
+            message = f'The result names "{notes.decision.winner or notes.decision.half}", who is not known to be'
+            reasons.append(Reason("roster", f"{message} {players[0].name} or {players[1].name}."))
+    elif isinstance(entry.found, Failure):
+        reasons.append(Reason("no-verdict", entry.found.message))
+    else:
+        winner = _played_winner(entry.found)
+        reasons += _doubts(entry.found, accepted=basis == "accepted")
+        if not players or not players[0].half:
+            reasons.append(_unnamed(entry))
+    if len({folded(player.name) for player in players}) == 1:
+        reasons.append(Reason("names", f"Both players are called {players[0].name}."))
+    return Result(entry, "set-apart" if reasons else "counted", players, basis, winner, tuple(reasons), twins)
+
+
+def _players(entry: Entry) -> tuple[Contender, ...]:
+    halves = [entry.play.halves[player] for player in PLAYERS] if entry.play else []
+    if len(named := [Contender(half.name, half) for half in halves if half.name]) == 2:
+        return tuple(named)
+    seats = entry.notes.seats
+    return tuple(Contender(seat.name) for seat in seats) if len(seats) == 2 else ()
+
+
+def _entered_winner(play: Play | None, players: Sequence[Contender], decision: Decision) -> int | None:
+    names, typed = [folded(player.name) for player in players], folded(decision.winner or "")
+    if typed in names:
+        return names.index(typed)
+    if not play or not players or not players[0].half:
+        return None
+    sides = [(player.lower(), play.halves[player].place, play.halves[player].pen) for player in PLAYERS]
+    fits = [index for index, player in enumerate(PLAYERS) if player == decision.half or typed in sides[index]]
+    return fits[0] if len(fits) == 1 else None
+
+
+def _played_winner(play: Play) -> int | None:
+    """Whoever has more shapes left, which is the winner of any finished game."""
+    first, second = (play.halves[player].shapes_left for player in PLAYERS)
+    return None if first == second else int(second > first)
+
+
+def _doubts(play: Play, *, accepted: bool) -> Iterator[Reason]:
+    if play.outcome.reason == "no-shapes" or (not accepted and play.outcome.state == "undetermined"):
+        yield Reason("undetermined", play.explanation)
+    elif not accepted and play.outcome.state == "in-progress":
+        yield Reason("unfinished", f"The game is unfinished. {play.explanation}")
+    if play.caveat and not accepted:
+        yield Reason("uncertain", play.caveat)
+
+
+def _unnamed(entry: Entry) -> Reason:
+    play, seats = entry.play, entry.notes.seats
+    placed = [half.name for half in play.halves.values() if half.name] if play else []
+    lost = [f"{seat.name} ({seat.side})" if seat.side else seat.name for seat in seats if seat.name not in placed]
+    if not play or not lost:
+        return Reason("names", "Only one player is named." if placed or seats else "The players are not named.")
+    halves = listed([f"{half.place} ({half.pen})" if half.pen else half.place for half in play.halves.values()])
+    return Reason("names", f"It is not known which half {listed(lost, 'or')} had. The halves are {halves}.")
+
+
+def _of(entries: Sequence[Entry]) -> str:
+    labels = [entry.label for entry in entries]
+    return listed(labels if len(labels) <= 3 else [*labels[:2], f"{len(labels) - 2} others"])

@@ -1,0 +1,49 @@
+"""Scoring files: who played each, the work shared out, and the results put back in order."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from referee.failure import Failure
+from referee.storage.records import Notes, Seat
+from referee.tournament.inputs import PileInput
+from referee.tournament.judging import Job, Judged, Method, failed, judge_source
+from referee.tournament.roster import Roster
+from referee.tournament.seats import names_of, seats_in_file_names, tidy
+from referee.tournament.standings import Pile
+from referee.tournament.worker_pool import map_in_processes
+
+DIED = Failure.internal("its process ended, perhaps for want of memory")
+
+
+def _notes_for(source: PileInput, from_roster: Notes | None, usual: Sequence[Seat]) -> Notes:
+    """The notes on a photo. Its players are the roster's, or else its file name's, or else the usual ones."""
+    notes = from_roster or Notes()
+    named = seats_in_file_names(each.path.name for each in (source, *source.copies))
+    if named is None:
+        fault = "The names of its identical files disagree on who played where."
+        return notes if notes.seats else replace(notes, faults=(*notes.faults, fault))
+    told = [seats for seats in (notes.seats, named, tuple(usual)) if seats]
+    # Where the first word on the players gives no side, a later one about the same two may.
+    with_sides = (seats for seats in told if names_of(seats) == names_of(told[0]) and any(s.side for s in seats))
+    return replace(notes, seats=next(with_sides, told[0] if told else ()))
+
+
+def score_inputs(
+    sources: Sequence[PileInput],
+    roster: Roster | None,
+    method: Method,
+    processes: int,
+    on_done: Callable[[], None] = lambda: None,
+) -> tuple[Pile, list[Judged]]:
+    """The pile, and what came of each input, in their order."""
+    from_roster, notices = (roster or Roster(())).match(sources)
+    usual = [Seat(tidy(name), side) for side, name in method.terms.names.items()]
+    jobs = [Job(source, _notes_for(source, from_roster.get(i), usual), method) for i, source in enumerate(sources)]
+    done = {}
+    with closing(map_in_processes(judge_source, jobs, min(processes, len(jobs)))) as results:
+        for index, result in results:
+            done[index] = result or failed(jobs[index], DIED)
+            on_done()
+    judged = [done[index] for index in range(len(jobs))]
+    return Pile.of([each.entry for each in judged], notices), judged

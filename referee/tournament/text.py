@@ -1,0 +1,67 @@
+"""A pile as text for a terminal, and as lines of JSON."""
+
+import io
+import json
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from referee.failure import Failure
+from referee.printable import printable
+from referee.tournament.results import Result
+from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
+
+SECTIONS = {"counted": "Results", "set-apart": "Set apart, and not counted", "left-out": "Left out"}
+
+
+def pile_text(pile: Pile, width: int) -> str:
+    """Every game, and last the standings, where the eye falls when the command ends."""
+    lines = []
+    for status, title in SECTIONS.items():
+        if results := pile.having(status):
+            lines += [title, *(line for result in results for line in _game_lines(result, width)), ""]
+    if pile.having("counted"):
+        lines += ["Standings", *_table([line.cells for line in pile.standings]), ""]
+        lines += textwrap.wrap(TIE_BREAKS, width)
+    for sentence in (*pile.rules, pile.summary, *pile.notices):
+        lines += textwrap.wrap(printable(sentence), width)
+    return "\n".join(lines)
+
+
+def game_dict(result: Result, verdict: str | None, source: str, page: int | None) -> dict[str, Any]:
+    """A verdict or an error, with where it stands in the pile."""
+    found = result.entry.found
+    line: dict[str, Any] = found.to_dict(source) if isinstance(found, Failure) else json.loads(str(verdict))
+    counts = result.status == "counted"
+    line["pile"] = {
+        "label": result.entry.label,
+        "page": page,
+        "status": result.status,
+        "players": [player.name for player in result.players],
+        "basis": result.basis if counts else None,
+        "winner": result.players[result.winner].name if counts and result.winner is not None else None,
+        "reasons": [{"code": reason.code, "message": reason.message} for reason in result.reasons],
+        "copies": list(result.entry.copies),
+        "same_sheet": [twin.label for twin in result.twins],
+    }
+    return line
+
+
+def _game_lines(result: Result, width: int) -> Iterator[str]:
+    yield printable(f"  {result.entry.label}: {'. '.join(filter(None, (result.pairing, result.headline)))}")
+    calls = [f"{call.id}: {call.title}. {call.story}" for call in result.open_calls]
+    for remark in (*result.remarks, *result.warnings, *calls):
+        yield from textwrap.wrap(printable(remark), width, initial_indent=" " * 4, subsequent_indent=" " * 6)
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    columns = (Column(title, justify="left" if title == "Player" else "right") for title in COLUMNS)
+    table, console = Table(*columns, box=None), Console(file=(text := io.StringIO()), width=1000, color_system=None)
+    for row in rows:
+        table.add_row(*map(Text, row))
+    console.print(table)
+    return [f" {line.rstrip()}" for line in text.getvalue().splitlines()]

@@ -1,1 +1,0 @@
-"""The data folder: a database of games, and their photos. `docs/storage.md` describes every format."""
