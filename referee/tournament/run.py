@@ -16,7 +16,7 @@ from referee.tournament.worker_pool import map_in_processes
 DIED = Failure.internal("its process ended, perhaps for want of memory")
 
 
-def _notes_for(source: PileInput, from_roster: Notes | None, usual: Sequence[Seat]) -> Notes:
+def notes_for(source: PileInput, from_roster: Notes | None, usual: Sequence[Seat]) -> Notes:
     """The notes on a photo. Its players are the roster's, or else its file name's, or else the usual ones."""
     notes = from_roster or Notes()
     named = seats_in_file_names(each.path.name for each in (source, *source.copies))
@@ -39,7 +39,7 @@ def score_inputs(
     """The pile, and what came of each input, in their order."""
     from_roster, notices = (roster or Roster(())).match(sources)
     usual = [Seat(tidy(name), side) for side, name in method.terms.names.items()]
-    jobs = [Job(source, _notes_for(source, from_roster.get(i), usual), method) for i, source in enumerate(sources)]
+    jobs = [Job(source, notes_for(source, from_roster.get(i), usual), method) for i, source in enumerate(sources)]
     done = {}
     with closing(map_in_processes(judge_source, jobs, min(processes, len(jobs)))) as results:
         for index, result in results:

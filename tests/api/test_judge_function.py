@@ -5,6 +5,7 @@ from importlib.metadata import version
 
 import cv2
 import pytest
+from PIL import Image
 
 import referee
 from referee import vision
@@ -25,6 +26,15 @@ def test_a_path_bytes_and_an_array_give_one_verdict(tmp_path):
     assert (verdict.source, verdict.outcome.winner, verdict.shots[3].margin_mm) == (str(path), "B", 0.2)
     assert referee.judge(path.read_bytes()) == referee.judge(PIXELS) == dataclasses.replace(verdict, source=None)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_an_open_file_and_a_pil_image_give_that_verdict_and_it_draws_itself(tmp_path):
+    Image.fromarray(PIXELS).save(path := tmp_path / "game.png")
+    with path.open("rb") as file, Image.open(path) as image:
+        verdicts = [referee.judge(source) for source in (file, image, PIXELS)]
+    assert len({verdict.shots for verdict in verdicts}) == 1
+    assert len({verdict.picture().size for verdict in verdicts}) == 1
+    assert verdicts[0]._repr_png_().startswith(b"\x89PNG")
 
 
 def test_answers_and_the_house_rule():
@@ -68,7 +78,7 @@ def test_a_missing_closer_photo_is_named(tmp_path):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"photo": None}, "The photo must be a path, a file's bytes or a numpy array, not None"),
+        ({"photo": None}, "The photo must be a path, bytes, an open file, a numpy array or a PIL image, not None"),
         ({"photo": ["game.jpg"]}, "The photo must be"),
         ({"names": "blue=Ana"}, "The names must be a dict"),
         ({"names": {"blue": 1}}, "The names must be a dict"),

@@ -93,5 +93,5 @@ def test_json_needs_none_of_the_picture_code(referee):
 
 
 def test_help_needs_nothing_heavy():
-    code = "import sys, referee.cli; referee.cli.build_parser().format_help(); print('numpy' in sys.modules)"
-    assert python(code).stdout == "False\n"
+    code = "import sys, referee.cli; referee.cli.main(['--help']); print('numpy' in sys.modules)"
+    assert python(code).stdout.endswith("\nFalse\n")

@@ -1,8 +1,6 @@
 """Nothing is lost to a kill, a full disk or a lost camera."""
 
-import json
 import shutil
-import zipfile
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,10 @@ from referee.reading import Hints
 from referee.service.games import Ruled
 from referee.service.library import Library
 from referee.service.live import decisions
+from referee.service.live.journal import read_state
 from referee.service.live.keeping import keep
+from referee.service.options import make_terms
+from referee.storage.database import Database
 from referee.storage.journals import Journal
 from referee.web.pictures import picture
 from tests.game.builders import maybe, square
@@ -27,14 +28,19 @@ VERSION_1 = Path(__file__).with_name("journal-version-1.zip")  # a1 hit, b1 was 
 
 @pytest.fixture
 def journal(tmp_path):
-    return Journal(tmp_path / "live" / "table.zip")
+    return Journal(Database(tmp_path), "table")
+
+
+def execute(journal, statement):
+    with journal.database.transaction(writing=True) as db:
+        return db.execute(statement).fetchall()
 
 
 def test_every_event_is_on_disk_before_it_is_announced(journal):
     desk, on_disk = Desk(journal=journal), []
 
     def announce(event):
-        on_disk.append(event["message"] in [each["message"] for each in journal.read().events])
+        on_disk.append(event["message"] in [each["message"] for each in journal.read()[0].events])
 
     desk.setting = replace(desk.setting, announce=announce)
     desk.restart().show().shoot("A", "B1")
@@ -52,21 +58,22 @@ def test_a_game_resumes_after_a_kill_with_its_calls_and_its_waiting_dot(journal)
     assert verdict["players"][1]["name"] == "Ben"
 
 
-def test_a_journal_of_version_1_resumes(journal):
-    journal.path.parent.mkdir()
-    shutil.copy(VERSION_1, journal.path)
-    desk = Desk(journal=journal).dot("A", "B1").dot("B", "A1").dot("A", "B2").press().show()
+def test_a_journal_of_version_1_resumes(tmp_path):
+    (tmp_path / "live").mkdir()
+    shutil.copy(VERSION_1, tmp_path / "live" / "table.zip")
+    desk = (
+        Desk(journal=Journal(Database(tmp_path), "table")).dot("A", "B1").dot("B", "A1").dot("A", "B2").press().show()
+    )
     assert desk.told() == ["resumed", "shot a2 hit", "end"]
     assert [shot["ruling"] for shot in desk.last[-1]["verdict"]["shots"]] == ["hit", "void", "hit"]
 
 
-def test_a_journal_of_version_2_keeps_the_house_rule_the_count_and_the_answers(journal):
-    journal.path.parent.mkdir()
-    shutil.copy(VERSION_1.with_name("journal-version-2.zip"), journal.path)
-    journal.write(journal.read().state, [])
-    game = journal.read().state.game
+def test_a_journal_keeps_the_house_rule_the_count_and_the_answers(journal):
+    desk = Desk(journal=journal, hints=Hints(shapes_each=2))
+    desk.setting = replace(desk.setting, terms=make_terms("fold-to-fire", None, "mirror", False, touch=True))
+    desk.restart().show().table.decide(partial(decisions.keep, name="A1"))
+    game = read_state(journal)[0].game
     assert (game.terms.agreement.touch, game.shapes_each, game.terms.corrections.kept) == (True, 2, ("A1",))
-    assert [shape.id for shape in game.reading.maybe_shapes] == ["maybe1"]
 
 
 def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_it(monkeypatch):
@@ -95,24 +102,23 @@ def test_the_number_of_shapes_is_held_against_a_live_game():
 def test_a_shot_that_cannot_be_saved_is_called_once_it_can(journal):
     desk = ready(journal=journal).dot("A", "B1").wave()
     desk.told()
-    good, journal.path = journal.path, journal.path / "under a file"
+    execute(journal, "CREATE TRIGGER full BEFORE INSERT ON journals BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     with pytest.raises(StorageError, match="data folder"):
         desk.fold()
     assert desk.told() == []
-    journal.path = good
+    execute(journal, "DROP TRIGGER full")
     assert desk.wave().told() == ["shot a1 hit"]
 
 
 def test_a_damaged_journal_is_set_aside_and_a_newer_one_is_left_alone(journal):
-    journal.path.parent.mkdir()
-    journal.path.write_bytes(VERSION_1.read_bytes()[:5000])
+    ready(journal=journal)
+    execute(journal, "UPDATE journals SET record = substr(record, 1, 500)")
     assert Desk(journal=journal).told() == ["warning"]
-    assert journal.path.with_suffix(".damaged").stat().st_size == 5000
-    with zipfile.ZipFile(journal.path, "w") as archive:
-        archive.writestr("game.json", json.dumps({"version": 99}))
+    assert execute(journal, "SELECT name, length(record) FROM journals") == [("table damaged", 500)]
+    execute(journal, """UPDATE journals SET name = 'table', record = '{"version": 99}'""")
     with pytest.raises(NewerFormatError):
         Desk(journal=journal)
-    assert journal.path.exists()
+    assert execute(journal, "SELECT name FROM journals") == [("table",)]
 
 
 def test_play_goes_on_after_the_camera_was_unplugged():
@@ -132,5 +138,5 @@ def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path)
     assert ruled.case.judgement.rulings == desk.game.case.judgement.rulings
     assert picture(ruled, library.reader(desk.game.id, ruled.game.settings).load, "b2-mark.jpg")[:2] == b"\xff\xd8"
     desk.table.decide(partial(decisions.undo, name="b2"))
-    assert [entry.summary["state"] for entry in library.games.listings(None)] == ["in-progress"]
+    assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
     assert len(list((tmp_path / "photos" / desk.game.id).iterdir())) == 1

@@ -28,4 +28,7 @@ def correct(api, game: dict, kind: str, **more) -> dict:
 
 
 def undo(api, game: dict) -> dict:
-    return ok(api.post(f"{at(game)}/undo"))
+    """The game as it was before its last step, but for the offer to redo that."""
+    undone = ok(api.post(f"{at(game)}/undo"))
+    assert undone["redo"]
+    return undone | {"redo": None}

@@ -67,6 +67,10 @@ def test_corrections_stack_and_undo_goes_back_through_each(api, game, last):
     ]
     assert [undo(api, game) for _ in range(3)] == [dropped, called, game]
     assert refusal(api.post(f"{at(game)}/undo")) == (400, "usage", "There is nothing to undo.")
+    assert [ok(api.post(f"{at(game)}/redo")) for _ in range(3)][-1] == moved
+    undo(api, game)
+    correct(api, game, "call", id=last["id"], call="miss")
+    assert refusal(api.post(f"{at(game)}/redo")) == (400, "usage", "There is nothing to redo.")
 
 
 def test_a_game_lost_to_bad_corners_comes_back_with_good_ones(api, game, last):

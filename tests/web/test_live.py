@@ -1,7 +1,6 @@
 """Live play through the page's routes, with frames of the rendered sample clip."""
 
 import asyncio
-import json
 import math
 import shutil
 import time
@@ -11,10 +10,11 @@ from pathlib import Path
 import pytest
 
 from calibration.benchmark.serving import Server
-from referee.errors import NewerFormatError, UsageError
+from referee.errors import UsageError
 from referee.game.terms import Terms
 from referee.service.library import Library
 from referee.service.live.table import Table, TableConfig
+from referee.storage.database import Database
 from referee.storage.scoreboards import ScoreboardTokens
 from referee.web.errors import BusyError
 from referee.web.live import tables, views
@@ -133,14 +133,11 @@ def test_silent_cameras_are_given_up_and_idle_tables_unloaded(tmp_path):
         thread.submit(asyncio.run, play()).result()
 
 
-def test_stored_links_of_each_version(tmp_path):
+def test_scoreboard_links_of_version_1_still_work(tmp_path):
     path = tmp_path / "live" / "scoreboards.json"
     path.parent.mkdir()
     shutil.copy(Path(__file__).with_name("scoreboards-version-1.json"), path)
-    links = ScoreboardTokens(tmp_path)
+    links = ScoreboardTokens(Database(tmp_path))
     assert (links.token_of("host"), links.owner_of("A" * 22), links.owner_of("")) == ("A" * 22, "host", None)
-    path.write_text(json.dumps({"version": 2}))
-    with pytest.raises(NewerFormatError):
-        links.token_of("host")
-    path.write_text("[")
-    assert links.owner_of(links.token_of("host")) == "host"
+    assert links.token_of("host", renew=True) != "A" * 22
+    assert links.owner_of("A" * 22) is None

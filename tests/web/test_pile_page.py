@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import shutil
 from dataclasses import replace
 from functools import cache
@@ -17,7 +16,8 @@ from referee.errors import NewerFormatError
 from referee.service.documents import verdict_dict
 from referee.service.games import Ruled
 from referee.service.library import Library
-from referee.storage.piles import Records
+from referee.storage.database import Database
+from referee.storage.piles import PileStore
 from referee.storage.records import Decision, Notes, Seat, new_id
 from tests.web import sheets
 from tests.web.browsing import close, is_accessible, press, says, visiting
@@ -173,19 +173,29 @@ def test_a_guest_has_only_their_own_piles(shared, connect):
     assert {answer.status_code for answer in tries} == {404}
 
 
-def test_a_record_of_version_2_opens():
-    (pile,) = Records(VERSION_1.with_name("pile-version-2")).every(None)
-    assert (pile.settings, len(pile.sheets)) == ({"rules": "foldshot", "touch": True}, 2)
+def test_a_change_of_rules_that_fails_half_way_changes_no_game(api, server):
+    pile = f"{PILES}/{api.post(PILES).json()['id']}"
+    api.post(f"{pile}/sheets", params={"source": "scan.pdf"}, content=scan())
+    before = api.get(pile).json()
+    with Database(server.data).transaction(writing=True) as db:
+        db.execute("CREATE TRIGGER full BEFORE INSERT ON piles BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+    refused = api.patch(pile, json={"rules": "foldshot"})
+    with Database(server.data).transaction(writing=True) as db:
+        db.execute("DROP TRIGGER full")
+    assert "disk full" in refused.text
+    assert api.get(pile).json() == before
+    assert api.get(f"/api/games/{before['sheets'][0]['id']}").json()["settings"]["rules"] == "fold-to-fire"
 
 
 def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
-    shutil.copytree(VERSION_1, tmp_path, dirs_exist_ok=True)
-    (pile,) = Records(tmp_path).every(None)
+    shutil.copytree(VERSION_1, tmp_path / "piles")
+    piles = PileStore(Database(tmp_path))
+    (pile,) = piles.every(None)
     game, torn = pile.sheets
     assert (pile.title, pile.settings, game.copies) == ("7B", {"rules": "foldshot"}, ("copy.jpg",))
     assert game.notes == Notes(decision=Decision("won", half="B"), use=True)
     assert (torn.failure.code, torn.notes.seats) == ("unreadable", (Seat("Zoë", "blue"), Seat("Ben")))
-    (path,) = tmp_path.iterdir()
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 3}))
+    with piles.database.transaction(writing=True) as db:
+        db.execute("UPDATE piles SET record = json_set(record, '$.version', 3)")
     with pytest.raises(NewerFormatError):
-        Records(tmp_path).load(pile.id, None)
+        piles.load(pile.id, None)

@@ -131,8 +131,8 @@ def test_the_order_is_known_of_a_live_game_and_between_photos_but_never_of_an_ad
         return KeptGame("id", "host", None, "", Settings(), Step("", observation), depth=number - 1)
 
     class Earlier:
-        def load(self, name, owner, back):
-            return [followed, game(replace(whole, shots=whole.shots[::2]))][back]
+        def load(self, name, owner, onward):
+            return [followed, game(replace(whole, shots=whole.shots[::2]))][-onward]
 
     whole = reading(added_ids=("a2",))
     followed = game(whole, number=2)

@@ -10,7 +10,6 @@ import numpy as np
 import pillow_heif
 import pytest
 from PIL import Image, ImageCms
-from referee.keeping.readings import reading_from, reading_json
 
 from calibration.benchmark.cases import read_case
 from referee import vision
@@ -18,8 +17,11 @@ from referee.cli import main
 from referee.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
 from referee.photo import load_photo
+from referee.reading import Reading
 from referee.service.games import Ruled
 from referee.service.library import Library
+from referee.storage.codec import pack, unpack
+from referee.storage.migration import BACKUP
 from referee.storage.photos import Photos
 from referee.web.documents import game_dict
 from referee.web.pictures import picture
@@ -33,6 +35,11 @@ PLACE = b"Secret Street"
 def execute(folder, script):
     with closing(sqlite3.connect(folder / "games.sqlite")) as db:
         db.executescript(script)
+
+
+def dump(folder):
+    with closing(sqlite3.connect(folder / "games.sqlite")) as db:
+        return list(db.iterdump())
 
 
 @pytest.fixture
@@ -62,12 +69,34 @@ def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     while ruled.game.depth:
         found.append(essentials(ruled := library.undo(ruled.game)))
     assert found[::-1] == EXPECTED["steps"]
+    while ruled.game.redo:
+        ruled = library.redo(ruled.game)
+        assert essentials(ruled) == EXPECTED["steps"][ruled.game.depth]
+    assert ruled.game.depth == len(found) - 1
+
+
+def test_version_1_is_backed_up_before_it_is_migrated_and_only_once(folder):
+    shutil.copytree(VERSION_1.with_name("pile-version-1"), folder / "piles")
+    (folder / "piles" / "torn.json").write_text("{")
+    before = dump(folder)
+    Library(folder)
+    Library(folder)
+    assert dump(folder / BACKUP) == before != dump(folder)
+    assert {path.name for path in (folder / BACKUP / "piles").iterdir()} == {"0123456789abcdef.json", "torn.json"}
+
+
+def test_a_migration_that_fails_changes_nothing(folder):
+    before = dump(folder)
+    (folder / BACKUP).write_text("in the way")
+    with pytest.raises(StorageError):
+        Library(folder)
+    assert dump(folder) == before
 
 
 def test_a_version_1_doubt_keeps_its_place_and_its_ids(folder):
     reading = Library(folder).games.load(EXPECTED["id"], None).step.observation.reading
     assert reading.doubts == (Doubt("glare", "Glare hides A1.", ((10, 10), (30, 10), (30, 30)), ids=("A1",)),)
-    assert reading_from(json.loads(json.dumps(reading_json(reading)))).doubts == reading.doubts
+    assert unpack(pack(reading), Reading, "It").doubts == reading.doubts
 
 
 def test_a_version_1_case_is_read():
@@ -93,7 +122,7 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
 
 
 def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
-    execute(folder, "PRAGMA user_version = 2")
+    execute(folder, "PRAGMA user_version = 3")
     before = (folder / "games.sqlite").read_bytes()
     assert main(["serve", "--no-open", "--port", "0", "--data", str(folder)]) == 1
     assert "Upgrade Paper Referee" in capsys.readouterr().err
@@ -112,8 +141,8 @@ def test_a_game_that_cannot_be_read_says_so_and_can_be_deleted(folder, record, e
 
 
 def test_a_save_that_fails_half_way_changes_nothing(folder):
-    execute(folder, "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     library = Library(folder)
+    execute(folder, "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     game = library.games.load(EXPECTED["id"], None)
     with pytest.raises(StorageError, match="disk full"):
         library.undo(game)

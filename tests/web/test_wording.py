@@ -1,28 +1,28 @@
-"""The command's advice, as the page gives it."""
+"""A message says what is wrong. The command and the page each word its remedy for their own controls."""
 
 import ast
 import re
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 import referee
+from referee.cli.wording import FLAGS
+from referee.errors import Remedy
+from referee.game.board import Doubt
+from referee.report.advice import advised
 from referee.web.wording import for_page
 
 
-@pytest.mark.parametrize(
-    ("said", "shown"),
-    [
-        ("Under Foldshot rules Red would win (see --rules).", "Under Foldshot rules Red would win."),
-        ("If it were a miss, Red would win (--unseen miss).", "If it were a miss, Red would win."),
-        ("Step back, or give them with --corners.", "Step back, or place them yourself."),
-        ("If one was lost, give its dot with --add-shot X,Y.", "If one was lost, use “Add a lost shot”."),
-        ("If it is one, add it (--add-shot 812,640).", "If it is one, add it."),
-        ("Give them in its 1200 by 1600 pixels.", "Drag each handle to a corner of the sheet."),
-    ],
-)
-def test_the_page_names_its_own_controls(said, shown):
-    assert for_page(said) == shown
+def test_the_page_names_its_controls_and_the_command_its_flags():
+    doubt = Doubt("uneven-shots", "A shot may be lost.", ids=("A1", "maybe2"), remedies=("add-shot", "join"))
+    assert for_page(doubt) == "A shot may be lost. If a shot was not found, use “Add a lost shot”."
+    assert "--add-shot X,Y. Give --join A1,maybe2 if it is one shape, or else --keep maybe2." in advised(doubt, FLAGS)
+
+
+def test_the_command_has_words_for_every_remedy():
+    assert set(FLAGS) == set(get_args(Remedy))
 
 
 def texts(node):
@@ -36,10 +36,10 @@ def texts(node):
             yield from texts(child)
 
 
-@pytest.mark.parametrize("package", ["vision", "game", "report"])
-def test_no_message_reaches_the_page_with_an_option_in_it(package):
+@pytest.mark.parametrize("package", ["vision", "game", "report", "live", "web"])
+def test_no_message_has_a_flag_in_it(package):
     for path in (Path(referee.__file__).parent / package).rglob("*.py"):
         if path.parent.name == "printing":  # a printed board names the command that makes it again
             continue
         for text in texts(ast.parse(path.read_text("utf-8"))):
-            assert not re.search(r"--[a-z]", for_page(text)), path
+            assert not re.search(r"--[a-z]", text), path

@@ -47,6 +47,6 @@ def known_order(game: KeptGame, games: GameStore) -> Order:
         return dated if now.reading.ordered else ()
     first_seen: dict[str, int] = {}
     for back in range(game.depth + 1):
-        observation = games.load(game.id, None, back=back).step.observation
+        observation = games.load(game.id, None, onward=-back).step.observation
         first_seen |= {shot.id: observation.number for shot in observation.reading.shots}
     return [{name for name in dated if first_seen[name] == number} for number in sorted(set(first_seen.values()))]
