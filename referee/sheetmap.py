@@ -24,18 +24,25 @@ def grid_to_mm(origin_mm: ArrayLike, px_per_mm: float) -> Array:
     return np.array([[1 / px_per_mm, 0, x], [0, 1 / px_per_mm, y], [0, 0, 1]])
 
 
+def warp(picture: Image, to_px: Array, size: tuple[int, int], *, cubic: bool = False, pad: bool = False) -> Image:
+    """The picture of this size whose pixels `to_px` takes to another's. Beyond that it is 0, or with `pad` its rim."""
+    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if cubic else cv2.INTER_LINEAR)
+    return cv2.warpPerspective(picture, to_px, size, None, flags, cv2.BORDER_REPLICATE if pad else cv2.BORDER_CONSTANT)
+
+
+def pyramid_level(photo: Photo, step_px: float) -> tuple[Image, Array]:
+    """The pixels from which samples so far apart skip no thin line, and the homography from the photo's to them."""
+    level = int(math.log2(max(1, step_px * photo.scale / 0.85)))
+    scale = photo.scale / 2**level
+    return photo.halved(level), np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
+
+
 def resample(photo: Photo, to_px: Array, size: tuple[int, int]) -> Image:
-    """The picture of this width and height whose pixels `to_px` takes to the photo's, free of aliasing."""
-    middle = np.array(size) / 2 + [[0, 0], [1, 0], [0, 1]]
-    centre, right, below = project(to_px, middle) * photo.scale
-    step = min(math.dist(centre, right), math.dist(centre, below))
-    pixels, scale = photo.pixels, photo.scale
-    if step >= 1.7:  # a warp would skip pixels, and thin lines with them
-        level = int(math.log2(step / 0.85))
-        pixels, scale = photo.halved(level), scale / 2**level
-    shrink = np.array([[scale, 0, (scale - 1) / 2], [0, scale, (scale - 1) / 2], [0, 0, 1]])
-    flags = cv2.WARP_INVERSE_MAP | (cv2.INTER_CUBIC if step < 1 else cv2.INTER_LINEAR)
-    return cv2.warpPerspective(pixels, shrink @ to_px, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    """A `warp` of a photo that is free of aliasing."""
+    centre, right, below = project(to_px, np.array(size) / 2 + [[0, 0], [1, 0], [0, 1]])
+    step_px = min(math.dist(centre, right), math.dist(centre, below))
+    pixels, shrink = pyramid_level(photo, step_px)
+    return warp(pixels, shrink @ to_px, size, cubic=step_px * photo.scale < 1, pad=True)
 
 
 @dataclass(frozen=True, eq=False)

@@ -144,7 +144,9 @@ def draw_design(rng: Generator, kind: str, design: Design, radius_mm: float, ang
     pieces = np.r_[shapely.get_parts(faces), shapely.get_parts(hanging)]
     rims = shapely.shortest_line(pieces[:, None], pieces)
     bridges = rims[(shapely.length(rims) > 0) & (shapely.length(rims) < 0.6)]
-    joined = shapely.union_all([faces.buffer(0.15).buffer(-0.12), *shapely.buffer([hanging, *bridges], 0.03, 2)])
+    joined = shapely.union_all(
+        [faces.buffer(0.15).buffer(-0.12), *shapely.buffer([hanging, *bridges], 0.03, quad_segs=2)]
+    )
     whole = shapely.Polygon(max(shapely.get_parts(joined), key=lambda part: part.area).exterior.simplify(0.01))
     enclosed = whole.buffer(-0.1).buffer(0.35)
     return Figure(kind, parts + lines + details, whole, shapely.union_all([hanging, *bridges]) - enclosed, design.stick)

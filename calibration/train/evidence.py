@@ -26,7 +26,7 @@ MOST_OF_IT = 0.6
 
 
 @dataclass(frozen=True)
-class Case:
+class Example:
     """One hypothesis about one thing, the evidence on it, and whether it holds."""
 
     hypothesis: Hypothesis
@@ -38,13 +38,13 @@ class Case:
 class Trial:
     """One game as the referee read it."""
 
-    cases: list[Case]
+    cases: list[Example]
     marked: MarkedGame
     spreads_mm: dict[str, tuple[bool, float]]  # by shot id: whether its mark was seen, and its spread
 
 
-def _case(hypothesis: Hypothesis, features: Features, holds: object) -> Case:
-    return Case(hypothesis, {name: float(value) for name, value in features.items()}, bool(holds))
+def _case(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
+    return Example(hypothesis, {name: float(value) for name, value in features.items()}, bool(holds))
 
 
 def _true_shapes(truth: dict[str, Any], sheet_map: SheetMap) -> list[BaseGeometry]:
@@ -59,7 +59,7 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
     return int(shares.argmax()) if shares.max(initial=0) > MOST_OF_IT else None
 
 
-def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Case]:
+def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Example]:
     assert evidence.segmentation
     shapes = _true_shapes(truth, evidence.segmentation.sheet_map)
     groups: dict[Piece, set[Piece]] = {}
@@ -81,7 +81,7 @@ def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) ->
             met.add(shape)
 
 
-def _shot_cases(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Case]:
+def _shot_cases(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Example]:
     dots = reading.sheet_map.to_mm(np.reshape([shot["dot_px"] for shot in truth["shots"]], (-1, 2)))
     places = np.reshape([[place.prediction.centre_mm for place in each.places] for each in candidates], (-1, 2, 2))
     apart = np.linalg.norm(places[:, :, None] - dots, axis=3)

@@ -14,7 +14,7 @@ def _orthogonalise(matrix: Tensor) -> Tensor:
 
 
 class Optimiser:
-    """Muon for the wide kernels, Adam for the rest."""
+    """Muon (Jordan and others, 2024) for the wide kernels, since PyTorch's takes only matrices; Adam for the rest."""
 
     def __init__(self, network: nn.Module) -> None:
         self.kernels = {p: torch.zeros_like(p) for p in network.parameters() if p.ndim == 4 and p.shape[-1] > 1}

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from calibration.render import folk_mix, mix
 from calibration.render.conditions import UNFAMILIAR
-from calibration.train.evidence import Case, Trial, try_game
+from calibration.train.evidence import Example, Trial, try_game
 from calibration.train.spread import fit_spreads
 from calibration.trials import kept_photo, on_all_cores
 from referee.evidence import Hypothesis
@@ -53,7 +53,7 @@ def _trial(job: tuple[int, Path]) -> Trial:
     return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
 
 
-def regress(cases: list[Case]) -> dict[str, float]:
+def regress(cases: list[Example]) -> dict[str, float]:
     """The weights that best predict these cases of one hypothesis."""
     names = list(cases[0].features)
     model = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky")

@@ -15,7 +15,7 @@ from referee.game.board import Ring
 from referee.game.rules import RULE_SETS
 
 GAME, PAGE = "The game", "The page"
-CORRECTIONS = "Corrections and closer looks, for one photo; points are in its pixels"
+CORRECTIONS = "Corrections and closer photos, for one photo; points are in its pixels"
 
 
 def option(flag: str, metavar: str | None, text: str, panel: str | None = None, **more: Any) -> Any:

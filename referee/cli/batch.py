@@ -19,7 +19,7 @@ LOOK_AHEAD = 4  # photos started and not yet printed: enough that one slow photo
 
 
 @dataclass(frozen=True)
-class Result:
+class Output:
     """What to print and to save for one photo. It holds no pixels, so that waiting results are small."""
 
     output: str | dict[str, Any]  # text, or a JSON object
@@ -31,7 +31,7 @@ def failure_status(failure: Failure) -> int:
     return STATUS_BY_CODE.get(failure.code, FAILED)
 
 
-def run_batch(sources: Sequence[str], work: Callable[[str], Result], *, as_json: bool) -> int:
+def run_batch(sources: Sequence[str], work: Callable[[str], Output], *, as_json: bool) -> int:
     """Do the work for each photo, print and save each result as its turn comes, and return the highest status."""
     status = 0
     with closing(_in_order(sources, work)) as results:
@@ -46,14 +46,14 @@ def run_batch(sources: Sequence[str], work: Callable[[str], Result], *, as_json:
     return status
 
 
-def _in_order(sources: Sequence[str], work: Callable[[str], Result]) -> Generator[Result | Failure, None, None]:
+def _in_order(sources: Sequence[str], work: Callable[[str], Output]) -> Generator[Output | Failure, None, None]:
     if len(sources) == 1:
         yield _attempt(work, sources[0])
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(THREADS)
-    started: deque[Future[Result | Failure]] = deque()
+    started: deque[Future[Output | Failure]] = deque()
     try:
         for source in sources:
             if len(started) == LOOK_AHEAD:
@@ -65,7 +65,7 @@ def _in_order(sources: Sequence[str], work: Callable[[str], Result]) -> Generato
         pool.shutdown(cancel_futures=True)
 
 
-def _attempt(work: Callable[[str], Result], source: str) -> Result | Failure:
+def _attempt(work: Callable[[str], Output], source: str) -> Output | Failure:
     try:
         return work(source)
     except Exception as error:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit
 
 from referee.cli.arguments import AsJson, Corners, FoldEnds, Paper, Photos, option, points, require_one_photo
-from referee.cli.batch import Result, run_batch
+from referee.cli.batch import Output, run_batch
 from referee.cli.console import text_width
 from referee.cli.wording import FLAGS
 
@@ -35,7 +35,7 @@ def inspect(
 
     hints, width = make_hints(paper, points(corners, "--corners", 4), points(fold, "--fold", 2)), text_width()
 
-    def read(source: str) -> Result:
+    def read(source: str) -> Output:
         pictures: list[tuple[Path, bytes]] = []
 
         def keep(name: str, picture: Image) -> None:
@@ -43,6 +43,6 @@ def inspect(
 
         reading = vision.read(load_photo(source), hints, keep if stages else None)
         output = reading_dict(reading, source) if as_json else reading_text(reading, width, FLAGS)
-        return Result(output, tuple(pictures))
+        return Output(output, tuple(pictures))
 
     raise Exit(run_batch(photos, read, as_json=as_json))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from referee.cli.batch import Result
+from referee.cli.batch import Output
 from referee.cli.console import text_width
 from referee.cli.wording import FLAGS
 from referee.files import destination
@@ -42,7 +42,7 @@ class Judging:
     as_json: bool
     coach: bool
 
-    def game(self, source: str) -> Result:
+    def game(self, source: str) -> Output:
         """The verdict on a whole sheet."""
         photo, hints, width = load_photo(source), with_closer(self.hints, self.closer), text_width()
         case = rule(undistorted(photo, self.profile).read(hints), self.terms, hints, source)
@@ -61,19 +61,19 @@ class Judging:
             else:
                 output["coach"] = coach_dict(case, reviews)
         if (path := self.pictures.get(source)) is None:
-            return Result(output)
+            return Output(output)
         from referee.service.picture import verdict_picture
 
-        return Result(output, ((path, encode(verdict_picture(photo, case, self.asked, reviews), path.suffix)),))
+        return Output(output, ((path, encode(verdict_picture(photo, case, self.asked, reviews), path.suffix)),))
 
-    def spot(self, source: str, spot_px: Point) -> Result:
+    def spot(self, source: str, spot_px: Point) -> Output:
         """The answer for one mark."""
         photo, agreement = load_photo(source), self.terms.agreement
         spot = undistorted(photo, self.profile).read_spot(spot_px, self.hints).under(agreement)
         rulings = rule_spot(spot.mark, spot.shape, agreement.rules)
         output = spot_dict(spot, rulings, source) if self.as_json else spot_text(spot, rulings, text_width(), FLAGS)
         if (path := self.pictures.get(source)) is None:
-            return Result(output)
+            return Output(output)
         from referee.report.picture import draw_spot
 
-        return Result(output, ((path, encode(draw_spot(photo, spot, rulings), path.suffix)),))
+        return Output(output, ((path, encode(draw_spot(photo, spot, rulings), path.suffix)),))

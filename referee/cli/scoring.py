@@ -116,7 +116,7 @@ def _judge(
         complain("Stopped. Run the same command again to go on from here.")
         raise
     if recalled := sum(each.recalled for each in judged):
-        complain(f"{recalled} of {len(judged)} had been read before, and needed no second look.")
+        complain(f"{recalled} of {len(judged)} had been read before, so were not read again.")
     if method.cache and (lost := sum(bool(each.entry.play) and not each.kept for each in judged)):
         complain(f"{counted(lost, 'reading')} could not be remembered in {method.cache.folder}. Check its disk.")
     return pile, judged

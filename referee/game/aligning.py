@@ -1,4 +1,4 @@
-"""Where the things on a sheet lie in a later look at it, which may be turned, nearer or bent at the fold."""
+"""Where the things on a sheet lie in a later reading of it, which may be turned, nearer or bent at the fold."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from referee.arrays import Array, Points
 from referee.game.board import Fold, Shape, Shot
 from referee.game.geometry import polygons, ring_points
 
-Move: TypeAlias = Callable[[Points], Points]  # from the earlier look's millimetres to the later one's
+Move: TypeAlias = Callable[[Points], Points]  # from the earlier reading's millimetres to the later one's
 
 REACHES_MM = (9.0, 5.0, 3.0)  # of the search for a thing's partner as the fit improves; tenting shifts things by 6 mm
 SIZE_RATIO = 1.3  # one shape measures alike in two photos to within this, even where the scale is guessed
@@ -110,6 +110,7 @@ def _guesses(old: _Landmarks, new: _Landmarks) -> Iterator[tuple[float, Array]]:
 
 
 def _refine(old: _Landmarks, new: _Landmarks, move: _Hinged) -> _Hinged:
+    """Iterative closest point (Besl and McKay, 1992), with an affine map for each half."""
     scale, sides = float(np.sqrt(abs(np.linalg.det(move.halves[0, :2])))), move.sides(old.points_mm)
     for reach_mm in REACHES_MM:
         moved, halves = move(old.points_mm), move.halves.copy()

@@ -12,7 +12,7 @@ from referee.game.wording import listed
 
 @dataclass(frozen=True)
 class Corrections:
-    """Changes that need no second look at the photo. The case of an id tells a shape (`A1`) from a shot (`a1`)."""
+    """Changes that need no second reading of the photo. The case of an id tells a shape (`A1`) from a shot (`a1`)."""
 
     calls: Mapping[str, Call] = field(default_factory=dict)
     dropped: tuple[str, ...] = ()  # false shapes and shots, and maybes that are nothing

@@ -1,4 +1,4 @@
-"""Following a game from one look at its sheet to the next: what is the same, what is new, and what is pending."""
+"""Following a game from one reading of its sheet to the next: what is the same, what is new, and what is pending."""
 
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -17,17 +17,17 @@ SAME_SHAPE = 0.6  # of a radius: shapes do not overlap, so the middle of another
 
 @dataclass(frozen=True)
 class Followed:
-    """A later look in the terms of the earlier ones."""
+    """A later reading in the terms of the earlier ones."""
 
     pieces: Pieces  # what it shows, under the ids and players that were known
     turned: bool  # whether it took each player for the other
     ids: Mapping[str, str]  # from its own ids to the kept ones
-    fresh: tuple[str, ...]  # what no earlier look showed
+    fresh: tuple[str, ...]  # what no earlier reading showed
     absent: Pieces  # what it does not show, where that would lie
 
 
 def moved(pieces: Pieces, move: Move) -> Pieces:
-    """The pieces in the millimetres of another look."""
+    """The pieces in the millimetres of another reading."""
 
     def ring(points: Ring) -> Ring:
         return tuple((x, y) for x, y in move(ring_points(points)).tolist())

@@ -1,6 +1,6 @@
 """The chance that the state and the winner are as ruled, if the doubts about shapes and shots are independent.
 
-It is variable elimination, a shape at a time: the shots that may have hit a shape are folded in, and the shape is then
+It is variable elimination (Zhang and Poole, 1994): the shots that may have hit a shape are folded in, and it is then
 forgotten but for whether it stands. So the cost grows in step with the shots.
 """
 

@@ -1,4 +1,4 @@
-"""When to look at the sheet. A look is slow, so most frames get only a glance for movement, and some a glimpse."""
+"""Choosing keyframes, which are read in full. That is slow, so most frames get a motion check, and some a preview."""
 
 import math
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from referee.live.tracking.sheet import TrackedSheet
 from referee.live.tracking.stillness import StillnessDetector
 
 STILL_S = 0.19  # three frames
-GLIMPSE_S = 0.19  # a sheet stays folded for six of these, or more
+PREVIEW_S = 0.19  # a sheet stays folded for six of these, or more
 HELD_OPEN_S, HAND_AT_REST_S = 0.59, 1.5  # under a hand that is still, after a fold and at other times
 LEFT_FOLDED_S = {Folded.NO: 0.0, Folded.LIKELY: 0.75, Folded.PLAINLY: 3.0}  # after that it may be another sheet
 AGAIN_S = 3.0  # light and ink can change without anything moving
@@ -18,27 +18,27 @@ AGAIN_S = 3.0  # light and ink can change without anything moving
 
 @dataclass
 class Pacing:
-    """The clock of looks."""
+    """The clock of keyframes."""
 
-    _glimpsed_t: float = -math.inf
-    _due_t: float = 0.0  # of the next look, if nothing moves
+    _previewed_t: float = -math.inf
+    _due_t: float = 0.0  # of the next keyframe, if nothing moves
 
     def preview_to_examine(self, stillness: StillnessDetector, sheet: TrackedSheet, folds: Folds) -> Preview | None:
-        """The newest frame's glimpse, if it is time for a look. `folds` is told of every glimpse."""
+        """The newest frame's preview, if it is time for a keyframe. `folds` is told of every preview."""
         t, still_s = stillness.newest.t, stillness.still_s
         due = self.is_due(stillness, STILL_S)
-        if not due and (still_s >= STILL_S or t - self._glimpsed_t < GLIMPSE_S):
+        if not due and (still_s >= STILL_S or t - self._previewed_t < PREVIEW_S):
             return None
-        self._glimpsed_t, preview = t, Preview(stillness.newest, sheet.colour)
+        self._previewed_t, preview = t, Preview(stillness.newest, sheet.colour)
         stillness.mind_only(preview.hull)
         if sheet.open_sheet is None:
             return preview if due else None
         folded = sheet.open_sheet.folded(preview)
-        folds.glimpsed(t, folded)
+        folds.previewed(t, folded)
         if not due:
             return None
         if still_s < LEFT_FOLDED_S[folded]:
-            self.wait(t, GLIMPSE_S)
+            self.wait(t, PREVIEW_S)
             return None
         least_s = HELD_OPEN_S if folds.at(t) else HAND_AT_REST_S
         if still_s < least_s and sheet.open_sheet.is_covered(preview):
@@ -54,5 +54,5 @@ class Pacing:
         return stillness.still_s >= least_still_s and t >= self._due_t
 
     def wait(self, t: float, seconds: float = AGAIN_S) -> None:
-        """Put the next look off, unless something moves."""
+        """Put the next keyframe off, unless something moves."""
         self._due_t = t + seconds

@@ -12,10 +12,10 @@ from PIL import ImageCms, ImageFile, UnidentifiedImageError
 
 from referee.arrays import Array, Image
 from referee.errors import TooLargeError
+from referee.photo.jpeg import ORIENTATION_TAG
 from referee.photo.pixels import MAX_PIXELS, Decoded, check_size, convert, join_strips, reduction, to_bgr, white_level
 from referee.photo.quiet import quiet_codecs
 
-_ORIENTATION_TAG = 0x0112
 _DEEP_MODES = ("I", "I;16", "I;16L", "I;16B", "I;16N", "F")  # which Pillow's `convert` would clip to white
 
 # The limit is the whole process's: Pillow has none for one call, and swapping it in and out would race.
@@ -124,6 +124,6 @@ def _transform_to_srgb(mode: str, profile: bytes | None) -> ImageCms.ImageCmsTra
 
 def _orientation(picture: Pillow.Image) -> int:
     try:
-        return int(picture.getexif().get(_ORIENTATION_TAG, 1))
+        return int(picture.getexif().get(ORIENTATION_TAG, 1))
     except Exception:  # damaged metadata does not spoil the pixels
         return 1

@@ -55,7 +55,7 @@ def _decode(file: BinaryIO) -> Decoded:
         file.seek(0)
         if kind == "JPEG" and (decoded := decode_jpeg(file)) is not None:
             return decoded
-        from referee.photo.decoders import decode  # Pillow takes as long to import as a JPEG takes to decode
+        from referee.photo.decoders import decode  # it changes Pillow's limit of size, which a JPEG can do without
 
         file.seek(0)
         return decode(file, kind)

@@ -13,7 +13,7 @@ from referee.profile import card
 SEARCH_PX = 2600  # markers are sought in a picture no longer than this, which is quicker and finds as many
 LEAST_CORNERS = 14  # of a half's 44: a row of 11 and three more, so that they fix a plane
 GLANCE_S = 0.3  # a film is searched this often
-STILL_MM = 4.0  # between glances; a card that moves more is blurred, or bent by the hand that moves it
+STILL_MM = 4.0  # between samples; a card that moves more is blurred, or bent by the hand that moves it
 NEW_PLACE_MM = 20.0
 
 

@@ -58,7 +58,7 @@ class Distortion:
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class CardCorners:
     """Corners of one flat pattern: on the card, and in one picture as `centred` gives them."""
 
     on_card_mm: Points
@@ -75,25 +75,20 @@ def centred(points_px: ArrayLike, size_px: tuple[int, int]) -> Points:
     return np.asarray((np.asarray(points_px, float) - np.subtract(size_px, 1) / 2) / half_diagonal(size_px))
 
 
-def misfit(distortion: Distortion, patch: Patch) -> Points:
+def misfit(distortion: Distortion, patch: CardCorners) -> Points:
     """How far each corner is from where a flat pattern would be seen, in half-diagonals."""
     plane, _ = cv2.findHomography(patch.on_card_mm, distortion.undo(patch.seen))
     return np.asarray(distortion.apply(project(plane, patch.on_card_mm)) - patch.seen)
 
 
-def fit_distortion(patches: Sequence[Patch], unit_px: float) -> Distortion:
-    """The distortion under which the patterns are flattest, by Gauss and Newton's method."""
+def fit_distortion(patches: Sequence[CardCorners], unit_px: float) -> Distortion:
+    """The distortion under which the patterns are flattest."""
+    from scipy.optimize import least_squares  # a third of a second, which reading through a profile is spared
 
     def errors(terms: Array) -> Array:
         misfits = [misfit(Distortion(*terms), patch).ravel() for patch in patches]
         return np.concatenate([np.concatenate(misfits) * unit_px / CORNER_ERROR_PX, terms / PRIOR_SPREADS])
 
-    terms, nudge = np.zeros(2), 1e-3
-    for _ in range(12):
-        here = errors(terms)
-        slopes = np.stack([errors(terms + nudge * axis) - here for axis in np.eye(2)], 1) / nudge
-        step = np.clip(np.linalg.lstsq(slopes, -here)[0], -0.1, 0.1)
-        terms += step
-        if np.abs(step).max() < 1e-4:
-            break
-    return Distortion(*np.round(terms, 4).tolist())
+    # OpenCV fits each homography in single precision, so a smaller step would measure only its rounding.
+    fit = least_squares(lambda shifted: errors(shifted - 1), np.ones(2), diff_step=1e-3, xtol=1e-4)
+    return Distortion(*np.round(fit.x - 1, 4).tolist())

@@ -1,4 +1,4 @@
-"""From sightings of the card to a profile."""
+"""From detections of the card to a profile."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from referee.errors import NoGameError, UsageError
 from referee.profile import card
 from referee.profile.detection import CardDetection
-from referee.profile.distortion import Distortion, Patch, centred, fit_distortion, half_diagonal, misfit
+from referee.profile.distortion import CardCorners, Distortion, centred, fit_distortion, half_diagonal, misfit
 from referee.profile.profile import PenTrial, Profile, Transfer, same_proportions
 from referee.profile.reading import UndistortedPhoto
 from referee.profile.transfer import Trial, try_pen
@@ -43,11 +43,11 @@ class Measurement:
 
 
 def measure(detections: Iterable[CardDetection]) -> Measurement:
-    """Raises `NoGameError` with no sighting, and `UsageError` if they cannot be of one camera."""
+    """Raises `NoGameError` with no detection, and `UsageError` if they cannot be of one camera."""
     seen = _gather(detections)
     size_px = seen[0].size_px
     unit_px = half_diagonal(size_px)
-    patches = [Patch(mm, centred(px, each.size_px)) for each in seen for mm, px in each.halves()]
+    patches = [CardCorners(mm, centred(px, each.size_px)) for each in seen for mm, px in each.halves()]
     distortion = fit_distortion(patches, unit_px)
     errors = [_error(distortion, [patch]) for patch in patches]
     patches = [patch for patch, error in zip(patches, errors, strict=True) if error <= BENT * np.median(errors)]
@@ -70,7 +70,7 @@ def measure(detections: Iterable[CardDetection]) -> Measurement:
 
 
 def _gather(detections: Iterable[CardDetection]) -> list[CardDetection]:
-    """The sightings, fullest first."""
+    """The detections, fullest first."""
     seen: list[CardDetection] = []
     for detection in detections:
         if seen and not same_proportions(detection.size_px, seen[0].size_px):
@@ -83,7 +83,7 @@ def _gather(detections: Iterable[CardDetection]) -> list[CardDetection]:
     return seen
 
 
-def _error(distortion: Distortion, patches: Sequence[Patch]) -> float:
+def _error(distortion: Distortion, patches: Sequence[CardCorners]) -> float:
     return math.sqrt((np.concatenate([misfit(distortion, patch) for patch in patches]) ** 2).sum(1).mean())
 
 

@@ -80,7 +80,7 @@ class UndistortedPhoto:
 
     def _bent(self, straight: SheetMap) -> SheetMap:
         assert self.undistortion
-        return _BentMap(straight.planes, straight.hinge, undistortion=self.undistortion, look=self)
+        return _BentMap(straight.planes, straight.hinge, undistortion=self.undistortion, undistorted=self)
 
 
 def undistorted(photo: Photo, profile: Profile | None) -> UndistortedPhoto:
@@ -100,7 +100,7 @@ class _BentMap(SheetMap):
     """Its points are those of the photo as taken, and its planes are those of the straight one."""
 
     undistortion: Undistortion
-    look: UndistortedPhoto
+    undistorted: UndistortedPhoto
 
     def to_px(self, points_mm: ArrayLike) -> Points:
         return self.undistortion.to_input(super().to_px(points_mm))
@@ -109,5 +109,5 @@ class _BentMap(SheetMap):
         return super().to_mm(self.undistortion.to_straight(points_px))
 
     def flatten(self, photo: Photo, origin_mm: Point, size_mm: Point, px_per_mm: float) -> Image:
-        look = self.look if photo is self.look.photo else UndistortedPhoto(photo, self.undistortion)
-        return super().flatten(look.straight, origin_mm, size_mm, px_per_mm)
+        own = self.undistorted if photo is self.undistorted.photo else UndistortedPhoto(photo, self.undistortion)
+        return super().flatten(own.straight, origin_mm, size_mm, px_per_mm)

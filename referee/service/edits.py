@@ -163,23 +163,23 @@ def _spot(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
 def _reread(game: KeptGame, reader: PhotoReader, pointers: Pointers, action: str) -> Step:
     """Read the same photo again, with every added piece that still has a place of its own on the sheet."""
 
-    def look(dots_px: Iterable[Point], shapes_px: Iterable[Point]) -> Step:
+    def read_with(dots_px: Iterable[Point], shapes_px: Iterable[Point]) -> Step:
         given = replace(pointers, dots_px=tuple(dots_px), shapes_px=tuple(shapes_px))
         return read_again(reader, game.step, game.step.observation.photo, given, action)
 
     added = pointers.dots_px, pointers.shapes_px
     try:
-        step = look(*added)
+        step = read_with(*added)
     except UsageError:  # new corners may leave an added piece off the sheet
         if not any(added):
             raise
-        bare = look((), ()).observation.reading
-        step = look(*([point for point in points if _is_on_sheet(bare, point)] for points in added))
-    # A better look may find by itself a piece that people had added, which must not count twice.
+        bare = read_with((), ()).observation.reading
+        step = read_with(*([point for point in points if _is_on_sheet(bare, point)] for points in added))
+    # A better reading may find by itself a piece that people had added, which must not count twice.
     given = step.observation.pointers
     dots_px = tuple(dot for dot in given.dots_px if _is_new(require_new_dots, step, dot))
     shapes_px = tuple(point for point in given.shapes_px if _is_new(require_new_shapes, step, point))
-    return step if (dots_px, shapes_px) == (given.dots_px, given.shapes_px) else look(dots_px, shapes_px)
+    return step if (dots_px, shapes_px) == (given.dots_px, given.shapes_px) else read_with(dots_px, shapes_px)
 
 
 def _is_on_sheet(reading: Reading, point_px: Point) -> bool:

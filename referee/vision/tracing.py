@@ -14,7 +14,10 @@ SHIFT = 4  # binary places in the coordinates that OpenCV draws
 
 
 def trace(mask: Image, to_mm: Array, level: float = 0.5) -> list[shapely.Polygon]:
-    """The regions where a soft mask is above `level`, without their holes, largest first."""
+    """The regions where a soft mask is above `level`, without their holes, largest first.
+
+    Border following (Suzuki and Abe, 1985) in an enlarged mask, simplified by Douglas and Peucker's method (1973).
+    """
     fine = cv2.resize(mask, None, fx=FINER, fy=FINER, interpolation=cv2.INTER_LINEAR)
     contours, _ = cv2.findContours((fine > level).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
     regions = []

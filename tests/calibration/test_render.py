@@ -7,7 +7,7 @@ import pytest
 
 from calibration.render import folk_mix, mix, play_game, render
 from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS, UNFAMILIAR
-from calibration.train.evidence import Case, try_game
+from calibration.train.evidence import Example, try_game
 from calibration.train.spread import fit_spread
 from calibration.train.weights import regress
 from referee.evidence import expit, weights
@@ -67,7 +67,7 @@ def test_the_regression_recovers_known_weights():
     rng = np.random.default_rng(0)
     x, y = rng.normal(0, 1, (2, 4000))
     holds = rng.random(4000) < expit(1 + 2 * x - y)
-    cases = [Case("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
+    cases = [Example("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
     assert regress(cases) == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
 
 

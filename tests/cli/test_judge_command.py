@@ -56,7 +56,7 @@ def test_a_shot_asked_about_is_explained(referee):
     ("options", "words"),
     [
         ("--paper 8.5x11", "millimetres"),
-        ("--jso", "no option"),
+        ("--jso", "No such option"),
         ("--paper b7", "a4, letter, a5"),
         ("--names Ana", "blue=Ana"),
         ("--names a=Ana,A=Ben", "twice"),
@@ -130,10 +130,10 @@ def test_shapes_and_touch_reach_the_reader_and_the_rules(referee, hints_given):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("--shapes 0", "whole number from 1 up"),
+        ("--shapes 0", "from 1 to 100, not 0"),
         ("--shapes 101", "from 1 to 100, not 101"),
         ("--shapes 2 --unequal", "cannot go with it"),
-        ("--add-shape 5", "give X,Y"),
+        ("--add-shape 5", "takes X,Y"),
         ("--join A1", "two or more different shapes"),
         ("--join A1,B1", "different halves"),
         ("--keep maybe9", "no shape or shot 'maybe9' to keep"),

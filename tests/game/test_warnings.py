@@ -65,7 +65,7 @@ def test_foldshot_asks_for_like_shapes_and_a_level_fold():
 
 def test_the_extra_shot_explains_uneven_counts():
     position = board("A1 A2 A3 B1 B2 B3", shot("a1", "B1"), shot("a2", "B2"), miss("a3"), miss("b1"))
-    assert "--extra-shot" in dict(warnings(position))["turns-uneven"]
+    assert "turns-uneven" in dict(warnings(position))
     assert warnings(position, Agreement(extra_shot=True)) == []
 
 
@@ -81,7 +81,7 @@ def test_that_stricter_rules_give_no_winner_yet_is_no_news():
 def test_an_unseen_mark_is_flagged_only_if_the_other_choice_names_a_winner():
     position = board("A1 B1", shot("a1", "B1", seen=False), miss("b1"))
     assert "unseen-decides" not in dict(warnings(position))
-    assert "Blue would win (--unseen mirror)" in dict(warnings(position, Agreement(unseen="miss")))["unseen-decides"]
+    assert "Blue would win." in dict(warnings(position, Agreement(unseen="miss")))["unseen-decides"]
 
 
 @pytest.mark.parametrize(

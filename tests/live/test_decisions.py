@@ -86,7 +86,7 @@ def test_any_shot_can_be_overruled_undone_and_restored_even_after_the_end():
     assert desk.told()[-1] == "end"
     assert say(desk, decisions.call, name="a1", word="miss") == ["call", "outcome"]
     assert not desk.game.ended
-    assert say(desk, decisions.undo, name=None) == ["undo"]
+    assert say(desk, decisions.undo, name="a2") == ["undo"]
     assert (desk.last[0]["id"], desk.last[0]["turn"], desk.last[0]["shapes_left"]["B"]) == ("a2", "A", 2)
     assert desk.wave().told() == []
     say(desk, decisions.restore, name="a2")

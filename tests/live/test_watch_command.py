@@ -40,7 +40,7 @@ def test_the_sample_gives_a_running_score_and_is_kept(watch, tmp_path):
     status, out, err = watch(CLIP, "--names", "green=Ana")
     assert (status, err) == (0, "")
     assert [word in out for word in ("Ready.", "Ana (b1): Hit", "Orange (a1): Miss", "Ana wins.")] == [True] * 4
-    assert [entry.summary["headline"] for entry in Library(tmp_path / "data").games.listings(None)] == ["Ana wins"]
+    assert [entry.summary.headline for entry in Library(tmp_path / "data").games.listings(None)] == ["Ana wins"]
 
 
 def test_a_hand_held_film_gives_the_true_events_and_leaves_nothing_behind(watch, tmp_path):

@@ -71,5 +71,5 @@ def test_a_higher_level_mostly_wins(better, worse):
     match, wins, games = start(board(shapes), Agreement(), "B"), 0, 16
     for rng in map(np.random.default_rng, range(games)):
         robots = {"A": make_robot(LEVELS[better], rng), "B": make_robot(LEVELS[worse], rng)}
-        wins += play_out(match, robots, rng).outcome.winner == "A"
+        wins += play_out(match, robots, rng).state.outcome.winner == "A"
     assert wins >= 0.7 * games

@@ -24,7 +24,7 @@ def with_added(added, found=FOUND, dropped=()):
     ("added", "words"),
     [
         (shot("b2", "A1", 0.9), "That is the dot of b1"),
-        (shot("a1", (25, 237), 0.9), "That is the mark of b1; give the dot"),
+        (shot("a1", (25, 237), 0.9), "That is the mark of b1, and not a lost shot's dot"),
     ],
 )
 def test_a_shot_is_added_on_another_only_if_that_one_is_dropped(added, words):
@@ -47,7 +47,7 @@ def test_a_blot_that_the_outcome_hangs_on_is_placed_by_its_dot():
     verdict = verdict_of(rule(reading(board("A1 B1", miss("a1")), maybe_shots=(miss("b8", p_real=0.2), MAYBE))))
     [warning] = verdict.warnings
     assert (warning.code, warning.ids, warning.unsettles) == ("unexplained-ink", ("b9",), True)
-    assert warning.message.startswith("A blot on Red's half may be a shot, which could change the result (--keep b9")
+    assert warning.message.startswith("A blot on Red's half may be a shot, which could change the result.")
     assert shapely.Polygon(warning.region_px).bounds == (73, 719, 97, 743)
 
 

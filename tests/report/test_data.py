@@ -56,7 +56,14 @@ def test_a_warning_says_what_and_where_it_is_about_and_whether_it_matters():
     seen = reading(board("A1 B1", miss("a1", seen=False), doubts=(glare,)))
     photo, game = verdict_of(rule(seen)).to_dict()["warnings"]
     region = [[10, 20], [130, 20], [130, 140]]
-    assert photo == {"code": "glare", "message": glare.message, "ids": [], "region_px": region, "unsettles": True}
+    assert photo == {
+        "code": "glare",
+        "message": glare.message,
+        "ids": [],
+        "region_px": region,
+        "unsettles": True,
+        "remedies": [],
+    }
     assert [game[key] for key in ("code", "ids", "region_px", "unsettles")] == ["unseen-marks", ["a1"], None, False]
     assert reading_dict(seen, None)["warnings"] == [photo]
 

@@ -8,7 +8,7 @@ from referee.game.board import Doubt
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT_DIGITAL, Agreement
 from referee.game.terms import Terms
-from referee.reading import CloserView
+from referee.reading import CloserView, Hints
 from referee.report.picture import draw_verdict
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.cards import shot_card
@@ -60,7 +60,8 @@ def test_shots_asked_for_are_added_to_the_page():
 
 
 def test_an_enlarged_view_comes_from_the_closer_photo_that_shows_the_shot():
-    case = rule(reading(closer=(CloserView(photo_of(SEEN, ink=(0, 0, 255)), UPRIGHT, ("b2",)),)))
+    hints = Hints(closer=(photo_of(SEEN, ink=(0, 0, 255)),))
+    case = rule(reading(closer=(CloserView(0, UPRIGHT, ("b2",)),)), Terms(), hints)
     reds = [count(shot_card(PHOTO, case, r).picture(), (255, 0, 0)) for r in case.judgement.rulings[2:]]
     assert reds[0] == 0 < reds[1]
 

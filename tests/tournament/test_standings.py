@@ -101,10 +101,8 @@ def test_the_referees_warnings_reach_the_text_and_the_spreadsheets(unsettles):
 def test_other_rules_are_warned_of_once_for_the_games_that_rest_on_the_photo():
     decisions = None, Decision("as-played"), Decision("draw")
     pile = Pile.of([entry(played=position(2, 2, doubtful=True), decision=decision) for decision in decisions])
-    assert pile.notices == (
-        "In 2 games, another rule set names another winner or fits the sheet better (see --rules).",
-    )
-    assert pile_text(pile, 100).count("--rules") == 1
+    assert pile.notices == ("In 2 games, another rule set names another winner or fits the sheet better.",)
+    assert pile_text(pile, 200).count("another rule set") == 1
 
 
 @pytest.mark.parametrize(
@@ -115,8 +113,3 @@ def test_names_that_may_be_one_player_are_told_and_not_joined(first, second, tol
     pile = Pile.of([entry(f"{first} Cy"), entry(f"{second} Cy")])
     assert len(pile.standings) == 3
     assert any(f'"{first}"' in notice and f'"{second}"' in notice for notice in pile.notices) == told
-
-
-def test_advice_names_the_command_that_has_the_option():
-    lost = Entry("x.jpg", Failure("no-game", "Give the fold with --fold."), Notes())
-    assert Pile.of([lost]).results[0].reasons[0].message == "Give the fold with referee judge --fold."

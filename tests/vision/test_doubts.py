@@ -98,7 +98,7 @@ def test_shapes_with_no_fold_are_read_and_refused():
     reading = vision.read(load_photo(shoot(16, replace(scene, ink=[shape.ink for shape in scene.shapes])).jpeg))
     assert len(reading.shapes) == len(scene.shapes)
     assert reading.fold is None
-    assert "--fold" in reading.why_no_game
+    assert reading.no_game().remedies == ("fold",)
 
 
 def test_a_hand_over_a_mark_is_still_a_hand():

@@ -7,13 +7,14 @@ from dataclasses import replace
 import cv2
 import pytest
 from playwright.sync_api import expect
-from referee.keeping.readings import reading_from, reading_json
 
 from referee import vision
 from referee.errors import UsageError
+from referee.reading import Reading
 from referee.service import edits
 from referee.service.games import Ruled
 from referee.service.library import Library
+from referee.storage.codec import pack, unpack
 from referee.storage.records import Settings
 from referee.web.documents import game_dict
 from tests.game.builders import LEVEL, board, maybe, miss, shot, square, stick_man
@@ -68,7 +69,7 @@ def ids(verdict):
 
 def test_figures_and_maybes_are_saved_whole():
     seen = replace(SEEN, shapes=(*SEEN.shapes, stick_man("A3", p_real=0.6, part_of="A1")))
-    assert reading_from(json.loads(json.dumps(reading_json(seen)))).board() == seen.board()
+    assert unpack(pack(seen), Reading, "It").board() == seen.board()
 
 
 def test_questions_come_one_at_a_time_and_name_no_option(kept):

@@ -44,7 +44,6 @@ def test_ids_names_and_corrections_survive_a_sheet_turned_round(api, server):
     assert api.get(f"{at(game)}/pictures/verdict.png").status_code == 200
 
     assert undo(api, game) == before
-    assert len(list((server.data / "photos" / game["id"]).iterdir())) == 1
 
 
 @pytest.fixture

@@ -99,11 +99,11 @@ def test_a_game_kept_by_version_1_opens_as_it_was_left(api):
         ({"version": 2}, "newer"),
         ({"version": "1"}, "damaged"),
         ({"count": 13}, '"count" must be'),
-        ({"robot": ["hard"]}, '"robot" must be'),
-        ({"dots": [[1, "2"]]}, "A dot must be"),
+        ({"robot": ["hard"]}, "$.robot"),
+        ({"dots": [[1, "2"]]}, "$.dots[0][1]"),
         ({"dots": [[-5, -5]]}, "your own half"),
         ({"dots": [[100, 200]] * (MOST_DOTS + 1)}, "The sheet is full"),
-        ({"places": []}, "places of shapes"),
+        ({"places": []}, "$.places"),
     ],
 )
 def test_a_damaged_record_is_refused_with_its_cause(api, change, words):

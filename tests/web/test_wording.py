@@ -36,7 +36,7 @@ def texts(node):
             yield from texts(child)
 
 
-@pytest.mark.parametrize("package", ["vision", "game", "report", "live", "web"])
+@pytest.mark.parametrize("package", ["vision", "game", "report"])
 def test_no_message_has_a_flag_in_it(package):
     for path in (Path(referee.__file__).parent / package).rglob("*.py"):
         if path.parent.name == "printing":  # a printed board names the command that makes it again

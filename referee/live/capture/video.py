@@ -12,7 +12,7 @@ from referee.errors import NotFoundError, UnreadableError
 from referee.live.capture.frames import LEAST_GAP_S, Frame, Outage
 
 HELD_S = (0.2, 0.4, 0.6)  # a recorder may drop the frames in which nothing moves, so the last is shown again
-AHEAD_BYTES = 100_000_000  # of frames that wait: enough to keep decoding through one look at the sheet
+AHEAD_BYTES = 100_000_000  # of frames that wait: enough to keep decoding through one keyframe
 WHOLE = 0.9  # of the length that a file claims; that is only an estimate
 NOT_A_VIDEO = "{} is not a video that can be read. It may be cut short or damaged. Give an MP4, MOV, WebM or AVI file."
 
@@ -48,7 +48,7 @@ class VideoFile:
         self._thread.start()
 
     def frames(self) -> Iterator[Frame | Outage]:
-        """Every frame that is worth a look, then an outage if the file breaks off."""
+        """Every frame that is worth having, then an outage if the file breaks off."""
         last = Frame(self._first, 0.0)
         yield last
         while not self._closed.is_set() and (frame := self._waiting.get()) is not None:
@@ -78,7 +78,7 @@ class VideoFile:
                 t = stamp if stamp > t else t + step_s
                 if t - given_t >= LEAST_GAP_S and (pixels := capture.retrieve()[1]) is not None:
                     frame = Frame(pixels, t)
-                    frame.photo.halved(2)  # every glance needs it, and this thread has time to spare
+                    frame.photo.halved(2)  # every motion check needs it, and this thread has time to spare
                     self._waiting.put(frame)
                     given_t = t
                 if not capture.grab():

@@ -18,7 +18,7 @@ from referee.vision.ink.pens import PALER, TWO_PENS
 from referee.vision.shots.candidates import ON_FOLD_MM
 from referee.vision.tracing import point
 
-SAME_DOT_MM = 2.0  # from one look to the next
+SAME_DOT_MM = 2.0  # from one keyframe to the next
 INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot plainer
 NARROWEST_MM = 0.6  # a narrower spot is dirt
 PLAIN = 0.5  # the patch network's belief in a dot
@@ -131,5 +131,5 @@ def _whose_pen(ink: Array, pens: dict[Player, Array]) -> Player | None:
 
 
 def is_same_dot(first: Blot, second: Blot) -> bool:
-    """Whether two looks at the sheet saw one dot."""
+    """Whether two keyframes saw one dot."""
     return math.dist(first.centre_mm, second.centre_mm) < SAME_DOT_MM

@@ -1,4 +1,4 @@
-"""The memory of a fold, from the glimpses that show it to the look that can tell what it fired."""
+"""The memory of a fold, from the previews that show it to the keyframe that can tell what it fired."""
 
 import math
 from dataclasses import dataclass
@@ -10,8 +10,8 @@ from referee.live.detection.changes import Spot
 from referee.live.tracking.open_sheet import Folded
 from referee.live.tracking.paper import InkMap
 
-FOLD_PROOF = 3  # two glimpses or three, by how plain they are
-FADING = 0.5  # at each glimpse that shows no fold, since a hand may be in the way
+FOLD_PROOF = 3  # two previews or three, by how plain they are
+FADING = 0.5  # at each preview that shows no fold, since a hand may be in the way
 FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
 
 
@@ -20,11 +20,11 @@ class SeenFold:
     """A fold whose shot has not been found yet."""
 
     is_fresh: bool
-    unseen: InkMap | None  # shows the places that no look since the fold has found bare; None before the first
+    unseen: InkMap | None  # shows the places that no keyframe since the fold has found bare; None before the first
 
     @property
     def is_news(self) -> bool:
-        """Whether this is the first look since, so that every dot that was waiting went into it."""
+        """Whether this is the first keyframe since, so that every dot that was waiting went into it."""
         return self.unseen is None
 
     def may_have_fired(self, spot: Spot) -> bool:
@@ -40,8 +40,8 @@ class Folds:
         self._t: float | None = None
         self._unseen: InkMap | None = None
 
-    def glimpsed(self, t: float, folded: Folded) -> None:
-        """Take what one glimpse says."""
+    def previewed(self, t: float, folded: Folded) -> None:
+        """Take what one preview says."""
         self._proof = min(self._proof + folded, FOLD_PROOF) if folded else max(self._proof - FADING, 0)
         if self._proof >= FOLD_PROOF:
             self._t, self._unseen = t, None
@@ -51,11 +51,11 @@ class Folds:
         self._t, self._unseen = math.inf, None
 
     def at(self, t: float) -> SeenFold | None:
-        """The fold that a look must account for, if any."""
+        """The fold that a keyframe must account for, if any."""
         return None if self._t is None else SeenFold(t - self._t < FRESH_S, self._unseen)
 
     def looked(self, t: float, flat: InkMap, spots: Image) -> None:
-        """A look found no shot, but a hand may hide it. `spots` is 1 on the new ink that it left open."""
+        """A keyframe found no shot, but a hand may hide it. `spots` is 1 on the new ink that it left open."""
         if self._t is not None:
             unseen = ((1 - flat.shown) | spots) & (self._unseen.shown if self._unseen else np.ones_like(spots))
             self._t, self._unseen = min(self._t, t), InkMap(flat.dark, unseen, flat.px_per_mm)

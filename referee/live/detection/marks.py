@@ -71,7 +71,7 @@ class ShotMeasurer:
         return landed, float(np.hypot(spread, POSE_MM))
 
     def dot(self, spot: Spot) -> tuple[Blot, float]:
-        """A spot as a dot, and the chance that it is one by its looks alone. Its landing is not looked at."""
+        """A spot as a dot, and the chance that it is one by its appearance alone. Its landing is not looked at."""
         patch = self._reader.cut(spot.centre_mm, self.fold, 2 * spot.radius_mm)
         (prediction,) = self._reader.predict([(patch, replace(patch, even=np.full_like(patch.even, PAPER)))])
         traced = seen_blot(prediction) if self._agrees(prediction, spot.centre_mm) else None

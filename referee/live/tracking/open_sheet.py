@@ -1,4 +1,4 @@
-"""Whether the sheet is folded or covered, from a glimpse and the way that it last looked when it lay open."""
+"""Whether the sheet is folded or covered, from a preview and the way that it last looked when it lay open."""
 
 from dataclasses import dataclass
 from enum import IntEnum
@@ -26,7 +26,7 @@ BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the d
 
 
 class Folded(IntEnum):
-    """How much one glimpse says for a fold."""
+    """How much one preview says for a fold."""
 
     NO = 0
     LIKELY = 1  # the shapes are gone, which is all that shows on a table of the paper's colour
@@ -34,7 +34,7 @@ class Folded(IntEnum):
 
 
 @dataclass(frozen=True)
-class _Ink:
+class _InkShares:
     """How much ink is darker than some level: in the shapes, in the rest of the sheet, and beside the sheet."""
 
     level: float
@@ -54,7 +54,7 @@ class OpenSheet:
     sheet: Image  # 1 well within its edges
     places: tuple[Image, ...]  # for each half, True near the lines of its shapes
     floor: float  # of the frame's level: the paper is brighter, and most of the table is not
-    inks: tuple[_Ink, _Ink]  # all of it, and the bold
+    inks: tuple[_InkShares, _InkShares]  # all of it, and the bold
     hull_area: float
     most_paper: float  # that a folded sheet shows; there is no limit on a table that passes for paper
     table: Array  # its shades
@@ -63,17 +63,17 @@ class OpenSheet:
 
     @classmethod
     def of(cls, preview: Preview, pose: Pose, shapes: tuple[Shape, ...]) -> Self:
-        """From a glimpse of the sheet in this pose."""
+        """From a preview of the sheet in this pose."""
 
         def drawn(rings_mm: list[Points], width: int = 0) -> Image:
             mask = np.zeros(preview.paper.shape, np.uint8)
             rings = [np.clip(preview.shrink(pose.to_px(ring)), -9999, 9999).astype(np.int32) for ring in rings_mm]
             return cv2.polylines(mask, rings, True, 1, width) if width else cv2.fillPoly(mask, rings, 1)
 
-        def ink_above(level: float) -> _Ink:
+        def ink_above(level: float) -> _InkShares:
             ink = _above(preview.ink * bright, level)
             in_lines, on_sheet = float(ink[lines].sum()), cv2.norm(ink, cv2.NORM_L1, mask=whole)
-            return _Ink(level, in_lines, on_sheet - in_lines, float(ink.sum()) - on_sheet)
+            return _InkShares(level, in_lines, on_sheet - in_lines, float(ink.sum()) - on_sheet)
 
         width, height = pose.size_mm
         whole, inner = (drawn([box_corners(rim, rim, width - rim, height - rim)]) for rim in (0, 12))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from referee.arrays import Array, Image, Points
 from referee.game.board import Point
 from referee.photo import Photo
-from referee.sheetmap import SheetMap, grid_to_mm, project
+from referee.sheetmap import SheetMap, grid_to_mm, project, pyramid_level
 from referee.vision.sheet.framing import homography
 
 STEP_MM, MARGIN_MM = 4.0, 20.0  # of the mesh; paper bends little within a step, except at the fold
@@ -67,8 +67,8 @@ class Pose(SheetMap):
         width, height = (max(1, round(length * px_per_mm)) for length in size_mm)
         xs, ys = ((np.arange(-1, length // MESH_PX + 2) + 0.5) * MESH_PX - 0.5 for length in (width, height))
         nodes_px = self.to_px(project(grid_to_mm(origin_mm, px_per_mm), np.stack(np.meshgrid(xs, ys), -1)))
-        step = self.px_per_mm(np.add(origin_mm, np.divide(size_mm, 2))) * photo.scale / px_per_mm
-        level = max(0, int(np.log2(step / 0.85)))  # a warp would skip pixels, and thin lines with them
-        nodes = ((nodes_px + 0.5) * photo.scale / 2**level - 0.5).astype(np.float32)
+        step_px = self.px_per_mm(np.add(origin_mm, np.divide(size_mm, 2))) / px_per_mm
+        pixels, shrink = pyramid_level(photo, step_px)
+        nodes = project(shrink, nodes_px).astype(np.float32)
         dense = cv2.resize(nodes, None, fx=MESH_PX, fy=MESH_PX)[MESH_PX : MESH_PX + height, MESH_PX : MESH_PX + width]
-        return cv2.remap(photo.halved(level), dense, None, cv2.INTER_CUBIC if step < 0.7 else cv2.INTER_LINEAR)
+        return cv2.remap(pixels, dense, None, cv2.INTER_CUBIC if step_px * photo.scale < 0.7 else cv2.INTER_LINEAR)

@@ -1,4 +1,4 @@
-"""A quick look at a small frame: where there is paper, and where ink."""
+"""A reduced frame, read quickly: where there is paper, and where ink."""
 
 from dataclasses import dataclass
 from functools import cached_property

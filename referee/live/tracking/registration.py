@@ -15,7 +15,7 @@ from referee.live.tracking.pose import Pose
 from referee.live.tracking.preview import Preview
 from referee.live.tracking.warp_fit import Bends, Template, band, fit_bend, template_of
 from referee.photo import Photo
-from referee.sheetmap import grid_to_mm, project
+from referee.sheetmap import grid_to_mm, project, warp
 
 SEARCH_PX_PER_MM, SEARCH_BLUR_MM, SEARCH_REACH_MM = 0.25, 5.0, 130.0
 NEAR_DEGREES, STEP_DEGREES = 12, 6
@@ -60,7 +60,7 @@ class Reference:
 
     @cached_property
     def _ink(self) -> Image:
-        """As a glimpse has it, at a pixel to a millimetre."""
+        """As a preview has it, at a pixel to a millimetre."""
         return ink_of(_rescaled(self.flat.dark, 1 / self.flat.px_per_mm))
 
     @cached_property
@@ -164,9 +164,7 @@ def _rescaled(picture: Image, factor: float) -> Image:
 
 
 def _rectified(preview: Preview, plane: Array, origin_mm: Points, size_mm: Points) -> tuple[Image, Image]:
-    """The ink of a glimpse and where it is clear, on a plane, at a pixel to a millimetre."""
+    """The ink of a preview and where it is clear, on a plane, at a pixel to a millimetre."""
     shrink = np.linalg.inv(grid_to_mm((-0.5, -0.5), 0.5**preview.sample.halvings))
     to_small, size = shrink @ plane @ grid_to_mm(origin_mm, 1), (round(size_mm[0]), round(size_mm[1]))
-    flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-    ink, clear = (cv2.warpPerspective(each, to_small, size, flags=flags) for each in (preview.ink, preview.clear))
-    return ink, clear.astype(np.float32)
+    return warp(preview.ink, to_small, size), warp(preview.clear, to_small, size).astype(np.float32)

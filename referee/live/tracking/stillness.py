@@ -10,7 +10,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.live.capture.frames import LEAST_GAP_S, Frame
 from referee.photo import Photo
-from referee.sheetmap import project
+from referee.sheetmap import project, warp
 
 SMALL_PX = 700  # a frame is halved until it is no longer than this: about a pixel to a millimetre
 CHANGE = 0.07  # of the paper's level: more than noise, less than a hand or its shadow
@@ -88,7 +88,7 @@ class StillnessDetector:
             cv2.polylines(self._minded, [hull // 2], True, 1, 2 * NEAR_PX)
 
     def wants(self, frame: Frame) -> bool:
-        """Whether a frame is worth a glance. While much is moving, the very next one cannot be still."""
+        """Whether a frame is worth a motion check. While much is moving, the very next one cannot be still."""
         least_s = COMMOTION_S if self._change > COMMOTION else LEAST_GAP_S
         return not (self._run and 0 < frame.t - self.newest.t < least_s)
 
@@ -116,14 +116,17 @@ class StillnessDetector:
         for count, (sample, move) in enumerate(kept, 1):
             pixels = sample.photo.pixels
             if np.abs(project(move, spots) - spots).max(initial=0) > SAME_PLACE_PX:
-                flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
-                pixels = cv2.warpPerspective(pixels, move, newest.photo.size_px, None, flags, cv2.BORDER_REPLICATE)
+                pixels = warp(pixels, move, newest.photo.size_px, pad=True)
             total = pixels if total is None else cv2.addWeighted(total, 1 - 1 / count, pixels, 1 / count, 0)
         return newest.photo if total is None else Photo(total, newest.photo.size_px)
 
 
 def _change(before: Sample, now: Sample, minded: Image | None) -> float:
-    """The share of the picture that has changed, other than by a shake of the camera."""
+    """The share of the picture that has changed, other than by a shake of the camera.
+
+    Corners (Shi and Tomasi, 1994) are followed by optical flow (Lucas and Kanade, 1981), and the shake is fitted
+    to them by RANSAC (Fischler and Bolles, 1981).
+    """
     if before.photo.size_px != now.photo.size_px:
         return 1.0
     earlier = cv2.convertScaleAbs(before.tiny, alpha=now.level / before.level)  # the exposure drifts

@@ -35,7 +35,7 @@ def _slopes(picture: Image, px_per_mm: float) -> Image:
 
 @dataclass(frozen=True, eq=False)
 class Bends:
-    """The ways in which a sheet with this fold can differ between two looks."""
+    """The ways in which a sheet with this fold can differ between two keyframes."""
 
     fold: Fold
     size_mm: Point
@@ -89,7 +89,10 @@ def template_of(ink: Image, px_per_mm: float, blur_mm: float, bends: Bends) -> T
 
 
 def fit_bend(template: Template, ink: Image, shown: Image, to_mm: Array, weights: Array, steps: int) -> Array:
-    """Better weights for the bend that takes the template's points to their places in a picture of ink."""
+    """Better weights for the bend that takes the template's points to their places in a picture of ink.
+
+    Efficient second-order minimisation (Benhimane and Malis, 2004), reweighted at each step for a Cauchy loss.
+    """
     if not len(template.points_mm):
         return weights
     px_per_mm, from_mm = 1 / to_mm[0, 0], np.linalg.inv(to_mm)

@@ -23,7 +23,7 @@ FIRED_OR_NOT = "A dot with no mark was on the sheet when the referee first saw i
 
 @dataclass(frozen=True, eq=False)
 class LiveGame:
-    """Lengths are the millimetres of the first look, and the reading's map is that of the last."""
+    """Lengths are the millimetres of the first keyframe, and the reading's map is that of the last."""
 
     reading: Reading
     terms: Terms
@@ -34,7 +34,7 @@ class LiveGame:
     ended: bool = False
     shapes_each: int | None = None  # see `Hints`
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    # Every look makes a new game, and few change the rulings. So the last case is handed on, with what it rested on.
+    # Each keyframe makes a new game and few change the rulings, so the last case is handed on, with what it rested on.
     _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
 
     @classmethod

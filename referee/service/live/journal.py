@@ -29,10 +29,12 @@ def write_state(journal: Journal, state: TableState, events: tuple[Json, ...]) -
         corrections=terms.corrections,
         **{name: getattr(game, name) for name in _AS_THEY_ARE},
     )
-    looks = SheetRecord(sheet.anchor.flat.px_per_mm, **asdict(sheet.colour), spoilt=sheet.spoilt)
+    appearance = SheetRecord(sheet.reference.flat.px_per_mm, **asdict(sheet.colour), spoilt=sheet.spoilt)
     # The reference above the firm ink. The fourth colour has two bits: the paper was seen, and was drawn on in play.
-    ink = np.vstack([np.dstack([flat.dark, flat.shown + 2 * sheet.drawn]) for flat in (sheet.anchor.flat, sheet.firm)])
-    journal.write(JournalRecord(record, events, looks, state.scan.px_per_mm), ink, state.scan.jpeg)
+    ink = np.vstack(
+        [np.dstack([flat.dark, flat.shown + 2 * sheet.drawn]) for flat in (sheet.reference.flat, sheet.firm)]
+    )
+    journal.write(JournalRecord(record, events, appearance, state.scan.px_per_mm), ink, state.scan.jpeg)
 
 
 def read_state(journal: Journal) -> tuple[TableState, tuple[Json, ...]] | None:
@@ -40,12 +42,12 @@ def read_state(journal: Journal) -> tuple[TableState, tuple[Json, ...]] | None:
     if (held := journal.read()) is None:
         return None
     record, ink, jpeg = held
-    saved, looks, reading = record.game, record.sheet, record.game.reading
+    saved, appearance, reading = record.game, record.sheet, record.game.reading
     terms = Terms(saved.settings.agreement, saved.settings.names, saved.corrections)
     game = LiveGame(reading, terms, **{name: getattr(saved, name) for name in _AS_THEY_ARE})
-    flat, firm = (InkMap(half[..., :3].copy(), half[..., 3] & 1, looks.px_per_mm) for half in np.vsplit(ink, 2))
+    flat, firm = (InkMap(half[..., :3].copy(), half[..., 3] & 1, appearance.px_per_mm) for half in np.vsplit(ink, 2))
     reference = Reference(flat, reading.board().fold, reading.size_mm, reading.shapes)
-    colour = PaperColour(looks.warmth, looks.tint, looks.dimmest, looks.grainiest)
+    colour = PaperColour(appearance.warmth, appearance.tint, appearance.dimmest, appearance.grainiest)
     pose, drawn = Pose.of(reading.sheet_map.to_px, reading.size_mm), ink[: len(flat.dark), :, 3] >> 1
-    sheet = TrackedSheet(reference, colour, pose, flat, firm, drawn, spoilt=looks.spoilt)
+    sheet = TrackedSheet(reference, colour, pose, flat, firm, drawn, spoilt=appearance.spoilt)
     return TableState(game, sheet, Scan(record.scan_px_per_mm, lambda: jpeg)), record.events

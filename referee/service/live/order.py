@@ -8,7 +8,7 @@ from referee.live.detection.dots import Dot, shooter
 from referee.live.detection.folds import SeenFold
 from referee.service.live.game import LiveGame
 
-Pair: TypeAlias = tuple[Dot, PendingDot | None]  # a dot, and how it was known at the last look
+Pair: TypeAlias = tuple[Dot, PendingDot | None]  # a dot, and how it was known at the last keyframe
 
 
 def in_order(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[Pair]:

@@ -1,4 +1,4 @@
-"""The state of a table, and the step from one state to the next that a look makes."""
+"""The state of a table, and the step from one state to the next that a keyframe makes."""
 
 from dataclasses import dataclass, replace
 
@@ -78,7 +78,7 @@ def _with_tampering(
         return game, []
     fouls, told = list(game.fouls), []
     drawn, taken = sheet.drawn | changes.strokes, game.case.judgement.state.taken
-    for each in find_tampering(found, drawn, game.reading, sheet.anchor.fold, taken):
+    for each in find_tampering(found, drawn, game.reading, sheet.reference.fold, taken):
         known = polygons([foul.shape.outline_mm for foul in fouls if foul.shape])
         region = polygons([each.shape.outline_mm])[0]
         if not any((region & other).area > 0.8 * region.area for other in known):

@@ -22,7 +22,7 @@ from referee.storage.journals import Journal
 from referee.verdict import Json
 
 MOST_EVENTS = 2000  # of one game are saved; a long one has 300
-FAULT = "The referee itself failed at one look ({}), and goes on. Please report it."
+FAULT = "The referee itself failed at one frame ({}), and goes on. Please report it."
 NO_GAME_YET = "The referee has not seen a game yet."
 
 
@@ -107,7 +107,7 @@ class Table:
                 self._watch(straight)
 
     def _watch(self, frame: Frame) -> None:
-        """A fault of the referee's own at one look must not end a game. The next look catches up."""
+        """A fault of the referee's own at one keyframe must not end a game. The next keyframe catches up."""
         try:
             self._watcher.see(frame)
         except (RefereeError, OSError):
@@ -125,7 +125,7 @@ class Table:
                 raise UsageError(NO_GAME_YET)
             game, event = decision(self.t, state.game)
             self._watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
-            self._watcher.look_soon()
+            self._watcher.request_keyframe()
 
     def agree(self, terms: Terms) -> None:
         """Use other rules or names, in this game and the next."""
@@ -141,7 +141,7 @@ class Table:
         with self._lock:
             if not (self._watcher.state and self._watcher.state.game.pending):
                 raise UsageError("No dot is waiting for a fold.")
-            self._watcher.look_soon(folded=True)
+            self._watcher.request_keyframe(folded=True)
 
     def pause(self, *, paused: bool) -> None:
         """Stop looking, or go on and catch up."""

@@ -1,4 +1,4 @@
-"""What one look adds to a game: new dots, their fouls, and the shots that a fold has fired."""
+"""What one keyframe adds to a game: new dots, their fouls, and the shots that a fold has fired."""
 
 from dataclasses import dataclass, replace
 
@@ -24,7 +24,7 @@ from referee.vision.tracing import point
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """The game after a look, and what to announce."""
+    """The game after a keyframe, and what to announce."""
 
     game: LiveGame
     events: list[Event]
@@ -37,14 +37,16 @@ def read_turn(
     t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes, seen: SeenFold | None
 ) -> Turn:
     """What the new spots, and any fold that was seen, add to a game."""
-    flat, fold = found.flat, sheet.anchor.fold
+    flat, fold = found.flat, sheet.reference.fold
     earlier = [replace(each, folded=each.folded or bool(seen and seen.is_news)) for each in game.waiting]
 
     def waited(spot: Spot) -> PendingDot | None:
         return next((each for each in earlier if spot.apart_mm(each.dot.centre_mm) < SAME_DOT_MM), None)
 
     measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold)
-    dots = find_dots(changes.spots, measurer, sheet.anchor.flat, sheet.before, flat, waited=lambda s: bool(waited(s)))
+    dots = find_dots(
+        changes.spots, measurer, sheet.reference.flat, sheet.before, flat, waited=lambda s: bool(waited(s))
+    )
     pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
     count = count_fired(game, pairs, seen)
     # A dot is remembered while it is hidden, and an old one until the next shot, so that it is never taken for new.
@@ -85,7 +87,7 @@ def read_turn(
 
 def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
     codes = fouls_of(new, game.waiting, game.turn, game.case.judgement.board, same_fold=same_fold)
-    # A dot that was lost for one look is not warned of again.
+    # A dot that was lost for one keyframe is not warned of again.
     told = {foul.code for foul in game.fouls if foul.dot and is_same_dot(foul.dot, new.dot)}
     return [Foul(code, new.by, new.dot) for code in codes if code not in told]
 

@@ -23,8 +23,8 @@ from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState, Transition, closed, concluded, transition_by_ink
 
 QUICK_FRAMES = 3
-READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a look waits for
-SECOND_LOOK_S = 0.59  # a close call is measured again after so long, from more frames
+READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a keyframe waits for
+REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
 SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
 PATIENCE_S = 3.0  # for a hand to leave a new sheet
 LONGEST_REST_S = 4.0  # between readings of a table with no game on it
@@ -53,7 +53,7 @@ class Watcher:
             if self._pacing.is_due(self.stillness, READ_STILL_S) and (read := self._read(self._hints)):
                 self._start(*read)
         elif preview := self._pacing.preview_to_examine(self.stillness, self.state.sheet, self._folds):
-            self._look(self.state, preview)
+            self._read_keyframe(self.state, preview)
 
     def settle(self) -> None:
         """Call a close shot now, since no more still frames will come."""
@@ -72,10 +72,10 @@ class Watcher:
         """Have no game."""
         self.state = self._held = self._left = None
         self._folds.forget()
-        self.look_soon()
+        self.request_keyframe()
 
-    def look_soon(self, *, folded: bool = False) -> None:
-        """Look at the next still frame. With `folded`, people say that the sheet has been folded."""
+    def request_keyframe(self, *, folded: bool = False) -> None:
+        """Make the next still frame a keyframe. With `folded`, people say that the sheet has been folded."""
         if folded:
             self._folds.confirm()
         self._pacing.wait(0, 0)
@@ -98,9 +98,9 @@ class Watcher:
         game = replace(game, shapes_each=self._hints.shapes_each)
         told = [] if earlier and set_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
         self.advance(concluded(sample.t, earlier, TableState(game, sheet, Scan.of(photo, sheet.pose)), told))
-        self.look_soon()
+        self.request_keyframe()
 
-    def _look(self, state: TableState, preview: Preview) -> None:
+    def _read_keyframe(self, state: TableState, preview: Preview) -> None:
         t, still_s, sheet = preview.sample.t, self.stillness.still_s, state.sheet
         photo = self.stillness.joined(MOST_FRAMES if self._held else QUICK_FRAMES)
         found = sheet.find(photo, preview, state.game.reading.shots)
@@ -158,7 +158,7 @@ class Watcher:
             self.advance(Transition(state, told))
         if game.ended:
             return
-        changes = changes_since(sheet.anchor.flat, found.flat, sheet.drawn)
+        changes = changes_since(sheet.reference.flat, found.flat, sheet.drawn)
         if not game.has_begun:
             drawn = not game.joined and may_be_shapes(found, changes.strokes, game.reading, ())
             is_idle = not (covered or self._folds.at(t)) and still_s < PATIENCE_S
@@ -169,9 +169,9 @@ class Watcher:
                 if self._read_set_up_again(state):
                     return
         step = transition_by_ink(t, state, found, changes, self._folds.at(t), covered=covered)
-        if still_s < SECOND_LOOK_S and any(event.details["shot"]["contested"] for event in step.shots):
+        if still_s < REMEASURE_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
-            self._pacing.wait(t, SECOND_LOOK_S - still_s)
+            self._pacing.wait(t, REMEASURE_S - still_s)
             return
         self.advance(step)
         if covered:
@@ -181,7 +181,7 @@ class Watcher:
 
     def _read_set_up_again(self, state: TableState) -> bool:
         """Whether a new reading has taken the place of the set-up's."""
-        game, fold = state.game, state.sheet.anchor.fold
+        game, fold = state.game, state.sheet.reference.fold
         start, end = state.sheet.pose.to_px([fold.start_mm, fold.end_mm]).tolist()
         # While one player has drawn more than the other, only the known fold shows that this is a game.
         read = self._read(self._hints) or self._read(replace(self._hints, fold_px=(tuple(start), tuple(end))))

@@ -16,7 +16,7 @@ _STRENGTHS = (np.sign(_LEVELS) * np.log1p(np.abs(_LEVELS) / FAINT) + 0.7 * _DEPT
 
 
 def estimate_paper(flat: Image, px_per_mm: float) -> Image:
-    """The paper as it would look with no ink on it, at one pixel a millimetre."""
+    """The paper as it would look with no ink on it, at one pixel a millimetre, by a morphological closing."""
     size = (max(1, round(flat.shape[1] / px_per_mm)), max(1, round(flat.shape[0] / px_per_mm)))
     small = cv2.resize(cv2.blur(flat, (3, 3)), size)
     closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((WIDEST_INK_MM, WIDEST_INK_MM), np.uint8))

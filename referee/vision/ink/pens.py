@@ -45,7 +45,7 @@ def _two_hues(hues: Array, shape_hues: Array) -> Array | None:
 def odds_by_colour(inks: Array, odds_for_a: Array, shape_inks: Array, plain: Array) -> Array:
     """How far each ink is towards A's pen and away from B's, as a log likelihood ratio.
 
-    Which pen is A's is settled by the `plain` shots (`odds_for_a`, from their looks) and by each half's shapes.
+    Which pen is A's is settled by the `plain` shots (`odds_for_a`, from their appearance) and by each half's shapes.
     """
     hues, shape_hues = hue(inks), hue(shape_inks)
     if not plain.any() or (pens := _two_hues(hues[plain], shape_hues)) is None:

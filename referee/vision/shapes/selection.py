@@ -1,4 +1,4 @@
-"""Which figures are shapes: by their looks, by the marks that gather round them, and by their number on each half."""
+"""Which figures are shapes: by their appearance, the marks that gather round them, and their number on each half."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

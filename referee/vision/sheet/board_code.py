@@ -74,7 +74,7 @@ def _windows(photo: Photo, corners_px: Points) -> Iterator[tuple[int, Image]]:
 
 
 def _match(window: Image, picture: Image, left: int, top: int) -> float:
-    """The correlation with the content of a picture of a code, once that has been stretched to fit."""
+    """The correlation with the content of a picture of a code, once ECC (Evangelidis and Psarakis, 2008) fits it."""
     start = np.array([[1, 0, left], [0, 1, top]], np.float32)
     try:
         stretch = cv2.findTransformECC(picture, window, start, cv2.MOTION_AFFINE, ALIGNING)[1]

@@ -33,7 +33,7 @@ _DARKER_LOSS = 0.6  # of the evidence, when it is that much darker
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class EdgeLines:
     """Directed lines, with the evidence along each. A place on a line is its distance from the line's origin."""
 
     origins: Points
@@ -48,7 +48,7 @@ class Lines:
         return np.asarray(table.ravel()[lines * count + stations])
 
 
-def weigh_lines(view: View, roughness: Image, origins: Points, directions: Points) -> Lines:
+def weigh_lines(view: View, roughness: Image, origins: Points, directions: Points) -> EdgeLines:
     """Judge every line in both directions. The picture's four borders come last, with no evidence either way."""
     count = 2 * math.ceil(np.hypot(*view.half_size) / STEP_PX)
     places = (np.arange(count) - (count - 1) / 2) * STEP_PX
@@ -64,7 +64,7 @@ def weigh_lines(view: View, roughness: Image, origins: Points, directions: Point
     lengths = np.vstack([visible, visible[:, ::-1], np.zeros((4, count))]) * STEP_PX
     outwards = np.array([[0, -1], [1, 0], [0, 1], [-1, 0]], float)
     support, in_view = (np.pad(part.cumsum(1), ((0, 0), (1, 0))) for part in ((evidence - NEUTRAL) * lengths, lengths))
-    return Lines(
+    return EdgeLines(
         np.vstack([origins, origins, outwards * view.half_size]),
         np.vstack([directions, -directions, right_of(outwards)]),
         support,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from referee.photo import Photo
-from referee.vision.sheet.borders import Box, trim_borders
+from referee.vision.sheet.borders import Box
 from referee.vision.sheet.envelope import trace_envelope
 from referee.vision.sheet.evidence import weigh_lines
 from referee.vision.sheet.geometry import is_convex
@@ -11,7 +11,7 @@ from referee.vision.sheet.lines import find_lines
 from referee.vision.sheet.pattern import merge_pattern
 from referee.vision.sheet.rivals import Rivals, find_rivals
 from referee.vision.sheet.scoring import BARE_SCORE, choose_outline
-from referee.vision.sheet.sheet import Sheet, sheet_from_sides
+from referee.vision.sheet.sheet import SheetOutline, sheet_from_sides
 from referee.vision.sheet.slopes import measure_slopes
 from referee.vision.sheet.trace import trace_sides
 from referee.vision.sheet.unseen import complete_sides
@@ -22,12 +22,12 @@ _PATTERN_COST = 0.05  # for saying that the table is patterned; its edges are th
 _LEAST_ON_CLOTH = -0.7  # an opening makes faint plateaus of any texture, whose outlines score about -0.9
 
 
-def find_sheet(photo: Photo, box_px: Box | None = None) -> Sheet | None:
+def find_sheet(photo: Photo, box_px: Box | None = None) -> SheetOutline | None:
     """The sheet in a photo, or None if fewer than two of its sides are in view.
 
-    It is looked for within `box_px`, or else within any bars that `trim_borders` finds.
+    It is looked for within `box_px`, or else in the whole photo.
     """
-    view = make_view(photo, box_px or trim_borders(photo))
+    view = make_view(photo, box_px or (0, 0, *photo.size_px))
     if view is None:
         return None
     (score, best), trace = _best_outline(view), trace_sides

@@ -1,4 +1,4 @@
-"""Straight lines that may be edges of the sheet, by a Hough transform in which each point votes along its own edge."""
+"""Lines that may be the sheet's edges, by a gradient-directed Hough transform (O'Gorman and Clowes, 1976)."""
 
 import math
 

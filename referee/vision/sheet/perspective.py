@@ -1,4 +1,4 @@
-"""What a four-sided outline says about the rectangle in space that it is a picture of.
+"""What a four-sided outline says about the rectangle in space that it is a picture of (Zhang and He, 2007).
 
 Points here are measured from the lens's axis, which meets an uncropped photo at its centre.
 """

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Points
-from referee.vision.sheet.evidence import NEUTRAL, Lines
+from referee.vision.sheet.evidence import NEUTRAL, EdgeLines
 from referee.vision.sheet.geometry import area, cross, ramp, reach, side_vectors
 from referee.vision.sheet.view import View
 
@@ -48,7 +48,7 @@ class Rivals:
 class _Sides:
     """A side follows one line up to a joint and another from there. A place on it is measured from the joint."""
 
-    lines: Lines
+    lines: EdgeLines
     arms: Array  # (sides, 2): the line before the joint and the line after
     joints: Array  # (sides, 2): the joint's place on each
 
@@ -69,7 +69,7 @@ class _Sides:
         )
 
 
-def find_rivals(view: View, lines: Lines) -> Rivals:
+def find_rivals(view: View, lines: EdgeLines) -> Rivals:
     """The outlines that the best supported lines make. The picture's own border is always among them."""
     sides = _choose_sides(view, lines)
     places, turns_right = _crossings(sides)
@@ -109,7 +109,7 @@ def find_rivals(view: View, lines: Lines) -> Rivals:
     return rivals.take(area(corners) >= _LEAST_AREA * 4 * view.half_size.prod())
 
 
-def _choose_sides(view: View, lines: Lines) -> _Sides:
+def _choose_sides(view: View, lines: EdgeLines) -> _Sides:
     """The best supported lines, the pairs of lines that are better still when joined, and the four borders."""
     support, count = lines.support[:-4], len(lines.support) - 4
     ending, starting = _runs(support)

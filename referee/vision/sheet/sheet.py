@@ -14,7 +14,7 @@ _LEAST_CORNER_SINE = 0.05  # three points within 3° of a straight line make no 
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SheetOutline:
     """Where the sheet's edges are, in pixels at full size. Corners may lie outside the picture."""
 
     corners_px: Points  # (4, 2), clockwise from the one that is top left in the photo
@@ -22,15 +22,15 @@ class Sheet:
     seen: tuple[bool, bool, bool, bool]  # a side that was not is put where the others and paper's proportions suggest
 
 
-def sheet_from_sides(sides_px: Sequence[Points], seen: Sequence[bool]) -> Sheet:
+def sheet_from_sides(sides_px: Sequence[Points], seen: Sequence[bool]) -> SheetOutline:
     """The sheet with these four clockwise sides, whichever of them comes first."""
     first = int(np.argmax([(side[-1, 0] - side[0, 0]) / np.linalg.norm(side[-1] - side[0]) for side in sides_px]))
     a, b, c, d = ((first + step) % 4 for step in range(4))
     sides = (sides_px[a], sides_px[b], sides_px[c], sides_px[d])
-    return Sheet(np.array([side[0] for side in sides]), sides, (seen[a], seen[b], seen[c], seen[d]))
+    return SheetOutline(np.array([side[0] for side in sides]), sides, (seen[a], seen[b], seen[c], seen[d]))
 
 
-def sheet_from_corners(corners_px: ArrayLike) -> Sheet:
+def sheet_from_corners(corners_px: ArrayLike) -> SheetOutline:
     """The flat sheet with these four corners, in any order. Raises `UsageError` if no sheet could have them."""
     try:
         corners = np.array(corners_px, float)

@@ -9,7 +9,7 @@ from referee.game.board import Point
 from referee.vision.sheet.borders import Box
 from referee.vision.sheet.geometry import cross, length
 from referee.vision.sheet.perspective import SIZES_MM, USUAL_FOCAL, depths, misfits
-from referee.vision.sheet.sheet import Sheet
+from referee.vision.sheet.sheet import SheetOutline
 
 _CROP_SPREAD = 0.04  # of the diagonal: how far cropping moves the picture's centre off the lens's axis
 _CROP_STEPS = np.stack(np.meshgrid(*[np.linspace(-3, 3, 7)] * 2), axis=-1).reshape(-1, 2)  # in units of that
@@ -17,7 +17,7 @@ _PLACES = np.linspace(0, 1, 9)  # along a side, where its height is measured
 _LEAST_PARALLAX = 0.12  # with less, seen from straight above, a bend in the outline says little of height
 
 
-def paper_size_mm(sheet: Sheet, box_px: Box, told_mm: Point | None) -> Point:
+def paper_size_mm(sheet: SheetOutline, box_px: Box, told_mm: Point | None) -> Point:
     """The lengths of sides 0 and 1: the told size, or else A4 or Letter, whichever way round fits best.
 
     `box_px` is the photo less any bars, whose middle is on the lens's axis.

@@ -38,7 +38,7 @@ def complete_sides(sides: list[Points], seen: Array, half_size: Points) -> list[
         return sides
     flat = points[:, :2] / points[:, 2:]
     (left, top), (right, bottom) = _grow(flat.min(axis=0), flat.max(axis=0), seen)
-    # Lines of the sheet's plane, as lines of the picture.
+    # EdgeLines of the sheet's plane, as lines of the picture.
     guesses = np.array([[0, 1, -top], [1, 0, -right], [0, 1, -bottom], [1, 0, -left]]) @ to_sheet
     starts, ends = (
         np.array([np.cross(*_lift(side[part])) if seen[i] else guesses[i] for i, side in enumerate(sides)])
@@ -63,7 +63,10 @@ def _between(side: Points, start: Points, end: Points) -> Points:
 
 
 def _orientation(chords: Points, seen: Array) -> Array:
-    """The least tilted rotation whose columns run along side 0, along side 1 and into the sheet."""
+    """The least tilted rotation whose columns run along side 0, along side 1 and into the sheet.
+
+    Six Gauss-Newton steps, since importing scipy's solver would take longer than finding the sheet.
+    """
     index = np.flatnonzero(seen)
     planes = np.cross(_lift(chords[index, 0]), _lift(chords[index, 1]))  # through the lens and each seen side
     planes /= np.linalg.norm(planes, axis=1, keepdims=True)

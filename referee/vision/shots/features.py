@@ -44,14 +44,14 @@ def shooter_features(candidate: ShotCandidate, pen: float) -> Features:
     on_a, on_b = candidate.places
     by_a, by_b = (Vote.DOT_AND_MARK, Vote.DOT_ONLY), (Vote.MARK_AND_DOT, Vote.ONLY_DOT)
     in_view = on_a.prediction.patch.in_view and on_b.prediction.patch.in_view
-    looks = {
+    appearance = {
         "patch_vote": _bounded((_either(candidate.votes, *by_a) - _either(candidate.votes, *by_b)) / 2),
         "sheet_vote": on_a.belief * _bounded(logit(on_a.dot_chance)) - on_b.belief * _bounded(logit(on_b.dot_chance)),
         "bolder": _within(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1) * in_view,
     }
     # Where a mark was inked over, both look like dots, and little but the pen can tell.
     alike = min(min(place.belief * place.dot_chance for place in candidate.places) / 0.3, 1)
-    return {name: value * (1 - 0.8 * alike) for name, value in looks.items()} | {
+    return {name: value * (1 - 0.8 * alike) for name, value in appearance.items()} | {
         "pen": pen,
         "pen_if_alike": pen * alike,
     }
@@ -79,7 +79,7 @@ def rank(candidate: ShotCandidate) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Habits:
+class TypicalShot:
     """What the plainest shots on a sheet are like."""
 
     hues: dict[int, Array]  # by side: of each dot,
@@ -117,7 +117,7 @@ class Habits:
 
 
 def shot_features(
-    candidate: ShotCandidate, twin: Twin, shared: Array, habits: Habits, area: BaseGeometry, fold: Fold
+    candidate: ShotCandidate, twin: Twin, shared: Array, habits: TypicalShot, area: BaseGeometry, fold: Fold
 ) -> Features:
     """`shared` says how far its dot, and its mark, is a blot of a likelier candidate too."""
     dot, mark = candidate.places[candidate.side], candidate.places[1 - candidate.side]

@@ -81,7 +81,7 @@ def _terms(places_mm: Points) -> Array:
 
 
 def _likeness(blots: Blots, first: Array, second: Array) -> Array:
-    """Log odds from looks alone: both are blots, one a dot and one a mark, in one colour."""
+    """Log odds from appearance alone: both are blots, one a dot and one a mark, in one colour."""
     one, other = blots.dot_chances[first], blots.dot_chances[second]
     # A mark that was inked over makes a pair of dots. Nothing makes a pair of marks, but printed specks look like one.
     roles = np.log(0.003 + 0.15 * one * other + 1.8 * (one * (1 - other) + other * (1 - one)))

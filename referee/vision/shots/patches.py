@@ -1,4 +1,4 @@
-"""A close look at two places that the fold lays on each other, in patches of the full-size photo.
+"""Classifying two places that the fold lays on each other, in patches of the full-size photo.
 
 A network parts each patch into the blot and the bare paper inside a shape. It gives no margin: that is measured
 between the two traced edges.

@@ -2,7 +2,8 @@
 
 A line drawing has few features that survive a change of scale, so the middle of the nearer photo is tried at every
 place, turn and size, and the best fits are refined and compared. Each fit says which part of the photo is
-table, and is judged on the rest (masked normalised cross-correlation), so the table need not be recognised.
+table, and is judged on the rest (masked normalised cross-correlation; Padfield, 2012), so the table need not be
+recognised. The refinement maximises the enhanced correlation coefficient, ECC (Evangelidis and Psarakis, 2008).
 """
 
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ import shapely
 
 from referee.arrays import Array, Image, Points
 from referee.photo import Photo
-from referee.sheetmap import project, resample
+from referee.sheetmap import project, resample, warp
 from referee.vision.ink.density import estimate_paper, even_light, strengths
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import box_corners
@@ -128,7 +129,7 @@ def _refine(near: Image, sheet: Image, mask: Image, guess: Array) -> tuple[float
     grey, sheet_grey = near.mean(2), cv2.GaussianBlur(sheet.mean(2), (0, 0), max(0.3, step / 2))
 
     def warped(picture: Image, to_sheet: Array) -> Image:
-        return cv2.warpPerspective(picture, to_sheet, grey.shape[::-1], flags=cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR)
+        return warp(picture, to_sheet, (grey.shape[1], grey.shape[0]))
 
     for factor, motion, slack_px in REFINEMENTS:
         on_sheet = cv2.erode(warped(mask, guess), np.ones((2 * slack_px + 1,) * 2, np.uint8))

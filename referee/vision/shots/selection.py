@@ -12,7 +12,7 @@ from referee.game.board import Fold
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import Place, ShotCandidate
-from referee.vision.shots.features import Habits, mark_features, rank, shooter_features, shot_features
+from referee.vision.shots.features import TypicalShot, mark_features, rank, shooter_features, shot_features
 from referee.vision.shots.twins import Twin, compare
 
 SAME_MM, SAME_SHARE = 0.8, 0.42  # two blots nearer than either, the second of their width, are one
@@ -23,7 +23,7 @@ MAYBE = 0.01  # a candidate that is less likely than this is forgotten
 
 
 def _with_shooters(candidates: list[ShotCandidate], shape_inks: Array) -> list[ShotCandidate]:
-    """Settle who fired, first by looks alone and then with what the pens' colours say."""
+    """Settle who fired, first by appearance alone and then with what the pens' colours say."""
     first = np.array([log_odds("shooter", shooter_features(candidate, 0)) for candidate in candidates])
     inks = np.reshape([replace(c, odds_for_a=odds).ink for c, odds in zip(candidates, first, strict=True)], (-1, 3))
     pens = odds_by_colour(inks, first, shape_inks, np.array([rank(candidate) > 2 for candidate in candidates]))
@@ -67,7 +67,7 @@ def weigh(candidates: list[ShotCandidate], shape_inks: Array, area: BaseGeometry
     twins = {c.places: compare(c.dot.patch, c.mark.patch, c.width_mm) for c in candidates}
     candidates = [_with_mark(candidate, twins[candidate.places]) for candidate in candidates]
     distinct = _distinct([candidate for candidate in candidates if not candidate.added], twins)
-    habits, weighed = Habits.of([c for c, _ in distinct], [twins[c.places] for c, _ in distinct]), []
+    habits, weighed = TypicalShot.of([c for c, _ in distinct], [twins[c.places] for c, _ in distinct]), []
     for candidate, shared in distinct:
         features = shot_features(candidate, twins[candidate.places], shared, habits, area, fold)
         odds = float(log_odds("shot", features))

@@ -33,7 +33,7 @@ from referee.web.workers import Workers
 
 MOST_FRAME_BYTES = 16_000_000  # a noisy frame of the largest size takes about six
 FRAME_S = 0.1  # the answer to a frame waits so long, since a hidden tab's own timers tick only once a second
-LONGEST_WAIT_S, GLANCE_S = 20.0, 0.05  # for news; and how often a table is glanced at for it
+LONGEST_WAIT_S, POLL_S = 20.0, 0.05  # for news; and how often a table is asked for it
 PREVIEW_PX = 1280
 SHOWN_PICTURE = re.compile(r"sheet\.jpg|[ab]\d+-(mark|dot)\.jpg")
 
@@ -81,7 +81,7 @@ class LiveRoutes:
                 break
             if self._tables.closing or time.monotonic() > end_s:
                 return Response(status_code=204)
-            await asyncio.sleep(GLANCE_S)
+            await asyncio.sleep(POLL_S)
         if (token := request.path_params.get("token")) and not self._links.owner_of(token):  # replaced meanwhile
             return Response(status_code=204)
         return await self._workers.clerks.run(lambda: JSONResponse(view(place)))
@@ -89,7 +89,7 @@ class LiveRoutes:
     async def _decide(self, request: Request) -> Response:
         word, place = await json_object(request), await self._place(request)
         place.used_s = time.monotonic()
-        await asyncio.to_thread(take_decision, place, word)  # it may wait for a look, which no clerk should
+        await asyncio.to_thread(take_decision, place, word)  # it may wait for a keyframe, which no clerk should
         return await self._workers.clerks.run(lambda: JSONResponse(views.screen_view(place)))
 
     async def _connect(self, request: Request) -> Response:

@@ -31,7 +31,7 @@ class Still:
 
     @cached_property
     def ruled(self) -> Ruled:
-        """Its sight is named after the scan, so that a browser keeps its pictures until there is another."""
+        """Its observation is named after the scan, so that a browser keeps its pictures until there is another."""
         name = hashlib.sha256(self.state.scan.jpeg).hexdigest()[:16]
         game = with_settled_names(as_kept(self.state, "", KeptPhoto(name, self.photo.size_px)))
         return Ruled.of(replace(game, step=replace(game.step, observation=replace(game.step.observation, id=name))))

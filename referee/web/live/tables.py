@@ -79,14 +79,14 @@ class Tables:
     async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
 
-        def look() -> None:
+        def feed() -> None:
             photo = load_photo(jpeg)
             if max(photo.size_px) > LONGEST_SIDE_PX:
                 raise TooLargeError(f"A frame may be up to {LONGEST_SIDE_PX} pixels long.")
             place.table.see(Frame(photo.pixels, taken_s - place.loaded_s))
 
         async with place.looking:
-            await self._lane.run(look)
+            await self._lane.run(feed)
             place.used_s = time.monotonic()
 
     async def tend(self) -> None:

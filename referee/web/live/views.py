@@ -13,7 +13,7 @@ from referee.web.live.speech import spoken
 from referee.web.live.still import Still
 from referee.web.live.tables import LONGEST_SIDE_PX, NO_FRAMES, TableSlot
 
-MOST_NEWS = 12  # more events than one look gives, even when it catches up
+MOST_NEWS = 12  # more events than one keyframe gives, even when it catches up
 FOUL_IN_VIEW = 2  # shots: the one that a foul belongs to, and the reply. Then the players have let it pass
 CHECKS = {"whole": "Whole sheet", "near": "Near", "sharp": "Sharp", "lit": "Well lit"}
 FRESH_SHEET = "A fresh sheet starts a new game."

@@ -128,7 +128,7 @@ def test_a_booklet_needs_no_options(referee, tmp_path):
     [
         (("board", "--shapes", "40"), 2, "fits 2 to 12"),
         (("board", "--generator", "2"), 2, "no generator 2"),
-        (("booklet", "--out", "b.png"), 2, "takes a .pdf file"),
+        (("booklet", "--out", "b.png"), 2, "Give a .pdf file"),
         (("board", "--out", "taken/b.pdf"), 1, "a file is in the place of its folder"),
         (("board", "--out", "b" * 300 + ".pdf"), 1, "cannot be saved"),
     ],

@@ -6,7 +6,9 @@ import pytest
 import shapely
 
 from referee.photo import Photo
+from referee.reading import Hints
 from referee.vision.sheet import find_sheet, paper_size_mm
+from referee.vision.sheet.framing import frame_photo
 from tests.vision.sheet.tabletop import (
     A4,
     HEIGHT,
@@ -197,7 +199,7 @@ def test_corners_are_at_full_size_when_a_photo_is_held_reduced():
 
 def test_a_screenshot():
     pixels = np.pad(shoot(lay(POSE, WHITE_DESK)).pixels, ((250, 300), (40, 40), (0, 0)))
-    np.testing.assert_allclose(find_sheet(as_photo(pixels)).corners_px - (40, 250), POSE.box(), atol=1.5)
+    np.testing.assert_allclose(frame_photo(as_photo(pixels), Hints()).corners_px - (40, 250), POSE.box(), atol=1.5)
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (2, 500), (30, 20000), (20000, 30), (40, 40), (100, 2500), (300, 400)])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from referee.errors import UsageError
-from referee.vision.sheet import Sheet, paper_size_mm, sheet_from_corners
+from referee.vision.sheet import SheetOutline, paper_size_mm, sheet_from_corners
 from tests.vision.sheet.tabletop import A4, HEIGHT, LETTER, WIDTH, Pose
 
 BOX = (0, 0, WIDTH, HEIGHT)
@@ -61,4 +61,4 @@ def test_a_tented_sheet_is_longer_than_its_base():
     left, right = pose.box(top=0)[:2]
     sides = tuple(np.array(side) for side in ([a, b], [b, right, c], [c, d], [d, left, a]))
     assert paper_size_mm(sheet_from_corners(pose.box()), BOX, None) == LETTER
-    assert paper_size_mm(Sheet(pose.box(), sides, (True,) * 4), BOX, None) == A4
+    assert paper_size_mm(SheetOutline(pose.box(), sides, (True,) * 4), BOX, None) == A4
