@@ -1,4 +1,4 @@
-"""The cases that the weights are fitted to: all that the referee weighed on a rendered game, with the truth."""
+"""The examples that the weights are fitted to: all that the referee weighed on a rendered game, with the truth."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -38,12 +38,12 @@ class Example:
 class Trial:
     """One game as the referee read it."""
 
-    cases: list[Example]
+    examples: list[Example]
     marked: MarkedGame
     spreads_mm: dict[str, tuple[bool, float]]  # by shot id: whether its mark was seen, and its spread
 
 
-def _case(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
+def _example(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
     return Example(hypothesis, {name: float(value) for name, value in features.items()}, bool(holds))
 
 
@@ -59,7 +59,7 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
     return int(shares.argmax()) if shares.max(initial=0) > MOST_OF_IT else None
 
 
-def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Example]:
+def _shape_examples(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Example]:
     assert evidence.segmentation
     shapes = _true_shapes(truth, evidence.segmentation.sheet_map)
     groups: dict[Piece, set[Piece]] = {}
@@ -69,7 +69,7 @@ def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) ->
         false = [piece for piece, shape in zip(link.pieces, (first, second), strict=True) if shape is None]
         # Two parts that others have already joined need no link, and a stray line does no harm on a shape.
         if one is not other and len(false) < 2 and all(piece.is_space for piece in false):
-            yield _case("part", link.features, first == second)
+            yield _example("part", link.features, first == second)
             if first == second:
                 groups |= dict.fromkeys(one | other, one | other)
     if reading.fold:
@@ -77,11 +77,11 @@ def _shape_cases(truth: dict[str, Any], reading: Reading, evidence: Evidence) ->
         for row, figure in enumerate(evidence.figures):  # the largest come first
             shape = _shape_of(figure.extent, shapes)
             features = {name: np.asarray(values)[row] for name, values in evidence.figure_features.items()}
-            yield _case("shape", features, shape is not None and shape not in met)
+            yield _example("shape", features, shape is not None and shape not in met)
             met.add(shape)
 
 
-def _shot_cases(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Example]:
+def _shot_examples(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Example]:
     dots = reading.sheet_map.to_mm(np.reshape([shot["dot_px"] for shot in truth["shots"]], (-1, 2)))
     places = np.reshape([[place.prediction.centre_mm for place in each.places] for each in candidates], (-1, 2, 2))
     apart = np.linalg.norm(places[:, :, None] - dots, axis=3)
@@ -91,25 +91,25 @@ def _shot_cases(truth: dict[str, Any], reading: Reading, candidates: list[ShotCa
         if row not in found and shot not in found.values():
             found[row] = shot
     for row, candidate in enumerate(candidates):
-        yield _case("shot", candidate.features["shot"], row in found)
+        yield _example("shot", candidate.features["shot"], row in found)
         if row in found:
-            yield _case("mark", candidate.features["mark"], truth["shots"][found[row]]["mark_seen"])
+            yield _example("mark", candidate.features["mark"], truth["shots"][found[row]]["mark_seen"])
         by_a, by_b = apart[row].min(1, initial=np.inf) < SAME_DOT_MM / 2
-        if by_a != by_b and not candidate.turned:  # each case comes mirrored too, so that neither half is favoured
-            yield _case("shooter", candidate.features["shooter"], by_a)
-            yield _case("shooter", {name: -value for name, value in candidate.features["shooter"].items()}, by_b)
+        if by_a != by_b and not candidate.turned:  # each example comes mirrored too, so that neither half is favoured
+            yield _example("shooter", candidate.features["shooter"], by_a)
+            yield _example("shooter", {name: -value for name, value in candidate.features["shooter"].items()}, by_b)
 
 
 def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     """Read and rule one rendered game."""
     reading = read(load_photo(jpeg), evidence=(evidence := Evidence()))
-    cases = list(_shape_cases(truth, reading, evidence))
+    examples = list(_shape_examples(truth, reading, evidence))
     if reading.why_no_game:
-        return Trial(cases, mark_game(truth, None), {})
+        return Trial(examples, mark_game(truth, None), {})
     case = rule(reading, make_terms(truth["rules"], {}, "mirror", False, {}, ()), NO_HINTS, None)
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
-        cases += _shot_cases(truth, reading, evidence.candidates)
+        examples += _shot_examples(truth, reading, evidence.candidates)
     if case.judgement.p_as_read > AS_READ:
-        cases.append(_case("outcome", case.judgement.evidence, marked.outcome_right))
-    return Trial(cases, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})
+        examples.append(_example("outcome", case.judgement.evidence, marked.outcome_right))
+    return Trial(examples, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})

@@ -53,18 +53,23 @@ def _trial(job: tuple[int, Path]) -> Trial:
     return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
 
 
-def regress(cases: list[Example]) -> dict[str, float]:
-    """The weights that best predict these cases of one hypothesis."""
-    names = list(cases[0].features)
+def regress(examples: list[Example]) -> dict[str, float]:
+    """The weights that best predict these examples of one hypothesis."""
+    names = list(examples[0].features)
     model = LogisticRegression(C=INVERSE_PENALTY, solver="newton-cholesky")
-    model.fit(np.array([[case.features[name] for name in names] for case in cases]), [case.holds for case in cases])
+    model.fit(
+        np.array([[example.features[name] for name in names] for example in examples]),
+        [example.holds for example in examples],
+    )
     return dict(zip(["bias", *names], (np.round([*model.intercept_, *model.coef_[0]], 3) + 0).tolist(), strict=True))
 
 
 def fit(trials: Iterable[Trial]) -> Weights:
     """The weights of every hypothesis."""
-    cases = [case for trial in trials for case in trial.cases]
-    return {name: regress([case for case in cases if case.hypothesis == name]) for name in get_args(Hypothesis)}
+    examples = [example for trial in trials for example in trial.examples]
+    return {
+        name: regress([example for example in examples if example.hypothesis == name]) for name in get_args(Hypothesis)
+    }
 
 
 def save(weights: Weights) -> None:
