@@ -22,8 +22,9 @@ Weights: TypeAlias = dict[str, dict[str, float]]
 WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
 TRIALS = "trials.pickle"
 FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
-GAMES = 480
-ROUNDS = (12, 6, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+GAMES = 720
+ROUNDS = (18, 6, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+PRINTED = ("dot-grid", "official", "dotted", "punched", "spiral")
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.
 UNFITTED: Weights = {
@@ -44,8 +45,8 @@ def _trial(job: tuple[int, Path]) -> Trial:
     rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
     if seed % 17 == 0:
         tags = mix(seed, trouble=0) - {"one-pen"} | {"heaped", ("re-inked", "punched", "barely")[seed % 3]}
-    if seed % 37 == 0:  # with few shots or none, nothing outweighs a printed pattern
-        tags = frozenset({("dot-grid", "dotted", "spiral")[seed % 3], ("no-shots", "unfinished")[seed % 2], "phone"})
+    if seed % 19 == 0:  # with few shots or none, nothing outweighs a printed pattern
+        tags = frozenset({PRINTED[seed % len(PRINTED)], ("no-shots", "unfinished")[seed % 2], "phone"})
     if seed % 13 == 0:
         tags = mix(seed, trouble=0.4) | {*UNFAMILIAR, *(("big-dots",) if seed % 2 else ())}
     if seed % 7 == 0:  # or the fit would learn that a game one hit short of a win has been misread

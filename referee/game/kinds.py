@@ -19,7 +19,7 @@ HEART_SOLIDITY = 0.76  # of its hull that a heart fills; a crescent fills less
 HEART_TIP_TURN = math.radians(35)  # how far a heart's tip may be from opposite its notch
 # The share of the hull that the largest polygon of so many corners must cover. In a circle they cover
 # 0.41, 0.64, 0.76 and 0.83, and in the true polygon all; rounded corners and bowed sides lie between.
-COVER = {3: 0.75, 4: 0.855, 5: 0.93, 6: 0.91}
+COVER = {3: 0.75, 4: 0.825, 5: 0.93, 6: 0.91}
 # Between these covers by four corners, one hand's square is another's hexagon or lumpy circle.
 ROUND_COVER, FOUR_SIDED_COVER = 0.78, 0.89
 STRETCH = 1.4  # the length to width beyond which a circle looks an oval and a square a rectangle

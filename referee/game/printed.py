@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from referee.game.board import Point, Ring
 from referee.game.paper import A4_MM, LETTER_MM
-from referee.game.rules import RulesName
+from referee.game.rules import RULE_SETS, RulesName
 
 Level: TypeAlias = Literal["easy", "medium", "hard"]
 
@@ -23,7 +23,6 @@ CODE_MODULES = 21
 
 PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}
 PAPER_TITLES = {"a4": "A4", "letter": "Letter"}
-RULES_WORDS: dict[RulesName, str] = {"fold-to-fire": "FTF", "foldshot": "FS", "foldshot-digital": "FSD"}
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,17 @@ class BoardCode:
     @property
     def text(self) -> str:
         """The code's content, short enough for the smallest QR code."""
-        return f"{CODE_FORMAT} {RULES_WORDS[self.rules]} {self.paper.upper()}"
+        return f"{CODE_FORMAT} {RULE_SETS[self.rules].code_word} {self.paper.upper()}"
 
     def modules(self) -> list[list[int]]:
         """The QR code's rows, with 1 for black. Each code has a mask of its own, so that no two look alike."""
         import segno
 
-        symbol = segno.make_qr(self.text, error="M", version=1, mask=CODES.index(self), boost_error=False)
+        symbol = segno.make_qr(self.text, error="M", version=1, mask=CODES.index(self) % 8, boost_error=False)
         return [list(row) for row in symbol.matrix]
 
 
-CODES = tuple(BoardCode(rules, paper) for rules in RULES_WORDS for paper in PAPERS_MM)
+CODES = tuple(BoardCode(rules.name, paper) for rules in RULE_SETS.values() for paper in PAPERS_MM)
 
 
 def paper_name(paper_mm: Point) -> str:

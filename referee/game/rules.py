@@ -1,4 +1,4 @@
-"""The three rule sets, and the choices that players make on top of them."""
+"""The rule sets, and the choices that players make on top of them."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
@@ -21,6 +21,8 @@ class RuleSet:
     plays_round_out: bool  # whether a side that is out may reply, and both out is a draw
     uniform_shapes: bool  # whether all shapes are of one kind and size
     level_fold: bool  # whether the fold must run straight across an upright sheet
+    code_word: str  # in a printed board's QR code, which has room for three capitals
+    credit: str
 
 
 FOLD_TO_FIRE = RuleSet(
@@ -31,6 +33,8 @@ FOLD_TO_FIRE = RuleSet(
     plays_round_out=False,
     uniform_shapes=False,
     level_fold=False,
+    code_word="FTF",
+    credit="Fold to Fire is by Travis Flesher",
 )
 FOLDSHOT = RuleSet(
     "foldshot",
@@ -40,6 +44,8 @@ FOLDSHOT = RuleSet(
     plays_round_out=True,
     uniform_shapes=True,
     level_fold=True,
+    code_word="FS",
+    credit="Foldshot is published by paperclash.com",
 )
 FOLDSHOT_DIGITAL = RuleSet(
     "foldshot-digital",
@@ -49,7 +55,10 @@ FOLDSHOT_DIGITAL = RuleSet(
     plays_round_out=True,
     uniform_shapes=True,
     level_fold=True,
+    code_word="FSD",
+    credit=FOLDSHOT.credit,
 )
+# A new one goes last, since the order gives each printed code its mask.
 RULE_SETS: dict[str, RuleSet] = {rules.name: rules for rules in (FOLD_TO_FIRE, FOLDSHOT, FOLDSHOT_DIGITAL)}
 
 

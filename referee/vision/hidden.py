@@ -50,9 +50,9 @@ def under_glare(segmentation: Segmentation, framing: Framing) -> list[shapely.Po
 
 
 def under_things(
-    segmentation: Segmentation, framing: Framing, shapes: BaseGeometry, blots: BaseGeometry
+    segmentation: Segmentation, framing: Framing, shapes: BaseGeometry, lines: BaseGeometry, blots: BaseGeometry
 ) -> list[shapely.Polygon]:
-    """Fingers and objects, by the network and by their colour. `shapes` and `blots` are what was really seen."""
+    """Fingers and objects, by the network and by their colour. `lines` and `blots` were surely seen."""
     coarse = cv2.resize(segmentation.flat, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
     reach = round(THING_MM * segmentation.px_per_mm / 4) | 1
     light = np.log(cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((reach, reach))) + np.float32(8))
@@ -62,7 +62,7 @@ def under_things(
     for region in _regions(segmentation, framing, (most - least > UNLIKE_TINT) | (most < np.log(DEEPEST_SHADOW))):
         core = region.buffer(-3)
         coloured_in = region.area < COLOURED_MM2 and (region & shapes.buffer(2)).area > 0.85 * region.area
-        if not coloured_in and core.disjoint(blots) and (core & shapes.boundary).length < SHOWN_LINE_MM:
+        if not coloured_in and core.disjoint(blots) and (core & lines).length < SHOWN_LINE_MM:
             things.append(region)
     return parts(shapely.union_all(things))
 

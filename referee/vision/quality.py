@@ -17,6 +17,7 @@ LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint
 MOST_BLUR_MM = 0.7  # a Gaussian's spread; with more, a mark beside a line runs into it
 MOST_UNSEEN = 0.75  # of the marks; with more, the fold or the scale is likelier wrong than the pens dry
 SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
+SURE_SHAPE = 0.95  # a less likely shape may be the rim of a hand
 EDGE_ROOM_MM = 4  # shapes keep this far from the edge
 
 TOO_FAR = (
@@ -85,9 +86,10 @@ def photo_faults(
         yield Doubt("marks-missing", MARKS_MISSING)
     inner = playable.buffer(-EDGE_ROOM_MM)
     seen = shapely.MultiPoint([blot.centre_mm for blot in blots if blot.seen])
+    lines = shapely.MultiLineString([shape.outline_mm for shape in shapes if shape.p_real > SURE_SHAPE])
     for code, message, regions in (
         ("glare", GLARE, under_glare(segmentation, framing)),
-        ("covered", COVERED, under_things(segmentation, framing, drawn, seen)),
+        ("covered", COVERED, under_things(segmentation, framing, drawn, lines, seen)),
     ):
         for region in regions:
             if _could_hide(region, inner, play):

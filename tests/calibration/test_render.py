@@ -67,13 +67,13 @@ def test_the_regression_recovers_known_weights():
     rng = np.random.default_rng(0)
     x, y = rng.normal(0, 1, (2, 4000))
     holds = rng.random(4000) < expit(1 + 2 * x - y)
-    cases = [Example("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
-    assert regress(cases) == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
+    examples = [Example("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
+    assert regress(examples) == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
 
 
 def test_every_feature_has_a_shipped_weight_and_true_shots_are_labelled_so():
-    photo = rendered(21, "boats")
-    cases = try_game(photo.jpeg, photo.truth).cases
-    named = {case.hypothesis: {"bias", *case.features} for case in cases}
+    photo = rendered(13)
+    examples = try_game(photo.jpeg, photo.truth).examples
+    named = {example.hypothesis: {"bias", *example.features} for example in examples}
     assert named == {name: set(own) for name, own in weights().items() if "bias" in own}
-    assert sum(case.holds for case in cases if case.hypothesis == "shot") == len(photo.truth["shots"])
+    assert sum(example.holds for example in examples if example.hypothesis == "shot") == len(photo.truth["shots"])

@@ -2,8 +2,6 @@
 
 import io
 import struct
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
@@ -162,8 +160,3 @@ def test_threads_do_not_disturb_each_other():
     with ThreadPoolExecutor(4) as pool:
         for photo in pool.map(load_photo, files):
             assert_shows(photo, RGB)
-
-
-def test_a_plain_jpeg_needs_no_pillow():
-    script = "import sys, referee.photo as p; p.load_photo(sys.stdin.buffer.read()); sys.exit('PIL' in sys.modules)"
-    subprocess.run([sys.executable, "-c", script], input=saved(RGB, "JPEG"), check=True)

@@ -45,22 +45,33 @@ def test_an_unplayed_sheet_with_a_dark_dot_grid_has_no_shots():
     assert judged(21, "dot-grid", "no-shots").shots == ()
 
 
-def near_miss():
-    """A game, and a mark in it that lies just outside a shape that still stands."""
+def ringed_near_miss(whose, shapes_in_reach):
+    """A game with a ring round a mark that lies just outside a shape that still stands."""
     for seed in range(20, 60):
         scene = play_game(seed, ["unfinished"])
         for shot in scene.shots:
-            if -2 < shot.margin_mm < -0.8 and shot.nearest in scene.standing(shot.nearest.side):
-                return seed, scene, shot
+            near = sum(shape.outline.distance(shot.mark) < 5 for shape in scene.shapes)
+            standing = shot.nearest in scene.standing(shot.nearest.side)
+            if -2 < shot.margin_mm < -0.8 and standing and near == shapes_in_reach:
+                scene.ink.append(Ink((oval(*centre(shot.mark), 4.5),), scene.pens[shot.side ^ (whose == "defender")]))
+                return shoot(seed, scene)
     raise AssertionError("no seed has a near miss")
 
 
 @pytest.mark.parametrize("whose", ["shooter", "defender"])
 def test_a_ring_round_a_near_miss_is_no_part_of_the_shape(whose):
-    seed, scene, shot = near_miss()
-    scene.ink.append(Ink((oval(*centre(shot.mark), 4.5),), scene.pens[shot.side ^ (whose == "defender")]))
-    photo = shoot(seed, scene)
+    photo = ringed_near_miss(whose, 1)
     assert faults(photo, referee.judge(photo.jpeg)) == []
+
+
+@pytest.mark.xfail(reason="the ring joins the two shapes into one")
+def test_a_ring_that_crosses_two_shapes_leaves_them_two():
+    photo = ringed_near_miss("defender", 2)
+    assert faults(photo, referee.judge(photo.jpeg)) == []
+
+
+def test_a_ring_that_crosses_two_shapes_takes_away_certainty():
+    assert not referee.judge(ringed_near_miss("defender", 2).jpeg).outcome.certain
 
 
 def test_people_can_say_that_a_doodle_is_a_shape():

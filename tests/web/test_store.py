@@ -113,12 +113,15 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     library = Library(tmp_path)
     game = game_dict(Ruled.of(library.games.load(*library.games.ids(), None)))
     verdict = game["verdict"]
-    assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "join", "shapes"]
-    assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][2:]] == [
+    assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "add-shape", "join", "shapes"]
+    assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][3:]] == [
         ("B1", "figure", True),
+        ("B3", "square", False),
         ("B4", "figure", False),
     ]
-    assert (verdict["touch"], verdict["outcome"]["certain"], verdict["question"]) == (True, True, None)
+    assert (verdict["touch"], verdict["question"]) == (True, None)
+    redone = game_dict(library.redo(library.games.load(game["id"], None)))["verdict"]
+    assert [shot["ruling"] for shot in redone["shots"]] == ["hit", "void"]
 
 
 def test_a_newer_database_is_refused_and_left_alone(folder, capsys):

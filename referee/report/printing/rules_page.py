@@ -42,9 +42,8 @@ def rules_page(deals: Sequence[Deal], seed: str, recipe: str) -> Page:
     (width, height), rules = first.paper_mm, first.rules
     gap, room = (height - NEEDED_MM) / 4, width - 2 * MARGIN_MM
     pens = "a pen" if rules.uniform_shapes else "two colours of pen"
-    credit = "Foldshot is published by paperclash.com" if rules.level_fold else "Fold to Fire is by Travis Flesher"
     foot = (
-        f"{credit}. This booklet is by Paper Referee, which is independent. Print on one side, at actual size.",
+        f"{rules.credit}. This booklet is by Paper Referee, which is independent. Print on one side, at actual size.",
         f"Seed {quoted(seed)}, generator {first.generator}. To make this booklet again:",
         recipe,
     )

@@ -8,7 +8,7 @@ import shapely
 
 from referee.arrays import Points
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
-from referee.game.board import Doubt, opponent
+from referee.game.board import Doubt, Shape, opponent
 from referee.game.following import follow, moved, same_places
 from referee.game.fouls import PendingDot
 from referee.game.terms import Terms
@@ -24,6 +24,7 @@ from referee.service.live.game import LiveGame
 
 NEARER = 1.15  # times the resolution: a view that is so much better is worth a new reading of the set-up
 SAME_WIDTH = 0.05  # two readings of one shape agree better
+LIKELY_NEW = 0.1  # a maybe that is so likely is worth telling the players of
 KNOT_MM = 2.0  # if every dot is so near to an outline, they are knots that mirror each other, and nobody has fired
 
 
@@ -105,8 +106,13 @@ def is_same_set_up(earlier: LiveGame, game: LiveGame) -> bool:
     return next(codes) == next(codes) and _has_same_shapes(earlier.reading, game.reading)
 
 
+def _drawn(reading: Reading) -> tuple[Shape, ...]:
+    """One side's new shape has no counterpart yet, so it may be read only as a maybe."""
+    return (*reading.shapes, *(shape for shape in reading.maybe_shapes if shape.p_real > LIKELY_NEW))
+
+
 def _has_same_shapes(first: Reading, second: Reading) -> bool:
-    before, after = (np.sort(shape_circles(each.shapes)[1]) for each in (first, second))
+    before, after = (np.sort(shape_circles(_drawn(each))[1]) for each in (first, second))
     return len(before) == len(after) and bool((np.abs(after / before - 1) < SAME_WIDTH).all())
 
 

@@ -42,6 +42,7 @@ class Blots:
     widths_mm: Array
     attached: Array  # whether bold ink runs into it: a line, a letter or another dot
     explained: Array  # the chance that it is annotation, print or a ghost
+    printed: Array  # the chance that it is print
     spans_mm: Array  # the width of a piece of ink that is centred on it, or else 0
     in_a_row: Array  # whether it is one of four, evenly spaced in a line, as in a printed grid or a binding
 
@@ -49,10 +50,8 @@ class Blots:
     def known(cls, pairs_mm: Points) -> Self:
         """Dots and their marks, (n, 2, 2), that are beyond doubt."""
         ones, roles = np.ones(2 * len(pairs_mm)), np.tile([0.99, 0.01], len(pairs_mm))
-        none = 0 * ones
-        return cls(
-            pairs_mm.reshape(-1, 2), 0.99 * ones, roles, np.outer(ones, (1, 1, 1)), 2 * ones, none, none, none, none
-        )
+        inks, none = np.outer(ones, (1, 1, 1)), [0 * ones] * 5
+        return cls(pairs_mm.reshape(-1, 2), 0.99 * ones, roles, inks, 2 * ones, *none)
 
     def __len__(self) -> int:
         return len(self.beliefs)
@@ -132,8 +131,10 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     inks = np.take_along_axis(samples, darkest, 1).mean(1)
     rim = density(segmentation.sample(segmentation.even, centres[:, None] + (radii + CLEAR_MM) * _AROUND))
     others = (segmentation.annotation, segmentation.printed, segmentation.ghost)
-    explained = np.max([segmentation.sample(each, centres) for each in others], axis=0)
+    annotated, printed, ghost = (segmentation.sample(each, centres) for each in others)
+    explained = np.max([annotated, printed, ghost], axis=0)
     attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
     spans = leftovers.spans_mm(project(np.linalg.inv(segmentation.to_mm), centres), centres, beliefs > 0.4)
     spans = DIAGONAL * spans * (spans < WIDTHS_MM[1])
-    return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, spans, _in_rows(centres, pattern))
+    rowed = _in_rows(centres, pattern)
+    return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, printed, spans, rowed)

@@ -42,6 +42,7 @@ class Place:
     dot_chance: float
     attached: bool
     explained: float
+    printed: float
     in_a_row: float
     on_an_outline: bool
 
@@ -135,13 +136,14 @@ def _predict(
 def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm: Points) -> list[ShotCandidate]:
     """A candidate for every pair, and opposite every lone blot and every dot that people added."""
     ends, rows, given = _ends(blots, mirror, added_mm)
-    beliefs, dot_chances, attached, explained, rowed, widths = (
+    beliefs, dot_chances, attached, explained, printed, rowed, widths = (
         np.r_[values, 0][rows]
         for values in (
             blots.beliefs,
             blots.dot_chances,
             blots.attached,
             blots.explained,
+            blots.printed,
             blots.in_a_row,
             blots.widths_mm,
         )
@@ -171,6 +173,7 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
             dot_chances[at],
             bool(attached[at]),
             explained[at],
+            printed[at],
             rowed[at],
             on_line[at],
         )

@@ -65,6 +65,7 @@ def mark_features(candidate: ShotCandidate, twin: Twin) -> Features:
         "patch_vote": _bounded(_either(candidate.votes, *both) - _either(candidate.votes, *alone)),
         "peak": place.belief,
         "peak_is_a_dot": place.belief * place.dot_chance,
+        "no_peak_on_a_line": (1 - place.belief) * place.on_an_outline,
         "twin": twin.blot,
         "traced": float(mark.blot.max()) * mark.patch.in_view,
         "other_pen": place.belief * min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(mark.ink))), 0.5),
@@ -86,6 +87,7 @@ class TypicalShot:
     usual: dict[int, tuple[Array, float]]  # and their median ink and width
     misfires: float  # the share of plain dots that left no mark
     strange: float  # the share of paler twins in which the sheet network saw no dot
+    patterned: float  # from 0 to 1: how many candidates lie in printed rows
 
     @classmethod
     def of(cls, candidates: list[ShotCandidate], twins: list[Twin]) -> Self:
@@ -100,6 +102,7 @@ class TypicalShot:
             {side: (np.median(inks[side], axis=0), median(c.width_mm for c in own[side])) for side in own},
             (misfires + 0.2) / (misfires + len(marked) + 2),
             float(paler @ [c.places[c.side].belief < 0.5 for c in candidates] / (paler.sum() + 1)),
+            min(sum(place.in_a_row for c in candidates for place in c.places) / 6, 1),
         )
 
     def unlike(self, candidate: ShotCandidate) -> Features:
@@ -117,7 +120,7 @@ class TypicalShot:
 
 
 def shot_features(
-    candidate: ShotCandidate, twin: Twin, shared: Array, habits: TypicalShot, area: BaseGeometry, fold: Fold
+    candidate: ShotCandidate, twin: Twin, shared: Array, typical: TypicalShot, area: BaseGeometry, fold: Fold
 ) -> Features:
     """`shared` says how far its dot, and its mark, is a blot of a likelier candidate too."""
     dot, mark = candidate.places[candidate.side], candidate.places[1 - candidate.side]
@@ -127,18 +130,24 @@ def shot_features(
     other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
+    hole = (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1))
     return {
         "patch_vote": _bounded(np.log1p(1e-6 - min(1, np.exp(both))) - both),
         "dot_peak": _bounded(logit(dot.belief)),
         "dot_is_a_dot": dot.belief * dot.dot_chance,
         "mark_peak": mark.belief,
+        "plain_mark": mark.belief
+        * (1 - mark.dot_chance)
+        * (1 - mark.explained)
+        * (not mark.attached)
+        * (1 - shared[1]),
         "dot_traced": float(candidate.dot.blot.max()),
         "speck": _within(1.2 - candidate.dot.width_mm, 0, 0.6) * candidate.dot.patch.in_view,
         "twin": twin.blot * (not candidate.turned),
         "exact_twin": max(twin.blot, 0) ** 2 * (not candidate.turned),
         "paler_twin": twin.paler(paleness),
         "paler_twin_with_no_peak": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()),
-        "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * habits.strange,
+        "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * typical.strange,
         "twin_goes_on": twin.surroundings * seen,
         "its_line_printed_too": max(twin.surroundings - 0.3, 0) / 0.7 * dot.on_an_outline,
         "may_be_a_knot": dot.on_an_outline * (1 - dot.belief * dot.dot_chance),
@@ -148,13 +157,17 @@ def shot_features(
         "no_mark": unseen,
         "plain_dot_with_no_mark": unseen * dot.belief * dot.dot_chance * (1 - dot.explained) * (not dot.attached),
         "no_mark_peak": no_peak,
-        "misfires_are_rare": -unseen * np.log(habits.misfires),
+        "misfires_are_rare": -unseen * np.log(typical.misfires),
         "no_mark_and_attached": no_peak * dot.attached,
         "attached": dot.attached,
         "explained": dot.explained,
         "mark_explained": mark.explained,
+        "printed": (dot.printed + mark.printed) / 2,
+        "explained_and_no_paler": max(dot.explained, mark.explained) * seen * (1 - _within(3 * paleness, 0, 1)),
+        "no_dot_on_a_pattern": typical.patterned * (1 - dot.belief * dot.dot_chance) * (1 - twin.paler(paleness)),
         "at_the_rim": np.exp(-rim_mm / 2),
-        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1)),
+        "may_be_a_hole": hole,
+        "two_holes": hole * max(twin.blot, 0),
         "dot_is_shared": shared[0] * (not candidate.turned),
         "mark_is_shared": shared[1] * (not candidate.turned),
         "both_are_shared": shared.min() * (not candidate.turned),
@@ -162,5 +175,5 @@ def shot_features(
         "turned_on_a_dot": candidate.turned * mark.belief * mark.dot_chance * dot.dot_chance,
         "turned_twin": candidate.turned * twin.blot,
         "turned_in_other_ink": candidate.turned * other_pen,
-        **habits.unlike(candidate),
+        **typical.unlike(candidate),
     }
