@@ -47,7 +47,9 @@ def main() -> None:
     parser.add_argument(
         "--work", type=Path, default=Path("build/work"), metavar="DIR", help="that of calibration.train"
     )
-    parser.add_argument("--materials", metavar="DIR", help="real photos, for `accuracy`; see docs/model-card.md")
+    parser.add_argument(
+        "--materials", metavar="DIR", help="real photos, for `accuracy`; see docs/developers/model-card.md"
+    )
     parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()

@@ -1,4 +1,4 @@
-"""Real ink and real paper, cut from other people's photos. docs/model-card.md says which, and credits them.
+"""Real ink and real paper, cut from other people's photos. docs/developers/model-card.md says which, and credits them.
 
 The folder that the variable `REFEREE_MATERIALS` names holds `dots`, `ink`, `paper` and `creased`.
 """

@@ -1,1 +1,1 @@
-"""The data folder: one database, and the photos. `docs/storage.md` describes every format."""
+"""The data folder: one database, and the photos. `docs/developers/storage.md` describes every format."""

@@ -1,4 +1,4 @@
-"""The JSON of the HTTP API. `docs/http.md` says which of it programs may rely on."""
+"""The JSON of the HTTP API. `docs/reference/http.md` says which of it programs may rely on."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The HTTP API for games. `docs/http.md` is its reference."""
+"""The HTTP API for games. `docs/reference/http.md` is its reference."""
 
 from collections.abc import Callable
 from pathlib import PurePosixPath

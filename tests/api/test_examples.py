@@ -11,5 +11,5 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.slow
 def test_the_examples(monkeypatch):
     monkeypatch.chdir(ROOT)
-    failed, tried = doctest.testfile("docs/python.md", module_relative=False, encoding="utf-8")
+    failed, tried = doctest.testfile("docs/reference/python.md", module_relative=False, encoding="utf-8")
     assert (failed, tried > 10) == (0, True)

@@ -1,4 +1,4 @@
-"""The page's own routes for live play. `docs/live-page.md` describes them."""
+"""The page's own routes for live play. `docs/developers/tracking.md` describes them."""
 
 import asyncio
 import re
