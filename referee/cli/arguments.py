@@ -20,7 +20,7 @@ CORRECTIONS = "Corrections and closer photos, for one photo; points are in its p
 
 def option(flag: str, metavar: str | None, text: str, panel: str | None = None, **more: Any) -> Any:
     """One flag, for `Annotated`. Its text tells of any default."""
-    return Option(flag, metavar=metavar, help=text, rich_help_panel=panel, show_default=False, **more)
+    return Option(flag, metavar=metavar or "", help=text, rich_help_panel=panel, show_default=False, **more)
 
 
 def choice(flag: str, metavar: str, words: Iterable[str], text: str, panel: str | None = None) -> Any:
@@ -29,7 +29,7 @@ def choice(flag: str, metavar: str, words: Iterable[str], text: str, panel: str 
     return option(flag, metavar, f"{', '.join(known)}. {text}", panel, autocompletion=lambda: known)
 
 
-Photos = Annotated[list[str], Argument(metavar="PHOTO...", help="JPEG, HEIC, PNG, WebP, AVIF or TIFF files")]
+Photos = Annotated[list[str], Argument(metavar="PHOTO", help="JPEG, HEIC, PNG, WebP, AVIF or TIFF files")]
 AsJson = Annotated[bool, option("--json", None, "Print one JSON object a line, and nothing else")]
 Paper = Annotated[
     str | None,

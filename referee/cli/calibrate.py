@@ -35,7 +35,7 @@ CAMERA_S, VIDEO_S, VIDEO_PLACES = 120, 300, 30  # the most that is watched; a ca
 
 
 def calibrate(
-    pictures: Annotated[list[str] | None, Argument(metavar="[PICTURES]...", help=PICTURES, show_default=False)] = None,
+    pictures: Annotated[list[str] | None, Argument(metavar="PICTURE", help=PICTURES, show_default=False)] = None,
     save: Annotated[str | None, option("--save", "NAME", f"A name, or a .json file. Default: {USUAL_NAME}")] = None,
     as_json: AsJson = False,
     out: Annotated[str, option("--out", "FILE", "A .pdf file, or a folder. Default: here", "The card")] = "",

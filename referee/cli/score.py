@@ -14,7 +14,7 @@ CACHE = "Where readings are remembered. Default: your cache folder"
 
 
 def score(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Photos, folders, or PDFs with a page a game")],
+    paths: Annotated[list[str], Argument(metavar="PATH", help="Photos, folders, or PDFs with a page a game")],
     as_json: arguments.AsJson = False,
     paper: arguments.Paper = None,
     profile: arguments.ProfileName = None,

@@ -11,7 +11,7 @@ SOURCE = "A camera's number, a stream's URL or a video file. Default: the first 
 
 
 def watch(
-    source: Annotated[str | None, Argument(metavar="[SOURCE]", help=SOURCE, show_default=False)] = None,
+    source: Annotated[str | None, Argument(metavar="SOURCE", help=SOURCE, show_default=False)] = None,
     lists: Annotated[bool, option("--list", None, "List the cameras by number and name, and exit")] = False,
     as_json: arguments.AsJson = False,
     paper: arguments.Paper = None,

@@ -10,6 +10,8 @@ from calibration.film.conditions import FOULS
 from calibration.film.marking import mark_film
 from calibration.film.shelf import Take, shelve
 
+pytestmark = pytest.mark.slow
+
 GAME = film(5, ["720p", "short", "hand-held", "two-dots"])
 
 

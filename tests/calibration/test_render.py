@@ -13,6 +13,8 @@ from calibration.train.weights import regress
 from referee.evidence import expit, weights
 from tests.vision.photos import faults, judged, rendered, rgb
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_seed_gives_the_same_photo():
     again = render(14, ["chat"])

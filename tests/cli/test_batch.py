@@ -10,6 +10,8 @@ import pytest
 from referee import vision
 from referee.cli.batch import LOOK_AHEAD, Output, run_batch
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 KNOWN_READING = (
     "import sys; from referee import cli, vision; from tests.report.readings import reading;"

@@ -13,6 +13,8 @@ from referee.profile import load_profile, store
 from referee.profile.detection import find_card
 from tests.profile.cameras import SIZE_PX, photo_of, wide
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def own_folder(tmp_path, monkeypatch):

@@ -20,6 +20,8 @@ from referee.profile.distortion import Distortion
 from tests.report.readings import reading
 from tests.web import sheets
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_S = 120  # no test is timed: this only ends a wait that would never end
 
 

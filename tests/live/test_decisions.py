@@ -9,6 +9,8 @@ from referee.errors import UsageError
 from referee.service.live import decisions
 from tests.live.desk import PENS, mirrored, ready
 
+pytestmark = pytest.mark.slow
+
 BLANK = (220, 115)  # on B's half
 
 

@@ -23,6 +23,8 @@ from referee.web.pictures import picture
 from tests.game.builders import maybe, square
 from tests.live.desk import Desk, ready
 
+pytestmark = pytest.mark.slow
+
 VERSION_1 = Path(__file__).with_name("journal-version-1.zip")  # a1 hit, b1 was called void, and A's dot waits
 
 

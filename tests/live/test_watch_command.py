@@ -14,6 +14,8 @@ from referee.cli import main
 from referee.live.capture.sources import open_source
 from referee.service.library import Library
 
+pytestmark = pytest.mark.slow
+
 CLIP = Path(__file__).parents[2] / "sample_photos" / "short-game.mp4"
 
 

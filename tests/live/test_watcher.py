@@ -8,6 +8,8 @@ import pytest
 
 from tests.live.desk import OTHER_SHAPES, PAPER, SHAPES, SKIN, WOOD, Desk, ready
 
+pytestmark = pytest.mark.slow
+
 BLANK = (220, 115)  # on B's half
 
 

@@ -12,6 +12,8 @@ from referee.profile.measuring import measure
 from referee.profile.wording import advice, headline
 from tests.profile.cameras import SIZE_PX, ordinary, photo_of, wide
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_wide_lens_is_recovered():
     lens, profile = wide().film.camera.lens, wide().measurement.profile

@@ -28,7 +28,8 @@ from referee.service.ruling import rule
 from referee.vision.official import room_for_play
 from referee.vision.sheet.framing import frame_photo
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")  # numpy's would reach the user's terminal
+# numpy's warnings would reach the user's terminal
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("error::RuntimeWarning")]
 
 
 def scan_of(dealt, px_per_mm=5):

@@ -13,6 +13,8 @@ from referee import vision
 from referee.photo import load_photo
 from tests.vision.photos import codes, judged, rendered, rgb
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_good_photo_has_no_warning_about_the_photo():
     assert codes(judged(13)) <= {"other-rules"}

@@ -19,6 +19,8 @@ from referee import vision
 from referee.photo import load_photo
 from tests.vision.photos import codes, faults, judged, rendered, rgb
 
+pytestmark = pytest.mark.slow
+
 SAMPLES = sorted((Path(__file__).parents[2] / "sample_photos").glob("*.jpg"))
 
 

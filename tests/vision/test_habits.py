@@ -17,6 +17,8 @@ from referee.vision.ink.parts import Part
 from referee.vision.stages import PARTS
 from tests.vision.photos import codes, faults, judged, rendered
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     "conditions",

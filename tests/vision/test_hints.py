@@ -16,6 +16,8 @@ from referee.game.rules import FOLD_TO_FIRE
 from referee.photo import load_photo
 from tests.vision.photos import codes, faults, judged, rendered
 
+pytestmark = pytest.mark.slow
+
 
 def test_corners_in_any_order_give_the_same_game():
     photo = rendered(13)

@@ -15,6 +15,8 @@ from referee.vision.shots.registration import place_photo
 from tests.vision.photos import rendered
 from tests.vision.sheet.tabletop import WHITE, WHITE_DESK, WOOD, cloth, shoot
 
+pytestmark = pytest.mark.slow
+
 GAME, OTHER = 16, 13  # seeds; the first has whole shapes near its first corner
 SHAPE, SPAN_MM = (720, 720), 120
 TABLES = {

@@ -21,6 +21,8 @@ from referee.web.certificate import certificate_for
 from referee.web.network import listen, ranked
 from tests.web.calls import at, ok, refusal, start
 
+pytestmark = pytest.mark.slow
+
 BLANK = encode(np.full((60, 80, 3), 200, np.uint8))
 
 

@@ -11,6 +11,8 @@ from referee.storage.records import Settings
 from referee.web.documents import game_dict
 from tests.web.sheets import SHOTS, bare_px, dot_px, photo, shot_at
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def library(tmp_path):

@@ -21,6 +21,8 @@ from tests.game.builders import LEVEL, board, maybe, miss, shot, square, stick_m
 from tests.report.readings import UPRIGHT, photo_of, reading
 from tests.web.browsing import changed, close, is_accessible, press
 
+pytestmark = pytest.mark.slow
+
 MAN, BLOT = maybe(1, stick_man("B4"), 0.3), maybe(2, shot("b2", "A1"), 0.2)
 SEEN = reading(board("A1 A2 B1 B2 B3", shot("a1", "B1"), miss("b1"), maybe_shapes=(MAN,), maybe_shots=(BLOT,)))
 JPEG = cv2.imencode(".jpg", photo_of(SEEN).pixels)[1].tobytes()

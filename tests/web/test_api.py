@@ -17,6 +17,8 @@ from referee.web.workers import MOST_WAITING, Workers
 from tests.web import sheets
 from tests.web.calls import at, correct, ok, refusal, start, undo
 
+pytestmark = pytest.mark.slow
+
 BLANK = encode(np.full((300, 400, 3), 200, np.uint8))
 
 

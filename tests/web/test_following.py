@@ -14,6 +14,8 @@ from tests.web import sheets
 from tests.web.calls import add, at, correct, ok, refusal, start, undo
 from tests.web.sheets import SHOTS, dot_px, photo, shot_at
 
+pytestmark = pytest.mark.slow
+
 
 def points_in(data):
     if isinstance(data, list) and len(data) == 2 and all(isinstance(part, int | float) for part in data):

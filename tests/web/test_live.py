@@ -21,6 +21,8 @@ from referee.web.live import tables, views
 from tests.web.calls import ok, refusal
 from tests.web.filming import LIVE, TRUTH, after_shot_s, frame_at, show
 
+pytestmark = pytest.mark.slow
+
 SHARE = "--share", "--address", "127.0.0.1"
 DOT_IN_VIEW_S = TRUTH["shots"][0]["t_dot"] + 0.2  # the pen has left, and the fold has not begun
 

@@ -12,6 +12,8 @@ from calibration.benchmark.serving import CHROMIUM, Server
 from tests.web.browsing import close, is_accessible, press, says, visiting
 from tests.web.filming import CLIP, TRUTH, FakeCamera, after_shot_s
 
+pytestmark = pytest.mark.slow
+
 NAMES = {"A": "Ana", "B": "Ben"}
 OWN_NAME = socket.gethostname().lower().partition(".")[0] + ".local"  # unlike 127.0.0.1, no secure context
 # A test machine has neither voices nor a screen, so these stand in for them, and note what is asked of them.

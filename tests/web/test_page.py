@@ -29,6 +29,8 @@ from tests.web.browsing import (
 )
 from tests.web.sheets import SHOTS, photo
 
+pytestmark = pytest.mark.slow
+
 
 def last_shot(page):
     game = game_on(page)

@@ -22,6 +22,8 @@ from referee.storage.records import Decision, Notes, Seat, new_id
 from tests.web import sheets
 from tests.web.browsing import close, is_accessible, press, says, visiting
 
+pytestmark = pytest.mark.slow
+
 PILES = "/api/page/piles"
 VERSION_1 = Path(__file__).parent / "pile-version-1"
 

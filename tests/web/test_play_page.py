@@ -7,6 +7,8 @@ from tests.web import sheets
 from tests.web.browsing import is_accessible, press, says, touch, upload, visiting
 from tests.web.playing import dot_for
 
+pytestmark = pytest.mark.slow
+
 SHEET = ".play-lying svg"
 
 

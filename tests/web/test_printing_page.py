@@ -12,6 +12,8 @@ from referee.report.printing.order import Order, one_board
 from tests.web.browsing import game_on, is_accessible, press, upload
 from tests.web.calls import at, ok, refusal, start
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def foldshot_scan():

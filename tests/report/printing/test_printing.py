@@ -21,6 +21,8 @@ from referee.report.printing.board import recipe
 from referee.report.printing.order import Order, booklet, one_board
 from referee.report.printing.page import Words
 
+pytestmark = pytest.mark.slow
+
 AWKWARD = '</text>&"Żółć" 教室 مرحبا 🎲 \x07\udcff ' + "long " * 100
 
 

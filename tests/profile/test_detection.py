@@ -17,6 +17,8 @@ from referee.profile.reading import UndistortedPhoto, undistorted
 from referee.reading import NO_HINTS, Hints
 from tests.profile.cameras import SIZE_PX, ordinary, photo_of, wide
 
+pytestmark = pytest.mark.slow
+
 PROFILE = Profile(SIZE_PX, Distortion(0.2), 3.0, 0.5)
 
 
