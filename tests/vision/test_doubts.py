@@ -53,7 +53,7 @@ def test_a_small_photo_is_too_far():
 
 def test_a_blurred_photo_says_so():
     reading = vision.read(load_photo(cv2.GaussianBlur(rgb(rendered(13)), (0, 0), 5.5)))
-    assert "blurred" in (reading.why_no_game or [doubt.code for doubt in reading.doubts])
+    assert "blurred" in reading.why_no_game
 
 
 def test_with_no_edges_the_scale_is_said_to_be_estimated():
