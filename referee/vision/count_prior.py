@@ -25,7 +25,7 @@ def _distributions(chances: Array) -> Array:
 
 
 def settle(odds: Array, sides: Array, prior: Callable[[Array, Array], Array]) -> tuple[Array, Array]:
-    """Which candidates to list, and the chance of each, given a prior weight for each count on A's half and on B's."""
+    """The likeliest set of candidates, and the chance of each, given a prior weight for each pair of counts."""
     chances, listed = expit(odds), odds >= SETTLED_ODDS
     doubtful, counts, spreads = [], [], []
     for side in (0, 1):
@@ -37,7 +37,8 @@ def settle(odds: Array, sides: Array, prior: Callable[[Array, Array], Array]) ->
         spreads.append(_distributions(chances[rows]))
     weights = prior(counts[0][:, None], counts[1][None])
     joint = weights * np.outer(spreads[0][-1], spreads[1][-1])
-    likeliest, posterior = np.unravel_index(joint.argmax(), joint.shape), chances.copy()
+    best_sets = weights * np.outer(*(np.exp(np.cumsum([0, *odds[rows]])) for rows in doubtful))
+    likeliest, posterior = np.unravel_index(best_sets.argmax(), joint.shape), chances.copy()
     for side, support in enumerate((weights @ spreads[1][-1], spreads[0][-1] @ weights)):
         rows = doubtful[side]
         listed[rows[: likeliest[side]]] = True

@@ -83,7 +83,7 @@ def test_a_game_under_way_is_joined():
 def test_the_set_up_is_followed_and_its_faults_are_told_before_the_first_shot():
     desk = ready().ring("A", (40, 110), 12).wave()
     assert desk.told() == ["ready"]
-    assert desk.last[0]["verdict"]["question"]["text"] == "Is this a shape?"
+    assert [warning["code"] for warning in desk.last[0]["verdict"]["warnings"]] == ["sets-differ"]
     desk.ring("B", (265, 130), 12).wave()
     assert desk.told() == ["ready"]
     assert desk.last[0]["verdict"]["warnings"] == []

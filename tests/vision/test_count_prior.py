@@ -25,6 +25,11 @@ def test_of_two_rivals_for_one_place_one_is_listed_and_both_stay_doubtful():
     assert chances[1:] == pytest.approx([0.5, 0.5], abs=0.05)
 
 
+def test_many_unlikely_candidates_do_not_add_up_to_one():
+    listed, _ = settle(np.full(10, -1.0), np.arange(10) % 2, equal)
+    assert not listed.any()
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_chances_are_those_of_counting_every_case(seed):
     rng = np.random.default_rng(seed)

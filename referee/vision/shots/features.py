@@ -85,12 +85,13 @@ class TypicalShot:
 
     hues: dict[int, Array]  # by side: of each dot,
     usual: dict[int, tuple[Array, float]]  # and their median ink and width
+    pens: Array  # by side: the hue of its shapes
     misfires: float  # the share of plain dots that left no mark
     strange: float  # the share of paler twins in which the sheet network saw no dot
     patterned: float  # from 0 to 1: how many candidates lie in printed rows
 
     @classmethod
-    def of(cls, candidates: list[ShotCandidate], twins: list[Twin]) -> Self:
+    def of(cls, candidates: list[ShotCandidate], twins: list[Twin], shape_inks: Array) -> Self:
         paler = np.array([t.paler(_paleness(c.dot.ink, c.mark.ink)) for c, t in zip(candidates, twins, strict=True)])
         plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
         marked = [c for c in plain if c.seen_odds > 0]
@@ -100,6 +101,7 @@ class TypicalShot:
         return cls(
             {side: hue(inks[side]) for side in own},
             {side: (np.median(inks[side], axis=0), median(c.width_mm for c in own[side])) for side in own},
+            hue(shape_inks),
             (misfires + 0.2) / (misfires + len(marked) + 2),
             float(paler @ [c.places[c.side].belief < 0.5 for c in candidates] / (paler.sum() + 1)),
             min(sum(place.in_a_row for c in candidates for place in c.places) / 6, 1),
@@ -130,6 +132,7 @@ def shot_features(
     other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
+    first = candidate.side not in typical.usual  # so there is nothing to compare it with but its player's shapes
     hole = (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1))
     return {
         "patch_vote": _bounded(np.log1p(1e-6 - min(1, np.exp(both))) - both),
@@ -175,5 +178,7 @@ def shot_features(
         "turned_on_a_dot": candidate.turned * mark.belief * mark.dot_chance * dot.dot_chance,
         "turned_twin": candidate.turned * twin.blot,
         "turned_in_other_ink": candidate.turned * other_pen,
+        "first_and_no_dot": first * (1 - dot.belief * dot.dot_chance) * (1 - twin.paler(paleness)),
+        "first_and_in_other_ink": first * min(np.linalg.norm(typical.pens[candidate.side] - hue(candidate.ink)), 0.4),
         **typical.unlike(candidate),
     }

@@ -31,6 +31,7 @@ WIDTH_SLIP = 0.07  # of a dot's width: a mark in streaks or crumbs has its centr
 CHANCE_PER_MM2 = 0.003  # how thickly unrelated blots lie where play is busy
 REACH_MM = 30
 LEAST_BELIEF = 0.25  # in the plainer blot of a pair; printed patterns are full of weak peaks that mirror each other
+PRINT_COST = 5.0  # in log odds: a printed pattern mirrors itself in the sheet's middles, whatever the fold
 MOST_PAIRS = 900
 SEEDS, TRIAL_STEPS = 6, 7  # so many first pairs are tried, and followed this far before the best is chosen
 
@@ -87,7 +88,9 @@ def _likeness(blots: Blots, first: Array, second: Array) -> Array:
     roles = np.log(0.003 + 0.15 * one * other + 1.8 * (one * (1 - other) + other * (1 - one)))
     unlike = np.linalg.norm(hue(blots.inks[first]) - hue(blots.inks[second]), axis=1)
     colours = np.log(0.25 + 1.3 * np.exp(-((unlike / 0.22) ** 2)))
-    return np.asarray(np.log(blots.beliefs[first] * blots.beliefs[second]) + roles + colours)
+    printed = np.maximum(blots.in_a_row, blots.printed)
+    by_design = PRINT_COST * np.minimum(printed[first], printed[second])
+    return np.asarray(np.log(blots.beliefs[first] * blots.beliefs[second]) + roles + colours - by_design)
 
 
 class _Search:

@@ -67,7 +67,7 @@ def weigh(candidates: list[ShotCandidate], shape_inks: Array, area: BaseGeometry
     twins = {c.places: compare(c.dot.patch, c.mark.patch, c.width_mm) for c in candidates}
     candidates = [_with_mark(candidate, twins[candidate.places]) for candidate in candidates]
     distinct = _distinct([candidate for candidate in candidates if not candidate.added], twins)
-    typical, weighed = TypicalShot.of([c for c, _ in distinct], [twins[c.places] for c, _ in distinct]), []
+    typical, weighed = TypicalShot.of([c for c, _ in distinct], [twins[c.places] for c, _ in distinct], shape_inks), []
     for candidate, shared in distinct:
         features = shot_features(candidate, twins[candidate.places], shared, typical, area, fold)
         odds = float(log_odds("shot", features))
