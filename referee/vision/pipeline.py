@@ -70,7 +70,7 @@ def read(
         blots, drawings = blots.take(np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))), drawings.within(room)
     figures = plain_figures(drawings)
     layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
-    reading = _read_game(photo, hints, segmentation, layout, drawings, evidence) if layout else None
+    reading = _read_game(photo, hints, ink, layout, drawings, evidence) if layout else None
     if reading is None:
         ordered = sorted(figures, key=lambda figure: point(figure.centre_mm)[::-1])
         shapes = tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))
@@ -131,9 +131,9 @@ def _areas(segmentation: Segmentation, layout: Layout) -> tuple[shapely.Polygon,
 
 
 def _read_game(
-    photo: Photo, hints: Hints, segmentation: Segmentation, layout: Layout, drawings: Drawings, evidence: Evidence
+    photo: Photo, hints: Hints, ink: _Ink, layout: Layout, drawings: Drawings, evidence: Evidence
 ) -> Reading | None:
-    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
+    segmentation, framing, fold, mirror = ink.segmentation, layout.framing, layout.fold, layout.mirror
     area, playable = _areas(segmentation, layout)
     drawings = replace(drawings, figures=[f.moved(layout.move) for f in drawings.figures]).within(playable.buffer(3))
     if not drawings.figures:
@@ -150,7 +150,8 @@ def _read_game(
     reader = PatchReader(photo, framing.sheet_map, framing.in_view(), selection.shapes)
     if not shapely.contains_xy(reader.in_view, added_dots).all():
         raise UsageError("An added shot's dot is not on the sheet.").with_remedy("point")
-    evidence.candidates = weigh(find_candidates(reader, layout.blots, mirror, added_dots), selection.inks, area, fold)
+    candidates = find_candidates(reader, layout.blots, mirror, added_dots, layout.move(ink.leftovers.specks_mm))
+    evidence.candidates = weigh(candidates, selection.inks, area, fold)
     found, maybes = select_shots(evidence.candidates)
     if not is_game(segmentation, layout, selection, found, playable):
         return None

@@ -31,6 +31,7 @@ class Leftovers:
     annotation: Array  # the chance that it is one
     ghost: Array
     explained: Array  # the chance that it is an annotation, a ghost or a figure's
+    specks_mm: Points  # in no row: the centres of all small pieces of ink, printed ones too
 
     def spans_mm(self, points_px: Points, points_mm: Points, plain: Array) -> Array:
         """The width of the component that is centred on each point and has no second `plain` one, or else 0."""
@@ -47,9 +48,8 @@ def inked(segmentation: Segmentation) -> Image:
     return np.asarray(segmentation.darkness > max(INKED * PAPER, NOISE_LEVELS * grain))
 
 
-def specks_mm(segmentation: Segmentation) -> Points:
-    """The centres of all small pieces of ink, printed ones too."""
-    _, _, stats, centres = cv2.connectedComponentsWithStats(inked(segmentation).view(np.uint8))
+def _specks_mm(segmentation: Segmentation, ink: Image) -> Points:
+    _, _, stats, centres = cv2.connectedComponentsWithStats(ink.view(np.uint8))
     small = stats[:, 2:4].max(1) < SPECK_MM * segmentation.px_per_mm
     return project(segmentation.to_mm, centres[small][:MOST_SPECKS])
 
@@ -82,4 +82,5 @@ def find_leftovers(segmentation: Segmentation) -> Leftovers:
         mean(causes[0]),
         mean(causes[1]),
         mean(np.max(causes, axis=0)),
+        _specks_mm(segmentation, ink),
     )

@@ -10,7 +10,7 @@ import shapely
 from referee.arrays import Array, Points
 from referee.sheetmap import project
 from referee.vision.ink.density import density
-from referee.vision.ink.leftovers import SPECK_MM, Leftovers, specks_mm
+from referee.vision.ink.leftovers import SPECK_MM, Leftovers
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 from referee.vision.shots.heaps import split_heaps
 
@@ -80,8 +80,8 @@ def _peaks(segmentation: Segmentation) -> tuple[Points, Array]:
     return centres[~shoulders], np.minimum(np.exp(top[~shoulders]) / FULL_PEAK, 0.99)
 
 
-def _in_rows(centres_mm: Points, others_mm: Points) -> Array:
-    """Whether each centre is one of four points, evenly spaced in a line. `others_mm` includes the centres."""
+def in_rows(centres_mm: Points, others_mm: Points) -> Array:
+    """Whether each centre is one of four points, evenly spaced in a line."""
     if len(others_mm) < LEAST_PATTERN or not len(centres_mm):
         return np.zeros(len(centres_mm), bool)
     apart = np.abs(centres_mm.view(complex) - others_mm.view(complex).T)
@@ -101,9 +101,9 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
     dot_chances = segmentation.sample(segmentation.dots, centres)
     rows = np.flatnonzero((leftovers.widths_mm > WIDTHS_MM[0]) & (leftovers.widths_mm < WIDTHS_MM[1]))
-    pattern = np.r_[centres, specks_mm(segmentation)]
+    pattern = np.r_[centres, leftovers.specks_mm]
     rows = rows[np.argsort(-leftovers.widths_mm[rows], kind="stable")][:MOST_BLOTS]
-    rows = rows[~_in_rows(leftovers.centres_mm[rows], pattern) | (leftovers.widths_mm[rows] > SPECK_MM)]
+    rows = rows[~in_rows(leftovers.centres_mm[rows], pattern) | (leftovers.widths_mm[rows] > SPECK_MM)]
     rows = rows[np.argsort(leftovers.explained[rows], kind="stable")][: len(beliefs) + MOST_LEFTOVERS]
     own = np.abs(leftovers.centres_mm[rows, None] - centres).max(2) < leftovers.widths_mm[rows, None] / 2 + 0.4
     spanned = (own * (beliefs > LEFTOVER_BELIEF) * widths).sum(1)
@@ -136,5 +136,5 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     attached = rim.sum(2).max(1) > 0.35 * inks.sum(1)
     spans = leftovers.spans_mm(project(np.linalg.inv(segmentation.to_mm), centres), centres, beliefs > 0.4)
     spans = DIAGONAL * spans * (spans < WIDTHS_MM[1])
-    rowed = _in_rows(centres, pattern)
+    rowed = in_rows(centres, pattern)
     return Blots(centres, beliefs, dot_chances, inks, widths, attached, explained, printed, spans, rowed)

@@ -9,7 +9,7 @@ import shapely
 from referee.arrays import Array, Points
 from referee.evidence import Features, expit
 from referee.game.board import PLAYERS, Blot, Player, Shot
-from referee.vision.shots.blots import Blots
+from referee.vision.shots.blots import Blots, in_rows
 from referee.vision.shots.mirror import Mirror
 from referee.vision.shots.patches import (
     FITS_MM,
@@ -133,7 +133,9 @@ def _predict(
     return [[seen[row, 0], seen[row, 1]] for row in range(len(patches))]
 
 
-def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm: Points) -> list[ShotCandidate]:
+def find_candidates(
+    reader: PatchReader, blots: Blots, mirror: Mirror, added_mm: Points, specks_mm: Points
+) -> list[ShotCandidate]:
     """A candidate for every pair, and opposite every lone blot and every dot that people added."""
     ends, rows, given = _ends(blots, mirror, added_mm)
     beliefs, dot_chances, attached, explained, printed, rowed, widths = (
@@ -163,6 +165,8 @@ def find_candidates(reader: PatchReader, blots: Blots, mirror: Mirror, added_mm:
     far = (plainness > VERY_PLAIN) & (attached[every, marks] == 0) & ~near_a_line
     predictions = _predict(reader, patches, widths, np.where(plainness > PLAIN, marks, -1), far)
 
+    traced = np.reshape([[each.centre_mm for each in pair] for pair in predictions], (-1, 2, 2))
+    rowed[rows < 0] = in_rows(traced[rows < 0], specks_mm)  # a printed grid's dots are no blots
     on_line = np.asarray(shapely.dwithin(reader.lines, shapely.points(ends), 1.5))
 
     def place(row: int, side: int) -> Place:

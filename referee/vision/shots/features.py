@@ -94,6 +94,7 @@ class TypicalShot:
     def of(cls, candidates: list[ShotCandidate], twins: list[Twin], shape_inks: Array) -> Self:
         paler = np.array([t.paler(_paleness(c.dot.ink, c.mark.ink)) for c, t in zip(candidates, twins, strict=True)])
         plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
+        plain = [c for c in plain if not c.places[c.side].in_a_row]
         marked = [c for c in plain if c.seen_odds > 0]
         misfires = sum(c.seen_odds < 0 and not c.places[c.side].attached for c in plain)
         own = {side: dots for side in (0, 1) if (dots := [c for c in marked if c.side == side])}
