@@ -14,7 +14,7 @@ from referee.game.board import Fold, Player, Shape
 from referee.vision.ink.leftovers import Leftovers
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.links import Link, find_links
-from referee.vision.shapes.pieces import SURE, USUAL_LINE_MM, Piece, centre_lines, find_pieces
+from referee.vision.shapes.pieces import SURE, USUAL_LINE_MM, Piece, find_pieces
 from referee.vision.tracing import parts, point, ring, shifted, trace
 
 MOSTLY_LINES = 0.8  # its thin lines are so long, beside its outlines
@@ -167,8 +167,8 @@ def _leftover_pieces(segmentation: Segmentation, leftovers: Leftovers, row: int,
         or min(width, height) < WIDTHS_MM[0] * segmentation.px_per_mm
     ):
         return []
-    lines = centre_lines(mask.astype(np.float32), mask, to_mm)
-    return [Piece(lines, line_mm, belief / 3)] if lines.length else []
+    # Its edge will do for its lines, and spares a skeleton for the many scraps that are no figure.
+    return [Piece(shapely.MultiLineString([body.exterior]), 2 * HAIR_MM, belief / 3) for body in bodies]
 
 
 def _from_leftovers(segmentation: Segmentation, leftovers: Leftovers, found: list[Figure]) -> Iterator[Figure]:

@@ -92,7 +92,7 @@ def _spaces(segmentation: Segmentation) -> list[Piece]:
     return spaces
 
 
-def centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
+def _centre_lines(weights: Image, mask: Image, to_mm: Array) -> BaseGeometry:
     """The skeleton of a mask (Zhang and Suen, 1984), moved onto the ridge of `weights` to a fraction of a pixel."""
     from skimage.morphology import skeletonize  # a third of a second, which a sheet of plain outlines is spared
 
@@ -135,7 +135,7 @@ def _strokes(segmentation: Segmentation, spaces: list[Piece], line_mm: float) ->
     for window, mask in _components(_in_their_figures_pens(segmentation, spaces), least_px, 8):
         weights = segmentation.strokes[window]
         if (belief := min(1.0, float(np.percentile(weights[mask], 70)) / 0.9)) > 0.45:
-            lines = centre_lines(weights, mask, shifted(segmentation.to_mm, window[1].start, window[0].start))
+            lines = _centre_lines(weights, mask, shifted(segmentation.to_mm, window[1].start, window[0].start))
             if lines.length > SHORTEST_MM / 2:
                 yield Piece(lines, line_mm, belief)
 
