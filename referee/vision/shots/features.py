@@ -180,6 +180,7 @@ def shot_features(
         "turned_twin": candidate.turned * twin.blot,
         "turned_in_other_ink": candidate.turned * other_pen,
         "first_and_no_dot": first * (1 - dot.belief * dot.dot_chance) * (1 - twin.paler(paleness)),
-        "first_and_in_other_ink": first * min(np.linalg.norm(typical.pens[candidate.side] - hue(candidate.ink)), 0.4),
+        "first_and_in_other_ink": first
+        * min(float(np.linalg.norm(typical.pens[candidate.side] - hue(candidate.ink))), 0.4),
         **typical.unlike(candidate),
     }
