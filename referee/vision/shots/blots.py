@@ -12,7 +12,6 @@ from referee.sheetmap import project
 from referee.vision.ink.density import density
 from referee.vision.ink.leftovers import SPECK_MM, Leftovers
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
-from referee.vision.shots.heaps import split_heaps
 
 FAINTEST = 0.05  # blots are collected generously, since pairing and the patch network weed them out
 FULL_PEAK = 0.8  # the height of a plain blot's peak when its centre falls between pixels
@@ -22,7 +21,6 @@ MOST_LEFTOVERS = 120
 WIDTHS_MM = (0.7, 9.0)  # of a dot by the rules, with a little for blur
 LEFTOVER_BELIEF = 0.35  # in ink that nothing explains: enough to be paired, and too little to lead the pairing
 DIAGONAL = 1.15  # ink reaches a little further than the longer side of its box
-LOBE_BELIEF = 0.7
 SPANNED = 0.7  # of a leftover's width: peaks that span less do not account for it
 BOLD = 0.4  # the share of the light that a dot takes
 LEAST_PATTERN = 60  # blots and specks; fewer are no printed pattern
@@ -119,10 +117,6 @@ def find_blots(segmentation: Segmentation, leftovers: Leftovers) -> Blots:
     )
     beliefs = np.r_[beliefs, np.maximum(LEFTOVER_BELIEF * plain, FAINTEST)]
     dot_chances = np.r_[dot_chances, np.clip(1.2 * leftovers.darkness[rows], 0.1, 0.9)]
-    lobes, lobe_widths, kept = split_heaps(segmentation, centres, widths, beliefs * dot_chances > 0.5, beliefs > 0.35)
-    centres, widths = np.r_[centres[kept], lobes], np.r_[widths[kept], lobe_widths]
-    beliefs = np.r_[beliefs[kept], np.full(len(lobes), LOBE_BELIEF)]
-    dot_chances = np.r_[dot_chances[kept], np.full(len(lobes), 0.9)]
 
     radii = widths[:, None, None] / 2
     within = centres[:, None] + radii * np.concatenate([share * _AROUND[::4] for share in (0.15, 0.4, 0.7)])

@@ -8,8 +8,10 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.evidence import Features, expit
-from referee.game.board import PLAYERS, Blot, Player, Shot
+from referee.game.board import PLAYERS, Blot, Fold, Player, Shot
+from referee.sheetmap import project
 from referee.vision.shots.blots import Blots, in_rows
+from referee.vision.shots.heaps import dots_in
 from referee.vision.shots.mirror import Mirror
 from referee.vision.shots.patches import (
     FITS_MM,
@@ -26,6 +28,7 @@ from referee.vision.tracing import point, ring
 
 LONE_BELIEF = 0.18  # a weaker blot with no partner is not worth a patch; more, if it is part of other ink
 MOST_LONE = 60
+LOBE_BELIEF = 0.7  # in each dot of a heap
 LOOSE_MM, LOOSE_SHARE = 0.75, 0.2  # a pair that misses by more than both, the second of its width, is split
 PLAIN = 0.7  # a pair whose blots and roles are so well believed needs the network only at its mark
 VERY_PLAIN, FAR_MM = 0.8, 3.3  # and so plain a mark, whose edge is so far from any outline, does not need it at all
@@ -117,6 +120,25 @@ def _ends(blots: Blots, mirror: Mirror, added_mm: Points) -> tuple[Points, Array
     return ends[kept], rows[kept], given[kept]
 
 
+def _cut(
+    reader: PatchReader, fold: Fold, ends: Points, widths_mm: Array, may_part: Array
+) -> tuple[Array, list[tuple[Patch, Patch]], Array, Array]:
+    """Patches at each two ends, or at each dot where they show a heap, with their row, width and which is a lobe."""
+    cuts = []
+    for row, (pair, width) in enumerate(zip(ends, widths_mm, strict=True)):
+        patches = reader.cut(pair[0], fold, width), reader.cut(pair[1], fold, width)
+        side = int(np.argmin([patch.even[24:-24, 24:-24].min() for patch in patches]))
+        if not (may_part[row] and (parted := dots_in(patches[side]))):
+            cuts.append((row, patches, width, (False, False)))
+            continue
+        for centre, own_width in zip(*parted, strict=True):
+            pixel = project(np.linalg.inv(patches[side].to_mm), centre)
+            on_a, on_b = (reader.cut(project(patch.to_mm, pixel), fold, own_width) for patch in patches)
+            cuts.append((row, (on_a, on_b), own_width, (side == 0, side == 1)))
+    rows, pairs, widths, lobes = zip(*cuts, strict=True) if cuts else ((),) * 4
+    return np.array(rows, int), list(pairs), np.array(widths), np.array(lobes, bool).reshape(-1, 2)
+
+
 def _predict(
     reader: PatchReader, patches: list[tuple[Patch, Patch]], widths_mm: Array, plain_marks: Array, far: Array
 ) -> list[list[Prediction]]:
@@ -138,26 +160,20 @@ def find_candidates(
 ) -> list[ShotCandidate]:
     """A candidate for every pair, and opposite every lone blot and every dot that people added."""
     ends, rows, given = _ends(blots, mirror, added_mm)
-    beliefs, dot_chances, attached, explained, printed, rowed, widths = (
-        np.r_[values, 0][rows]
-        for values in (
-            blots.beliefs,
-            blots.dot_chances,
-            blots.attached,
-            blots.explained,
-            blots.printed,
-            blots.in_a_row,
-            blots.widths_mm,
-        )
+    beliefs, dot_chances, widths, spans = (
+        np.r_[values, 0][rows] for values in (blots.beliefs, blots.dot_chances, blots.widths_mm, blots.spans_mm)
     )
-    every = np.arange(len(ends))
     # Ink that is as wide at both ends is all one blot, however narrow the network takes it to be.
-    spans = np.r_[blots.spans_mm, 0][rows].min(1)
-    widths = np.maximum(widths[every, (beliefs * (0.2 + dot_chances)).argmax(1)], spans * (spans > FITS_MM))
-    patches = [
-        (reader.cut(on_a, mirror.fold, width), reader.cut(on_b, mirror.fold, width))
-        for (on_a, on_b), width in zip(ends, widths, strict=True)
-    ]
+    widths = widths[np.arange(len(ends)), (beliefs * (0.2 + dot_chances)).argmax(1)]
+    widths = np.maximum(widths, spans.min(1) * (spans.min(1) > FITS_MM))
+    parents, patches, widths, lobes = _cut(reader, mirror.fold, ends, widths, given < 0)
+    rows, given, every = rows[parents], given[parents], np.arange(len(parents))
+    ends = np.reshape([[patch.middle_mm for patch in pair] for pair in patches], (-1, 2, 2))
+    beliefs, dot_chances = np.maximum(beliefs[parents], LOBE_BELIEF * lobes), np.where(lobes, 0.9, dot_chances[parents])
+    attached, explained, printed, rowed = (
+        np.r_[values, 0][rows] for values in (blots.attached, blots.explained, blots.printed, blots.in_a_row)
+    )
+    attached[lobes] = 1
     plainness = np.minimum(beliefs.min(1), np.ptp(dot_chances, axis=1)) * (given < 0)
     marks = dot_chances.argmin(1)
     plainness *= attached[every, 1 - marks] == 0  # only the network can part a dot from the ink beside it
