@@ -81,8 +81,13 @@ def save(weights: Weights) -> None:
 
 def fit_weights(folder: Path) -> None:
     """Fit and ship the weights for the shipped networks. The last round's trials are kept, for the benchmark."""
-    save(weights := UNFITTED)
-    for step in ROUNDS:
-        trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
-        save(weights := fit(trials) | fit_spreads(trials, weights))
+    shipped = json.loads(WEIGHTS.read_bytes())
+    try:
+        save(weights := UNFITTED)
+        for step in ROUNDS:
+            trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
+            save(weights := fit(trials) | fit_spreads(trials, weights))
+        shipped = weights
+    finally:
+        save(shipped)  # a run that fails or is stopped leaves no half-fitted weights
     (folder / TRIALS).write_bytes(pickle.dumps(trials))

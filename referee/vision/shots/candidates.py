@@ -177,7 +177,7 @@ def find_candidates(
     plainness = np.minimum(beliefs.min(1), np.ptp(dot_chances, axis=1)) * (given < 0)
     marks = dot_chances.argmin(1)
     plainness *= attached[every, 1 - marks] == 0  # only the network can part a dot from the ink beside it
-    near_a_line = shapely.dwithin(reader.lines, shapely.points(ends[every, marks]), FAR_MM + widths / 2)
+    near_a_line = shapely.distance(reader.lines, shapely.points(ends[every, marks])) < FAR_MM + widths / 2
     far = (plainness > VERY_PLAIN) & (attached[every, marks] == 0) & ~near_a_line
     predictions = _predict(reader, patches, widths, np.where(plainness > PLAIN, marks, -1), far)
 

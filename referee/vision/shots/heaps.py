@@ -26,7 +26,7 @@ def dots_in(patch: Patch) -> tuple[Points, Array] | None:
         return None
     _, labels = cv2.connectedComponents((darkness > 0.6 * darkest).view(np.uint8))
     solid = np.isin(labels, labels[middle, middle]) & (labels > 0)
-    depths = cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5)
+    depths = np.minimum(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), SIDE_PX)  # all ink has no edge
     rest, lobes = depths.copy(), np.empty((0, 3))
     while (peak := cv2.minMaxLoc(rest))[1] > max(0.55 * depths.max(), LEAST_RADIUS_PX) and len(lobes) < MOST_DOTS:
         cv2.circle(rest, peak[3], round(1.3 * peak[1]) + 1, 0, -1)
