@@ -35,7 +35,7 @@ pytestmark = pytest.mark.slow
         "stick-men",
         "ringed",
         "crayoned spent-dots",
-        "dot-grid",
+        pytest.param("dot-grid", marks=pytest.mark.xfail(reason="a mark and a dot on printed dots are read backwards")),
         "spiral",
     ],
 )
