@@ -22,7 +22,7 @@ PEN_PICTURES = 3  # the pens are measured in those that show most of the card, a
 BENT = 3.0  # a pattern that fits this many times worse than the others was not lying flat
 LEAST_PERCENT = 2.0  # less distortion than this is within what a curled card feigns, and not worth resampling for
 SETTLED_SPREADS = 3.0  # a margin of so many spreads has a chance of 0.98, where a shot stops being contested
-# The 95th percentile of a margin's error in mm against pixels to a mm, from the table in docs/accuracy.md.
+# The 95th percentile of a margin's error in mm against pixels to a mm, on rendered games with plain shapes.
 ERROR_BY_RESOLUTION = ((3.2, 4.75, 6.25), (0.40, 0.23, 0.21))
 MOST_SEEN, PLAIN_STRENGTH = 0.8, 0.25  # a pen transfers well if this share of its marks shows, and this strongly
 NO_CARD = (
