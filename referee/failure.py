@@ -38,4 +38,5 @@ class Failure:
 
     def to_dict(self, source: str | None) -> dict[str, Any]:
         """The object that stands in place of a verdict."""
-        return {"schema": SCHEMA, "source": source, "error": {"code": self.code, "message": self.message}}
+        remedies = {"remedies": list(self.remedies)} if self.remedies else {}
+        return {"schema": SCHEMA, "source": source, "error": {"code": self.code, "message": self.message, **remedies}}

@@ -30,6 +30,8 @@ class Printout:
         from referee.files import destination, save_new
         from referee.report.printing import formats
 
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"Give the path of a file or a folder to save in, not {path!r}.")
         pages = self._pages.pages
         kinds = (".pdf", ".svg", ".png") if len(pages) == 1 else (".pdf",)
         file = destination(os.fspath(path), kinds, f"{self._pages.stem}.pdf")
@@ -81,6 +83,8 @@ def _order(seed: str | None, shapes: int, rules: str, paper: str, generator: int
     if generator not in (None, GENERATOR):
         advice = "Check the number at the foot of the page, or upgrade Paper Referee."
         raise UsageError(f"This release has generator {GENERATOR}, and no generator {generator}. {advice}")
+    if not isinstance(seed, str | int | None):
+        raise UsageError(f"The seed must be text, not {seed!r}.")
     if not isinstance(shapes, int):
         raise UsageError(f"The number of shapes must be a whole number, not {shapes!r}.")
     rule_set, paper = RULE_SETS[choose(rules, RULE_SETS, "The rules")], choose(paper, PAPERS_MM, "The paper")

@@ -77,6 +77,8 @@ def score(
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
     if not isinstance(given, Sequence) or not given or not all(isinstance(p, str | os.PathLike) for p in given):
         raise UsageError("Give a path, or a list of paths, of photos, folders and PDFs.")
+    if not isinstance(roster, str | os.PathLike | None):
+        raise UsageError(f"The roster must be the path of a CSV file, not {roster!r}.")
     if not isinstance(jobs, int) or jobs < 1:
         raise UsageError(f"The number of jobs must be a whole number from 1 up, not {jobs!r}.")
     terms, hints = make_terms(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)

@@ -6,6 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
+from referee.errors import UsageError
 from referee.game.rules import RulesName, Unseen
 
 
@@ -45,6 +46,8 @@ def watch(
     from referee.service.live.table import Table, TableConfig
     from referee.service.options import make_hints, make_profile, make_terms
 
+    if not isinstance(source, str | int | os.PathLike | None):
+        raise UsageError(f"The source must be a camera's number, a URL or a path, not {source!r}.")
     events: list[Event] = []
 
     def announce(told: dict[str, Any]) -> None:

@@ -22,6 +22,7 @@ PANELS = {
     "Look closer": (inspect.inspect, calibrate.calibrate),
 }
 COMMANDS = {command.__name__ for commands in PANELS.values() for command in commands}
+VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 STATUSES = "Exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found."
 
 app = typer.Typer(
@@ -56,12 +57,15 @@ def _referee(
 
 
 def with_command(arguments: Sequence[str]) -> list[str]:
-    """Photos alone are for `judge`, and in a terminal nothing at all is for `serve`."""
+    """Photos alone are for `judge` and a video for `watch`. In a terminal, nothing at all is for `serve`."""
     if not arguments:
         return ["serve"] if all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)) else []
-    first = arguments[0]
-    is_file = first not in COMMANDS and not first.startswith("-") and ("." in first or os.path.lexists(first))
-    return ["judge", *arguments] if is_file else list(arguments)
+    if arguments[0] == "help":
+        return [*arguments[1:], "--help"]
+    first = next((word for word in arguments if not word.startswith("-")), None)
+    if first is None or first in COMMANDS or not ("." in first or os.path.lexists(first)):
+        return list(arguments)
+    return ["watch" if first.lower().endswith(VIDEOS) else "judge", *arguments]
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

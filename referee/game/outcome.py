@@ -42,3 +42,10 @@ def outcome_from_counts(left_a: int, left_b: int, lead: int, agreement: Agreemen
     if agreement.rules.plays_round_out and may_draw:
         return Outcome("in-progress", "reply-owed")
     return Outcome("won", "all-taken", opponent(out))
+
+
+def winner_as_played(outcome: Outcome, left_a: int, left_b: int) -> Player | None:
+    """Who wins if play stops here: by the rules if the game is over, and else whoever has more shapes left."""
+    if outcome.state in ("won", "draw") or left_a == left_b:
+        return outcome.winner
+    return "A" if left_a > left_b else "B"

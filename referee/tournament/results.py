@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from referee.failure import Failure
 from referee.game.board import PLAYERS
 from referee.game.other_rules import OTHER_RULES
+from referee.game.outcome import winner_as_played
 from referee.game.wording import listed
 from referee.storage.records import Decision
 from referee.tournament.duplicates import same_sheets
@@ -158,9 +159,8 @@ def _entered_winner(play: Play | None, players: Sequence[Contender], decision: D
 
 
 def _played_winner(play: Play) -> int | None:
-    """Whoever has more shapes left, which is the winner of any finished game."""
-    first, second = (play.halves[player].shapes_left for player in PLAYERS)
-    return None if first == second else int(second > first)
+    winner = winner_as_played(play.outcome, *(play.halves[player].shapes_left for player in PLAYERS))
+    return None if winner is None else PLAYERS.index(winner)
 
 
 def _doubts(play: Play, *, accepted: bool) -> Iterator[Reason]:

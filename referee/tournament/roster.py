@@ -22,7 +22,7 @@ MOST_BYTES = 5_000_000  # some thirty thousand rows
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
 DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
 USUAL_HEADINGS = "Photo, Name 1, Side 1, Name 2, Side 2"
-FOR_A_TEMPLATE = "For a template, give --roster the name of a file that does not exist yet."
+FOR_A_TEMPLATE = "The command writes a template if the roster that you name does not exist yet."
 SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
 
 

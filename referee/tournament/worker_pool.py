@@ -3,10 +3,12 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
@@ -73,10 +75,25 @@ def _start(work: Callable[[Job], Done], hands: dict[Any, BaseProcess]) -> Any:
     context = multiprocessing.get_context("spawn")  # a fork would copy the locks of OpenCV's threads, but not them
     ours, theirs = context.Pipe()
     process = context.Process(target=_serve, args=(work, theirs), daemon=True)
-    process.start()
+    with _interrupts_held():
+        process.start()
     theirs.close()
     hands[ours] = process
     return ours
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A child inherits the block, so Ctrl+C cannot break into its imports. Windows has no such thing."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # starting that would lift the block
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(work: Callable[[Job], Done], line: Connection) -> None:

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Blot, Point, Shape
 from referee.game.geometry import polygons
-from referee.game.margin import EDGE_STEP_MM, counts_as_inside
-from referee.game.rules import RuleSet, rules_at
+from referee.game.margin import counts_as_inside, margin_line
+from referee.game.rules import RuleSet
 from referee.game.ruling import Ruling
 from referee.report.case import Case
 from referee.report.picture.enlarged import window_round
@@ -33,14 +32,7 @@ def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> CloseUp:
     mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
     if shape is None:
         return CloseUp(blot, None, None, window_round(mark, None, PATCH_PX))
-    inside, rules = counts_as_inside(shape, rules), rules_at(shape, rules)
-    points = np.array([blot.centre_mm])
-    if rules.deciding_point != "centre":
-        points = np.r_[points, shapely.get_coordinates(mark.segmentize(EDGE_STEP_MM / 4))]
-    distances = shapely.distance(inside.boundary, shapely.points(points))
-    depths = np.where(shapely.contains_xy(inside, points), distances, -distances)
-    deciding = points[depths.argmin() if rules.deciding_point == "outermost" else depths.argmax()]
-    line = shapely.shortest_line(shapely.Point(deciding), inside.boundary)
+    inside, line = counts_as_inside(shape, rules), margin_line(blot, shape, rules)
     (x0, y0), (x1, y1) = shapely.get_coordinates(line).tolist()
     return CloseUp(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
 

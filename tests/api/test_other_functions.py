@@ -32,3 +32,17 @@ def test_a_file_that_is_no_photo_is_set_apart(tmp_path):
     (tmp_path / "torn.jpg").write_bytes(b"torn")
     (game,) = referee.score(tmp_path).games
     assert (game.status, game.to_dict()["error"]["code"]) == ("set-apart", "unreadable")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: referee.score("a.jpg", roster=3),
+        lambda: referee.board(seed=[1]),
+        lambda: referee.board(shapes=0).save(3),
+        lambda: next(referee.watch(2.5)),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_wrong_usage(call):
+    with pytest.raises(referee.UsageError):
+        call()

@@ -13,6 +13,14 @@ def test_a_photo_alone_is_judged(referee):
     assert referee("gone.jpg").status == 3
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("--json a.jpg", "judge --json a.jpg"), ("game.MOV", "watch game.MOV"), ("help score", "score --help")],
+)
+def test_the_command_is_understood(typed, meant):
+    assert with_command(typed.split()) == meant.split()
+
+
 @pytest.mark.parametrize(("terminal", "arguments"), [(True, ["serve"]), (False, [])])
 def test_the_bare_command_opens_the_page_only_for_a_person(monkeypatch, terminal, arguments):
     stream = type("Stream", (), {"isatty": lambda _: terminal})()

@@ -22,7 +22,7 @@ SILENT_S = 2.0  # a feed with no frame for so long has stopped
 RETRY_S = 1.0
 STREAM_TIMEOUT_MS = 5000
 
-NO_CAMERA = "No camera was found. Plug one in, give a video file, or use a phone's camera with: referee serve --share"
+NO_CAMERA = "No camera was found. Plug one in, give a video file, or use a phone's camera on the shared web page."
 REFUSED = "Permission to use {} was refused. Add yourself to the group 'video', and log in again."
 BUSY = "{} would not start. Another program may be using it: close video calls and camera apps, and try again."
 PRIVACY = " Also check that the system's privacy settings let this terminal use the camera."
