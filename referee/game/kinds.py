@@ -15,7 +15,7 @@ DIRECTIONS = 24  # of the outermost points that stand for the convex hull; enoug
 BAY_DEPTH = 0.2  # in radii; the gaps between the points of a plump star are this deep
 NOTCH_DEPTH = 0.33  # in radii; the sagging side of a hand-drawn polygon is shallower
 STAR_POINTS = range(5, 9)
-HEART_SOLIDITY = 0.76  # of its hull that a heart fills; a crescent fills less
+MOON_SOLIDITY, HEART_SOLIDITY = 0.76, 0.85  # of its hull: a crescent fills less, a heart more, and a boat between
 HEART_TIP_TURN = math.radians(35)  # how far a heart's tip may be from opposite its notch
 # The share of the hull that the largest polygon of so many corners must cover. In a circle they cover
 # 0.41, 0.64, 0.76 and 0.83, and in the true polygon all; rounded corners and bowed sides lie between.
@@ -118,8 +118,8 @@ def _bays(points: Points, hull: Array) -> list[tuple[float, Points]]:
 
 
 def _notched_kind(points: Points, hull: Array, notch: Points) -> Kind:
-    if _area(points) < HEART_SOLIDITY * _area(points[hull]):
-        return Kind("moon")
+    if (solidity := _area(points) / _area(points[hull])) < HEART_SOLIDITY:
+        return Kind("moon") if solidity < MOON_SOLIDITY else UNNAMED
     # A heart's tip is the outline's farthest point from the notch, and lies across the middle from it.
     tip = points[np.argmax(np.hypot(*(points - notch).T))]
     turn = math.atan2(abs(float(_cross(tip, notch))), -float(tip @ notch))

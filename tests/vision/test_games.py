@@ -70,6 +70,10 @@ def test_a_game_is_wholly_right(conditions):
     assert faults(rendered(11, *conditions.split()), judged(11, *conditions.split())) == []
 
 
+def test_no_boat_is_named_as_a_plain_shape():
+    assert {shape.kind for shape in referee.judge(SAMPLES[0].with_stem("children")).shapes} <= {"figure", "shape"}
+
+
 def test_margins_are_measured_to_a_tenth_of_a_millimetre():
     shots = mark_game(rendered(12, "one-pen").truth, judged(12, "one-pen")).shots
     errors = [abs(shot.error_mm) for shot in shots if abs(shot.truth["margin_mm"]) < 3]
