@@ -1,6 +1,5 @@
 """The `referee` command. Each module of a command imports its heavy parts only when it runs."""
 
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -72,7 +71,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     # Our matrices are tiny, and numpy's pool of threads costs start-up time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # imports make many objects and no garbage
     prepare_streams()
     try:
         given = with_command(sys.argv[1:] if arguments is None else arguments)

@@ -14,7 +14,7 @@ from referee.game.board import Blot, Shape
 from referee.game.chance import chance_positive
 from referee.game.figures import inked_region
 from referee.game.geometry import insides, polygons
-from referee.game.rules import RuleSet, rules_at
+from referee.game.rules import RuleSet
 
 # A mark's edge is tried this often. The error is far smaller, except where the mark lies in a shape's corner.
 EDGE_STEP_MM = 0.2
@@ -28,15 +28,14 @@ def margin_mm(mark: Blot, shape: Shape, rules: RuleSet) -> float:
     return float(Contacts.of([mark], [shape]).margins_mm(rules)[0])
 
 
-def margin_line(mark: Blot, shape: Shape, rules: RuleSet) -> BaseGeometry:
+def margin_line(mark: Blot, inside: BaseGeometry, rules: RuleSet) -> BaseGeometry:
     """The line along which a margin is shown: from the mark's deciding point to the boundary of what is inside."""
-    inside, deciding_point = counts_as_inside(shape, rules), rules_at(shape, rules).deciding_point
     points = np.array([mark.centre_mm])
-    if deciding_point != "centre":
+    if rules.deciding_point != "centre":
         edge = polygons([mark.edge_mm or (mark.centre_mm,)])[0].segmentize(EDGE_STEP_MM / 4)
         points = np.r_[points, shapely.get_coordinates(edge)]
-    depths = _depths_mm(np.full(len(points), inside), points)
-    deciding = points[depths.argmin() if deciding_point == "outermost" else depths.argmax()]
+    depths = _depths_mm(np.array([inside]), points)
+    deciding = points[depths.argmin() if rules.deciding_point == "outermost" else depths.argmax()]
     return shapely.shortest_line(shapely.Point(deciding), inside.boundary)
 
 

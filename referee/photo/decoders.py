@@ -1,7 +1,6 @@
 """Every format but the ordinary JPEG, each by the library that reads it in the least memory."""
 
 import io
-import warnings
 from contextlib import suppress
 from typing import BinaryIO
 
@@ -14,7 +13,7 @@ from referee.arrays import Array, Image
 from referee.errors import TooLargeError
 from referee.photo.jpeg import ORIENTATION_TAG
 from referee.photo.pixels import MAX_PIXELS, Decoded, check_size, convert, join_strips, reduction, to_bgr, white_level
-from referee.photo.quiet import quiet_codecs
+from referee.photo.quiet import quiet_codecs, quiet_pillow
 
 _DEEP_MODES = ("I", "I;16", "I;16L", "I;16B", "I;16N", "F")  # which Pillow's `convert` would clip to white
 
@@ -25,7 +24,7 @@ if Pillow.MAX_IMAGE_PIXELS is not None:
 
 def decode(file: BinaryIO, kind: str) -> Decoded:
     """Decode a picture of a format that `name_format` named. Bad data raises whatever its codec raises."""
-    warnings.filterwarnings("ignore", module=r"PIL\.")  # damaged metadata, and sizes that `check_size` refuses
+    quiet_pillow()
     with quiet_codecs():
         if kind == "HEIC":
             return _decode_heic(file)

@@ -1,6 +1,5 @@
 """The fast way to read an ordinary JPEG: its header by Pillow, and its pixels by OpenCV."""
 
-import warnings
 from typing import BinaryIO
 
 import cv2
@@ -9,7 +8,7 @@ from PIL.Image import Exif
 from PIL.JpegImagePlugin import JpegImageFile
 
 from referee.photo.pixels import Decoded, check_size, reduction
-from referee.photo.quiet import quiet_codecs
+from referee.photo.quiet import quiet_codecs, quiet_pillow
 
 ORIENTATION_TAG = 0x0112
 _MAX_BYTES_A_PIXEL = 5  # noise at the best quality takes about four; what follows is a motion photo's film
@@ -19,7 +18,7 @@ _FLAGS = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDU
 
 def read_header(file: BinaryIO) -> tuple[JpegImageFile, int]:
     """The undecoded picture, and its EXIF orientation or 0. As in a browser, one in XMP does not count."""
-    warnings.filterwarnings("ignore", module=r"PIL\.")
+    quiet_pillow()
     header, exif = JpegImageFile(file), Exif()
     try:
         exif.load(header.info["exif"])

@@ -7,6 +7,7 @@ So the descriptor points at a temporary file while any thread decodes, and all e
 import os
 import re
 import threading
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -85,3 +86,8 @@ def quiet_codecs() -> Iterator[list[bytes]]:
         yield complaints
     finally:
         _DIVERSION.leave(complaints)
+
+
+def quiet_pillow() -> None:
+    """Drop Pillow's warnings, which are of damaged metadata and of sizes that `check_size` refuses."""
+    warnings.filterwarnings("ignore", module=r"PIL\.")

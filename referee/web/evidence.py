@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 from referee.game.board import Blot, Point, Shape
 from referee.game.geometry import polygons
 from referee.game.margin import counts_as_inside, margin_line
-from referee.game.rules import RuleSet
+from referee.game.rules import RuleSet, rules_at
 from referee.game.ruling import Ruling
 from referee.report.case import Case
 from referee.report.picture.enlarged import window_round
@@ -32,7 +32,8 @@ def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> CloseUp:
     mark = polygons([blot.edge_mm or (blot.centre_mm,)])[0]
     if shape is None:
         return CloseUp(blot, None, None, window_round(mark, None, PATCH_PX))
-    inside, line = counts_as_inside(shape, rules), margin_line(blot, shape, rules)
+    inside = counts_as_inside(shape, rules)
+    line = margin_line(blot, inside, rules_at(shape, rules))
     (x0, y0), (x1, y1) = shapely.get_coordinates(line).tolist()
     return CloseUp(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
 

@@ -38,7 +38,7 @@ def complete_sides(sides: list[Points], seen: Array, half_size: Points) -> list[
         return sides
     flat = points[:, :2] / points[:, 2:]
     (left, top), (right, bottom) = _grow(flat.min(axis=0), flat.max(axis=0), seen)
-    # EdgeLines of the sheet's plane, as lines of the picture.
+    # Lines of the sheet's plane, as lines of the picture.
     guesses = np.array([[0, 1, -top], [1, 0, -right], [0, 1, -bottom], [1, 0, -left]]) @ to_sheet
     starts, ends = (
         np.array([np.cross(*_lift(side[part])) if seen[i] else guesses[i] for i, side in enumerate(sides)])

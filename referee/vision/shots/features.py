@@ -133,6 +133,8 @@ def shot_features(
     other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
+    paler = twin.paler(paleness)
+    no_sign_of_a_dot = (1 - dot.belief * dot.dot_chance) * (1 - paler)
     first = candidate.side not in typical.usual  # so there is nothing to compare it with but its player's shapes
     hole = (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1))
     return {
@@ -149,14 +151,14 @@ def shot_features(
         "speck": _within(1.2 - candidate.dot.width_mm, 0, 0.6) * candidate.dot.patch.in_view,
         "twin": twin.blot * (not candidate.turned),
         "exact_twin": max(twin.blot, 0) ** 2 * (not candidate.turned),
-        "paler_twin": twin.paler(paleness),
-        "paler_twin_with_no_peak": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()),
-        "such_twins_are_usual": twin.paler(paleness) * (dot.belief < 0.5) * (1 - shared.max()) * typical.strange,
+        "paler_twin": paler,
+        "paler_twin_with_no_peak": paler * (dot.belief < 0.5) * (1 - shared.max()),
+        "such_twins_are_usual": paler * (dot.belief < 0.5) * (1 - shared.max()) * typical.strange,
         "twin_goes_on": twin.surroundings * seen,
         "its_line_printed_too": max(twin.surroundings - 0.3, 0) / 0.7 * dot.on_an_outline,
         "may_be_a_knot": dot.on_an_outline * (1 - dot.belief * dot.dot_chance),
-        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - twin.paler(paleness)),
-        "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - twin.paler(paleness)),
+        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler),
+        "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - paler),
         "mark_in_other_ink": other_pen * seen * (not candidate.turned),
         "no_mark": unseen,
         "plain_dot_with_no_mark": unseen * dot.belief * dot.dot_chance * (1 - dot.explained) * (not dot.attached),
@@ -168,7 +170,7 @@ def shot_features(
         "mark_explained": mark.explained,
         "printed": (dot.printed + mark.printed) / 2,
         "explained_and_no_paler": max(dot.explained, mark.explained) * seen * (1 - _within(3 * paleness, 0, 1)),
-        "no_dot_on_a_pattern": typical.patterned * (1 - dot.belief * dot.dot_chance) * (1 - twin.paler(paleness)),
+        "no_dot_on_a_pattern": typical.patterned * no_sign_of_a_dot,
         "at_the_rim": np.exp(-rim_mm / 2),
         "may_be_a_hole": hole,
         "two_holes": hole * max(twin.blot, 0),
@@ -179,7 +181,7 @@ def shot_features(
         "turned_on_a_dot": candidate.turned * mark.belief * mark.dot_chance * dot.dot_chance,
         "turned_twin": candidate.turned * twin.blot,
         "turned_in_other_ink": candidate.turned * other_pen,
-        "first_and_no_dot": first * (1 - dot.belief * dot.dot_chance) * (1 - twin.paler(paleness)),
+        "first_and_no_dot": first * no_sign_of_a_dot,
         "first_and_in_other_ink": first
         * min(float(np.linalg.norm(typical.pens[candidate.side] - hue(candidate.ink))), 0.4),
         **typical.unlike(candidate),

@@ -1,7 +1,5 @@
 """Solid dots that run together, parted at the maxima of the distance transform."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -20,15 +18,15 @@ WAIST = 0.92  # of the smaller radius: two dots are narrower than this where the
 
 def dots_in(patch: Patch) -> tuple[Points, Array] | None:
     """The centres and widths of solid dots that lie as one blot in the middle of a patch, if there are several."""
-    darkness, mm_per_px = PAPER - patch.even.min(2).astype(np.float32), math.hypot(*patch.to_mm[0, :2])
+    darkness = PAPER - patch.even.min(2).astype(np.float32)
     middle = np.s_[SIDE_PX // 2 - MIDDLE_PX : SIDE_PX // 2 + MIDDLE_PX]
     if (darkest := darkness[middle, middle].max()) < SOLID * PAPER:
         return None
     _, labels = cv2.connectedComponents((darkness > 0.6 * darkest).view(np.uint8))
     solid = np.isin(labels, labels[middle, middle]) & (labels > 0)
     depths = np.minimum(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), SIDE_PX)  # all ink has no edge
-    rest, lobes = depths.copy(), np.empty((0, 3))
-    while (peak := cv2.minMaxLoc(rest))[1] > max(0.55 * depths.max(), LEAST_RADIUS_PX) and len(lobes) < MOST_DOTS:
+    rest, lobes, least = depths.copy(), np.empty((0, 3)), max(0.55 * depths.max(), LEAST_RADIUS_PX)
+    while (peak := cv2.minMaxLoc(rest))[1] > least and len(lobes) < MOST_DOTS:
         cv2.circle(rest, peak[3], round(1.3 * peak[1]) + 1, 0, -1)
         lobes = np.r_[lobes, [(*peak[3], peak[1])]]
     if len(lobes) < 2 or (rest > 0).sum() > UNCOVERED * solid.sum():
@@ -39,4 +37,4 @@ def dots_in(patch: Patch) -> tuple[Points, Array] | None:
     if (depths[rows, columns] > WAIST * np.minimum(radii, radii[nearest])).any():
         return None
     whole = np.abs(centres - SIDE_PX / 2).max(1) < SIDE_PX / 2 - 4
-    return (project(patch.to_mm, centres[whole]), 2.2 * radii[whole] * mm_per_px) if whole.any() else None
+    return (project(patch.to_mm, centres[whole]), 2.2 * radii[whole] * patch.mm_per_px) if whole.any() else None

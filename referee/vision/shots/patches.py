@@ -63,6 +63,10 @@ class Patch:
     middle_mm: Points
     in_view: bool
 
+    @property
+    def mm_per_px(self) -> float:
+        return math.hypot(*self.to_mm[0, :2])
+
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
@@ -76,7 +80,7 @@ class Prediction:
 
     @property
     def px_per_mm(self) -> float:
-        return 1 / math.hypot(*self.patch.to_mm[0, :2])
+        return 1 / self.patch.mm_per_px
 
     @cached_property
     def region(self) -> shapely.Polygon | None:
@@ -136,7 +140,7 @@ class Prediction:
 def glance(patch: Patch, width_mm: float, votes: Array) -> Prediction:
     """A plain blot on bare paper, without the network: one outline round the ink of at least half its strength."""
     darkness = cv2.GaussianBlur(PAPER - cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2)
-    darkness *= (width_mm / 2 + 0.3) / math.hypot(*patch.to_mm[0, :2]) > _AWAY_PX
+    darkness *= (width_mm / 2 + 0.3) / patch.mm_per_px > _AWAY_PX
     inked = cv2.findNonZero((darkness >= 0.45 * darkness.max()).view(np.uint8))
     return Prediction(patch, cv2.fillConvexPoly(np.zeros_like(darkness), cv2.convexHull(inked), 1.0), None, votes)
 
