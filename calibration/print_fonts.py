@@ -6,7 +6,7 @@ reportlab embeds only TrueType outlines, and the bundled Inter has PostScript on
 from importlib import import_module
 from pathlib import Path
 
-from referee.report.picture.lettering import FONTS as SOURCES
+from referee.report.picture.typefaces import FONTS as SOURCES
 from referee.report.printing.type import FACES, FONTS
 
 # Latin with its accents, Greek, Cyrillic and punctuation.

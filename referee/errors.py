@@ -4,7 +4,19 @@ from typing import ClassVar, Literal, Self, TypeAlias
 
 # What people can do about a message. The command words each for its flags, and the page for its controls.
 Remedy: TypeAlias = Literal[
-    "add-shot", "count", "corners", "extra-shot", "fold", "join", "keep", "point", "replace", "rules", "score", "unseen"
+    "add-shot",
+    "count",
+    "corners",
+    "extra-shot",
+    "fold",
+    "join",
+    "keep",
+    "pages",
+    "point",
+    "replace",
+    "rules",
+    "score",
+    "unseen",
 ]
 
 
@@ -48,6 +60,12 @@ class NoGameError(RefereeError):
     """The picture was read, and shows no game."""
 
     code = "no-game"
+
+
+class BackOfSheetError(RefereeError):
+    """A page of a scan is blank, or is the back of another."""
+
+    code = "back-of-sheet"
 
 
 class OtherSheetError(RefereeError):

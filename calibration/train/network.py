@@ -41,9 +41,9 @@ class UNet(nn.Module):
 
 
 def export(network: nn.Module, example: Tensor, path: Path) -> None:
-    """Save as ONNX, for pictures of any size."""
+    """Save as ONNX. OpenCV runs it on pictures of any size, but version 4 loads it only if its input states one."""
     names = ["maps"] if network.votes is None else ["maps", "votes"]
-    free = {name: {0: "count", 2: f"{name}_rows", 3: f"{name}_columns"} for name in ("picture", *names)}
+    free = {name: {0: "count", 2: f"{name}_rows", 3: f"{name}_columns"} for name in names}
     draft = path.with_suffix(".part")
     torch.onnx.export(
         network.eval(), (example,), draft, input_names=["picture"], output_names=names, dynamic_axes=free, dynamo=False

@@ -52,7 +52,7 @@ def score_pile(paths: Sequence[str], method: Method, options: PileFiles, jobs: i
 
     status, saved = 0, []
     for source, each in zip(sources, judged, strict=True):
-        if isinstance(failure := each.entry.found, Failure):
+        if isinstance(failure := each.entry.found, Failure) and not each.entry.is_back:
             complain(f"{source.name}: {failure.message}")
             status = max(status, failure_status(failure))
     files: list[tuple[str, Path, Iterable[bytes]]] = []

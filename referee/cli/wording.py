@@ -10,6 +10,7 @@ FLAGS: Wording = {
     "fold": "Or give the fold with --fold. To ask about one mark in a close-up, point at it with --spot.",
     "join": "Give --join {pieces} if it is one shape, or else --keep {piece}.",
     "keep": "Give --keep {piece} if it is, or else --drop {piece}.",
+    "pages": "For a verdict on each page, use: referee score FILE",
     "point": "Give its middle as x and y in the photo's pixels.",
     "replace": "If that was misread, give it to --drop too.",
     "rules": "See --rules.",

@@ -2,19 +2,23 @@
 
 import io
 from contextlib import suppress
+from dataclasses import replace
 from typing import BinaryIO
 
 import cv2
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageCms, ImageFile, UnidentifiedImageError
+from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, X_RESOLUTION, Y_RESOLUTION
 
 from referee.arrays import Array, Image
 from referee.errors import TooLargeError
 from referee.photo.jpeg import ORIENTATION_TAG
 from referee.photo.pixels import MAX_PIXELS, Decoded, check_size, convert, join_strips, reduction, to_bgr, white_level
 from referee.photo.quiet import quiet_codecs, quiet_pillow
+from referee.photo.tiff import directories, page_frames
 
+OBLONG, MOST_OBLONG = 1.02, 2.5  # a fax's pixels are up to twice as tall as they are wide (ITU-T T.4)
 _DEEP_MODES = ("I", "I;16", "I;16L", "I;16B", "I;16N", "F")  # which Pillow's `convert` would clip to white
 
 # The limit is the whole process's: Pillow has none for one call, and swapping it in and out would race.
@@ -22,29 +26,36 @@ if Pillow.MAX_IMAGE_PIXELS is not None:
     Pillow.MAX_IMAGE_PIXELS = max(Pillow.MAX_IMAGE_PIXELS, MAX_PIXELS)
 
 
-def decode(file: BinaryIO, kind: str) -> Decoded:
+def decode(file: BinaryIO, kind: str, page: int) -> Decoded:
     """Decode a picture of a format that `name_format` named. Bad data raises whatever its codec raises."""
     quiet_pillow()
+    file.seek(0)
     with quiet_codecs():
         if kind == "HEIC":
             return _decode_heic(file)
-        try:
-            picture = Pillow.open(file, formats=[kind.upper()])
-        except Pillow.DecompressionBombError:
-            raise TooLargeError(
-                f"The picture has far more than the {MAX_PIXELS // 10**6} megapixels that the referee reads. "
-                "Save it smaller: 12 megapixels are plenty."
-            ) from None
-        except UnidentifiedImageError:
-            if kind != "TIFF":
-                raise
-            return _decode_odd_tiff(file)
-        check_size(picture.size)
+        if kind == "TIFF":
+            frames = page_frames(file)
+            return replace(_decode_tiff(file, frames[page - 1]), pages=len(frames))
+        picture = _open(file, kind)
         if kind != "WebP":
             return _decode_with_pillow(picture)
         size, orientation, profile = picture.size, _orientation(picture), picture.info.get("icc_profile")
         del picture  # Pillow would hold four copies of a WebP's pixels
         return Decoded(to_bgr(_decode_with_opencv(file), rgb=False), size, orientation, profile)
+
+
+def _open(file: BinaryIO, kind: str, frame: int = 0) -> ImageFile.ImageFile:
+    try:
+        picture = Pillow.open(file, formats=[kind.upper()])
+        if frame:
+            picture.seek(frame)
+    except Pillow.DecompressionBombError:
+        raise TooLargeError(
+            f"The picture has far more than the {MAX_PIXELS // 10**6} megapixels that the referee reads. "
+            "Save it smaller: 12 megapixels are plenty."
+        ) from None
+    check_size(picture.size)
+    return picture
 
 
 def _decode_heic(file: BinaryIO) -> Decoded:
@@ -57,18 +68,22 @@ def _decode_heic(file: BinaryIO) -> Decoded:
     return Decoded(to_bgr(samples, rgb=False), size, profile=picture.info.get("icc_profile"))
 
 
-def _decode_odd_tiff(file: BinaryIO) -> Decoded:
-    """A TIFF that Pillow has no mode for, such as colour in floats."""
-    from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, ImageFileDirectory_v2
-
-    file.seek(0)
-    head = file.read(16)
-    tags = ImageFileDirectory_v2(head if head[2] == ord("+") else head[:8])
-    file.seek(tags.next)
-    tags.load(file)
-    check_size((tags[IMAGEWIDTH], tags[IMAGELENGTH]))
-    samples = _decode_with_opencv(file)  # which turns a TIFF upright
-    return Decoded(to_bgr(samples, rgb=False), (samples.shape[1], samples.shape[0]))
+def _decode_tiff(file: BinaryIO, frame: int) -> Decoded:
+    tags = directories(file)[frame]
+    try:
+        decoded = _decode_with_pillow(_open(file, "TIFF", frame))
+    except UnidentifiedImageError:  # Pillow has no mode for some, such as colour in floats
+        if frame:
+            raise
+        check_size((tags[IMAGEWIDTH], tags[IMAGELENGTH]))
+        samples = _decode_with_opencv(file)  # which turns a TIFF upright
+        decoded = Decoded(to_bgr(samples, rgb=False), (samples.shape[1], samples.shape[0]))
+    tallness = float(tags.get(X_RESOLUTION) or 1) / float(tags.get(Y_RESOLUTION) or tags.get(X_RESOLUTION) or 1)
+    if not OBLONG < tallness < MOST_OBLONG:
+        return decoded
+    across, down = (tallness, 1.0) if tags.get(ORIENTATION_TAG, 1) > 4 else (1.0, tallness)
+    size = round(decoded.size[0] * across), round(decoded.size[1] * down)
+    return replace(decoded, pixels=cv2.resize(decoded.pixels, None, fx=across, fy=down), size=size)
 
 
 def _decode_with_opencv(file: BinaryIO) -> Array:

@@ -3,6 +3,8 @@
 import io
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,18 +19,18 @@ from referee.photo.pixels import Decoded, check_size, to_bgr, turn_upright
 from referee.photo.profiles import to_srgb
 
 
-def load_photo(source: str | os.PathLike[str] | bytes | Array) -> Photo:
-    """Read a picture of any common format, told by its content. An array is RGB, RGBA or grey.
+def load_photo(source: str | os.PathLike[str] | bytes | Array, page: int = 1) -> Photo:
+    """Read a picture of any common format, told by its content, or a page of a TIFF. An array is RGB, RGBA or grey.
 
     Raises `NotFoundError`, `UnreadableError` or `TooLargeError`. It may be called from several threads at once.
     """
     if isinstance(source, np.ndarray):
         return _finish(_from_array(source), None)
     if isinstance(source, bytes | bytearray | memoryview):
-        return _finish(_decode(io.BytesIO(source)), None)
+        return _finish(_decode(io.BytesIO(source), page), None)
     name = os.fsdecode(source)
     with open_file(Path(name)) as file:
-        return _finish(_decode(file), name)
+        return _finish(_decode(file, page), name)
 
 
 def open_file(path: Path) -> BinaryIO:
@@ -48,17 +50,28 @@ def open_file(path: Path) -> BinaryIO:
         raise UnreadableError(f"The file cannot be opened ({error.strerror}). Check its name and drive.") from None
 
 
-def _decode(file: BinaryIO) -> Decoded:
-    kind = "picture"
-    try:
+def opened(source: Path | bytes) -> BinaryIO:
+    """A user's file, or an upload, to read. Raises `NotFoundError` or `UnreadableError`."""
+    return io.BytesIO(source) if isinstance(source, bytes) else open_file(source)
+
+
+def _decode(file: BinaryIO, page: int) -> Decoded:
+    with damage_named("picture"):
         kind = name_format(file.read(HEAD_BYTES))
+    with damage_named(kind):
         file.seek(0)
         if kind == "JPEG" and (decoded := decode_jpeg(file)) is not None:
             return decoded
         from referee.photo.decoders import decode  # it changes Pillow's limit of size, which a JPEG can do without
 
-        file.seek(0)
-        return decode(file, kind)
+        return decode(file, kind, page)
+
+
+@contextmanager
+def damage_named(kind: str) -> Iterator[None]:
+    """Whatever a codec raises becomes `UnreadableError` or `TooLargeError`."""
+    try:
+        yield
     except RefereeError:
         raise
     except MemoryError:
@@ -84,4 +97,4 @@ def _from_array(array: Array) -> Decoded:
 def _finish(decoded: Decoded, source: str | None) -> Photo:
     pixels = to_srgb(decoded.pixels, decoded.profile)
     pixels, size = turn_upright(pixels, decoded.size, decoded.orientation)
-    return Photo(pixels, size, source)
+    return Photo(pixels, size, source, decoded.pages)

@@ -9,48 +9,43 @@ from pathlib import Path
 import numpy as np
 import pypdfium2 as pdfium
 
-from referee.errors import TooLargeError, UnreadableError
+from referee.errors import UnreadableError
 from referee.photo.photo import Photo
 
-MOST_PAGES = 1000  # many times what a scanner's feeder holds
 PLAIN_DPI = 300  # for a page that holds no scan
 LONGER_SIDE_PX = (1600, 4200)  # a coarser page would lose any sharp layer over its scan, and a finer one shows no more
 SCAN_SHARE = 0.25  # of the page; a smaller picture is a logo or a stamp
 DAMAGED = "This PDF is cut short or damaged. Copy it again, or scan the sheets anew."
 
+PORTFOLIO = "This PDF is only a cover for the files attached to it. Open it, and save those."
 _LOCK = threading.Lock()  # PDFium may be used by one thread at a time, even on different documents
 
 
 def count_pages(source: Path | bytes) -> int:
-    """How many pages a PDF has. Raises `UnreadableError` or `TooLargeError`."""
+    """How many pages a PDF has. Raises `UnreadableError`."""
     with _opened(source) as document:
-        pages = len(document)
-    if pages > MOST_PAGES:
-        raise TooLargeError(f"This PDF has {pages} pages, and the referee reads up to {MOST_PAGES}. Split it.")
-    return pages
+        if document.count_attachments() and not any(_scans(page) for page in document):
+            raise UnreadableError(PORTFOLIO)
+        return len(document)
 
 
 def load_page(source: Path | bytes, number: int) -> Photo:
     """A page, counted from 1, as a viewer shows it and at its scan's own resolution. Raises `UnreadableError`."""
     with _opened(source) as document, closing(document[number - 1]) as page:
         least, most = (side / max(page.get_size()) for side in LONGER_SIDE_PX)
-        with closing(page.render(scale=min(max(_px_per_point(page), least), most))) as bitmap:
+        with closing(page.render(scale=min(max(max(_scans(page), default=PLAIN_DPI / 72), least), most))) as bitmap:
             pixels = np.array(bitmap.to_numpy()[..., :3])
     return Photo(pixels, (pixels.shape[1], pixels.shape[0]))
 
 
-def page_name(name: str, number: int) -> str:
-    """What a page is called, in the form that browsers open."""
-    return f"{name}#page={number}"
-
-
-def _px_per_point(page: pdfium.PdfPage) -> float:
+def _scans(page: pdfium.PdfPage) -> list[float]:
+    """The pixels to a point of each large picture on a page."""
     found = []
-    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
+    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
         left, bottom, right, top = picture.get_bounds()
         if (area := (right - left) * (top - bottom)) > SCAN_SHARE * math.prod(page.get_size()):
             found.append(math.sqrt(math.prod(picture.get_px_size()) / area))
-    return max(found, default=PLAIN_DPI / 72)
+    return found
 
 
 @contextmanager

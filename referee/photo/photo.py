@@ -14,6 +14,7 @@ class Photo:
     pixels: Image
     size_px: tuple[int, int]  # width and height at full size, which every `_px` refers to
     source: str | None = None
+    pages: int = 1  # of its file
     _halvings: dict[int, Image] = field(default_factory=dict, init=False, repr=False)
 
     @property

@@ -23,6 +23,7 @@ class Decoded:
     size: tuple[int, int]  # at full size
     orientation: int = 1  # as in EXIF
     profile: bytes | None = None  # ICC
+    pages: int = 1  # of the file
 
 
 def check_size(size: tuple[int, int]) -> None:

@@ -34,7 +34,8 @@ class UndistortedPhoto:
             return self.photo
         pixels = self.photo.pixels
         held = replace(self.undistortion, size_px=(pixels.shape[1], pixels.shape[0]))
-        return Photo(held.straighten(pixels, cv2.INTER_CUBIC), self.undistortion.straight_px, self.photo.source)
+        straightened = held.straighten(pixels, cv2.INTER_CUBIC)
+        return Photo(straightened, self.undistortion.straight_px, self.photo.source, self.photo.pages)
 
     def read(self, hints: Hints) -> Reading:
         """As `vision.read`. It can be ruled on, reported and drawn with the photo as taken, but not stored."""

@@ -7,8 +7,10 @@ import cv2
 from referee.arrays import Image
 
 # A picture is mostly flat colour, so one filter and quick compression make a PNG nearly as small as the slowest.
+# OpenCV 4.10 has no choice of filter.
+_ONE_FILTER = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP) if hasattr(cv2, "IMWRITE_PNG_FILTER") else ()
 ENCODINGS = {
-    ".png": (cv2.IMWRITE_PNG_COMPRESSION, 2, cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP),
+    ".png": (cv2.IMWRITE_PNG_COMPRESSION, 2, *_ONE_FILTER),
     ".jpg": (cv2.IMWRITE_JPEG_QUALITY, 92),
     ".jpeg": (cv2.IMWRITE_JPEG_QUALITY, 92),
 }

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from referee.errors import BackOfSheetError
 from referee.failure import Failure
 from referee.game.board import PLAYERS, Doubt, Player, opponent
 from referee.game.outcome import Outcome
@@ -87,6 +88,11 @@ class Entry:
     found: Play | Failure
     notes: Notes = field(default_factory=Notes)
     copies: tuple[str, ...] = ()  # the labels of other files with the same bytes
+
+    @property
+    def is_back(self) -> bool:
+        """Whether it is a blank page, or the back of a sheet."""
+        return isinstance(self.found, Failure) and self.found.code == BackOfSheetError.code
 
     @property
     def play(self) -> Play | None:

@@ -14,23 +14,27 @@ from referee.errors import RefereeError, UnreadableError
 from referee.failure import Failure
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.photo.load import open_file
-from referee.photo.pdf import count_pages, page_name
+from referee.photo.pages import count_pages, page_name
 from referee.printable import printable
 
 CHUNK_BYTES = 1 << 20
 _SYSTEM = re.compile(
-    r"\..*|~\$.*|e?h?thumbs\.db|desktop\.ini|icon\r|__macosx|@eadir|\$recycle\.bin|system volume information"
-    r"|lost\+found",
+    r"\.(?!.*\.icloud$).*|~\$.*|e?h?thumbs\.db|desktop\.ini|icon\r|__macosx|@eadir|\$recycle\.bin"
+    r"|system volume information|lost\+found",
     re.IGNORECASE | re.DOTALL,
 )
 # A file in a folder that has such an ending was surely meant as a game, so it is listed if it cannot be read.
-_MEANT = re.compile(r"\.(jpe?g|jfif|png|hei[cf]|webp|avif|tiff?|bmp|gif|pdf|jxl|dng|cr[23]|nef|arw|zip)", re.IGNORECASE)
+_MEANT = re.compile(
+    r"\.(jpe?g|jfif|jp2|png|p[bgpn]m|hei[cf]|webp|avif|tiff?|bmp|gif|pdf|o?xps|jxl|dng|cr[23w]|nef|arw|orf|raf|rw2|zip"
+    r"|livp|eml|msg|icloud)",
+    re.IGNORECASE,
+)
 _OWN_PICTURE = re.compile(r".*-verdict(-\d+)?\.png")  # as `referee judge` saves it
 
 
 @dataclass(frozen=True)
 class PileInput:
-    """A photo, or a page of a PDF."""
+    """A photo, or a page of a scanner's file."""
 
     path: Path
     name: str  # the path as it was given, with any page
@@ -114,7 +118,7 @@ def _sources_in(name: str, asked: bool) -> list[PileInput]:
         if os.path.isdir(name):  # noqa: PTH112
             raise UnreadableError("This folder cannot be opened. Check that you may read it.")
         with open_file(source.path) as file:
-            if not (pdf := is_pdf(head := file.read(HEAD_BYTES))):
+            if not is_pdf(head := file.read(HEAD_BYTES)):
                 name_format(head)
             asked, stamp = True, stamp_of(source.path)
             file.seek(0)
@@ -122,9 +126,9 @@ def _sources_in(name: str, asked: bool) -> list[PileInput]:
             while chunk := file.read(CHUNK_BYTES):
                 digest.update(chunk)
         source = replace(source, digest=digest.hexdigest(), stamp=stamp)
-        if not pdf:
+        if (pages := count_pages(source.path)) is None:
             return [source]
-        return [replace(source, name=page_name(name, n), page=n) for n in range(1, count_pages(source.path) + 1)]
+        return [replace(source, name=page_name(name, n), page=n) for n in range(1, pages + 1)]
     except OSError as error:
         failure = Failure(UnreadableError.code, f"The file cannot be read ({error.strerror}). Check its drive.")
     except RefereeError as error:

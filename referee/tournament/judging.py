@@ -10,7 +10,8 @@ from referee.failure import Failure
 from referee.game.corrections import Corrections
 from referee.game.terms import Terms
 from referee.photo import load_photo
-from referee.photo.pdf import load_page
+from referee.photo.backs import load_front
+from referee.photo.pages import load_page
 from referee.profile import Profile
 from referee.profile.reading import UndistortedPhoto, undistorted
 from referee.reading import Hints, Reading
@@ -66,7 +67,7 @@ def judge_source(job: Job) -> Judged:
     @cache
     def photo() -> UndistortedPhoto:
         if source.page:  # a scan has no lens to undo
-            return undistorted(load_page(source.path, source.page), None)
+            return undistorted((load_page if job.notes.use else load_front)(source.path, source.page), None)
         return undistorted(load_photo(source.path), job.method.profile)
 
     try:

@@ -38,6 +38,7 @@ from referee.vision.tracing import point, ring
 WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
 STRAY_RADIUS_MM = 1.0
+FURTHER_PAGES = "This file has {} pages, and only the first was read."
 
 
 @dataclass(eq=False)
@@ -76,6 +77,12 @@ def read(
         shapes = tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))
         reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(segmentation, framing, figures))
     reading = replace(reading, stray_blots=_strays(blots, segmentation, reading))
+    if photo.pages > 1:
+        message = FURTHER_PAGES.format(photo.pages)
+        doubts = (*reading.doubts, Doubt("further-pages", message, unsettles=False, remedies=("pages",)))
+        reading = replace(
+            reading, doubts=doubts, why_no_game=reading.why_no_game and f"{reading.why_no_game} {message}"
+        )
     if stages:
         for name, picture in stage_pictures(photo, framing, segmentation, reading):
             stages(name, picture)

@@ -10,6 +10,7 @@ CONTROLS: Wording = {
     "count": "Add a lost shape, drop a false one, or join two parts.",
     "extra-shot": "If a hit earned another shot, say so under “Rules and names”.",
     "fold": "Or place the fold yourself. To ask about one mark in a close-up, tap it.",
+    "pages": "For the rest, use “Score a pile”.",
     "point": "Tap its middle.",
     "replace": "If that was misread, drop it first.",
 }

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 import shapely
 from PIL import Image as Pillow
-from PIL import ImageDraw
 from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Image
 from referee.game.board import Point
-from referee.report.picture.lettering import runs, width_of, wrapped
+from referee.report.picture.lettering import width_of, wrapped
+from referee.report.picture.shaping import painted
 from referee.report.picture.style import CORNER, HAIRLINE, WHITE, Colour, Type
 
 CAP_HEIGHT = 0.727  # of Inter, as a share of its size
@@ -88,10 +88,8 @@ class Canvas:
         """Write one line, with the middle of its capitals level with `at`."""
         x = at[0] - {"left": 0, "centre": 0.5, "right": 1}[align] * width_of(text, style)
         baseline = round(at[1] + style.size * CAP_HEIGHT / 2)
-        draw = ImageDraw.Draw(self._image)
-        for piece, font in runs(text, style):
-            draw.text((x, baseline), piece, style.colour, font, anchor="ls")
-            x += font.getlength(piece) if piece != text else 0
+        line, (left, top) = painted(text, style, x % 1)
+        self._image.paste(line, (math.floor(x) - left, baseline - top), line)
 
     def paragraph(self, text: str, at: Point, style: Type, width: float) -> int:
         """Write text in lines from its top left corner, and return the y of its bottom."""

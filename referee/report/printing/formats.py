@@ -8,12 +8,15 @@ from reportlab.lib.units import inch, mm
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from referee.report.picture.lettering import can_set
+from referee.report.picture.shaping import clusters, painted
+from referee.report.picture.style import Type
 from referee.report.printing.page import WHITE, Lines, Page, Words
 from referee.report.printing.type import font, has_letters, width_mm
 
 PNG_DPI = 300
 NON_ZERO = 1  # PDF's rule of filling, under which the bars of a QR code join with no seam
-FOREIGN_PX = 72  # the size at which letters of other scripts are drawn; over 600 dpi in a footer
+FOREIGN_PX = 128  # the size at which letters of other scripts are drawn; 500 dpi in a name, and more in a footer
 ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
@@ -93,21 +96,12 @@ def _pdf_words(canvas: Canvas, words: Words, height_mm: float) -> None:
 
 def _pdf_foreign_words(canvas: Canvas, words: Words, x: float, y: float) -> None:
     """Words in a script that Inter lacks, as a picture set in this machine's fonts. With no such font, a dot each."""
-    from PIL import Image, ImageDraw
-
-    from referee.report.picture.lettering import can_set, runs, width_of
-    from referee.report.picture.style import Type
-
-    text = "".join(letter if can_set(letter) else "·" for letter in words.text)
-    style, descent = Type(FOREIGN_PX), FOREIGN_PX // 3
-    picture = Image.new("RGB", (int(width_of(text, style)) + 1, FOREIGN_PX + descent), WHITE)
-    left = 0.0
-    for piece, face in runs(text, style):
-        ImageDraw.Draw(picture).text((left, FOREIGN_PX), piece, words.style.colour, face, anchor="ls")
-        left += face.getlength(piece)
+    text = "".join(cluster if can_set(cluster) else "·" for cluster in clusters(words.text))
+    red, green, blue = bytes.fromhex(words.style.colour[1:])
+    picture, (left, top) = painted(text, Type(FOREIGN_PX, words.style.bold, (red, green, blue)))
     scale = words.style.size_mm / FOREIGN_PX
-    width = min(picture.width * scale, width_mm(words.text, words.style))
-    canvas.drawImage(ImageReader(picture), x, y - descent * scale, width, picture.height * scale)
+    corner = x - left * scale, y - (picture.height - top) * scale
+    canvas.drawImage(ImageReader(picture), *corner, picture.width * scale, picture.height * scale, mask="auto")
 
 
 def _svg_lines(lines: Lines) -> str:

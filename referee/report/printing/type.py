@@ -1,5 +1,6 @@
 """Measuring and wrapping text in the printed pages' type."""
 
+import unicodedata
 from functools import cache
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from referee.game.board import Point
+from referee.report.picture.shaping import clusters, shaped
 from referee.report.printing.page import Style, Words
 
 FONTS = Path(__file__).with_name("fonts")  # made by `calibration.print_fonts`
@@ -22,23 +24,24 @@ def font(bold: bool) -> TTFont:
 
 
 def has_letters(text: str) -> bool:
-    """Whether the bundled type has each letter of the text."""
-    return all(ord(letter) in font(False).face.charToGlyph for letter in text)
+    """Whether the bundled type has each letter of the text, and none is an accent that needs placing."""
+    return all(ord(letter) in font(False).face.charToGlyph and not unicodedata.combining(letter) for letter in text)
 
 
 def width_mm(text: str, style: Style) -> float:
-    """The width of one line. A letter of another script is taken to be square, as the widest are."""
+    """The width of one line."""
     if has_letters(text):
         return float(font(style.bold).stringWidth(text, style.size_mm))
-    return sum(width_mm(letter, style) if has_letters(letter) else style.size_mm for letter in text)
+    return shaped(text, style.bold)[1] * style.size_mm
 
 
 def shortened(text: str, style: Style, most_mm: float) -> str:
     """The text, or as much of it as fits before an ellipsis."""
     if width_mm(text, style) <= most_mm:
         return text
-    keep = next(count for count in range(len(text)) if width_mm(f"{text[: count + 1]}…", style) > most_mm)
-    return f"{text[:keep].rstrip()}…"
+    parts = clusters(text)
+    keep = next(count for count in range(len(parts)) if width_mm("".join([*parts[: count + 1], "…"]), style) > most_mm)
+    return "".join(parts[:keep]).rstrip() + "…"
 
 
 def paragraph(text: str, at_mm: Point, style: Style, most_mm: float) -> list[Words]:

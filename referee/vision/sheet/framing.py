@@ -15,6 +15,7 @@ from referee.reading import Hints
 from referee.sheetmap import SheetMap
 from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
 from referee.vision.sheet.board_code import OwnBoard, find_own_board
+from referee.vision.sheet.scanner import within_lid
 from referee.vision.tracing import parts, point
 
 SCAN_TOLERANCE = 0.012  # a picture this near to a paper's proportions is a scan; a camera's 4:3 is 3% off Letter
@@ -63,14 +64,23 @@ def homography(from_points: Points, to_points: Points) -> Array:
 def frame_photo(photo: Photo, hints: Hints) -> Framing:
     """Frame a photo by the sheet's corners, or by the picture's own where the sheet fills it."""
     box_px = trim_borders(photo)
-    picture = box_corners(*box_px) - 0.5
     sheet = find_sheet(photo, box_px) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
+    papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
+    if not (sheet and all(sheet.seen)) and (glass_px := within_lid(photo)):
+        on_glass = box_corners(*glass_px) - 0.5
+        if any(_is_scan(on_glass[2] - on_glass[0], paper) for paper in papers):
+            return _scanned_board(photo, on_glass, hints.paper_mm) or _without_edges(on_glass, papers)
+    picture = box_corners(*box_px) - 0.5
     own = None
     if sheet is not None:
         size = paper_size_mm(sheet, box_px, hints.paper_mm)
         upright = size[0] < size[1]
         own = find_own_board(photo, sheet.corners_px, upright=upright)
-    if own is None and hints.corners_px is None and (scan := _scanned_board(photo, hints.paper_mm)):
+    if (
+        own is None
+        and hints.corners_px is None
+        and (scan := _scanned_board(photo, box_corners(0, 0, *photo.size_px) - 0.5, hints.paper_mm))
+    ):
         return scan
     if sheet is not None:
         if own and hints.paper_mm is None:
@@ -81,8 +91,12 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
             width, height = photo.size_px
             raise UsageError(f"Those corners hold almost none of the photo, which is {width} by {height} pixels.")
         return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given, own)
+    return _without_edges(picture, papers)
+
+
+def _without_edges(picture: Points, papers: list[Point]) -> Framing:
+    """A scan if it has a paper's proportions, and else a close-up."""
     size_px = picture[2] - picture[0]
-    papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
     for paper in papers:
         if _is_scan(size_px, paper):
             return replace(
@@ -96,9 +110,9 @@ def _is_scan(size_px: Points, paper_mm: Point) -> bool:
     return bool(abs(max(paper_mm) / min(paper_mm) * size_px.min() / size_px.max() - 1) < SCAN_TOLERANCE)
 
 
-def _scanned_board(photo: Photo, told_mm: Point | None) -> Framing | None:
+def _scanned_board(photo: Photo, picture: Points, told_mm: Point | None) -> Framing | None:
     """A scan of a printed board. Its code settles that, where its bare margins could pass for bars or for a desk."""
-    size_px, picture = np.array(photo.size_px), box_corners(0, 0, *photo.size_px) - 0.5
+    size_px = picture[2] - picture[0]
     paper = next((paper for paper in (A4_MM, LETTER_MM) if _is_scan(size_px, paper)), None)
     upright = bool(size_px[0] < size_px[1])
     if paper is None or (own := find_own_board(photo, picture, upright=upright)) is None:
