@@ -74,6 +74,18 @@ class OtherSheetError(RefereeError):
     code = "other-sheet"
 
 
+class StaleError(RefereeError):
+    """What a change was made to has changed since its sender saw it."""
+
+    code = "stale"
+
+    def __init__(self, subject: str) -> None:
+        super().__init__(
+            f"{subject} was changed in another window or by someone else, so your change was not made. "
+            "Look at it as it now stands, and make the change again if you still want it."
+        )
+
+
 class StorageError(RefereeError):
     """The data folder cannot be read or written."""
 
@@ -83,6 +95,10 @@ class StorageError(RefereeError):
     def of(cls, error: OSError) -> Self:
         """For a failure of the system's."""
         return cls(f"The data folder cannot be used ({error.strerror}). Check it, and its disk's free space.")
+
+
+class DamagedRecordError(StorageError):
+    """One record cannot be read, though the disk can."""
 
 
 class NewerFormatError(RefereeError):

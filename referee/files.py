@@ -2,13 +2,18 @@
 
 import itertools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO, TypeVar
 
 from referee.errors import UsageError
 
 DRAFTS = ".referee-*.part"
+RETRIES_S = (0.02, 0.1, 0.3, 0.6)  # Windows replaces no file that is open, as virus scanners have it for a moment
+
+Written = TypeVar("Written")
 
 
 def data_folder() -> Path:
@@ -31,30 +36,54 @@ def destination(typed: str, suffixes: Sequence[str], usual_name: str) -> Path:
 
 def save_new(content: bytes, path: Path) -> Path:
     """Save under this name or, if it is taken, under the first free one with a number. Raises `OSError`."""
-    with _drafted([content], path) as draft:
+    return write_new(lambda file: file.write(content), path)[0]
+
+
+def write_new(write: Callable[[BinaryIO], Written], path: Path) -> tuple[Path, Written]:
+    """As `save_new`, for what is too large to hold. Also gives what `write` does."""
+    with _draft_for(path) as draft:
+        with draft.open("xb") as file:
+            written = write(file)
+        _flush(draft)
         names = itertools.chain([path], (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2)))
-        return next(name for name in names if _claim(draft, name))
+        return next(name for name in names if _claim(draft, name)), written
 
 
 def save_over(parts: Iterable[bytes], path: Path) -> None:
     """Save in place of any file of this name, which stays as it was until the new one is whole. Raises `OSError`."""
-    with _drafted(parts, path) as draft:
-        draft.replace(path)
+    with drafting(path) as draft, draft.open("xb") as file:
+        file.writelines(parts)
 
 
 @contextmanager
-def _drafted(parts: Iterable[bytes], path: Path) -> Iterator[Path]:
-    """A whole file on the disk beside `path`, for the caller to name."""
+def drafting(path: Path) -> Iterator[Path]:
+    """The name of a file for the caller to write, which then takes the place of `path`. Raises `OSError`."""
+    with _draft_for(path) as draft:
+        yield draft
+        _flush(draft)
+        for wait_s in RETRIES_S:
+            with suppress(PermissionError):
+                draft.replace(path)
+                break
+            time.sleep(wait_s)
+        else:
+            draft.replace(path)
+
+
+def _flush(draft: Path) -> None:
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _draft_for(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(DRAFTS.replace("*", os.urandom(8).hex()))
     try:
-        with draft.open("xb") as file:
-            file.writelines(parts)
-            file.flush()
-            os.fsync(file.fileno())
         yield draft
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
     for folder in (path.parent, path.parent.parent):
         with suppress(OSError):  # Windows cannot open a folder, and does not need to
             descriptor = os.open(folder, os.O_RDONLY)

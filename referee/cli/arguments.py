@@ -1,7 +1,9 @@
 """The options that commands share, and how their values are written."""
 
+import glob
 import ipaddress
 import math
+import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,7 +31,20 @@ def choice(flag: str, metavar: str, words: Iterable[str], text: str, panel: str 
     return option(flag, metavar, f"{', '.join(known)}. {text}", panel, autocompletion=lambda: known)
 
 
-Photos = Annotated[list[str], Argument(metavar="PHOTO", help="JPEG, HEIC, PNG, WebP, AVIF or TIFF files")]
+def expanded(names: list[str] | None) -> list[str]:
+    """With `*` and `?` expanded, as Windows's shells do not. A name that is a file's own, or that fits none, stays."""
+
+    def fitting(name: str) -> list[str]:
+        is_pattern = ("*" in name or "?" in name) and not os.path.lexists(name)
+        pattern = os.path.expanduser(name).replace("[", "[[]")  # noqa: PTH111 (never raises)
+        return (is_pattern and sorted(glob.glob(pattern))) or [name]  # noqa: PTH207 (it may be absolute)
+
+    return [found for name in names or () for found in fitting(name)]
+
+
+Photos = Annotated[
+    list[str], Argument(metavar="PHOTO", callback=expanded, help="JPEG, HEIC, PNG, WebP, AVIF or TIFF files")
+]
 AsJson = Annotated[bool, option("--json", None, "Print one JSON object a line, and nothing else")]
 Paper = Annotated[
     str | None,

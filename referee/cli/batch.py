@@ -3,12 +3,13 @@
 import json
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from referee.cli.console import FAILED, STATUS_BY_CODE, complain, unsaved
+from referee.cli.console import FAILED, STATUS_BY_CODE, WAKE_S, complain, unsaved
 from referee.cli.wording import FLAGS
 from referee.failure import Failure
 from referee.printable import printable
@@ -50,19 +51,23 @@ def _in_order(sources: Sequence[str], work: Callable[[str], Output]) -> Generato
     if len(sources) == 1:
         yield _attempt(work, sources[0])
         return
-    from concurrent.futures import Future, ThreadPoolExecutor
-
     pool = ThreadPoolExecutor(THREADS)
     started: deque[Future[Output | Failure]] = deque()
     try:
         for source in sources:
             if len(started) == LOOK_AHEAD:
-                yield started.popleft().result()
+                yield _result_of(started.popleft())
             started.append(pool.submit(_attempt, work, source))
         while started:
-            yield started.popleft().result()
+            yield _result_of(started.popleft())
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _result_of(work: Future[Output | Failure]) -> Output | Failure:
+    while True:
+        with suppress(TimeoutError):  # see `wait_while`
+            return work.result(WAKE_S)
 
 
 def _attempt(work: Callable[[str], Output], source: str) -> Output | Failure:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit
 
-from referee.cli.arguments import AsJson, choice, option
+from referee.cli.arguments import AsJson, choice, expanded, option
 from referee.cli.console import complain, status_of, text_width, unsaved
 from referee.errors import NoGameError, RefereeError, UnreadableError, UsageError
 from referee.files import destination
@@ -54,7 +54,7 @@ def calibrate(
     if save is not None and not pictures:
         raise UsageError("There is nothing to measure. Give photos or a video of the card, or a camera's number.")
     name = USUAL_NAME if save is None else save
-    raise Exit(_calibrate(pictures, name, as_json) if pictures else _save_card(out, size_mm, as_json))
+    raise Exit(_calibrate(expanded(pictures), name, as_json) if pictures else _save_card(out, size_mm, as_json))
 
 
 def _save_card(out: str, size_mm: Point, as_json: bool) -> int:

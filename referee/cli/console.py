@@ -3,11 +3,14 @@
 import io
 import os
 import sys
+import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from referee.errors import RefereeError
 from referee.printable import printable
 
+WAKE_S = 0.25
 FAILED = 1
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as a shell reports the signals
 STATUS_BY_CODE = {"usage": 2, "not-found": 3, "unreadable": 3, "too-large": 3, "no-game": 4}
@@ -20,10 +23,20 @@ def status_of(error: RefereeError) -> int:
 
 
 def prepare_streams() -> None:
-    """Have a terminal that cannot show a character spell it out, and not fail."""
+    """Have a terminal that cannot show a character spell it out, and not fail.
+
+    On Windows a file or a pipe would get a code page that lacks most names, so it gets UTF-8.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            is_code_page = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding="utf-8" if is_code_page else None, errors="backslashreplace")
+
+
+def wait_while(condition: Callable[[], bool]) -> None:
+    """On Windows, Ctrl+C ends a sleep but no untimed wait (CPython issue 80116)."""
+    while condition():
+        time.sleep(WAKE_S)
 
 
 def text_width() -> int:

@@ -1,6 +1,7 @@
 """Running the web page, for `serve` and for `watch`."""
 
 import asyncio
+import os
 import signal
 import socket
 import sys
@@ -13,7 +14,6 @@ from pathlib import Path
 from referee.cli.arguments import PageOptions
 from referee.cli.console import say
 from referee.errors import UsageError
-from referee.files import data_folder
 from referee.service.library import Library
 from referee.service.live.table import Table
 from referee.web import network
@@ -21,11 +21,6 @@ from referee.web.access import Sharing
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
 GOODBYE_S = 5  # for answers under way when the server is stopped
-
-
-def open_library(folder: Path | None) -> Library:
-    """The kept games, by default in the user's data folder. Raises `StorageError` or `NewerFormatError`."""
-    return Library(folder or data_folder())
 
 
 def shared_addresses(options: PageOptions) -> list[str]:
@@ -95,7 +90,12 @@ def _serving(
     async def serve() -> None:
         await asyncio.gather(*(server.serve([listener]) for listener, server in servers.items()))
 
-    thread = threading.Thread(target=lambda: asyncio.run(serve()), name="server", daemon=True)
+    def run() -> None:
+        # Windows's own loop stops accepting after a client drops at the wrong moment (CPython issue 93821).
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(serve())
+
+    thread = threading.Thread(target=run, name="server", daemon=True)
     thread.start()
     try:
         yield thread
@@ -117,5 +117,7 @@ def _invite(sharing: Sharing, other_addresses: list[str]) -> None:
         print(f"\x1b[30;107m{line}\x1b[0m" if coloured else line, file=sys.stderr)
     say(f"Guests on this network scan the code, or open: {sharing.link}")
     say(f"A phone that referees live is led to port {sharing.secure_port}, for HTTPS.")
+    if "WSL_DISTRO_NAME" in os.environ:
+        say("Phones reach WSL only if its networking mode is mirrored. Otherwise run the referee on Windows itself.")
     if other_addresses:
         say(f"If phones cannot connect, try --address {' or '.join(other_addresses)}.")

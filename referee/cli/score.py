@@ -9,12 +9,13 @@ from referee.cli import arguments
 from referee.cli.arguments import GAME, named, option
 
 REPORTS, WORK = "Reports", "The work"
+PATHS = "Photos, folders, or a scanner's PDF or TIFF files with a page a game"
 ROSTER = "A CSV of who played, and of your own results. If there is no such file, a template is written there"
 CACHE = "Where readings are remembered. Default: your cache folder"
 
 
 def score(
-    paths: Annotated[list[str], Argument(metavar="PATH", help="Photos, folders, or PDFs with a page a game")],
+    paths: Annotated[list[str], Argument(metavar="PATH", callback=arguments.expanded, help=PATHS)],
     as_json: arguments.AsJson = False,
     paper: arguments.Paper = None,
     profile: arguments.ProfileName = None,

@@ -1,13 +1,10 @@
 """`referee serve`."""
 
-import time
-
 from typer import Exit
 
 from referee.cli import arguments
-from referee.cli.console import FAILED, say
-
-WAKE_S = 0.5  # on Windows, Ctrl+C ends a sleep but not a wait for a thread
+from referee.cli.console import FAILED, say, wait_while
+from referee.cli.keeping import open_library
 
 
 def serve(
@@ -21,12 +18,11 @@ def serve(
 
     referee serve --share
     """
-    from referee.cli.hosting import open_library, shared_addresses, showing
+    from referee.cli.hosting import shared_addresses, showing
 
     page = arguments.PageOptions(share, address, port, not no_open, data)
     shared_addresses(page)  # wrong usage makes no data folder
     with showing(open_library(data), None, page) as server:
         say("Press Ctrl+C to stop." if share else "Press Ctrl+C to stop. To use it from a phone, add --share.")
-        while server.is_alive():
-            time.sleep(WAKE_S)
+        wait_while(server.is_alive)
     raise Exit(FAILED)  # the server has logged why it ended

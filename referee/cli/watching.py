@@ -3,7 +3,6 @@
 import hashlib
 import json
 import textwrap
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -11,8 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from referee.cli.arguments import PageOptions
-from referee.cli.console import complain, say, status_of, text_width
-from referee.cli.hosting import open_library, shared_addresses, showing
+from referee.cli.console import complain, say, status_of, text_width, wait_while
+from referee.cli.hosting import shared_addresses, showing
+from referee.cli.keeping import open_library
 from referee.errors import NoGameError, NotFoundError, UnreadableError
 from referee.failure import Failure
 from referee.game.terms import Terms
@@ -27,8 +27,8 @@ from referee.service.live.feeding import feed
 from referee.service.live.keeping import keep
 from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
+from referee.storage.records import HOST
 from referee.verdict import SCHEMA, Json
-from referee.web.access import HOST
 
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."
 RESUMING = "A saved game goes on if its sheet is seen. It keeps its rules and names, which the page can change."
@@ -93,7 +93,7 @@ class Watching:
             )
             if has_page:
                 say("The video is over, and the page stays open. Press Ctrl+C to stop.")
-                threading.Event().wait()
+                wait_while(lambda: True)
             return status
 
     def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from referee.errors import UsageError
 from referee.game.board import Board, Shape
 from referee.game.figures import joined
 from referee.game.ruling import Call, Ruling
 from referee.game.wording import listed
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,18 @@ class Corrections:
         calls = {ids[name]: call for name, call in self.calls.items() if name in ids}
         groups = tuple(parts for parts in map(known, self.joined) if len(parts) > 1)
         return Corrections(calls, known(self.dropped), known(self.kept), groups, self.unequal)
+
+    def with_change(self, old: "Corrections", new: "Corrections") -> "Corrections":
+        """These, with the same change made to them as led from `old` to `new`: a three-way merge."""
+
+        def merged(own: Sequence[Item], was: Sequence[Item], now: Sequence[Item]) -> tuple[Item, ...]:
+            staying = (item for item in own if item in now or item not in was)
+            return tuple(dict.fromkeys((*staying, *(item for item in now if item not in was))))
+
+        calls = dict(merged(*(list(each.calls.items()) for each in (self, old, new))))
+        dropped, kept = merged(self.dropped, old.dropped, new.dropped), merged(self.kept, old.kept, new.kept)
+        unequal = self.unequal if old.unequal == new.unequal else new.unequal
+        return Corrections(calls, dropped, kept, merged(self.joined, old.joined, new.joined), unequal)
 
     def applied(self, board: Board) -> Board:
         """The board with its parts joined, less what is false, and with no doubt of what people vouched for."""

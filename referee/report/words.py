@@ -119,8 +119,17 @@ def shot_story(case: Case, ruling: Ruling) -> str:
     if ruling.contested:
         if any(rival.target != ruling.target for rival in ruling.rivals):
             sentences.append(f"The chance of a hit is {percent(ruling.p_hit)}.")
-        sentences.append(f"It {'could' if ruling.could_change_outcome else 'cannot'} change the result.")
+        sentences.append(f"It {stake(case, ruling)}.")
     return " ".join(sentences)
+
+
+def stake(case: Case, ruling: Ruling) -> str:
+    """What hangs on a contested shot. While a game goes on, any shape that it may have taken can yet decide it."""
+    if ruling.could_change_outcome:
+        return "could change the result"
+    return (
+        "may yet matter to the result" if case.judgement.outcome.state == "in-progress" else "cannot change the result"
+    )
 
 
 def mark_sentence(margin_mm: float, rules: RuleSet) -> str:

@@ -82,9 +82,16 @@ def headline(ruled: Ruled) -> str:
 
 def summary_of(ruled: Ruled) -> Summary:
     """What a list says of a game."""
+    if ruled.game.step.observation.earlier:
+        ruled = Ruled.of(as_last_played(ruled.game))
     if (case := ruled.case) is None:
         return Summary(headline(ruled))
     return Summary(headline(ruled), tuple(case.players.titles[p] for p in PLAYERS), case.judgement.outcome.state)
+
+
+def as_last_played(game: KeptGame) -> KeptGame:
+    """The game as it was before a photo that shows none. That photo spoils no result."""
+    return replace(game, step=replace(game.step, observation=game.step.observation.earlier or game.step.observation))
 
 
 def with_settled_names(game: KeptGame) -> KeptGame:

@@ -1,87 +1,128 @@
 """All that can be done with kept games. Every method blocks, so the routes call them from worker threads."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+from referee.errors import RefereeError, StorageError
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
 from referee.service.rereading import PhotoReader, first_step
-from referee.storage.database import Database
+from referee.storage import tickets
+from referee.storage.backups import back_up
+from referee.storage.bin import Bin
 from referee.storage.games import GameStore
-from referee.storage.photos import Photos
-from referee.storage.records import KeptGame, KeptPhoto, Settings, Step, new_id, now
+from referee.storage.photos import Photos, Upload
+from referee.storage.records import KeptGame, KeptPhoto, Settings, Step, now
+from referee.storage.repair import open_database
+from referee.storage.tickets import NO_TICKET, Ticket
+
+PhotoUse: TypeAlias = Callable[[KeptGame, PhotoReader, KeptPhoto], Step]
 
 
 class Library:
     """The games in one data folder. Raises `StorageError` or `NewerFormatError` if the folder cannot be used."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.database = folder, Database(folder)
-        self.games = GameStore(self.database)
-        self.photos = Photos(folder / "photos")
-        if game_ids := self.games.ids():  # with none, the database may have been lost, and the photos are all
-            self.photos.sweep(game_ids)
+        self.folder, self.photos = folder, Photos(folder / "photos")
+        self.database = open_database(folder, self.photos)
+        self.games, self.bin = GameStore(self.database), Bin(self.database, self.photos)
+        for game_id in self.games.without_summary():
+            with suppress(RefereeError):
+                self.save(self.games.load(game_id, None))
 
-    def reader(self, game_id: str, chosen: Settings) -> PhotoReader:
-        """What loads and reads a game's photos."""
-        return PhotoReader(partial(self.photos.load, game_id), chosen.paper_mm)
+    def tend(self) -> None:
+        """The chores, which are done at the start, now and then, and at the end."""
+        self.database.hold_reserve()
+        self.photos.sweep()
+        with suppress(StorageError), self.database.transaction(writing=True) as db:
+            tickets.forget_old(db)
+        back_up(self.database)
 
-    def start(self, content: bytes, owner: str, source: str | None, chosen: Settings) -> Ruled:
-        """Keep a new game, even if none is found in its photo, since people may yet point it out."""
-        game_id = new_id()
-        try:
-            step = first_step(self.reader(game_id, chosen), self.photos.add(game_id, content))
-            return self._save(KeptGame(game_id, owner, source, now(), chosen, step), new=True)
-        except Exception:
-            self.photos.remove_game(game_id)
-            raise
+    def reader(self, game_id: str, chosen: Settings, upload: Upload | None = None) -> PhotoReader:
+        """What loads and reads a game's photos, and one that is not kept yet."""
+        return PhotoReader(
+            lambda kept: upload.photo if upload and kept == upload.kept else self.photos.load(game_id, kept),
+            chosen.paper_mm,
+        )
 
-    def keep(self, game_id: str, content: bytes, game_with: Callable[[KeptPhoto], KeptGame]) -> None:
-        """Keep a game that was followed live, with its one picture, in place of any earlier state of it."""
-        photo = self.photos.add(game_id, content)
-        self._save(game_with(photo), new=game_id not in self.games.ids())
-        self.photos.remove_others(game_id, photo)
-
-    def add_photo(
-        self, game: KeptGame, content: bytes, edit: Callable[[KeptGame, PhotoReader, KeptPhoto], Step]
+    def start(
+        self, content: bytes, owner: str, source: str | None, chosen: Settings, ticket: Ticket = NO_TICKET
     ) -> Ruled:
-        """Take a step with a further photo."""
-        photo = self.photos.add(game.id, content)
-        try:
-            return self._advance(game, edit(game, self.reader(game.id, game.settings), photo))
-        except Exception:
-            self.photos.remove(game.id, [photo.name])
-            raise
+        """Keep a new game, even if none is found in its photo, since people may yet point it out."""
+        game_id = ticket.new_id()
+        if not self.games.has(game_id):
+            upload = Upload.of(content)
+            game = self.read(game_id, upload, owner, source, chosen)
+            with self.database.transaction(writing=True):
+                if not self.games.has(game_id):
+                    return self.add(game, upload)
+        return Ruled.of(self.games.load(game_id, owner))
 
-    def correct(self, game: KeptGame, request: edits.Request) -> Ruled:
-        """Take a step with a correction."""
-        return self._advance(game, edits.correct(game, self.reader(game.id, game.settings), request))
+    def read(self, game_id: str, upload: Upload, owner: str, source: str | None, chosen: Settings) -> KeptGame:
+        """The game in a photo, which is not kept yet."""
+        return KeptGame(
+            game_id, owner, source, now(), chosen, first_step(self.reader(game_id, chosen, upload), upload.kept)
+        )
 
-    def undo(self, game: KeptGame) -> Ruled:
-        """Go back one step."""
-        return self._save(self.games.load(game.id, None, onward=-1))
+    def add(self, game: KeptGame, upload: Upload) -> Ruled:
+        """Keep a new game. Its photo is saved within the transaction, so that nobody finds it unclaimed meanwhile."""
+        with self.database.transaction(writing=True):
+            ruled = self.save(game, new=True)
+            self.photos.put(game.id, upload)
+        return ruled
 
-    def redo(self, game: KeptGame) -> Ruled:
-        """Take again the step that was last undone."""
-        return self._save(self.games.load(game.id, None, onward=1))
+    def change(self, game_id: str, owner: str | None, ticket: Ticket, edit: Callable[[KeptGame], KeptGame]) -> Ruled:
+        """Make an edit once, however often it is sent. Raises `StaleError` if the game has changed unseen."""
+        with self.database.transaction() as db:
+            game = self.games.load(game_id, owner)
+            is_made = ticket.is_used(db)
+        if not is_made:
+            ticket.require_seen(game.revision, "This game")
+            game = edit(game)
+            with self.database.transaction(writing=True) as db:
+                if ticket.use(db):
+                    return self.save(game)
+        return Ruled.of(self.games.load(game_id, owner))
 
-    def change_settings(self, game: KeptGame, changes: Mapping[str, Any]) -> Ruled:
-        """Rule again under other rules or names."""
-        return self._save(replace(game, settings=settings.changed(game.settings, changes)))
+    def with_photo(self, game: KeptGame, content: bytes, use: PhotoUse) -> KeptGame:
+        """The game after a step with a further photo."""
+        upload = Upload.of(content)
+        step = use(game, self.reader(game.id, game.settings, upload), upload.kept)
+        self.photos.put(game.id, upload)
+        return game.after(step)
+
+    def corrected(self, game: KeptGame, request: edits.Request) -> KeptGame:
+        """The game after a correction. One that has been made already is no further step to undo."""
+        step, was = edits.correct(game, self.reader(game.id, game.settings), request), game.step
+        is_same = step.observation is was.observation and (step.corrections, step.pending) == (
+            was.corrections,
+            was.pending,
+        )
+        return game if is_same else game.after(step)
+
+    def undone(self, game: KeptGame) -> KeptGame:
+        """The game one step back."""
+        return replace(self.games.load(game.id, None, onward=-1), revision=game.revision)
+
+    def redone(self, game: KeptGame) -> KeptGame:
+        """The game with the step that was last undone."""
+        return replace(self.games.load(game.id, None, onward=1), revision=game.revision)
 
     def delete(self, game_id: str, owner: str | None) -> None:
-        """Forget a game and its photos."""
-        self.games.delete(game_id, owner)
-        self.photos.remove_game(game_id)
+        """Move a game to the bin. Raises `NotFoundError`."""
+        entry = self.games.listing(game_id, owner)
+        title = ", ".join(filter(None, (entry.summary.headline, " v ".join(entry.summary.players), entry.source)))
+        self.bin.take(game_id, entry.owner, title)
 
-    def _advance(self, game: KeptGame, step: Step) -> Ruled:
-        return self._save(replace(game, step=step, depth=game.depth + 1, redo=None))
-
-    def _save(self, game: KeptGame, *, new: bool = False) -> Ruled:
-        # Ruled first, so that a game that cannot be ruled is never kept.
+    def save(self, game: KeptGame, *, new: bool = False) -> Ruled:
+        """It is ruled first, so that a game that cannot be ruled is never kept. Raises `StaleError`."""
         ruled = Ruled.of(with_settled_names(with_settled_rules(game)))
-        self.games.save(ruled.game, summary_of(ruled), new=new)
-        return ruled
+        return replace(ruled, game=self.games.save(ruled.game, summary_of(ruled), new=new))
+
+
+def with_settings(game: KeptGame, changes: Mapping[str, Any]) -> KeptGame:
+    """The game under other rules or names."""
+    return replace(game, settings=settings.changed(game.settings, changes))

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from referee.errors import NewerFormatError, StorageError
+from referee.errors import DamagedRecordError, NewerFormatError
 
 Record = TypeVar("Record")
 
@@ -37,4 +37,6 @@ def unpack(text: str | bytes, kind: type[Record], subject: str) -> Record:
             raise NewerFormatError(subject, data["version"], RECORD_VERSION)
         return from_json(data, kind)
     except (KeyError, TypeError, ValueError) as error:
-        raise StorageError(f"{subject} has a damaged record, so it cannot be opened. It can be deleted.") from error
+        raise DamagedRecordError(
+            f"{subject} has a damaged record, so it cannot be opened. Start the referee again to have it repaired."
+        ) from error

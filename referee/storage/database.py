@@ -1,34 +1,41 @@
 """The one SQLite database. A kill leaves all that a transaction changes as it was, or as it became."""
 
+import os
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from referee.errors import NewerFormatError, StorageError
+from referee.files import drafting, save_over
 from referee.storage import migration
+from referee.storage.schema import DATABASE_VERSION
 
-DATABASE_VERSION = 2
+NAME = "games.sqlite"
 LOCKED_S = 20  # how long to wait for another writer, on a disk that is busy with thirty photos
-_OF_A_GAME = "game TEXT NOT NULL REFERENCES games ON DELETE CASCADE"
-TABLES = {
-    "games": "id TEXT PRIMARY KEY, owner TEXT NOT NULL, source TEXT, added_at TEXT NOT NULL, changed_at TEXT NOT NULL,"
-    " settings TEXT NOT NULL, summary TEXT NOT NULL, depth INTEGER NOT NULL",
-    "observations": f"id TEXT NOT NULL, {_OF_A_GAME}, record TEXT NOT NULL, PRIMARY KEY (game, id)",
-    "steps": f"{_OF_A_GAME}, depth INTEGER NOT NULL, observation TEXT NOT NULL, record TEXT NOT NULL,"
-    " PRIMARY KEY (game, depth)",
-    "piles": "id TEXT PRIMARY KEY, owner TEXT NOT NULL, record TEXT NOT NULL",
-    "journals": "name TEXT PRIMARY KEY, record TEXT NOT NULL, ink BLOB NOT NULL, scan BLOB NOT NULL",
-    "scoreboards": "owner TEXT PRIMARY KEY, token TEXT NOT NULL",
-}
+RESERVE_BYTES = 2_000_000  # SQLite's journal of moving the largest pile to the bin is smaller
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """A connection with no transaction yet. Text that is damaged is read all the same, and fails as a record."""
+    db = sqlite3.connect(path, LOCKED_S, isolation_level=None)
+    db.text_factory = lambda text: text.decode(errors="replace")
+    db.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+    return db
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    """Whether the file is at fault, and not its disk or another program."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE
 
 
 class Database:
     """That of a data folder, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
 
     def __init__(self, folder: Path) -> None:
-        self.path, self._thread = folder / "games.sqlite", threading.local()
+        self.folder, self.path, self._thread = folder, folder / NAME, threading.local()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -37,13 +44,9 @@ class Database:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > DATABASE_VERSION:
                 raise NewerFormatError(f"The database {self.path}", version, DATABASE_VERSION)
-            if version == 1:
-                migration.set_aside_tables(db, self.path)
             if version < DATABASE_VERSION:
-                for name, columns in TABLES.items():
-                    db.execute(f"CREATE TABLE IF NOT EXISTS {name} ({columns})")
-                migration.take_in(db, folder, has_tables=version == 1)
-                db.execute(f"PRAGMA user_version = {DATABASE_VERSION}")
+                migration.upgrade(db, self.path, version)
+        self.is_new = version == 0
         migration.set_aside_files(folder)
 
     @contextmanager
@@ -53,15 +56,35 @@ class Database:
             yield outer
             return
         try:
-            with closing(sqlite3.connect(self.path, LOCKED_S, isolation_level=None)) as db:
-                db.execute("PRAGMA foreign_keys = ON")
-                db.execute("PRAGMA secure_delete = ON")
+            with closing(connect(self.path)) as db:
                 db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 self._thread.db = db
                 yield db
                 db.execute("COMMIT")
         except sqlite3.Error as error:
-            message = f"The database of games cannot be used ({error}). Check the data folder and its disk."
-            raise StorageError(message) from error
+            advice = "Check the data folder. If its disk is full, delete games and empty the bin."
+            advice = "Start the referee again, and it will repair it." if is_damage(error) else advice
+            raise StorageError(f"The database of games cannot be used ({error}). {advice}") from error
         finally:
             self._thread.db = None
+
+    def copy_to(self, path: Path) -> None:
+        """Save it whole, as it stands at one moment. Raises `StorageError` or `OSError`."""
+        with self.transaction() as db, drafting(path) as draft, closing(sqlite3.connect(draft)) as copy:
+            db.backup(copy)
+
+    @contextmanager
+    def on_reserve(self) -> Iterator[None]:
+        """Deleting needs room to write in, so some is held back for it on a disk that is otherwise full."""
+        with suppress(OSError):
+            (self.folder / "reserve").unlink()
+        try:
+            yield
+        finally:
+            self.hold_reserve()
+
+    def hold_reserve(self) -> None:
+        """Its bytes are random, since some file systems store noughts in no space."""
+        with suppress(OSError):
+            if not (path := self.folder / "reserve").exists():
+                save_over([os.urandom(RESERVE_BYTES)], path)

@@ -1,6 +1,10 @@
-"""From version 1, where piles, journals and tokens were files, to today's database, after a backup."""
+"""From earlier versions to today's database, after a backup.
+
+Version 1 had piles, journals and tokens as files. In version 2 a pile's sheets were within its record.
+"""
 
 import json
+import re
 import sqlite3
 import zipfile
 from contextlib import suppress
@@ -8,40 +12,84 @@ from pathlib import Path
 
 from referee.errors import StorageError
 from referee.files import save_over
+from referee.game.wording import counted
+from referee.storage import schema
+from referee.storage.notices import tell
+from referee.storage.records import HOST, now
 from referee.verdict import Json
 
-BACKUP = "backup-version-1"
+BACKUP = "backup-version-{}"
 _UNREADABLE = (AttributeError, KeyError, TypeError, ValueError, zipfile.BadZipFile)  # it then stays in the backup
+_SHEETS, _COMMA = re.compile(r',\s*"sheets":\s*\[\s*'), re.compile(r"\s*,?\s*")
 # Advice that named a flag is now a remedy.
 _CORNERS = ", or give them with --corners."
 _FOLD = ", or give the fold with --fold. To ask about one mark in a close-up, point at it with --spot."
 
 
-def set_aside_tables(db: sqlite3.Connection, path: Path) -> None:
-    """Copy the database, and rename its tables for `take_in`."""
+def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
+    """Bring a database up from a version, or from 0 if it is new. Raises `StorageError`."""
     try:
-        save_over([db.serialize()], path.parent / BACKUP / path.name)
+        if version:
+            save_over([db.serialize()], path.parent / BACKUP.format(version) / path.name)
+        for name in ("games", "steps") if version == 1 else ():
+            db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
+        schema.build(db)
+        if version == 1:
+            _take_in_tables(db)
+        if version <= 1:
+            _take_in_files(db, path.parent)
     except OSError as error:
         raise StorageError.of(error) from error
-    for name in ("games", "steps"):
-        db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
+    split_piles(db)
+    db.execute(f"PRAGMA user_version = {schema.DATABASE_VERSION}")
 
 
-def take_in(db: sqlite3.Connection, folder: Path, *, has_tables: bool) -> None:
-    """Fill today's tables from the old ones, and from the old files."""
-    if has_tables:
-        db.create_function("upgraded", 1, _upgraded)
-        depth = "(SELECT max(depth) FROM old_steps WHERE game = id)"
-        games = f"id, owner, source, added_at, changed_at, upgraded(settings), upgraded(summary), {depth}"
-        db.execute(f"INSERT INTO games SELECT {games} FROM old_games")
-        db.execute("INSERT INTO observations SELECT id, game, upgraded(record) FROM sights")
-        db.execute("INSERT INTO steps SELECT game, depth, sight, upgraded(record) FROM old_steps")
-        for name in ("old_steps", "sights", "old_games"):
-            db.execute(f"DROP TABLE {name}")
-    try:
-        _take_in_files(db, folder)
-    except OSError as error:
-        raise StorageError.of(error) from error
+def split_piles(db: sqlite3.Connection) -> None:
+    """Give each sheet a row of its own. One whose game was deleted had left its pile."""
+    query = """SELECT id, owner, record FROM piles WHERE record LIKE '%"sheets":%'"""
+    query = """SELECT id, owner, record FROM piles WHERE instr(record, '"sheets":')"""
+    for pile_id, owner, text in db.execute(query).fetchall():
+        with suppress(*_UNREADABLE):
+            pile = _pile_in(db, text, pile_id, owner)
+            for sheet in pile.pop("sheets"):
+                if sheet.get("failure") or db.execute("SELECT 1 FROM games WHERE id = ?", (sheet["id"],)).fetchone():
+                    row = sheet["id"], pile_id, json.dumps({"version": pile["version"], **sheet})
+                    db.execute("INSERT OR IGNORE INTO sheets (id, pile, record) VALUES (?, ?, ?)", row)
+            db.execute("UPDATE piles SET record = ? WHERE id = ?", (json.dumps(pile), pile_id))
+
+
+def _pile_in(db: sqlite3.Connection, text: str, pile_id: str, owner: str, version: int = 2) -> Json:
+    """A pile's record. Of one that is cut short, the sheets before the cut."""
+    with suppress(ValueError):
+        return dict(json.loads(text), id=pile_id)
+    pile: Json = {"version": version, "owner": owner, "title": "Recovered pile", "added_at": now(), "sheets": []}
+    if found := _SHEETS.search(text):
+        with suppress(ValueError):
+            pile |= json.loads(text[: found.start()] + "}")
+        with suppress(ValueError):
+            while found:
+                sheet, end = json.JSONDecoder().raw_decode(text, found.end())
+                pile["sheets"].append(sheet)
+                found = _COMMA.match(text, end)
+    tell(
+        db,
+        f"The record of the pile “{pile['title']}” was cut short, and is kept as it was in the folder "
+        f"{BACKUP.format(version)}. The pile has the {counted(len(pile['sheets']), 'sheet')} before the cut. "
+        "Its other games are among the kept games.",
+    )
+    return pile | {"id": pile_id}
+
+
+def _take_in_tables(db: sqlite3.Connection) -> None:
+    db.create_function("upgraded", 1, lambda content: _upgraded((content or b"").decode(errors="replace")))
+    depth = "(SELECT coalesce(max(depth), 0) FROM old_steps WHERE game = id)"
+    records = "upgraded(CAST(settings AS BLOB)), upgraded(CAST(summary AS BLOB))"
+    games = f"id, owner, source, added_at, changed_at, {records}, {depth}, 0, NULL"
+    db.execute(f"INSERT INTO games SELECT {games} FROM old_games")
+    db.execute("INSERT INTO observations SELECT id, game, upgraded(CAST(record AS BLOB)) FROM sights")
+    db.execute("INSERT INTO steps SELECT game, depth, sight, upgraded(CAST(record AS BLOB)) FROM old_steps")
+    for name in ("old_steps", "sights", "old_games"):
+        db.execute(f"DROP TABLE {name}")
 
 
 def set_aside_files(folder: Path) -> None:
@@ -49,15 +97,16 @@ def set_aside_files(folder: Path) -> None:
     for name in ("piles", "live"):
         with suppress(OSError):
             if (folder / name).is_dir():
-                (folder / BACKUP).mkdir(exist_ok=True)
-                (folder / name).rename(folder / BACKUP / name)
+                (folder / BACKUP.format(1)).mkdir(exist_ok=True)
+                (folder / name).rename(folder / BACKUP.format(1) / name)
 
 
 def _take_in_files(db: sqlite3.Connection, folder: Path) -> None:
     for path in folder.glob("piles/*.json"):
         with suppress(*_UNREADABLE):
-            pile = json.loads(path.read_bytes()) | {"id": path.stem}
-            db.execute("INSERT INTO piles VALUES (?, ?, ?)", (path.stem, pile["owner"], _upgraded(json.dumps(pile))))
+            pile = _pile_in(db, path.read_text("utf-8", "replace"), path.stem, HOST, version=1)
+            row = path.stem, pile["owner"], _upgraded(json.dumps(pile))
+            db.execute("INSERT INTO piles (id, owner, record) VALUES (?, ?, ?)", row)
     for path in folder.glob("live/*.zip"):
         with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:
             record, ink, scan = map(archive.read, ("game.json", "ink.png", "sheet.jpg"))

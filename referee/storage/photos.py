@@ -1,22 +1,39 @@
-"""The photos of kept games: a folder a game, written whole or not at all."""
+"""The photos of kept games: a folder a game, each file written whole or not at all."""
 
-import os
 import shutil
 import threading
 import time
 from collections import OrderedDict
-from collections.abc import Collection, Iterable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from referee.errors import RefereeError, StorageError
-from referee.files import save_over
+from referee.files import DRAFTS, save_over
 from referee.photo import Photo, load_photo
 from referee.photo.stripping import stripped
 from referee.storage.records import KeptPhoto, new_id
 
 HELD_PHOTOS = 3  # decoded, at up to 110 MB each: those being read, and the one whose evidence is being looked at
-ABANDONED_S = 3600  # a folder with no game that is older than this was left by a kill, and is no upload under way
+ABANDONED_S = 3600  # a draft that is older than this was left by a kill
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A photo that is not kept yet."""
+
+    kept: KeptPhoto
+    photo: Photo
+    content: bytes  # stripped
+
+    @classmethod
+    def of(cls, content: bytes) -> Self:
+        """Raises `UnreadableError` or `TooLargeError` if the file is no usable picture."""
+        photo = load_photo(content)
+        clean, suffix = stripped(content, photo)
+        kept = KeptPhoto(new_id() + suffix, photo.size_px)
+        return cls(kept, replace(photo, source=kept.name), clean)
 
 
 class Photos:
@@ -27,14 +44,15 @@ class Photos:
         self._held: OrderedDict[Path, Photo] = OrderedDict()
         self._lock = threading.Lock()
 
-    def add(self, game_id: str, content: bytes) -> KeptPhoto:
-        """Keep an uploaded file, stripped. Raises `UnreadableError` or `TooLargeError` if it is no usable picture."""
-        photo = load_photo(content)
-        clean, suffix = stripped(content, photo)
-        kept = KeptPhoto(new_id() + suffix, photo.size_px)
-        save_over([clean], self.path(game_id, kept))
-        self._hold(self.path(game_id, kept), Photo(photo.pixels, kept.size_px, kept.name))
-        return kept
+    def put(self, game_id: str, upload: Upload) -> None:
+        """Keep a photo. Raises `StorageError`."""
+        try:
+            save_over([upload.content], path := self.path(game_id, upload.kept))
+        except OSError as error:
+            with suppress(OSError):
+                (self._folder / game_id).rmdir()
+            raise StorageError.of(error) from error
+        self._hold(path, Photo(upload.photo.pixels, upload.kept.size_px, upload.kept.name))
 
     def path(self, game_id: str, kept: KeptPhoto) -> Path:
         """Where a photo's file is."""
@@ -50,26 +68,29 @@ class Photos:
         except RefereeError as error:
             raise StorageError("This game's photo is missing from the data folder, or damaged.") from error
 
-    def remove(self, game_id: str, names: Iterable[str]) -> None:
-        """Delete some of a game's photos."""
-        for name in names:
-            with suppress(OSError):
-                (self._folder / game_id / name).unlink()
+    def game_ids(self) -> list[str]:
+        """The games that have a folder."""
+        return [path.name for path in self._folder.glob("[0-9a-f]" * len(new_id()))]
 
-    def remove_others(self, game_id: str, kept: KeptPhoto) -> None:
-        """Delete all of a game's photos but one."""
-        self.remove(game_id, [path.name for path in (self._folder / game_id).iterdir() if path.name != kept.name])
+    def files(self, game_id: str) -> list[Path]:
+        """All of a game's photos, the oldest first."""
+        return sorted(self._folder.glob(f"{game_id}/[!.]*.[jp][pn]g"), key=lambda path: path.stat().st_mtime_ns)
+
+    def remove(self, game_id: str, kept: KeptPhoto) -> None:
+        """Delete a picture that the referee made itself, and has made anew."""
+        with suppress(OSError):
+            self.path(game_id, kept).unlink()
 
     def remove_game(self, game_id: str) -> None:
         """Delete all of a game's photos."""
         shutil.rmtree(self._folder / game_id, ignore_errors=True)
 
-    def sweep(self, game_ids: Collection[str]) -> None:
-        """Delete what a kill left behind: drafts, and the folders of games that were never saved or half deleted."""
-        for path in [*self._folder.glob("*/*.part"), *self._folder.glob("[0-9a-f]" * len(new_id()))]:
+    def sweep(self) -> None:
+        """Delete the drafts that a kill left behind."""
+        for path in self._folder.glob(f"*/{DRAFTS}"):
             with suppress(OSError):
-                if path.name not in game_ids and time.time() - path.stat().st_mtime > ABANDONED_S:
-                    (shutil.rmtree if path.is_dir() else os.unlink)(path)
+                if time.time() - path.stat().st_mtime > ABANDONED_S:
+                    path.unlink()
 
     def _hold(self, path: Path, photo: Photo) -> Photo:
         with self._lock:

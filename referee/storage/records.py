@@ -2,11 +2,10 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
 
-from referee.errors import NotFoundError
 from referee.failure import Failure
 from referee.game.aligning import Pieces
 from referee.game.board import Player, Point, Ring, Shot
@@ -17,10 +16,12 @@ from referee.game.ruling import Call
 from referee.reading import Hints, Reading, SpotReading
 from referee.verdict import Json
 
+HOST = "host"  # the owner of the games that the host added
 
-def now() -> str:
+
+def now(shift: timedelta = timedelta()) -> str:
     """The time as it is stored, which sorts as text."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds")
+    return (datetime.now(UTC) + shift).isoformat(timespec="milliseconds")
 
 
 def new_id() -> str:
@@ -135,6 +136,11 @@ class KeptGame:
     step: Step
     depth: int = 0  # how many steps can be undone
     redo: str | None = None  # the action of the step that was last undone, if nothing was done since
+    revision: int = 0  # rises with each change that is saved
+
+    def after(self, step: Step) -> "KeptGame":
+        """With one more step taken."""
+        return replace(self, step=step, depth=self.depth + 1, redo=None)
 
 
 @dataclass(frozen=True)
@@ -156,7 +162,7 @@ class Seat:
 
 @dataclass(frozen=True)
 class Decision:
-    """The organiser's word on a game's result. A winner is given as typed, or by their half."""
+    """The organiser's word on a game's result. A winner is given by name or by half; of both, the name leads."""
 
     kind: Literal["won", "draw", "as-played"]
     winner: str | None = None
@@ -172,6 +178,7 @@ class Notes:
     use: bool | None = None  # true chooses it among the photos of its sheet, and false leaves it out
     calls: Mapping[str, Call] = field(default_factory=dict)
     faults: tuple[str, ...] = ()  # what was said and makes no sense, which sets the game apart
+    distinct: bool = False  # it is a game of its own, however like another it looks
 
 
 @dataclass(frozen=True)
@@ -187,22 +194,25 @@ class PileSheet:
 
 
 @dataclass(frozen=True)
+class PagedFile:
+    """A scanner's file of several pages."""
+
+    name: str
+    digest: str
+    pages: int
+
+
+@dataclass(frozen=True)
 class KeptPile:
-    """A pile as it stands."""
+    """A pile as it stands, less its sheets."""
 
     id: str
     owner: str
     title: str
     added_at: str
     settings: Json = field(default_factory=dict)  # those that were chosen, as the API for games takes them
-    sheets: tuple[PileSheet, ...] = ()
-
-    def sheet(self, sheet_id: str) -> PileSheet:
-        """One of its sheets. Raises `NotFoundError`."""
-        for sheet in self.sheets:
-            if sheet.id == sheet_id:
-                return sheet
-        raise NotFoundError("This sheet is no longer in the pile.")
+    unfinished: tuple[PagedFile, ...] = ()  # the files whose adding began and has not ended
+    changed_in: int = 0  # the revision that last changed its title or its settings
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,72 +1,78 @@
-"""Adding a file to a pile: a photo becomes a kept game, and so does each page of a PDF."""
+"""Adding a file to a pile: a photo becomes a kept game, and so does each page of a scanner's file."""
 
 import hashlib
 import itertools
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import cv2
 
-from referee.errors import TooLargeError, UnreadableError
+from referee.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
 from referee.failure import Failure
-from referee.photo.formats import HEAD_BYTES, is_pdf
-from referee.photo.pdf import count_pages, load_page, page_name
-from referee.service.library import Library
+from referee.photo.backs import load_front
+from referee.photo.pages import count_pages, page_name
+from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
-from referee.storage.records import KeptGame, KeptPile, Notes, PileSheet, Seat, Settings, new_id
+from referee.storage.photos import Upload
+from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
 
 MOST_SHEETS = 1000  # a school's whole tournament
 
 
-def count_sheets(content: bytes) -> int | None:
-    """The pages of a PDF, or None for any other file, and for a PDF that `add_sheet` will list as unreadable."""
+def begin_file(piles: Piles, pile_id: str, name: str, content: bytes) -> PagedFile | None:
+    """A file of pages is noted as unfinished until `end_file`. None for any other, and for one that is unreadable."""
     try:
-        return count_pages(content) if is_pdf(content[:HEAD_BYTES]) else None
+        pages = count_pages(content)
     except UnreadableError:
         return None
+    file = PagedFile(name, hashlib.sha256(content).hexdigest(), pages) if pages else None
+    if file:
+        _note_unfinished(piles, pile_id, file.digest, (file,))
+    return file
 
 
-def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int | None) -> None:
-    """Add a photo or one page. One that cannot be read is listed with the cause, and one already there is not read."""
-    label = page_name(name, page) if page else name
-    sheet = PileSheet(new_id(), label, f"{hashlib.sha256(content).hexdigest()}#{page or 0}")
+def end_file(piles: Piles, pile_id: str, file: PagedFile) -> None:
+    """All its pages are in."""
+    _note_unfinished(piles, pile_id, file.digest, ())
+
+
+def _note_unfinished(piles: Piles, pile_id: str, digest: str, files: tuple[PagedFile, ...]) -> None:
     with piles.changing():
-        pile = piles.current(pile_id, None)
-        if _joined_to_copy(piles, pile, sheet):
-            return
-    if len(pile.sheets) >= MOST_SHEETS:
-        raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")
-    seats = _seats(name)
+        pile = piles.records.load(pile_id, None)
+        piles.records.save(replace(pile, unfinished=(*(f for f in pile.unfinished if f.digest != digest), *files)))
+
+
+def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int | None) -> str | None:
+    """Add a photo or one page. One that cannot be read is listed with the cause.
+
+    One that is there already is not read, and the label that it has there is returned.
+    """
+    label, seats = page_name(name, page) if page else name, _seats(name)
+    sheet = PileSheet(new_id(), label, f"{hashlib.sha256(content).hexdigest()}#{page or 0}", notes=Notes(seats))
+    with piles.changing():
+        owner = piles.records.load(pile_id, None).owner
+        if same := _joined_to_copy(piles, pile_id, sheet):
+            return same
     try:
-        photo = _page_file(content, page or 1) if is_pdf(content[:HEAD_BYTES]) else content
-        game = piles.library.start(photo, pile.owner, label, Settings()).game
-    except (UnreadableError, TooLargeError) as error:
-        _keep(piles, pile_id, replace(sheet, failure=Failure.of(error), notes=Notes(seats)), None)
-        return
-    kept = False
-    try:
-        kept = _keep(piles, pile_id, replace(sheet, id=game.id, notes=Notes(seats)), game)
-    finally:
-        if not kept:
-            piles.library.delete(game.id, None)
+        upload = Upload.of(_page_file(content, page) if page else content)
+        game = piles.library.read(sheet.id, upload, owner, label, Settings())
+    except (UnreadableError, TooLargeError, BackOfSheetError) as error:
+        sheet = replace(sheet, failure=Failure.of(error))
+    with piles.changing():  # the pile may have changed while the photo was read
+        settings = piles.records.load(pile_id, None).settings
+        if same := _joined_to_copy(piles, pile_id, sheet):
+            return same
+        piles.records.put(pile_id, replace(sheet, label=_free_label(piles.records.sheets(pile_id), label)))
+        if not sheet.failure:
+            piles.library.add(with_settings(game, {**settings, "names": _names(game, seats)}), upload)
+    return None
 
 
 def _page_file(content: bytes, page: int) -> bytes:
-    return cv2.imencode(".bmp", load_page(content, page).pixels)[1].tobytes()
-
-
-def _keep(piles: Piles, pile_id: str, sheet: PileSheet, game: KeptGame | None) -> bool:
-    """The pile is loaded again, since it may have changed while the photo was read."""
-    with piles.changing():
-        pile = piles.current(pile_id, None)
-        if _joined_to_copy(piles, pile, sheet):
-            return False
-        if game:
-            piles.library.change_settings(game, {**pile.settings, "names": _names(game, sheet.notes.seats)})
-        piles.records.save(replace(pile, sheets=(*pile.sheets, replace(sheet, label=_free_label(pile, sheet.label)))))
-        return True
+    return cv2.imencode(".bmp", load_front(content, page).pixels)[1].tobytes()
 
 
 def _seats(*labels: str) -> tuple[Seat, ...]:
@@ -80,11 +86,15 @@ def _names(game: KeptGame, seats: tuple[Seat, ...]) -> dict[str, str]:
     return place_names(game.step.observation.reading, seats) if distinct and game.step.observation.has_game else {}
 
 
-def _joined_to_copy(piles: Piles, pile: KeptPile, sheet: PileSheet) -> bool:
-    same = next((other for other in pile.sheets if other.content == sheet.content), None)
+def _joined_to_copy(piles: Piles, pile_id: str, sheet: PileSheet) -> str | None:
+    """The label of the same file, if the pile has it. Raises `TooLargeError` if it does not, and is full."""
+    sheets = piles.records.sheets(pile_id)
+    same = next((other for other in sheets if other.content == sheet.content), None)
     if same and sheet.label not in (same.label, *same.copies):
-        piles.put(pile, _with_copy(piles.library, same, sheet.label))
-    return same is not None
+        piles.records.put(pile_id, _with_copy(piles.library, same, sheet.label))
+    if not same and len(sheets) >= MOST_SHEETS:
+        raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")
+    return same.label if same else None
 
 
 def _with_copy(library: Library, sheet: PileSheet, label: str) -> PileSheet:
@@ -93,16 +103,16 @@ def _with_copy(library: Library, sheet: PileSheet, label: str) -> PileSheet:
     sheet = replace(sheet, copies=(*sheet.copies, label))
     if was == now or sheet.notes.seats != was:
         return sheet
-    if not sheet.failure:
+    with suppress(NotFoundError):
         game = library.games.load(sheet.id, None)
         if game.settings.names != _names(game, was):
             return sheet
-        library.change_settings(game, {"names": _names(game, now)})
+        library.save(with_settings(game, {"names": _names(game, now)}))
     return replace(sheet, notes=replace(sheet.notes, seats=now))
 
 
-def _free_label(pile: KeptPile, label: str) -> str:
+def _free_label(sheets: list[PileSheet], label: str) -> str:
     """Some phones call every photo image.jpg."""
-    taken = {sheet.label for sheet in pile.sheets}
+    taken = {sheet.label for sheet in sheets}
     labels = itertools.chain([label], (f"{label} ({number})" for number in itertools.count(2)))
     return next(each for each in labels if each not in taken)

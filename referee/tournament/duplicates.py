@@ -39,10 +39,17 @@ class Fingerprint:
             Shot(shot.id, shot.by, Blot(shot.dot.centre_mm, ()), Blot(shot.mark.centre_mm, (), shot.mark.seen))
             for shot in board.shots
         )
-        return cls(Pieces(tuple(shapes), tuple(shots)), board.fold)
+        return _interned(tuple(shapes), tuple(shots), board.fold)
 
 
-def same_sheets(sketches: Sequence[Fingerprint | None]) -> list[tuple[int, ...]]:
+@lru_cache(maxsize=4096)
+def _interned(shapes: tuple[Shape, ...], shots: tuple[Shot, ...], fold: Fold) -> Fingerprint:
+    """A game that was only renamed has the very same fingerprint, so nothing is compared again."""
+    return Fingerprint(Pieces(shapes, shots), fold)
+
+
+@lru_cache(maxsize=16)
+def same_sheets(sketches: tuple[Fingerprint | None, ...]) -> list[tuple[int, ...]]:
     """For each sketch, the indices of the others that seem to be of its sheet."""
     groups = [{index} for index in range(len(sketches))]
     usable = {

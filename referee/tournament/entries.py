@@ -8,6 +8,7 @@ from referee.errors import BackOfSheetError
 from referee.failure import Failure
 from referee.game.board import PLAYERS, Doubt, Player, opponent
 from referee.game.outcome import Outcome
+from referee.game.rules import RULE_SETS
 from referee.report import words
 from referee.report.case import Case
 from referee.storage.records import Notes
@@ -51,6 +52,8 @@ class Play:
     warnings: tuple[Doubt, ...]
     changes: tuple[str, ...]
     fingerprint: Fingerprint
+    ruled_by: str  # the title of its rule set
+    board_rules: str | None  # and that of the one which its board's code names
 
     @classmethod
     def of(cls, case: Case) -> Self:
@@ -71,6 +74,8 @@ class Play:
             warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
             changes=tuple(change.message for change in case.changes),
             fingerprint=Fingerprint.of(judgement.board),
+            ruled_by=judgement.agreement.rules.title,
+            board_rules=RULE_SETS[code.rules].title if (code := case.reading.code) else None,
         )
 
     @property

@@ -1,10 +1,12 @@
 """What the organiser should know of a whole pile, though it sets no game apart."""
 
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from referee.game.other_rules import OTHER_RULES
+from referee.game.rules import FOLD_TO_FIRE
 from referee.game.wording import counted, listed
 from referee.tournament.results import Result
 from referee.tournament.seats import folded
@@ -18,9 +20,21 @@ def other_rules(results: Sequence[Result]) -> Iterator[str]:
         yield f"In {games}, another rule set names another winner or fits the sheet better."
 
 
+def board_rules(results: Sequence[Result]) -> Iterator[str]:
+    """Printed boards name their own rules. Those hold unless the pile's are chosen, and neither goes unsaid."""
+    plays = [result.entry.play for result in results if result.entry.play]
+    for (own, used), count in Counter((play.board_rules, play.ruled_by) for play in plays).items():
+        games = counted(count, "game")
+        if own and own != used:
+            yield f"The code on the boards of {games} says {own}. The pile's rules, {used}, are used instead."
+        elif own and own != FOLD_TO_FIRE.title and any(play.ruled_by != own for play in plays):
+            advice = "To use one set for all, choose the pile's rules."
+            yield f"The code on the boards of {games} says {own}, so that is used. {advice}"
+
+
 def alike_names(names: Iterable[str]) -> Iterator[str]:
     """Players whose names differ only in accents and signs, or by a number, as in a rematch's `Ben 2`."""
-    bare = {name: "".join(filter(str.isalnum, unicodedata.normalize("NFKD", folded(name)))) for name in sorted(names)}
+    bare = {name: _bare(name) for name in sorted(names)}
     known, groups = set(bare.values()), defaultdict(list)
     for name, letters in bare.items():
         stem = letters.rstrip("0123456789")
@@ -28,3 +42,8 @@ def alike_names(names: Iterable[str]) -> Iterator[str]:
     for group in groups.values():
         if len(group) > 1:
             yield f"{listed(group)} count as different players. If they are one, spell the name alike."
+
+
+@lru_cache(maxsize=4096)
+def _bare(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", folded(name))))

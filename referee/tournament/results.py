@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from referee.failure import Failure
@@ -39,7 +40,7 @@ class Contender:
     half: Half | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     """Where an entry stands in its pile."""
 
@@ -61,7 +62,7 @@ class Result:
         """The result that counts, or else the referee's verdict."""
         if self.status == "counted":
             return "A draw" if self.winner is None else f"{self.players[self.winner].name} wins"
-        return self.entry.play.headline if self.entry.play else "No verdict"
+        return self.entry.play.headline if self.entry.play else "No game" if self.entry.is_back else "No verdict"
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -76,6 +77,8 @@ class Result:
             said.append(f"The referee found: {found}")
         if self.status == "counted" and self.twins:
             said.append(f"The organiser chose to use it, though it seems to show the same sheet as {_of(self.twins)}.")
+        if entry.notes.distinct:
+            said.append("The organiser said that it is a different game from any that looks like it.")
         if entry.copies:
             said.append(f"The same file is also there as {listed(entry.copies)}, and counts once.")
         return (*said, *(play.changes if play else ()))
@@ -101,16 +104,19 @@ class Result:
 
 def settle(entries: Sequence[Entry]) -> tuple[Result, ...]:
     """The result of each entry."""
-    twins = same_sheets([entry.play.fingerprint if entry.play else None for entry in entries])
+    twins = same_sheets(tuple(e.play.fingerprint if e.play and not e.notes.distinct else None for e in entries))
     return tuple(_result(entry, tuple(entries[i] for i in own)) for entry, own in zip(entries, twins, strict=True))
 
 
+@lru_cache(maxsize=4096)  # a kept pile is settled again after every change
 def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
     players, notes = _players(entry), entry.notes
     if notes.use is False:
         return Result(
             entry, "left-out", players, reasons=(Reason("left-out", "The organiser left it out."),), twins=twins
         )
+    if isinstance(entry.found, Failure) and entry.is_back and not notes.decision:
+        return Result(entry, "left-out", (), reasons=(Reason(entry.found.code, entry.found.message),))
     if not notes.use and (chosen := [twin for twin in twins if twin.notes.use]):
         reason = Reason("same-sheet", f"The organiser chose {_of(chosen)} for this sheet.")
         return Result(entry, "left-out", players, reasons=(reason,), twins=twins)
@@ -118,6 +124,9 @@ def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
     reasons = [Reason("roster", fault) for fault in notes.faults]
     if not notes.use and (rivals := [twin for twin in twins if twin.notes.use is None]):
         reasons.append(Reason("same-sheet", f"It seems to show the same sheet as {_of(rivals)}. Choose one to use."))
+    if notes.use and (rivals := [twin for twin in twins if twin.notes.use]):
+        message = f"It seems to show the same sheet as {_of(rivals)}, which is chosen too."
+        reasons.append(Reason("same-sheet", f"{message} Choose only one, or say that it is a different game."))
     basis: Basis = "ruled" if not notes.decision else "accepted" if notes.decision.kind == "as-played" else "entered"
     winner = None
     if notes.decision and basis == "entered":
@@ -144,7 +153,7 @@ def _players(entry: Entry) -> tuple[Contender, ...]:
     if len(named := [Contender(half.name, half) for half in halves if half.name]) == 2:
         return tuple(named)
     seats = entry.notes.seats
-    return tuple(Contender(seat.name) for seat in seats) if len(seats) == 2 else ()
+    return tuple(Contender(seat.name) for seat in seats) if len(seats) == 2 and all(s.name for s in seats) else ()
 
 
 def _entered_winner(play: Play | None, players: Sequence[Contender], decision: Decision) -> int | None:
@@ -173,7 +182,7 @@ def _doubts(play: Play, *, accepted: bool) -> Iterator[Reason]:
 
 
 def _unnamed(entry: Entry) -> Reason:
-    play, seats = entry.play, entry.notes.seats
+    play, seats = entry.play, [seat for seat in entry.notes.seats if seat.name]
     placed = [half.name for half in play.halves.values() if half.name] if play else []
     lost = [f"{seat.name} ({seat.side})" if seat.side else seat.name for seat in seats if seat.name not in placed]
     if not play or not lost:

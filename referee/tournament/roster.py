@@ -20,6 +20,7 @@ from referee.tournament.standings import COLUMNS
 
 MOST_BYTES = 5_000_000  # some thirty thousand rows
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
+DIFFERENT = "different"
 DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
 USUAL_HEADINGS = "Photo, Name 1, Side 1, Name 2, Side 2"
 FOR_A_TEMPLATE = "The command writes a template if the roster that you name does not exist yet."
@@ -113,8 +114,8 @@ def _notes(said: Mapping[str, str]) -> Notes:
     seats = [Seat(said[f"name {n}"], _side(said.get(f"side {n}", ""))) for n in "12" if f"name {n}" in said]
     seats += [Seat(name, side) for side, name in said.items() if side in SIDES]
     faults = []
-    if (use := folded(said.get("use", ""))) and use not in USES:
-        faults.append(f'The roster\'s Use must be yes or no, not "{said["use"]}".')
+    if (use := folded(said.get("use", ""))) and use not in (*USES, DIFFERENT):
+        faults.append(f'The roster\'s Use must be yes, no or {DIFFERENT}, not "{said["use"]}".')
     calls: dict[str, Call] = {}
     for item in re.sub(r"\s*[=:]\s*", "=", folded(said.get("calls", ""))).replace(";", " ").replace(",", " ").split():
         shot, _, word = item.partition("=")
@@ -122,7 +123,9 @@ def _notes(said: Mapping[str, str]) -> Notes:
             calls[shot] = call
         else:
             faults.append(f'Write the roster\'s Calls as in b1=miss, not "{item}".')
-    return Notes(tuple(seats), _decision(said.get("result", ""), seats), USES.get(use), calls, tuple(faults))
+    return Notes(
+        tuple(seats), _decision(said.get("result", ""), seats), USES.get(use), calls, tuple(faults), use == DIFFERENT
+    )
 
 
 def _side(cell: str) -> str | None:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from referee.game.board import PLAYERS, Player, opponent
 from referee.printable import printable
@@ -32,6 +33,7 @@ def tidy(text: str) -> str:
     return printable(" ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", text)).split()))
 
 
+@lru_cache(maxsize=8192)
 def folded(text: str) -> str:
     """What two spellings of one name have in common."""
     return tidy(text).casefold().replace("’", "'")

@@ -8,15 +8,12 @@ from collections.abc import Iterable, Iterator, Sequence
 import chardet
 
 SEPARATORS = ",;\t|"
-# What spreadsheets save CSV files in. A roster has too few accents to tell these from every other code page.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-             "cp1252", "mac_roman", "cp1250", "cp1251", "cp850", "cp932")  # fmt: skip
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
 def decode(content: bytes) -> tuple[str, str]:
     """A file's text, and the encoding that was assumed."""
-    encoding = str(chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"])
+    encoding = str(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8")
     return content.decode(encoding, "replace"), encoding
 
 

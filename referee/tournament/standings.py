@@ -3,12 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
+from functools import cached_property, lru_cache
 from typing import Self
 
 from referee.game.wording import counted, listed
 from referee.tournament.entries import Entry
-from referee.tournament.notices import alike_names, other_rules
+from referee.tournament.notices import alike_names, board_rules, other_rules
 from referee.tournament.results import Result, settle
 from referee.tournament.seats import folded
 
@@ -44,7 +44,7 @@ class Standing:
         """What the order is by, before any tie-break."""
         return WIN_POINTS * self.won + DRAW_POINTS * self.drawn
 
-    @property
+    @cached_property
     def cells(self) -> tuple[str, ...]:
         """The line under `COLUMNS`."""
         counts = (self.played, self.won, self.drawn, self.lost, self.points, self.shapes_taken)
@@ -59,13 +59,15 @@ class Pile:
     results: tuple[Result, ...]
     standings: tuple[Standing, ...]
     notices: tuple[str, ...] = ()  # about no one game
+    alerts: tuple[str, ...] = ()  # those of the notices that say that the standings lack something, or mix rules
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], notices: Sequence[str] = ()) -> Self:
+    def of(cls, entries: Sequence[Entry], notices: Sequence[str] = (), alerts: Sequence[str] = ()) -> Self:
         """Score these entries."""
         results = settle(entries)
         lines = _standings(results)
-        return cls(results, lines, (*other_rules(results), *notices, *alike_names(line.name for line in lines)))
+        alerts, alike = (*alerts, *board_rules(results)), alike_names(line.name for line in lines)
+        return cls(results, lines, (*alerts, *other_rules(results), *notices, *alike), alerts)
 
     def having(self, status: str) -> list[Result]:
         """The results of one status."""
@@ -76,12 +78,18 @@ class Pile:
         """How many games count, how many do not, and how many rest on the organiser's word."""
         games = self.having("counted")
         bases = Counter(result.basis for result in games)
-        words = f"{len(games)} of {counted(len(self.results), 'game')} counted"
+        backs = sum(result.entry.is_back for result in self.having("left-out"))
+        words = f"{len(games)} of {counted(len(self.results) - backs, 'game')} counted"
         decided = [f"{bases['entered']} with an entered result"] if bases["entered"] else []
         decided += [f"{bases['accepted']} accepted as played"] if bases["accepted"] else []
         parts = [f"{words} ({listed(decided)})" if decided else words]
-        parts += [f"{len(found)} {s.replace('-', ' ')}" for s in ("set-apart", "left-out") if (found := self.having(s))]
-        return ", ".join(parts) + "."
+        others = {"set apart": len(self.having("set-apart")), "left out": len(self.having("left-out")) - backs}
+        parts += [f"{count} {fate}" for fate, count in others.items() if count]
+        return (
+            ", ".join(parts)
+            + "."
+            + f" Passed over as blank or as the back of a sheet: {counted(backs, 'page')}." * bool(backs)
+        )
 
     @property
     def rules(self) -> list[str]:
@@ -90,31 +98,41 @@ class Pile:
 
 
 def _standings(results: Sequence[Result]) -> tuple[Standing, ...]:
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    points_from: dict[str, Counter[str]] = defaultdict(Counter)  # by player, then by opponent
+    games: dict[str, list[tuple[Result, int]]] = defaultdict(list)
     for result in results:
         for index, player in enumerate(result.players if result.status != "left-out" else ()):
-            key, other = folded(player.name), folded(result.players[1 - index].name)
-            spellings[key][player.name] += 1
-            if result.status != "counted":
-                tallies[key]["set_apart"] += 1
-                continue
-            end = "drawn" if result.winner is None else "won" if result.winner == index else "lost"
-            tallies[key][end] += 1
-            points_from[key][other] += {"won": WIN_POINTS, "drawn": DRAW_POINTS, "lost": 0}[end]
-            if half := player.half:
-                tallies[key].update(shapes_taken=half.shapes_taken, hits=half.hits, shots=half.shots)
+            games[folded(player.name)].append((result, index))
+    tallies = {key: _tally(tuple(own)) for key, own in games.items()}
+    points = {key: line.points for key, (line, _) in tallies.items()}
 
-    counts = ("won", "drawn", "lost", "shapes_taken", "hits", "shots", "set_apart")
-    lines = {key: Standing(spellings[key].most_common(1)[0][0], *(t[c] for c in counts)) for key, t in tallies.items()}
+    def merit(key: str) -> tuple[bool, int, int, int, float]:
+        line, points_from = tallies[key]
+        among_level = sum(won for other, won in points_from if points[other] == points[key])
+        return line.played > 0, points[key], among_level, line.shapes_taken, line.hits / (line.shots or 1)
 
-    def merit(key: str) -> tuple[int, int, int, int, Fraction]:
-        line = lines[key]
-        among_level = sum(points for other, points in points_from[key].items() if lines[other].points == line.points)
-        return line.played > 0, line.points, among_level, line.shapes_taken, Fraction(line.hits, line.shots or 1)
+    merits = {key: merit(key) for key in tallies}
+    places: dict[tuple[object, ...], int] = {}
+    lines = []
+    for place, key in enumerate(sorted(sorted(tallies), key=merits.__getitem__, reverse=True), 1):
+        line = tallies[key][0]
+        lines.append(_placed(line, places.setdefault(merits[key], place)) if line.played else line)
+    return tuple(lines)
 
-    merits = {key: merit(key) for key in lines}
-    order = sorted(sorted(lines), key=merits.__getitem__, reverse=True)
-    ranked = [merits[key] for key in order]
-    return tuple(replace(lines[k], place=ranked.index(merits[k]) + 1 if lines[k].played else None) for k in order)
+
+@lru_cache(maxsize=4096)  # so that a change to one game tallies only its players again
+def _tally(games: tuple[tuple[Result, int], ...]) -> tuple[Standing, tuple[tuple[str, int], ...]]:
+    """One player's line, and the points that they took from each opponent."""
+    name = Counter(result.players[index].name for result, index in games).most_common(1)[0][0]
+    played = [(result, index) for result, index in games if result.status == "counted"]
+    won = [DRAW_POINTS if result.winner is None else WIN_POINTS * (result.winner == index) for result, index in played]
+    halves = [half for result, index in played if (half := result.players[index].half)]
+    taken, hits, shots = (sum(getattr(half, count) for half in halves) for count in ("shapes_taken", "hits", "shots"))
+    line = Standing(
+        name, won.count(WIN_POINTS), won.count(DRAW_POINTS), won.count(0), taken, hits, shots, len(games) - len(played)
+    )
+    return line, tuple(zip((folded(result.players[1 - index].name) for result, index in played), won, strict=True))
+
+
+@lru_cache(maxsize=4096)
+def _placed(line: Standing, place: int) -> Standing:
+    return replace(line, place=place)

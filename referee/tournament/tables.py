@@ -11,7 +11,7 @@ GAME_COLUMNS = ("Photo", "Player 1", "Player 2", "Result", "Status", "Taken by 1
 ROSTER_COLUMNS = ("Photo", "Name 1", "Side 1", "Name 2", "Side 2", "Result", "Use", "Calls", "The referee found")
 ROSTER_HELP = (
     "Result takes the winner's name, draw, or as played. Use takes yes to choose among photos of one sheet, "
-    "or no to leave one out. Calls takes b1=miss."
+    "no to leave one out, or different for a game that only looks like another. Calls takes b1=miss."
 )
 
 

@@ -14,20 +14,20 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 import cv2
+import psutil
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 PROCESS_BYTES = 700_000_000  # about twice what reading a 12 MP photo takes, which leaves the machine room
+WAKE_S = 0.5  # on Windows, Ctrl+C ends no untimed wait
 MOST_PROCESSES = 60  # Windows cannot wait on more at once
 
 
 def usable_cores() -> int:
     """The cores that this process may use, or fewer if the machine has too little memory to fill them all."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with suppress(AttributeError, ValueError, OSError):
-        cores = min(cores, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // PROCESS_BYTES)
-    return max(1, cores)
+    return max(1, min(cores, int(psutil.virtual_memory().total) // PROCESS_BYTES))
 
 
 def map_in_processes(
@@ -47,7 +47,9 @@ def map_in_processes(
                 busy[line], job = waiting.popleft()
                 with suppress(OSError):  # a process that has died is noticed below
                     line.send(job)
-            ready: Any = wait(list(busy))[0]
+            if not (done_first := wait(list(busy), WAKE_S)):
+                continue
+            ready: Any = done_first[0]
             try:
                 done = ready.recv()
             except (EOFError, OSError):

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
+from referee.storage.records import HOST
 from referee.web.errors import ForbiddenError
 
-HOST = "host"  # the owner of the games that the host added
 GUEST_COOKIE = "referee-guest"
 COOKIE_S = 400 * 86400  # the longest that browsers allow; the guest's cookie is all that ties them to their games
 NO_KEY = "This referee is private. Scan its QR code, or ask for its link. The link changes each time that it starts."

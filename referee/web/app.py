@@ -31,6 +31,7 @@ from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS
 from referee.web.gate import Gate
+from referee.web.keeping import keeping_routes
 from referee.web.live.routes import LiveRoutes
 from referee.web.live.tables import Tables
 from referee.web.pile.routes import pile_routes
@@ -44,6 +45,7 @@ STATIC = Path(__file__).parent / "static"
 FONTS = Path(__file__).parents[1] / "report" / "picture" / "fonts"  # the page is set in the picture's type
 # Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
 MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".otf": "font/otf"}
+CHORES_S = 600  # so the newest backup lacks at most ten minutes of changes
 
 
 def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -> ASGIApp:
@@ -63,10 +65,12 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        rounds = asyncio.create_task(tables.tend())
+        rounds = [asyncio.create_task(work) for work in (tables.tend(), _do_chores(library))]
         yield
-        rounds.cancel()
+        for task in rounds:
+            task.cancel()
         workers.close()
+        await asyncio.to_thread(library.tend)
 
     routes = [
         Route("/", page),
@@ -74,6 +78,7 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -
         Route("/api/about", about),
         *GameRoutes(library, workers).routes(),
         *LiveRoutes(library, workers, tables, links, sharing).routes(),
+        *keeping_routes(library, workers),
         *pile_routes(library, workers),
         *play_routes(library, workers),
         *printing_routes(library, workers),
@@ -82,6 +87,12 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -
     ]
     handlers = dict.fromkeys((RefereeError, HTTPException, OSError, Exception), _failed)
     return Gate(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), sharing, links)
+
+
+async def _do_chores(library: Library) -> None:
+    while True:
+        await asyncio.sleep(CHORES_S)
+        await asyncio.to_thread(library.tend)
 
 
 def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:

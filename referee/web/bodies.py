@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from referee.errors import TooLargeError, UnreadableError, UsageError
 
 MOST_PHOTO_BYTES = 80_000_000  # a 200 MP phone's JPEG is about 60 MB
-MOST_JSON_BYTES = 16_000  # settings and corrections take a few hundred
+MOST_JSON_BYTES = 100_000  # a correction takes a few hundred, and a list of ids or names far less than this
 STALLED_S = 45  # with no byte for this long, the phone has left the network
 TOO_LARGE = (
     f"This file is larger than the {MOST_PHOTO_BYTES // 10**6} MB that the referee takes. "

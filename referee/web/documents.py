@@ -21,6 +21,7 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "id": game.id,
+        "revision": game.revision,
         "added_at": game.added_at,
         "settings": settings_dict(game.settings),
         "photo": {"number": step.observation.number, "size_px": list(step.observation.photo.size_px)},
@@ -36,4 +37,4 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
 def entry_dict(entry: Listing) -> dict[str, Any]:
     """A game in a list."""
     times = {"added_at": entry.added_at, "changed_at": entry.changed_at}
-    return {"id": entry.id, "source": entry.source, **times, **vars(entry.summary)}
+    return {"id": entry.id, "source": entry.source, **times, **vars(entry.summary), "pile": entry.pile}

@@ -20,6 +20,7 @@ HTTP_STATUS = {
     "forbidden": 403,
     "not-found": 404,
     "newer-format": 409,
+    "stale": 409,
     "too-large": 413,
     "unreadable": 415,
     "no-game": 422,

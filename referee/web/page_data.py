@@ -137,6 +137,7 @@ def _shot(case: Case, ruling: Ruling) -> dict[str, Any]:
         "call": ruling.call,
         "contested": ruling.contested,
         "decisive": ruling.could_change_outcome,
+        "stake": words.stake(case, ruling).capitalize(),
         "overruled": ruling.overruled is not None,
         "dot": _rounded(shot.dot.centre_mm),
         "mark": None if void else _rounded(shot.mark.centre_mm),

@@ -12,13 +12,14 @@ from referee.printable import printable
 from referee.service import edits, settings
 from referee.service.case_file import case_file
 from referee.service.documents import verdict_dict
-from referee.service.games import Ruled
-from referee.service.library import Library
+from referee.service.games import Ruled, as_last_played
+from referee.service.library import Library, with_settings
 from referee.storage.records import KeptGame
 from referee.verdict import SCHEMA
 from referee.web.bodies import json_object, spooled
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
+from referee.web.tickets import ticket_of
 from referee.web.workers import WorkerPool, Workers
 
 LONGEST_SOURCE = 255  # as long as a file's name can be
@@ -58,10 +59,11 @@ class GameRoutes:
     async def _start(self, request: Request) -> Response:
         chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner
         source = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or None
+        ticket = ticket_of(request)
         with self._workers.place_in_queue():
             async with spooled(request, self._library.folder) as content:
                 return await self._workers.readers.run(
-                    lambda: JSONResponse(game_dict(self._library.start(content(), owner, source, chosen)), 201)
+                    lambda: JSONResponse(game_dict(self._library.start(content(), owner, source, chosen, ticket)), 201)
                 )
 
     async def _show(self, request: Request) -> Response:
@@ -69,7 +71,7 @@ class GameRoutes:
 
     async def _change_settings(self, request: Request) -> Response:
         changes = await json_object(request)
-        return await self._change(request, self._workers.clerks, lambda g: self._library.change_settings(g, changes))
+        return await self._change(request, self._workers.clerks, lambda g: with_settings(g, changes))
 
     async def _delete(self, request: Request) -> Response:
         game_id, owner = request.path_params["game"], request.state.visitor.limited_to
@@ -83,14 +85,14 @@ class GameRoutes:
         with self._workers.place_in_queue():
             async with spooled(request, self._library.folder) as content:
                 return await self._change(
-                    request, self._workers.readers, lambda game: self._library.add_photo(game, content(), edit)
+                    request, self._workers.readers, lambda game: self._library.with_photo(game, content(), edit)
                 )
 
     async def _correct(self, request: Request) -> Response:
         correction = await json_object(request)
 
-        def correct(game: KeptGame) -> Ruled:
-            return self._library.correct(game, correction)
+        def correct(game: KeptGame) -> KeptGame:
+            return self._library.corrected(game, correction)
 
         if correction.get("kind") not in edits.NEEDS_READING:
             return await self._change(request, self._workers.clerks, correct)
@@ -98,19 +100,24 @@ class GameRoutes:
             return await self._change(request, self._workers.readers, correct)
 
     async def _undo(self, request: Request) -> Response:
-        return await self._change(request, self._workers.clerks, self._library.undo)
+        return await self._change(request, self._workers.clerks, self._library.undone)
 
     async def _redo(self, request: Request) -> Response:
-        return await self._change(request, self._workers.clerks, self._library.redo)
+        return await self._change(request, self._workers.clerks, self._library.redone)
 
     async def _verdict(self, request: Request) -> Response:
         return await self._workers.clerks.run(lambda: JSONResponse(verdict_dict(Ruled.of(self._game(request)))))
 
     async def _case(self, request: Request) -> Response:
-        note = request.query_params.get("note", "")
-        content = await self._workers.painters.run(
-            lambda: case_file(Ruled.of(self._game(request)), self._library.photos, note)
-        )
+        shot, _, call = request.query_params.get("call", "").partition("=")
+
+        def pack() -> bytes:
+            game = self._game(request)
+            if shot:  # in the file alone
+                game = self._library.corrected(game, {"kind": "call", "id": shot, "call": call})
+            return case_file(Ruled.of(game), self._library.photos, request.query_params.get("note", ""))
+
+        content = await self._workers.painters.run(pack)
         disposition = f'attachment; filename="ruling-{request.path_params["game"]}.zip"'
         return Response(content, headers={"content-disposition": disposition}, media_type="application/zip")
 
@@ -119,6 +126,7 @@ class GameRoutes:
 
         def paint() -> bytes:
             game = self._game(request)
+            game = as_last_played(game) if name == "sheet.jpg" else game
             return picture(Ruled.of(game), self._library.reader(game.id, game.settings).load, name)
 
         content = await self._workers.painters.run(paint)
@@ -128,6 +136,7 @@ class GameRoutes:
     def _game(self, request: Request) -> KeptGame:
         return self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
 
-    async def _change(self, request: Request, lane: WorkerPool, change: Callable[[KeptGame], Ruled]) -> Response:
-        async with self._workers.turn_at(request.path_params["game"]):
-            return await lane.run(lambda: JSONResponse(game_dict(change(self._game(request)))))
+    async def _change(self, request: Request, lane: WorkerPool, edit: Callable[[KeptGame], KeptGame]) -> Response:
+        game_id, owner, ticket = request.path_params["game"], request.state.visitor.limited_to, ticket_of(request)
+        async with self._workers.turn_at(game_id):
+            return await lane.run(lambda: JSONResponse(game_dict(self._library.change(game_id, owner, ticket, edit))))

@@ -8,7 +8,7 @@ import cv2
 def test_the_coach_follows_the_verdict_in_the_text_and_the_picture(referee):
     plain, coached = (referee("judge", "game.jpg", "--picture", f"{n}.png", *["--coach"] * n) for n in (0, 1))
     assert "Coach" not in plain.out and coached.out.index("Red wins") < coached.out.index("Coach, to Red")
-    assert "Your shapes" in coached.out
+    assert "shapes in good places" in coached.out
     assert cv2.imread("1.png").shape[0] > cv2.imread("0.png").shape[0]
 
 
@@ -25,7 +25,7 @@ def test_the_json_gains_one_key_and_is_otherwise_the_same(referee):
 
 def test_a_game_that_goes_on_gets_no_advice(referee):
     unfinished = ("judge", "game.jpg", "--coach", "--call", "b2=miss")
-    why = "The coach gives no advice until the game is over."
+    why = "The coach waits until the game is over."
     assert json.loads(referee(*unfinished, "--json").out)["coach"] == {"withheld": why, "players": []}
     assert why in referee(*unfinished, "--no-picture").out
 

@@ -21,7 +21,7 @@ CLIP = Path(__file__).parents[2] / "sample_photos" / "short-game.mp4"
 
 @pytest.fixture
 def watch(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("referee.cli.hosting.data_folder", lambda: tmp_path / "data")
+    monkeypatch.setattr("referee.cli.keeping.data_folder", lambda: tmp_path / "data")
 
     def run(*arguments):
         status = main(["watch", *map(str, arguments)])

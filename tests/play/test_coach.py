@@ -39,14 +39,14 @@ def leaning(x, y, count):
     [
         ((0, 1), "short", "farther from the fold"),
         ((0, -1), "long", "nearer the fold"),
-        ((-1, 0), "left", "to your right"),
-        ((1, 0), "right", "to your left"),
+        ((-1, 0), "left", "to the right"),
+        ((1, 0), "right", "to the left"),
     ],
 )
 def test_a_lean_is_named_with_its_size_and_remedy(way, lean, remedy):
     review, said = coached(leaning(*way, FEWEST_SHOTS))
     assert review.grouping.leans == (lean,)
-    assert "by 15 mm" in said[f"lands-{lean}"].message and said[f"lands-{lean}"].message.endswith(f"{remedy}.")
+    assert "about 1.5 cm" in said[f"lands-{lean}"].message and said[f"lands-{lean}"].message.endswith(f"{remedy}.")
     assert aim_plot(review).lean == pytest.approx(np.multiply(way, 15), abs=0.5)
 
 

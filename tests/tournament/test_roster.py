@@ -11,8 +11,10 @@ from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.page import report_html
 from referee.tournament.roster import read_roster
+from referee.tournament.spreadsheet import decode
 from referee.tournament.standings import Pile
 from referee.tournament.tables import roster_template, standings_csv
+from tests.tournament.names import LISTS
 from tests.tournament.piles import entry
 
 PLAIN = "Photo,Name 1,Side 1,Name 2,Side 2,Result,Use,Calls\none.jpg,Iñigo,blue,Hélène,red,as played,yes,b1=miss\n"
@@ -114,3 +116,11 @@ def test_of_two_columns_with_one_meaning_one_is_used_and_the_other_is_told(read)
     notes, notices = read(content, source("one.jpg"), source("007.jpg"))
     assert notes == {0: Notes((Seat("Ana", "blue"),), Decision("draw"))}
     assert [notice.split('"')[1] for notice in notices] == ["Sheet", "Scan", "Winner"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"), [(each, names) for encodings, names in LISTS for each in encodings.split()]
+)
+def test_a_class_list_in_its_languages_usual_encoding_reads_right(encoding, names):
+    text = "Name\r\n" + names.replace(", ", "\r\n")
+    assert decode(text.encode(encoding))[0] == text

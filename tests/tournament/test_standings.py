@@ -78,7 +78,7 @@ def test_nobody_plays_themselves():
         ((None, None), ["set-apart", "set-apart"]),
         ((None, True), ["left-out", "counted"]),
         ((None, False), ["counted", "left-out"]),
-        ((True, True), ["counted", "counted"]),
+        ((True, True), ["set-apart", "set-apart"]),
     ],
 )
 def test_photos_of_one_sheet_wait_for_a_choice(uses, statuses):

@@ -1,16 +1,18 @@
 """What a person does on the page, for the tests that drive it in Chromium."""
 
+import os
 import re
+import time
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 SCREENS = {
-    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True, "color_scheme": "light"},
+    "phone": {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True, "color_scheme": "light"},
     "laptop": {"viewport": {"width": 1366, "height": 768}, "color_scheme": "dark"},
 }
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("REFEREE_PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -39,7 +41,16 @@ def upload(page, content):
 
 def press(page, name):
     within = page.get_by_role("dialog").last if page.get_by_role("dialog").count() else page
-    within.get_by_role("button", name=name).click()
+    (button := within.get_by_role("button", name=name)).wait_for()
+    if getattr(page, "pressed", None) == (key := button.get_attribute("data-key")):
+        pause(page)
+    page.pressed = key
+    button.click()
+
+
+def pause(page):
+    """Long enough that the next tap is not the second of a double one."""
+    page.wait_for_timeout(450)
 
 
 def close(page):
@@ -99,3 +110,17 @@ def is_accessible(page):
     assert serious == []
     too_wide = "[...document.querySelectorAll('html, dialog .body')].some((e) => e.scrollWidth > e.clientWidth)"
     assert not page.evaluate(too_wide)
+
+
+def double_tap(page, name):
+    """The second tap comes when the page has had time to answer the first."""
+    within = page.get_by_role("dialog").last if page.get_by_role("dialog").count() else page
+    (button := within.get_by_role("button", name=name, exact=True)).scroll_into_view_if_needed()
+    box, session = button.bounding_box(), page.context.new_cdp_session(page)
+    finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    pause(page)
+    start = time.time()
+    for at_s in (0, 0.25):  # as the finger's own times, so that a slow machine does not part the two
+        for kind, points in (("touchStart", [finger]), ("touchEnd", [])):
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": start + at_s})
+        pause(page)

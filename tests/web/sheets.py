@@ -12,6 +12,11 @@ from calibration.render.pens import make_pen
 from calibration.render.players import draw_shapes, play
 from calibration.render.scene import Scene, centre
 from calibration.render.stationery import lay_sheet
+from referee.report.encoding import encode
+from referee.service.documents import verdict_dict
+from referee.service.games import Ruled
+from referee.service.library import Library
+from referee.storage.records import new_id
 
 SIZE_PX = (1200, 1600)
 CLEAR_MM = 1.5  # every shot's margin is wider, so that no ruling hangs on how well the networks are trained
@@ -100,3 +105,19 @@ def shot_at(game: dict, point_px: list[float]) -> dict:
 
 def winner() -> str:
     return scene().pens[scene().shots[-1].side].colour.capitalize()
+
+
+def blank() -> bytes:
+    return encode(np.full((600, 800, 3), 200, np.uint8), ".jpg")
+
+
+def doubt_a_shot(data, game_id, point_px):
+    """Widen the doubt about one mark of a kept game, so that no test hangs on how well the networks are trained."""
+    library = Library(data)
+    observation = (game := library.games.load(game_id, None)).step.observation
+    name = shot_at({"verdict": verdict_dict(Ruled.of(game))}, point_px)["id"]
+    shots = tuple(
+        replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == name else s for s in observation.reading.shots
+    )
+    observation = replace(observation, id=new_id(), reading=replace(observation.reading, shots=shots))
+    library.save(replace(game, step=replace(game.step, observation=observation)))

@@ -18,7 +18,7 @@ from referee.cli import main, serve
 from referee.report.encoding import encode
 from referee.web import network
 from referee.web.certificate import certificate_for
-from referee.web.network import listen, ranked
+from referee.web.network import listen
 from tests.web.calls import at, ok, refusal, start
 
 pytestmark = pytest.mark.slow
@@ -89,11 +89,6 @@ def test_a_link_on_another_site_opens_the_page_but_no_frame_holds_it(api, server
     answer = api.get("/", headers={"sec-fetch-site": "cross-site", "sec-fetch-dest": "document"})
     assert (answer.status_code, server.url.startswith("http://127.0.0.1:")) == (200, True)
     assert "frame-ancestors 'none'" in answer.headers["content-security-policy"]
-
-
-def test_the_rooms_network_is_offered_first():
-    adapters = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth0", "169.254.3.3"), ("wlan0", "10.0.0.7")]
-    assert ranked(adapters) == ["10.0.0.7", "172.17.0.1", "169.254.3.3"]
 
 
 def press_ctrl_c(seconds):

@@ -2,43 +2,20 @@
 
 import csv
 import io
-import shutil
-from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from calibration.benchmark.serving import Server
-from referee.errors import NewerFormatError
-from referee.service.documents import verdict_dict
-from referee.service.games import Ruled
-from referee.service.library import Library
 from referee.storage.database import Database
-from referee.storage.piles import PileStore
-from referee.storage.records import Decision, Notes, Seat, new_id
 from tests.web import sheets
 from tests.web.browsing import close, is_accessible, press, says, visiting
 
 pytestmark = pytest.mark.slow
 
 PILES = "/api/page/piles"
-VERSION_1 = Path(__file__).parent / "pile-version-1"
-
-
-def doubt_a_shot(data, source):
-    """Widen the doubt about a kept game's marks, so that no test hangs on how well the networks are trained."""
-    library = Library(data)
-    (game,) = [library.games.load(e.id, None) for e in library.games.listings(None) if e.source == source]
-    observation = game.step.observation
-    last = sheets.shot_at({"verdict": verdict_dict(Ruled.of(game))}, sheets.dot_px(sheets.photo(), -1))["id"]
-    shots = tuple(
-        replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == last else s for s in observation.reading.shots
-    )
-    observation = replace(observation, id=new_id(), reading=replace(observation.reading, shots=shots))
-    library.change_settings(replace(game, step=replace(game.step, observation=observation)), {})
 
 
 def saved(page, button):
@@ -76,8 +53,9 @@ def test_from_a_pile_of_photos_to_exported_standings(browser, tmp_path):
         expect(summary).to_contain_text("2 of 4 games counted (1 with an entered result)")
         is_accessible(page)
 
+        game_id = card(named).get_by_role("link").get_attribute("href").rpartition("=")[2]
         first.kill()
-        doubt_a_shot(tmp_path, named)
+        sheets.doubt_a_shot(tmp_path, game_id, sheets.dot_px(sheets.photo(), -1))
         with Server(tmp_path, port=first.port):
             page.reload()
             expect(card(named)).to_contain_text("This is not certain")
@@ -109,18 +87,24 @@ def test_from_a_pile_of_photos_to_exported_standings(browser, tmp_path):
 
 
 @cache
-def scan():
+def scan(pages=1):
     with Image.open(io.BytesIO(sheets.photo().jpeg)) as page:
-        page.save(file := io.BytesIO(), "PDF", save_all=True, append_images=[Image.new("RGB", (80, 99))], quality=90)
+        page.save(
+            file := io.BytesIO(),
+            "PDF",
+            save_all=True,
+            append_images=[*[page] * (pages - 1), Image.new("RGB", (80, 99))],
+            quality=90,
+        )
     return file.getvalue()
 
 
 def test_a_pdf_is_kept_as_games_that_follow_the_piles_rules(api):
     pile = f"{PILES}/{api.post(PILES).json()['id']}"
     for name in ("scan.pdf", "scan.pdf", "copy.pdf"):
-        assert api.post(f"{pile}/sheets", params={"source": name}, content=scan()).status_code == 204
+        assert api.post(f"{pile}/sheets", params={"source": name}, content=scan()).is_success
     played, blank = api.patch(pile, json={"rules": "foldshot", "title": "7B"}).json()["sheets"]
-    assert (played["label"], blank["headline"]) == ("scan.pdf#page=1", "No verdict")
+    assert (played["label"], blank["headline"]) == ("scan.pdf#page=1", "No game")
     assert "copy.pdf#page=1, and counts once" in " ".join(played["remarks"])
     assert "In Foldshot all shapes are of one kind" in " ".join(played["remarks"])
     assert api.get(f"/api/games/{played['id']}").json()["settings"]["rules"] == "foldshot"
@@ -133,7 +117,7 @@ def test_a_pdf_is_kept_as_games_that_follow_the_piles_rules(api):
         assert api.patch(sheet, json=bad).status_code == 400
     assert api.patch(pile, json={"rules": "chess"}).status_code == 400
 
-    api.delete(f"/api/games/{blank['id']}")
+    api.delete(sheet)
     assert len(api.get(pile).json()["sheets"]) == 1
     assert api.delete(pile).status_code == 204
     assert api.get(pile).status_code == api.get(f"/api/games/{played['id']}").status_code == 404
@@ -180,24 +164,10 @@ def test_a_change_of_rules_that_fails_half_way_changes_no_game(api, server):
     api.post(f"{pile}/sheets", params={"source": "scan.pdf"}, content=scan())
     before = api.get(pile).json()
     with Database(server.data).transaction(writing=True) as db:
-        db.execute("CREATE TRIGGER full BEFORE INSERT ON piles BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+        db.execute("CREATE TRIGGER full BEFORE UPDATE ON games BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     refused = api.patch(pile, json={"rules": "foldshot"})
     with Database(server.data).transaction(writing=True) as db:
         db.execute("DROP TRIGGER full")
     assert "disk full" in refused.text
     assert api.get(pile).json() == before
     assert api.get(f"/api/games/{before['sheets'][0]['id']}").json()["settings"]["rules"] == "fold-to-fire"
-
-
-def test_a_record_of_version_1_opens_and_a_newer_one_is_refused(tmp_path):
-    shutil.copytree(VERSION_1, tmp_path / "piles")
-    piles = PileStore(Database(tmp_path))
-    (pile,) = piles.every(None)
-    game, torn = pile.sheets
-    assert (pile.title, pile.settings, game.copies) == ("7B", {"rules": "foldshot"}, ("copy.jpg",))
-    assert game.notes == Notes(decision=Decision("won", half="B"), use=True)
-    assert (torn.failure.code, torn.notes.seats) == ("unreadable", (Seat("Zoë", "blue"), Seat("Ben")))
-    with piles.database.transaction(writing=True) as db:
-        db.execute("UPDATE piles SET record = json_set(record, '$.version', 3)")
-    with pytest.raises(NewerFormatError):
-        piles.load(pile.id, None)

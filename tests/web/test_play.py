@@ -119,7 +119,7 @@ def test_the_longest_game_fits_in_a_request():
 def test_a_followed_game_is_coached_only_once_it_is_over(api):
     game = start(api, sheets.photo(sheets.SHOTS - 1).jpeg)
     path = f"/api/page/games/{game['id']}/coach"
-    assert ok(api.get(path)) == {"withheld": "The coach gives no advice until the game is over.", "players": []}
+    assert ok(api.get(path)) == {"withheld": "The coach waits until the game is over.", "players": []}
     add(api, game, sheets.photo().jpeg)
     assert [bool(player["findings"] and player["plot"]) for player in ok(api.get(path))["players"]] == [True, True]
     assert refusal(api.get("/api/page/games/none/coach"))[0] == 404

@@ -5,45 +5,9 @@ from playwright.sync_api import expect
 
 from tests.web import sheets
 from tests.web.browsing import is_accessible, press, says, touch, upload, visiting
-from tests.web.playing import dot_for
+from tests.web.playing import SHEET, begin, dot_for, fire, on_sheet, waiting, wet_dot
 
 pytestmark = pytest.mark.slow
-
-SHEET = ".play-lying svg"
-
-
-def begin(page, *choices, rules="Digital Foldshot"):
-    """Two shapes a side, from a fixed seed."""
-    page.route(
-        "**/api/page/play",
-        lambda route: route.continue_(post_data=(sent := route.request.post_data_json) and sent | {"seed": "page"}),
-    )
-    page.get_by_role("link", name="Play on screen").click()
-    page.get_by_label("Shapes a side").select_option(label="2")
-    page.get_by_label("Rules").select_option(label=rules)
-    for label in choices:
-        page.get_by_label(label).check()
-    press(page, "Start a new game")
-
-
-def waiting(page, phases="aiming over"):
-    """The server's view of the kept game, once the page waits for a person."""
-    page.wait_for_selector(", ".join(f".play[data-phase={phase}]" for phase in phases.split()))
-    return page.evaluate("import('/static/js/play/store.js').then((store) => store.keptGame())")
-
-
-def on_sheet(page, point):
-    script = "(svg, at) => { const p = new DOMPoint(...at).matrixTransform(svg.getScreenCTM()); return [p.x, p.y]; }"
-    return page.locator(SHEET).evaluate(script, point)
-
-
-def wet_dot(page):
-    return page.locator(".play-wet").evaluate("(g) => ['e', 'f'].map((k) => g.transform.baseVal[0].matrix[k])")
-
-
-def fire(page, dot):
-    page.touchscreen.tap(*on_sheet(page, dot))
-    page.get_by_role("button", name="Fold and press").tap()
 
 
 def test_a_whole_game_against_the_robot_by_touch(phone):
@@ -78,7 +42,7 @@ def test_a_whole_game_against_the_robot_by_touch(phone):
     says(phone, "You win")
     press(phone, "Coach")
     expect(phone.get_by_role("heading", name="Coach, to you")).to_be_in_viewport()
-    expect(phone.get_by_text("you stayed on the same target 1 time out of 1")).to_be_visible()
+    expect(phone.get_by_text("you tried the same shape again 1 time out of 1")).to_be_visible()
     assert phone.locator(".coach-plot :is(.hit, .miss)").count() == 3
     is_accessible(phone)
     press(phone, "Play again")

@@ -5,13 +5,17 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
+import av
 import cv2
 
 from referee.arrays import Image
 from referee.errors import NotFoundError, RefereeError, UnreadableError
+from referee.live.capture.decoding import Decoder
 from referee.live.capture.frames import Frame, Outage
 
 BACKENDS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
@@ -20,13 +24,21 @@ WAKING_S = 2.5  # a camera's first frames are black
 BLANK = 3.0  # grey levels of spread in a picture from behind a shutter
 SILENT_S = 2.0  # a feed with no frame for so long has stopped
 RETRY_S = 1.0
-STREAM_TIMEOUT_MS = 5000
+STREAM_TIMEOUT_S = 5.0
 
 NO_CAMERA = "No camera was found. Plug one in, give a video file, or use a phone's camera on the shared web page."
 REFUSED = "Permission to use {} was refused. Add yourself to the group 'video', and log in again."
 BUSY = "{} would not start. Another program may be using it: close video calls and camera apps, and try again."
 PRIVACY = " Also check that the system's privacy settings let this terminal use the camera."
 DARK = "{} gives a blank picture. Open its shutter, and turn on a light."
+
+
+class Capture(Protocol):
+    """What a feed needs of OpenCV's `VideoCapture`."""
+
+    def read(self) -> tuple[bool, Any]: ...
+
+    def release(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -75,14 +87,29 @@ def open_stream(url: str) -> "Feed":
         raise NotFoundError("That is not a stream's URL. One looks like http://192.168.1.20:8080/video") from None
     name = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
 
-    def start() -> cv2.VideoCapture:
-        limits = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS, cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
-        capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, limits)
-        if not capture.grab():
-            raise UnreadableError(f"No video comes from {name}. Check the address, and that the camera is sending.")
-        return capture
+    def start() -> Capture:
+        with suppress(av.FFmpegError, IndexError):
+            if (capture := _Stream(url)).read()[0]:
+                return capture
+            capture.release()
+        raise UnreadableError(f"No video comes from {name}. Check the address, and that the camera is sending.")
 
     return Feed(name, start(), start)
+
+
+class _Stream:
+    """Read as a camera is."""
+
+    def __init__(self, url: str) -> None:
+        self._decoder = Decoder(url, STREAM_TIMEOUT_S)
+        self._pictures = self._decoder.pictures()
+
+    def release(self) -> None:
+        self._decoder.close()
+
+    def read(self) -> tuple[bool, Any]:
+        picture = next(self._pictures, None)
+        return picture is not None, picture and self._decoder.develop(picture[0])
 
 
 def _start(camera: Camera) -> cv2.VideoCapture:
@@ -123,7 +150,7 @@ class Feed:
 
     live = True
 
-    def __init__(self, name: str, capture: cv2.VideoCapture, restart: Callable[[], cv2.VideoCapture]) -> None:
+    def __init__(self, name: str, capture: Capture, restart: Callable[[], Capture]) -> None:
         self.name, self._restart = name, restart
         self._started = time.monotonic()
         self._newest: Frame | None = None
@@ -151,7 +178,7 @@ class Feed:
             self._arrived.notify_all()
         self._thread.join(SILENT_S)
 
-    def _drain(self, capture: cv2.VideoCapture) -> None:
+    def _drain(self, capture: Capture) -> None:
         while not self._closed.is_set():
             read, pixels = capture.read()
             if read:

@@ -1,6 +1,5 @@
 """Opening whatever people name: a camera, a stream or a video file."""
 
-import os
 import re
 
 import cv2
@@ -16,9 +15,8 @@ def open_source(text: str | None) -> FrameSource:
 
     Raises `NotFoundError` or `UnreadableError`.
     """
-    # The decoders' own complaints name no cause that people could act on.
-    os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    # OpenCV's own complaints name no cause that people could act on.
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # version 4.10 has it at the top
     if text is None or re.fullmatch(r"\d{1,4}", text, re.ASCII):
         return cameras.open_camera(None if text is None else int(text))
     return cameras.open_stream(text) if STREAM.match(text) else video.VideoFile(text)

@@ -4,16 +4,17 @@ import queue
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, islice
 from pathlib import Path
 
-import cv2
+import av
 
 from referee.errors import NotFoundError, UnreadableError
+from referee.live.capture.decoding import Decoder
 from referee.live.capture.frames import LEAST_GAP_S, Frame, Outage
 
 HELD_S = (0.2, 0.4, 0.6)  # a recorder may drop the frames in which nothing moves, so the last is shown again
 AHEAD_BYTES = 100_000_000  # of frames that wait: enough to keep decoding through one keyframe
-WHOLE = 0.9  # of the length that a file claims; that is only an estimate
 NOT_A_VIDEO = "{} is not a video that can be read. It may be cut short or damaged. Give an MP4, MOV, WebM or AVI file."
 
 
@@ -25,27 +26,33 @@ class VideoFile:
     def __init__(self, name: str) -> None:
         self.name, path = name, Path(name)
         try:
-            with path.open("rb"):
-                pass
+            self._file = path.open("rb")
         except (FileNotFoundError, ValueError):
             raise NotFoundError(
                 f"There is no file {name}. Give a video, a camera's number or a stream's URL."
             ) from None
         except OSError as error:
             raise UnreadableError(f"{name} cannot be read ({error.strerror}).") from None
-        # The decoder takes a name with a colon for an address, and OpenCV only names that are valid text.
-        self._file = path.open("rb") if any("\ud800" <= letter <= "\udfff" for letter in name) else None
-        self._capture = cv2.VideoCapture(self._file or str(path.resolve()), cv2.CAP_FFMPEG, [])  # type: ignore[arg-type]
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        read, self._first = self._capture.read()
-        if not read:
-            raise UnreadableError(NOT_A_VIDEO.format(name))
-        if not self._capture.grab():
-            raise UnreadableError(f"{name} holds one picture, and no film. For a photo, use: referee judge PHOTO")
+        try:
+            self._open()
+        except UnreadableError:
+            self._file.close()
+            raise
         self._waiting: queue.Queue[Frame | Outage | None] = queue.Queue(max(2, AHEAD_BYTES // self._first.nbytes))
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._decode, name="video", daemon=True)
         self._thread.start()
+
+    def _open(self) -> None:
+        try:
+            self._decoder = Decoder(self._file)
+            pictures = self._decoder.pictures()
+            first, *others = islice(pictures, 2)
+        except (av.FFmpegError, IndexError, ValueError, OSError):
+            raise UnreadableError(NOT_A_VIDEO.format(self.name)) from None
+        if not others:
+            raise UnreadableError(f"{self.name} holds one picture, and no film. For a photo, use: referee judge PHOTO")
+        self._first, self._pictures = self._decoder.develop(first[0]), chain(others, pictures)
 
     def frames(self) -> Iterator[Frame | Outage]:
         """Every frame that is worth having, then an outage if the file breaks off."""
@@ -64,27 +71,20 @@ class VideoFile:
         while self._thread.is_alive():
             with suppress(queue.Empty):
                 self._waiting.get(timeout=0.01)
-        self._capture.release()
-        if self._file:
-            self._file.close()
+        self._decoder.close()
+        self._file.close()
 
     def _decode(self) -> None:
-        capture, t, given_t = self._capture, 0.0, 0.0
-        rate = capture.get(cv2.CAP_PROP_FPS)
-        step_s = 1 / rate if 0.1 < rate < 1000 else 1 / 30
+        t = given_t = 0.0
         try:
-            while not self._closed.is_set():
-                stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-                t = stamp if stamp > t else t + step_s
-                if t - given_t >= LEAST_GAP_S and (pixels := capture.retrieve()[1]) is not None:
-                    frame = Frame(pixels, t)
+            for picture, t in self._pictures:
+                if self._closed.is_set():
+                    return
+                if t - given_t >= LEAST_GAP_S:
+                    frame = Frame(self._decoder.develop(picture), given_t := t)
                     frame.photo.halved(2)  # every motion check needs it, and this thread has time to spare
                     self._waiting.put(frame)
-                    given_t = t
-                if not capture.grab():
-                    break
-            length_s = capture.get(cv2.CAP_PROP_FRAME_COUNT) * step_s
-            if t + 1 < WHOLE * length_s:
-                self._waiting.put(Outage(f"The video breaks off after {t:.0f} s of {length_s:.0f}. It is damaged."))
+            if self._decoder.breaks_off():
+                self._waiting.put(Outage(f"The video breaks off after {t:.0f} s. It is cut short or damaged."))
         finally:
             self._waiting.put(None)

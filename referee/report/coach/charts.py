@@ -32,8 +32,8 @@ class AimPlot:
     @property
     def key(self) -> str:
         """How to read it."""
-        lean = "; amber is the lean" if self.lean else ""
-        return f"Marks round their targets' middles. Hits are solid{lean}. {FACING}"
+        lean = " The orange arrow shows which way you often miss." if self.lean else ""
+        return f"The middle is where you aimed. Full dots are hits, and rings are misses.{lean} {FACING}"
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ class HalfMap:
     @property
     def key(self) -> str:
         """How to read it."""
-        safer = "; dashed ones are safer places" if self.safer else ""
-        return f"Your half, with the fold at the top. Amber shapes were easy targets{safer}."
+        safer = " Dashed ones show safer places." if self.safer else ""
+        return f"This is your half, with the fold at the top. Orange shapes were easy to hit.{safer}"
 
 
 def aim_plot(review: Review) -> AimPlot | None:

@@ -1,4 +1,4 @@
-"""The coach's sentences. Each speaks to one player, and says how many shots it rests on."""
+"""The coach's sentences. Each speaks to one player, who may be nine years old, and says how many shots it rests on."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from referee.play.coach.aiming import FEWEST_SHOTS, Grouping
 from referee.play.coach.habits import Habits, Sequel
 from referee.play.hiding import centres_mm
 
-FACING = "Left and right are as each player faces the fold from their own half."
+FACING = "Sit at your own half and look at the fold. That is how left and right are meant."
 FEWEST_SEQUELS = 4  # misses whose next shot is known; fewer are told as counts, with no praise or advice
-LEAST_STEP_MM = 5.0  # a move is told to the nearest step of this size
+LEAST_STEP_MM = 5.0  # a length is told to the nearest step of this size
 LEANS = {  # where the marks fall, and how to move the dot
-    "short": ("short", "farther from the fold"),
-    "long": ("long", "nearer the fold"),
-    "left": ("to the left", "farther to your right"),
-    "right": ("to the right", "farther to your left"),
+    "short": ("do not go far enough", "farther from the fold"),
+    "long": ("go too far", "nearer the fold"),
+    "left": ("land too far left", "more to the right"),
+    "right": ("land too far right", "more to the left"),
 }
 
 
@@ -35,7 +35,7 @@ def why_silent(judgement: Judgement) -> str:
     """Why a game has no review."""
     if judgement.outcome.reason == "no-shapes":
         return "The coach needs shapes on both halves."
-    return "The coach gives no advice until the game is over."
+    return "The coach waits until the game is over."
 
 
 def findings(review: Review, judgement: Judgement) -> list[Finding]:
@@ -50,40 +50,44 @@ def findings(review: Review, judgement: Judgement) -> list[Finding]:
 
 def _aim(grouping: Grouping) -> Iterator[Finding]:
     ids = tuple(offset.shot_id for offset in grouping.offsets)
-    told = counted(len(ids), "shot") + (" whose target can be told" if len(ids) < grouping.fired else "")
+    shots = counted(len(ids), "shot")
     if len(ids) < FEWEST_SHOTS or grouping.mean_mm is None:
         yield Finding(
-            "too-few-shots", f"It takes {FEWEST_SHOTS} shots to tell if your aim leans; you have {told}.", ids
+            "too-few-shots", f"The coach needs {FEWEST_SHOTS} good tries to check your aim. It found {len(ids)}.", ids
         )
         return
     for lean in grouping.leans:
-        (where, remedy), size_mm = LEANS[lean], abs(grouping.mean_mm[lean in ("left", "right")])
-        message = f"You tend to land {where}: by {size_mm:.0f} mm on average over {told}. Put your dot {remedy}."
+        (fault, remedy), size_mm = LEANS[lean], abs(grouping.mean_mm[lean in ("left", "right")])
+        message = f"The coach looked at {shots}. Your marks often {fault}. Put your dot {_length(size_mm)} {remedy}."
         yield Finding(f"lands-{lean}", message, ids)
     if not grouping.leans:
-        yield Finding("no-lean", f"Over {told}, your aim leans no more than chance would explain.", ids)
+        yield Finding("no-lean", f"The coach looked at {shots}. You do not keep missing the same way.", ids)
+
+
+def _length(length_mm: float) -> str:
+    return f"about {max(1, round(length_mm / LEAST_STEP_MM)) * LEAST_STEP_MM / 10:g} cm"
 
 
 def _slips(habits: Habits, fired: int) -> Iterator[Finding]:
     if ids := habits.near_fold:
-        message = f"{len(ids)} of your {fired} dots were too near the fold to reach any shape."
-        yield Finding("near-fold", f"{message} A dot must be as far from the fold as its target is.", ids)
+        message = f"{len(ids)} of your {fired} dots were too near the fold to reach a shape."
+        yield Finding("near-fold", f"{message} Put your dot as far from the fold as the shape is.", ids)
     if ids := habits.scattered:
         message = f"{len(ids)} of your {fired} shots landed far from every shape."
-        yield Finding("scattered", f"{message} Pick one target, and judge it from an edge or an earlier dot.", ids)
+        yield Finding("scattered", f"{message} Pick one shape. Use the edge of the paper to help you aim.", ids)
 
 
 def _after_misses(sequels: Sequence[Sequel]) -> Iterator[Finding]:
     if not sequels:
         return
     stayed = [sequel for sequel in sequels if sequel.stayed]
-    message = f"After a miss, you stayed on the same target {_times(len(stayed), len(sequels))}."
-    advice = "Stay on one until it falls: each miss shows where to aim next."
+    message = f"After a miss, you tried the same shape again {_times(len(stayed), len(sequels))}."
+    advice = "Keep at one shape until you hit it. Each miss shows you where to aim next."
     yield _judged(message, sequels, len(stayed), ("stayed-on-target", "changed-target", "after-misses"), advice)
     if stayed:
         corrected = sum(sequel.corrected for sequel in stayed)
-        message = f"When you stayed, your next shot hit or came much nearer {_times(corrected, len(stayed))}."
-        advice = "See how far the mark is from the shape, and move your next dot by just that much."
+        message = f"Your next try hit or got much closer {_times(corrected, len(stayed))}."
+        advice = "Look how far you missed by. Move your next dot just that much."
         yield _judged(message, stayed, corrected, ("corrected", "did-not-correct", "second-shots"), advice)
 
 
@@ -104,21 +108,21 @@ def _times(count: int, of: int) -> str:
 def _placing(review: Review, judgement: Judgement) -> Iterator[Finding]:
     placing, own = review.placing, {shape.id: shape for shape in judgement.shapes(review.player)}
     if ids := placing.grouped:
-        message = f"Your shapes {listed(ids)} each lay close to another, so a miss on one could guide the next shot."
+        message = f"Your shapes {listed(ids)} were close together. That makes them easy to hit. Spread them out."
         yield Finding("grouped", message, ids)
     if ids := placing.near_edge:
         subject = f"Your shape{'s' * (len(ids) > 1)} {listed(ids)}"
-        yield Finding("near-edge", f"{subject} lay near an edge or the fold, where a distance is easy to judge.", ids)
+        yield Finding("near-edge", f"{subject} sat near an edge or the fold. It is easy to aim there.", ids)
     for shape in placing.safer:
         was, now = centres_mm([own[shape.id], shape])
         step = bearings(judgement.board.fold, review.player) @ (now - was)
         name = f"{judgement.kinds[shape.id].name.capitalize()} {shape.id}"
-        yield Finding("safer-place", f"{name} would have been safer {_move(*step)}.", (shape.id,))
+        yield Finding("safer-place", f"{name} would be safer if you moved it {_move(*step)}.", (shape.id,))
     if (placing.grouped or placing.near_edge) and placing.half and not placing.safer:
-        yield Finding("no-safer-place", "Your half had no free place that was clear of both edges and shapes.")
+        yield Finding("no-safer-place", "Your half was full, so there was no safer place.")
     elif not placing.grouped and not placing.near_edge:
         edges = "the edges" if placing.half else "the fold"
-        yield Finding("well-placed", f"Your shapes were well placed: apart, and away from {edges}.")
+        yield Finding("well-placed", f"You put your shapes in good places: far apart, and away from {edges}.")
 
 
 def _move(ahead_mm: float, right_mm: float) -> str:
@@ -126,5 +130,4 @@ def _move(ahead_mm: float, right_mm: float) -> str:
         (ahead_mm, "nearer the fold" if ahead_mm > 0 else "farther from the fold"),
         (right_mm, "to your right" if right_mm > 0 else "to your left"),
     )
-    steps = [(LEAST_STEP_MM * round(abs(length_mm) / LEAST_STEP_MM), way) for length_mm, way in ways]
-    return listed([f"{length_mm:.0f} mm {way}" for length_mm, way in steps if length_mm]) or "a few millimetres away"
+    return listed([f"{_length(abs(mm))} {way}" for mm, way in ways if abs(mm) >= LEAST_STEP_MM / 2]) or "a little"

@@ -77,9 +77,9 @@ def _draw_plot(plot: AimPlot) -> Canvas:
     for ring_mm in plot.rings_mm:
         canvas.stroke(shapely.Point(centre).buffer(ring_mm * scale, quad_segs=32), FAINT, 1.2)
     corner = PLOT_RADIUS * np.sqrt(0.5) + 8
-    canvas.write(f"{plot.rings_mm[-1]} mm", (x + corner, y + corner + 4), TINY)
-    canvas.write("long", (x, y - PLOT_RADIUS - 20), SMALL, "centre")
-    canvas.write("short", (x, y + PLOT_RADIUS + 20), SMALL, "centre")
+    canvas.write(f"{plot.rings_mm[-1] // 10} cm", (x + corner, y + corner + 4), TINY)
+    canvas.write("too far", (x, y - PLOT_RADIUS - 20), SMALL, "centre")
+    canvas.write("too short", (x, y + PLOT_RADIUS + 20), SMALL, "centre")
     canvas.write("left", (x - PLOT_RADIUS - 12, y), SMALL, "right")
     canvas.write("right", (x + PLOT_RADIUS + 12, y), SMALL)
     for points, ground in ((plot.misses, WHITE), (plot.hits, INK)):

@@ -34,7 +34,7 @@ class TableConfig:
     hints: Hints = NO_HINTS
     profile: Profile | None = None
     journal: Journal | None = None
-    keep: Callable[[TableState], None] | None = None  # is given a game whenever it has a result, or that is taken back
+    keep: Callable[[TableState, TableState], None] | None = None  # is given the game before and after any news of it
     announce: Callable[[Json], None] | None = None
     stays_paused: bool = True  # when it is resumed; not where there is no page to end the pause from
 
@@ -127,14 +127,14 @@ class Table:
             self._watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
             self._watcher.request_keyframe()
 
-    def agree(self, terms: Terms) -> None:
-        """Use other rules or names, in this game and the next."""
+    def agree(self, terms: Terms, *, this_game: bool = True) -> None:
+        """Use other rules in the next game, and other rules and names in this one."""
         with self._lock:
-            self._watcher.terms = terms
-            if self._watcher.state:
+            if self._watcher.state and this_game:
                 self.decide(lambda t, game: decisions.agree(t, game, terms))
             else:
                 self.standing = replace(self.standing, revision=self.standing.revision + 1)
+            self._watcher.terms = replace(self._watcher.terms, agreement=terms.agreement)
 
     def confirm_fold(self) -> None:
         """People say that the sheet has been folded, though the referee did not see it."""
@@ -170,13 +170,12 @@ class Table:
 
     def _take(self, step: Transition) -> None:
         before, game = self.standing.state, step.state.game
-        if before is None or before.game.id != game.id:
+        is_other = before is None or before.game.id != game.id
+        if self._setting.keep and any(event.kind != "resumed" for event in step.events):
+            self._setting.keep(step.state if is_other or before is None else before, step.state)
+        if before is None or is_other:
             self._publish(replace(self.standing, state=step.state, events=()), step.events)
         elif step.events or step.state.scan is not before.scan or game.waiting != before.game.waiting:
-            # A kept game may have been corrected or deleted since, so it is replaced only for news.
-            is_news = any(event.kind != "resumed" for event in step.events)
-            if self._setting.keep and is_news and game.has_begun and (game.has_result or before.game.has_result):
-                self._setting.keep(step.state)
             self._publish(replace(self.standing, state=step.state), step.events)
 
     def _say(self, kind: str, message: str, **changes: object) -> None:

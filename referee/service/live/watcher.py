@@ -22,6 +22,7 @@ from referee.service.live import events, set_up
 from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState, Transition, closed, concluded, transition_by_ink
 
+HALVES = ("a", "b", "top", "bottom", "left", "right")
 QUICK_FRAMES = 3
 READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a keyframe waits for
 REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
@@ -65,6 +66,9 @@ class Watcher:
         self._held = None
         self._take(step)
         self.state = step.state
+        if step.state.game.reading.shots:  # who has which half is known of one game only
+            by_pen = {key: name for key, name in self.terms.names.items() if key not in HALVES}
+            self.terms = replace(self.terms, names=by_pen)
         if step.shots:
             self._folds.forget()
 

@@ -8,7 +8,7 @@ from referee.game.terms import Terms
 from referee.service import settings
 from referee.service.live import decisions
 from referee.web.live.tables import TableSlot
-from referee.web.live.views import settings_of
+from referee.web.live.views import is_over, settings_of
 
 Value = TypeVar("Value")
 
@@ -49,8 +49,10 @@ def take_decision(place: TableSlot, word: Mapping[str, Any]) -> None:
         case "pause":
             table.pause(paused=field("paused", bool))
         case "settings":
+            # After a result, it is likelier the next pair who are at the screen.
+            this_game = not is_over(place) or word.get("finished_too") is True
             chosen = settings.changed(settings_of(place), field("changes", dict))
-            table.agree(Terms(chosen.agreement, chosen.names))
+            table.agree(Terms(chosen.agreement, chosen.names), this_game=this_game)
         case "afresh":
             table.start_afresh()
         case _:

@@ -15,7 +15,7 @@ from referee.service.library import Library
 from referee.service.live.keeping import keep
 from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
-from referee.web.access import HOST
+from referee.storage.records import HOST
 from referee.web.errors import BusyError
 from referee.web.live.still import Stills
 from referee.web.workers import WorkerPool

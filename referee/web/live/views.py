@@ -42,17 +42,26 @@ def screen_view(place: TableSlot) -> Json:
         return view | {"game": {"settings": settings_dict(settings_of(place)), "page": {}}}
     still, game = place.stills.of(standing.state), standing.state.game
     return view | {
-        "game": {"id": game.id, "settings": settings_dict(still.settings), "page": still.page, "new": []},
+        "game": {"id": game.id, "settings": settings_dict(settings_of(place)), "page": still.page, "new": []},
         "open_fouls": _open_fouls(standing, game),
         "undone": list(game.terms.corrections.dropped),
-        "is_kept": game.has_begun and game.has_result,
+        "is_kept": is_over(place),
     }
 
 
+def is_over(place: TableSlot) -> bool:
+    """Whether the game on the table has a result, and so is kept."""
+    state = place.table.standing.state
+    return bool(state and state.game.reading.shots and state.game.has_result)
+
+
 def settings_of(place: TableSlot) -> Settings:
-    """Those of the game, or of the next one."""
+    """Those of the game, or of the next one. After a result the names are still that game's."""
     state, terms = place.table.standing.state, place.table.terms
-    return place.stills.of(state).settings if state else Settings.of(terms.agreement, terms.names)
+    if state is None:
+        return Settings.of(terms.agreement, terms.names)
+    own = place.stills.of(state).settings
+    return Settings.of(terms.agreement, own.names) if is_over(place) and terms.agreement.rules_from == "people" else own
 
 
 def _board(place: TableSlot, standing: Snapshot) -> Json:

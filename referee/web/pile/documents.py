@@ -8,45 +8,55 @@ from referee.game.board import PLAYERS
 from referee.game.wording import counted
 from referee.report.pile_pictures import Pictures, draw_pictures
 from referee.service import settings
-from referee.service.games import case_of, with_closer_photos
+from referee.service.games import as_last_played, case_of, with_closer_photos
 from referee.service.library import Library
 from referee.storage.records import Decision, KeptPile, PileSheet, Settings
+from referee.tournament.notes import decision_word
 from referee.tournament.page import report_html
-from referee.tournament.piles import SETTINGS, Scored, decision_word
+from referee.tournament.piles import SETTINGS
 from referee.tournament.results import Result
+from referee.tournament.scorer import Scored
 from referee.tournament.seats import folded
 from referee.tournament.standings import COLUMNS, TIE_BREAKS
 
 
-def listed_dict(pile: KeptPile) -> dict[str, Any]:
+def listed_dict(pile: KeptPile, sheets: int) -> dict[str, Any]:
     """A pile in a list."""
-    return {"id": pile.id, "title": pile.title, "added_at": pile.added_at, "size": counted(len(pile.sheets), "sheet")}
+    return {"id": pile.id, "title": pile.title, "added_at": pile.added_at, "size": counted(sheets, "sheet")}
 
 
-def pile_dict(scored: Scored) -> dict[str, Any]:
-    """A whole pile."""
-    kept, pile = scored.kept, scored.pile
-    chosen = settings.settings_dict(settings.changed(Settings(), kept.settings))
-    names = {line.name for line in pile.standings} | {seat.name for sheet in kept.sheets for seat in sheet.notes.seats}
+def pile_dict(scored: Scored, seen: int | None) -> dict[str, Any]:
+    """A pile, with only the sheets that may look different to someone who has seen one of its revisions."""
+    kept, pile, rows = scored.kept, scored.pile, scored.rows
+    chosen = settings.settings_dict(settings.changed(Settings(), kept.settings)) | {"rules": kept.settings.get("rules")}
+    names = {line.name for line in pile.standings} | {seat.name for row in rows for seat in row.sheet.notes.seats}
+    new = {row.entry for row in rows if seen is None or not row.revision <= seen <= scored.revision}
     return {
-        **listed_dict(kept),
+        **listed_dict(kept, len(rows)),
+        "revision": scored.revision,
         "settings": {key: chosen[key] for key in SETTINGS},
         "summary": pile.summary,
         "rules": pile.rules,
-        "notices": pile.notices,
+        "alerts": pile.alerts,
+        "notices": [notice for notice in pile.notices if notice not in pile.alerts],
         "columns": COLUMNS,
         "standings": [{"player": folded(line.name), "cells": line.cells} for line in pile.standings],
         "tie_breaks": TIE_BREAKS,
-        "names": sorted(names),
-        "sheets": list(map(_sheet_dict, kept.sheets, pile.results, scored.observations)),
+        "names": sorted(filter(None, names)),
+        "order": [row.sheet.id for row in rows],
+        "sheets": [
+            _sheet_dict(row.sheet, result, row.observation)
+            for row, result in zip(rows, pile.results, strict=True)
+            if row.entry in new or not new.isdisjoint(result.twins)
+        ],
     }
 
 
 def report_of(scored: Scored, library: Library) -> bytes:
     """The page to print."""
     pictures = [
-        _pictures(library, sheet, result) if result.entry.play else None
-        for sheet, result in zip(scored.kept.sheets, scored.pile.results, strict=True)
+        _pictures(library, row.sheet, result) if result.entry.play else None
+        for row, result in zip(scored.rows, scored.pile.results, strict=True)
     ]
     return b"".join(report_html(scored.pile, pictures, scored.kept.title))
 
@@ -54,7 +64,7 @@ def report_of(scored: Scored, library: Library) -> bytes:
 def _pictures(library: Library, sheet: PileSheet, result: Result) -> Pictures | None:
     """None for a game that has lost its photo, or has changed since it was scored."""
     with suppress(RefereeError):
-        game = library.games.load(sheet.id, None)
+        game = as_last_played(library.games.load(sheet.id, None))
         case, load = case_of(game), library.reader(game.id, game.settings).load
         drawn = draw_pictures(load(game.step.observation.photo), with_closer_photos(case, game, load))
         if all(call.id in drawn.calls for call in result.open_calls):
@@ -81,11 +91,27 @@ def _sheet_dict(sheet: PileSheet, result: Result, observation: str | None) -> di
         "fields": [{"label": label, "name": name} for label, name in fields],
         "players": [folded(player.name) for player in result.players],
         "calls": [call.id for call in result.open_calls],
-        "result": decision_word(sheet.notes.decision),
+        "result": decision_word(_as_chosen(result)),
         "choices": [{"value": decision_word(decision), "label": label} for decision, label in _choices(result)],
         "use": sheet.notes.use,
+        "distinct": sheet.notes.distinct,
+        "is_back": result.entry.is_back,
         "has_twins": bool(result.twins),
     }
+
+
+def _as_chosen(result: Result) -> Decision | None:
+    """The organiser's decision, in the form that `_choices` offers it."""
+    decision, players = result.entry.notes.decision, result.players
+    if decision is None or decision.kind != "won":
+        return decision
+    if result.winner is None:
+        return Decision("won", half=decision.half) if decision.half and result.entry.play else decision
+    return (
+        Decision("won", half=PLAYERS[result.winner])
+        if players[0].half
+        else Decision("won", players[result.winner].name)
+    )
 
 
 def _choices(result: Result) -> list[tuple[Decision | None, str]]:
@@ -98,6 +124,6 @@ def _choices(result: Result) -> list[tuple[Decision | None, str]]:
     else:
         choices += [(Decision("won", player.name), f"{player.name} won") for player in players]
     choices.append((Decision("draw"), "A draw"))
-    if (made := result.entry.notes.decision) not in [decision for decision, _ in choices]:
+    if (made := _as_chosen(result)) not in [decision for decision, _ in choices]:
         choices.append((made, f"{made.winner} won" if made and made.winner else "As chosen before"))
     return choices

@@ -1,7 +1,6 @@
 """The routes behind the pile's screen. They serve only the bundled page."""
 
 from collections.abc import Callable
-from contextlib import AsyncExitStack
 from functools import partial
 from typing import TypeVar
 
@@ -9,14 +8,16 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.game.wording import counted
 from referee.printable import printable
 from referee.service.library import Library
-from referee.tournament.adding import add_sheet, count_sheets
-from referee.tournament.piles import SETTINGS, Piles
+from referee.tournament.adding import add_sheet, begin_file, end_file
+from referee.tournament.piles import Piles
 from referee.tournament.tables import standings_csv
 from referee.web.bodies import json_object, spooled
 from referee.web.pile.documents import listed_dict, pile_dict, report_of
 from referee.web.routes import LONGEST_SOURCE
+from referee.web.tickets import ticket_of
 from referee.web.workers import Workers
 
 Done = TypeVar("Done")
@@ -47,22 +48,21 @@ class _Handlers:
 
     async def every(self, request: Request) -> Response:
         piles = await self._workers.clerks.run(partial(self._piles.records.every, request.state.visitor.limited_to))
-        return JSONResponse({"piles": [listed_dict(pile) for pile in piles if pile.sheets]})
+        return JSONResponse({"piles": [listed_dict(each.pile, each.sheets) for each in piles if each.sheets]})
 
     async def start(self, request: Request) -> Response:
-        pile = await self._workers.clerks.run(partial(self._piles.start, request.state.visitor.owner))
-        return JSONResponse(listed_dict(pile), 201)
+        pile = await self._workers.clerks.run(
+            partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
+        )
+        return JSONResponse(listed_dict(pile, 0), 201)
 
     async def show(self, request: Request) -> Response:
-        return await self._on_pile(request, lambda *pile: JSONResponse(pile_dict(self._piles.score(*pile))))
+        seen = ticket_of(request).revision
+        return await self._on_pile(request, lambda *pile: JSONResponse(pile_dict(self._piles.score(*pile), seen)))
 
     async def change(self, request: Request) -> Response:
         changes = await json_object(request)
-        pile = await self._on_pile(request, self._piles.records.load)
-        async with AsyncExitStack() as turns:
-            for sheet_id in sorted(sheet.id for sheet in pile.sheets if set(changes) & set(SETTINGS)):
-                await turns.enter_async_context(self._workers.turn_at(sheet_id))
-            await self._on_pile(request, partial(self._piles.change, changes=changes))
+        await self._on_pile(request, partial(self._piles.change, ticket=ticket_of(request), changes=changes))
         return await self.show(request)
 
     async def delete(self, request: Request) -> Response:
@@ -75,19 +75,27 @@ class _Handlers:
             async with spooled(request, self._piles.library.folder) as content:
                 pile = await self._on_pile(request, self._piles.records.load)
 
-                def add(page: int | None) -> None:
-                    add_sheet(self._piles, pile.id, name, content(), page)
+                def add(page: int | None) -> str | None:
+                    return add_sheet(self._piles, pile.id, name, content(), page)
 
-                # A page at a time, so that other people's photos do not wait for a whole PDF.
-                pages = await self._workers.readers.run(lambda: count_sheets(content()))
-                for page in range(1, pages + 1) if pages else [None]:
-                    if not await request.is_disconnected():
-                        await self._workers.readers.run(partial(add, page))
-        return Response(status_code=204)
+                read = self._workers.readers.run
+                if (file := await read(lambda: begin_file(self._piles, pile.id, name, content()))) is None:
+                    same = await read(partial(add, None))
+                    return JSONResponse({"remark": same and f"It is in the pile already, as {same}, and counts once."})
+                again = 0
+                for page in range(1, file.pages + 1):  # one at a time, so that other people's photos do not wait
+                    if await request.is_disconnected():
+                        return Response(status_code=204)
+                    again += bool(await read(partial(add, page)))
+                await self._workers.clerks.run(partial(end_file, self._piles, pile.id, file))
+        remark = f"The pile had {again} of its {counted(file.pages, 'page')} already. Each counts once."
+        return JSONResponse({"remark": remark if again else None})
 
     async def change_sheet(self, request: Request) -> Response:
-        change = partial(self._piles.change_sheet, changes=await json_object(request))
-        return await self._on_sheet(request, change)
+        changes, ticket = await json_object(request), ticket_of(request)
+        return await self._on_sheet(
+            request, lambda pile, owner, sheet: self._piles.change_sheet(pile, owner, ticket, sheet, changes)
+        )
 
     async def remove_sheet(self, request: Request) -> Response:
         return await self._on_sheet(request, self._piles.remove_sheet)

@@ -1,6 +1,11 @@
-// The HTTP API. Each call gives its JSON, or throws an Error whose message is for people.
+// The HTTP API. Each call gives its JSON, or throws an Error whose message is for people, with the server's `code`.
+
+const PATIENCE_MS = 15_000;
+export const READING_MS = 180_000; // a photo may wait behind a whole class's
+const STALLED_MS = 45_000; // with no byte sent
 
 const UNREACHABLE = "The referee cannot be reached. Check that it is still running, and that you are on its network.";
+const TIMED_OUT = "The referee did not answer in time. It is safe to try again: nothing will count twice.";
 const BROKEN_OFF =
   "The upload broke off. Check that the referee is running and that you are on its network, then try again.";
 
@@ -12,52 +17,95 @@ function parsed(status, text) {
     // An answer with no JSON is judged by its status alone.
   }
   if (status >= 200 && status < 300) return body;
-  throw new Error(body?.error?.message ?? UNREACHABLE);
+  throw Object.assign(new Error(body?.error?.message ?? UNREACHABLE), { code: body?.error?.code });
 }
 
-async function answerTo(path, options) {
-  const response = await fetch(path, options).catch(() => parsed(0, ""));
-  return response.ok ? response : parsed(response.status, await response.text());
+export const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
+
+const unanswered = new Map();
+
+/** A change that got no answer may have been made. If it is sent again it has the same key, so it is made only once. */
+async function ticketed(change, revision, send) {
+  const what = JSON.stringify([change, revision]);
+  if (!unanswered.has(what)) unanswered.set(what, newKey());
+  const headers = { "Idempotency-Key": unanswered.get(what), "If-Match": revision == null ? "*" : `"${revision}"` };
+  try {
+    const answer = await send(headers);
+    unanswered.delete(what);
+    return answer;
+  } catch (error) {
+    if (error.code) unanswered.delete(what);
+    throw error;
+  }
 }
 
-export async function call(method, path, body) {
-  const response = await answerTo(path, { method, body: JSON.stringify(body) });
-  return parsed(response.status, await response.text());
+async function fetched(path, options, patience, read) {
+  const stop = new AbortController();
+  const timer = setTimeout(() => stop.abort(), patience);
+  try {
+    const response = await fetch(path, { ...options, signal: stop.signal });
+    return [response.status, await (response.ok ? read(response) : response.text())];
+  } catch {
+    throw new Error(stop.signal.aborted ? TIMED_OUT : UNREACHABLE);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** `revision` is the one that the change was made to. With `keepalive` the request outlives the page. */
+export function call(method, path, body, { revision, patience = PATIENCE_MS, keepalive } = {}) {
+  return ticketed([method, path, body], revision, async (headers) => {
+    const options = { method, headers, body: JSON.stringify(body), keepalive };
+    return parsed(...(await fetched(path, options, patience, (response) => response.text())));
+  });
+}
+
+export async function fetchBlob(path) {
+  const [status, content] = await fetched(path, {}, 4 * READING_MS, (response) => response.blob());
+  return content instanceof Blob ? content : parsed(status, content);
 }
 
 // Only XMLHttpRequest tells how much has been sent.
-export function upload(path, file, { onProgress, signal }) {
-  return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.open("POST", path);
-    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
-    request.onload = () => resolve(request);
-    request.onerror = () => reject(new Error(BROKEN_OFF));
-    request.onabort = () => reject(signal.reason);
-    signal.onabort = () => request.abort();
-    request.send(file);
-  }).then((request) => parsed(request.status, request.responseText));
+export function upload(path, file, { onProgress, signal, revision, patience = READING_MS }) {
+  const send = (headers) =>
+    new Promise((resolve, reject) => {
+      const request = new XMLHttpRequest();
+      let timer;
+      const wait = (ms) => {
+        clearTimeout(timer);
+        timer = setTimeout(() => (reject(new Error(TIMED_OUT)), request.abort()), ms);
+      };
+      request.open("POST", path);
+      for (const header of Object.entries(headers)) request.setRequestHeader(...header);
+      request.upload.onprogress = ({ loaded, total }) => (wait(loaded < total ? STALLED_MS : patience), onProgress(loaded / total));
+      request.onload = () => resolve(request);
+      request.onerror = () => reject(new Error(BROKEN_OFF));
+      request.onabort = () => reject(signal.reason);
+      request.onloadend = () => clearTimeout(timer);
+      signal.onabort = () => request.abort();
+      wait(STALLED_MS);
+      request.send(file);
+    }).then((request) => parsed(request.status, request.responseText));
+  return ticketed([path, file.name, file.size, file.lastModified], revision, send);
 }
 
 const at = (id) => `/api/games/${encodeURIComponent(id)}`;
+const change = (method, { id, revision }, part, body, patience) => call(method, at(id) + part, body, { revision, patience });
 
 export const about = await call("GET", "/api/about");
 export const listGames = async () => (await call("GET", "/api/games")).games;
 export const getGame = (id) => call("GET", at(id));
 export const deleteGame = (id) => call("DELETE", at(id));
-export const changeSettings = (id, settings) => call("PATCH", at(id), settings);
-export const correct = (id, correction) => call("POST", `${at(id)}/corrections`, correction);
-export const redo = (id) => call("POST", `${at(id)}/redo`);
-export const undo = (id) => call("POST", `${at(id)}/undo`);
-export const addPhoto = (id, use, file, watch) => upload(`${at(id)}/photos?use=${use}`, file, watch);
-export const fetchBlob = async (path) => (await answerTo(path)).blob();
+export const changeSettings = (game, settings) => change("PATCH", game, "", settings);
+export const correct = (game, correction, patience) => change("POST", game, "/corrections", correction, patience);
+export const redo = (game) => change("POST", game, "/redo");
+export const undo = (game) => change("POST", game, "/undo");
+export const addPhoto = ({ id, revision }, use, file, watch) =>
+  upload(`${at(id)}/photos?use=${use}`, file, { ...watch, revision });
 export const fetchPart = (id, part) => fetchBlob(`${at(id)}/${part}`);
 
-export function startGame(file, { names = {}, ...settings }, watch) {
-  const query = new URLSearchParams({ ...settings, source: file.name });
-  for (const [key, name] of Object.entries(names)) query.set(`name.${key}`, name);
-  return upload(`/api/games?${query}`, file, watch);
-}
+export const startGame = (file, settings, watch) =>
+  upload(`/api/games?${new URLSearchParams({ ...settings, source: file.name })}`, file, watch);
 
 /** The address of a picture. It changes with whatever is given after the name, so that the browser may keep it. */
 export const pictureUrl = (game, name, ...more) =>

@@ -3,7 +3,7 @@
 import { pictureUrl } from "./api.js";
 import { openCounting } from "./counting.js";
 import { notify, openDialog } from "./dialog.js";
-import { button, html, icon } from "./dom.js";
+import { button, goTo, html, icon } from "./dom.js";
 import { openPointing } from "./pointing.js";
 import { openReplay } from "./replay.js";
 import { askToDelete, reportWrongRuling, save } from "./saving.js";
@@ -46,7 +46,7 @@ export function contestedCard(session) {
   const { contested, shots } = session.game.page;
   const row = (id) => {
     const shot = shots.find((each) => each.id === id);
-    return shotRow(session, shot, `${shot.decisive ? "Could" : "Cannot"} change the result`);
+    return shotRow(session, shot, shot.stake);
   };
   return contested.length > 0 && card("contested-shots", "Contested shots", html("ul", {}, contested.map(row)));
 }
@@ -175,6 +175,8 @@ export function correctionsCard(session) {
 }
 
 export function keepingCard({ game }) {
+  const here = location.hash;
+  const leaveOrReturn = (isDeleted) => goTo(isDeleted ? here.replace(/game=\w+|&sheet=\w+/, "") || "#" : here);
   return card(
     "",
     "This game is kept",
@@ -185,7 +187,7 @@ export function keepingCard({ game }) {
         button("Save as picture", () => save(game, "pictures/verdict.png", "verdict.png")),
         button("Save as JSON", () => save(game, "verdict", "verdict.json")),
       ],
-      button("Delete", () => askToDelete(game.id, () => location.replace("#")), { class: "danger" }),
+      button("Delete", () => askToDelete(game.id, leaveOrReturn), { class: "danger" }),
     ),
   );
 }

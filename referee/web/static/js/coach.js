@@ -6,8 +6,8 @@ import { boxOf, button, html, pathOf, svg } from "./dom.js";
 
 const PLOT_RADIUS = 100;
 const SIDES = [
-  ["long", 0, -112],
-  ["short", 0, 114],
+  ["too far", 0, -112],
+  ["too short", 0, 114],
   ["left", -122, 0],
   ["right", 124, 0],
 ];
@@ -23,7 +23,7 @@ export function coachCard({ game }) {
       "section",
       { class: "card" },
       html("h2", {}, "The coach"),
-      html("p", { class: "small" }, "What this sheet shows of each player’s aim, and which shapes were easy targets."),
+      html("p", { class: "small" }, "Get tips on your aim, and on where to put your shapes."),
       button("Ask the coach", ask),
     )
   );
@@ -41,7 +41,7 @@ function playerReview({ title, findings, plot, map }) {
     "section",
     { class: "card" },
     html("h2", {}, title),
-    html("div", {}, figure(plot, aimPlot), html("ul", { class: "notes" }, notes), figure(map, halfMap)),
+    html("div", {}, html("ul", { class: "notes" }, notes), figure(plot, aimPlot), figure(map, halfMap)),
   );
 }
 
@@ -56,7 +56,7 @@ function aimPlot({ rings_mm, hits, misses, lean }) {
     svg("path", { class: "guide-line", d: `M${-PLOT_RADIUS} 0H${PLOT_RADIUS}M0 ${-PLOT_RADIUS}V${PLOT_RADIUS}` }),
     rings_mm.map((mm) => svg("circle", { class: "guide-line", r: mm * scale })),
     SIDES.map(([word, x, y]) => svg("text", { x, y }, word)),
-    svg("text", { x: 100, y: 84 }, `${rings_mm.at(-1)} mm`),
+    svg("text", { x: 100, y: 84 }, `${rings_mm.at(-1) / 10} cm`),
     misses.map(mark("miss")),
     hits.map(mark("hit")),
     lean && svg("path", { class: "lean", d: `M0 0L${scaled(lean)}m0-7 7 7-7 7-7-7z` }),

@@ -24,7 +24,9 @@ export function openDialog(title, content, { kind = "", onClose } = {}) {
     const again = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === opener);
     (again ?? document.querySelector("h1"))?.focus({ preventScroll: true });
   });
-  dialog.addEventListener("pointerdown", ({ target }) => target === dialog && kind !== "busy" && dialog.close());
+  let isOutside; // a drag that began within it may end outside
+  dialog.addEventListener("pointerdown", ({ target }) => (isOutside = target === dialog && kind !== "busy"));
+  dialog.addEventListener("click", ({ target }) => isOutside && target === dialog && dialog.close());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
@@ -34,7 +36,7 @@ export function closeDialogs() {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 
-/** Ask before something that cannot be taken back. */
+/** Ask before something that would be a shock. */
 export function confirmThen(title, text, label, action) {
   const agree = button(label, () => (dialog.close(), action()), { class: "danger" });
   const choices = html(
@@ -50,13 +52,14 @@ export function clearMessages() {
   for (const message of document.querySelectorAll(".toast")) message.remove();
 }
 
-function show(text, role) {
+function show(text, role, control) {
   clearMessages();
   const words = html("p", { role });
   const toast = html(
     "div",
     { class: `toast ${role}` },
     words,
+    control,
     iconButton("close", "Dismiss", () => toast.remove()),
   );
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.querySelector("main")).append(toast);
@@ -70,7 +73,8 @@ export function complain(error) {
   if (error.name !== "AbortError") show(error.message, "alert");
 }
 
-export function notify(text) {
-  const toast = show(text, "status");
-  setTimeout(() => toast.remove(), NOTICE_MS);
+export function notify(text, control) {
+  const toast = show(text, "status", control);
+  control?.addEventListener("click", () => toast.remove());
+  setTimeout(() => toast.remove(), control ? 4 * NOTICE_MS : NOTICE_MS);
 }

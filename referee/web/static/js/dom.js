@@ -19,8 +19,22 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 /** Replace an element's children, leaving out any that are false or null. */
 export function replace(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean).map(isolated));
 }
+
+// A name that runs from right to left would draw a number after it into itself. A left-to-right mark ends it.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc](?=\p{P}[\p{P}\s]*\d)/gu;
+const isolated = (child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200e") : child);
+
+/** Go to another screen, in place of this one. Resolves when it is shown. */
+export function goTo(hash) {
+  history.replaceState(null, "", hash);
+  const shown = new Promise((resolve) => addEventListener("shown", resolve, { once: true }));
+  dispatchEvent(new Event("hashchange"));
+  return shown;
+}
+
+export const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** Redraw a part of the page, and put the focus back on the control with the same `data-key`. */
 export function keepingFocus(root, redraw, fallback) {

@@ -5,6 +5,7 @@ import * as cards from "./cards.js";
 import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
 import { recapCard } from "./live/recap.js";
+import { namesCard, namesToOffer } from "./names.js";
 import { questionCard } from "./question.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
@@ -77,6 +78,7 @@ function wholeGame(session, sheet) {
   return {
     first: [
       questionCard(session, sheet.show),
+      !location.hash.startsWith("#pile") && namesCard(session, namesToOffer(session.game)),
       recapCard(session),
       cards.newsCard(session),
       cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),

@@ -1,11 +1,12 @@
 // The first screen: a photo to rule on, the invitation for phones, and the kept games.
 
 import * as api from "./api.js";
+import { listDeleted } from "./bin.js";
 import { complain } from "./dialog.js";
-import { button, html, icon, photoButton, replace } from "./dom.js";
+import { button, html, icon, photoButton, replace, WHEN } from "./dom.js";
+import { repairsCard } from "./repairs.js";
 import { askToDelete } from "./saving.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const WAYS = [
   ["#live", "Referee live", "Point a camera at the table, and play."],
   ["#pile", "Score a pile", "Many finished games, with standings."],
@@ -20,11 +21,13 @@ export function homeScreen(startGame) {
       .fetchBlob("/static/rendered-sample.jpg")
       .then((blob) => startGame(new File([blob], "Rendered sample")), complain);
   const games = html("section", { class: "games" });
-  const listGames = () => api.listGames().then((entries) => replace(games, gameList(entries, listGames)), complain);
+  const draw = ([entries, deleted]) => replace(games, gameList(entries, listGames), binLink(deleted));
+  const listGames = () => Promise.all([api.listGames(), listDeleted()]).then(draw, complain);
   listGames();
   return html(
     "div",
     { class: "home" },
+    api.about.role === "host" && repairsCard(listGames),
     html(
       "section",
       { class: "hero" },
@@ -69,11 +72,14 @@ function invitation({ link, qr }) {
   );
 }
 
+const binLink = ({ length }) =>
+  length > 0 && html("a", { class: "button quiet", href: "#bin" }, `The bin (${length})`);
+
 function gameList(entries, onDeleted) {
   if (!entries.length) return [];
   const item = (entry) => {
     const when = WHEN.format(new Date(entry.changed_at));
-    const details = [entry.players.join(" v "), when].map((line) => line && html("span", { class: "small" }, line));
+    const details = [entry.players.join(" v "), entry.pile && `In the pile “${entry.pile}”`, when].map((line) => line && html("span", { class: "small" }, line));
     const words = html("span", {}, html("strong", {}, entry.headline), details);
     const remove = button("Delete", () => askToDelete(entry.id, onDeleted), {
       class: "quiet",

@@ -14,6 +14,7 @@ let visits = 0;
 
 // Each is loaded when it is first opened, and is given the address after the "#".
 const SCREENS = {
+  bin: async () => (await import("./bin.js")).openScreen(),
   game: async (address) => gameScreen(new Session(await api.getGame(address.get("game")))),
   live: async (address) => (await import("./live/screen.js")).openScreen(address),
   pile: async (address) => (await import("./pile/screen.js")).openScreen(address),
@@ -30,6 +31,7 @@ function show(content) {
   replace(screen, content);
   window.scrollTo(0, 0);
   screen.querySelector("h1").focus({ preventScroll: true });
+  dispatchEvent(new Event("shown"));
 }
 
 async function startGame(file) {

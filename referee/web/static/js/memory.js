@@ -1,4 +1,4 @@
-// The rules and names that this browser used last, which the next game starts with.
+// The rules that this browser used last, which the next game starts with, and the names, which it is offered.
 
 const KEY = "paper-referee.settings.1";
 const MOST_NAMES = 12;
@@ -13,8 +13,16 @@ function stored() {
 
 /** The settings of a new game. The last rules are only the usual ones, so that a printed board's own come first. */
 export function remembered() {
-  const { rules, ...rest } = stored();
+  const { rules, names, ...rest } = stored();
   return rules ? { ...rest, usual_rules: rules } : rest;
+}
+
+/** A guess at two players' names: whoever last had their pens, or else the last two who were named. */
+export function likelyNames(players) {
+  const names = stored().names ?? {};
+  const byPen = players.map(({ pen }) => names[pen]);
+  const guess = byPen.every(Boolean) && byPen[0] !== byPen[1] ? byPen : Object.values(names);
+  return guess.length ? [guess[0], guess[1] ?? ""] : null;
 }
 
 /** Keep a game's settings. Names go with pens where the pens differ, since halves change with how a photo is held. */

@@ -1,8 +1,9 @@
 // Taking a game away as a file, reporting a wrong ruling, and deleting.
 
 import * as api from "./api.js";
+import { offerUndo } from "./bin.js";
 import { complain, confirmThen, notify, openDialog } from "./dialog.js";
-import { button, html } from "./dom.js";
+import { button, html, toggle } from "./dom.js";
 
 const DOWNLOAD_MS = 60_000; // by when any browser has taken the file
 
@@ -19,12 +20,20 @@ export async function save(game, part, name) {
   }
 }
 
-export function askToDelete(id, onDeleted) {
-  const text = "Its photos and corrections go too. This cannot be undone.";
-  confirmThen("Delete this game?", text, "Delete the game", () => api.deleteGame(id).then(onDeleted, complain));
+/** Delete a game, and offer to undo that. `onChanged` is called after either, with whether it is now deleted. */
+export async function askToDelete(id, onChanged) {
+  const { pile } = (await api.listGames().catch(() => [])).find((entry) => entry.id === id) ?? {};
+  const inPile = pile ? `It is in the pile “${pile}”, and will no longer count in its standings. ` : "";
+  async function remove() {
+    await api.deleteGame(id);
+    await onChanged(true);
+    offerUndo(id, () => onChanged(false));
+  }
+  const text = `${inPile}It goes to the bin, with its photos and corrections.`;
+  confirmThen("Delete this game?", text, "Delete the game", () => remove().catch(complain));
 }
 
-/** Ask what is wrong, make that correction, and save the file. */
+/** Ask what is wrong, and save the file. The kept game changes only if people say so. */
 export function reportWrongRuling(session) {
   const { changes, shots } = session.game.page;
   const wrongShot = (shot) => {
@@ -38,12 +47,18 @@ export function reportWrongRuling(session) {
     shots.filter((shot) => !shot.overruled).map(wrongShot),
   );
   const note = html("textarea", { rows: 2, maxlength: api.about.page.longest_note });
+  const here = toggle("Change it in the kept game too", false, () => null);
+  here.hidden = true;
+  choice.addEventListener("change", () => (here.hidden = !choice.value));
   const send = async () => {
     const [id, call] = choice.value.split(" ");
-    if (id && !(await session.correct({ kind: "call", id, call }))) return;
-    if (!(await save(session.game, `case?${new URLSearchParams({ note: note.value })}`, "ruling.zip"))) return;
+    const isMade = id && here.control.checked;
+    if (isMade && !(await session.correct({ kind: "call", id, call }))) return;
+    const query = new URLSearchParams({ note: note.value, call: id ? `${id}=${call}` : "" });
+    if (!(await save(session.game, `case?${query}`, "ruling.zip"))) return;
     dialog.close();
-    notify("Saved. The file can go with a bug report.");
+    const fate = isMade ? `Shot ${id} now counts as a ${call} here too.` : "The kept game is unchanged.";
+    notify(`Saved. The file can go with a bug report. ${fate}`);
   };
   const dialog = openDialog("This ruling is wrong", [
     html(
@@ -58,7 +73,8 @@ export function reportWrongRuling(session) {
         changes.map((change) => html("li", {}, change)),
       ),
     html("label", { class: "field" }, "What is wrong?", choice),
+    here,
     html("label", { class: "field" }, "Note, if you like", note),
-    button("Save the file", send, { class: "primary" }),
+    button("Save the file", send, { class: "primary pinned" }),
   ]);
 }

@@ -4,10 +4,12 @@ import * as api from "./api.js";
 import { clearMessages, complain } from "./dialog.js";
 import { remember } from "./memory.js";
 import { withProgress } from "./progress.js";
+import { onceAtATime } from "./taps.js";
 
 /** Fires "change" when `game` has been replaced. Each change resolves to whether it was made. */
 export class Session extends EventTarget {
   #last = Promise.resolve();
+  #once = onceAtATime();
 
   constructor(game) {
     super();
@@ -15,25 +17,25 @@ export class Session extends EventTarget {
   }
 
   correct(correction) {
-    const send = () => api.correct(this.game.id, correction);
     const isSlow = correction.points_px || ["shapes", "swap"].includes(correction.kind); // the photo is read again
-    return this.#change(isSlow ? () => withProgress(send) : send);
+    const send = () => api.correct(this.game, correction, isSlow ? api.READING_MS : undefined);
+    return this.#once(correction, () => this.#change(isSlow ? () => withProgress(send) : send));
   }
 
   addPhoto(use, file) {
-    return this.#change(() => withProgress((watch) => api.addPhoto(this.game.id, use, file, watch), file));
+    return this.#change(() => withProgress((watch) => api.addPhoto(this.game, use, file, watch), file));
   }
 
   undo() {
-    return this.#change(() => api.undo(this.game.id));
+    return this.#once("undo", () => this.#change(() => api.undo(this.game)));
   }
 
   redo() {
-    return this.#change(() => api.redo(this.game.id));
+    return this.#once("redo", () => this.#change(() => api.redo(this.game)));
   }
 
   async changeSettings(settings) {
-    const made = await this.#change(() => api.changeSettings(this.game.id, settings));
+    const made = await this.#once(settings, () => this.#change(() => api.changeSettings(this.game, settings)));
     if (made) remember(this.game);
     return made;
   }
@@ -42,12 +44,20 @@ export class Session extends EventTarget {
     return this.game.page.players.find((player) => player.id === playerId).title;
   }
 
+  /** A form that is still open would send the old values again. */
+  async #catchUp() {
+    this.game = await api.getGame(this.game.id).catch(() => this.game);
+    document.querySelector("dialog:has(form)")?.close();
+    this.dispatchEvent(new Event("change"));
+  }
+
   #change(request) {
     this.#last = this.#last.then(async () => {
       clearMessages();
       try {
         this.game = await request();
       } catch (error) {
+        if (error.code === "stale") await this.#catchUp();
         complain(error);
         return false;
       }

@@ -4,11 +4,13 @@ import { about } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { html, toggle } from "./dom.js";
 
-export function openSettings(session, doneLabel = "Rule again") {
+/** `first` is shown above the rest. With `boardsOwn`, leaving the rules to each printed board is a choice too. */
+export function openSettings(session, { doneLabel = "Rule again", first, named = true, boardsOwn = false } = {}) {
   const { settings, page } = session.game;
-  // The rules are sent only if they are picked, so that a printed board's own stay in force.
-  const chosen = { ...settings, rules: undefined };
-  const players = page.players ?? [];
+  // Only what is touched is sent, so that a printed board's own rules stay in force.
+  const chosen = {};
+  const players = (named && page.players) || [];
+  const unchosen = { name: null, title: "As each board says", hit_rule: `${about.rules[0].title}, where it has no code` };
   const inputs = players.map(({ id }) =>
     html("input", { value: settings.names[id], maxlength: about.page.longest_name, autocomplete: "off" }),
   );
@@ -22,7 +24,7 @@ export function openSettings(session, doneLabel = "Rule again") {
         type: "radio",
         name: "rules",
         checked: name === settings.rules,
-        onchange: () => (chosen.rules = name),
+        onclick: () => (chosen.rules = name),
       }),
       html("span", {}, html("strong", {}, title), html("span", { class: "small" }, `${hit_rule}.`)),
     );
@@ -35,8 +37,9 @@ export function openSettings(session, doneLabel = "Rule again") {
   const form = html(
     "form",
     { onsubmit },
+    first,
     players.map(nameField),
-    html("fieldset", {}, html("legend", {}, "Rules"), about.rules.map(ruleChoice)),
+    html("fieldset", {}, html("legend", {}, "Rules"), [...(boardsOwn ? [unchosen] : []), ...about.rules].map(ruleChoice)),
     html(
       "div",
       {},
@@ -48,7 +51,7 @@ export function openSettings(session, doneLabel = "Rule again") {
         (on) => (chosen.unseen = on ? "miss" : "mirror"),
       ),
     ),
-    html("button", { class: "primary" }, doneLabel),
+    html("button", { class: "primary pinned" }, doneLabel),
   );
   const dialog = openDialog("Rules and names", form);
 }

@@ -77,7 +77,7 @@ export class Camera extends EventTarget {
     this.#send(track, signal);
   }
 
-  /** Tell the referee this browser's usual rules and names again, for the next sheet. */
+  /** Tell the referee this browser's usual rules again, for the next sheet. */
   reconnect() {
     this.#connected = false;
   }
@@ -105,7 +105,7 @@ export class Camera extends EventTarget {
     this.reconnect();
     while (!signal.aborted) {
       try {
-        if (!this.#connected) await ask(`${path}?${usualSettings()}`, { method: "PUT", signal });
+        if (!this.#connected) await ask(`${path}?${new URLSearchParams(remembered())}`, { method: "PUT", signal });
         this.#connected = true;
         if (this.video.paused) this.video.play().catch(() => null);
         // A phone that is locked or in a call freezes the picture, and a frozen sheet would pass for a still one.
@@ -128,10 +128,4 @@ export class Camera extends EventTarget {
       }
     }
   }
-}
-
-function usualSettings() {
-  const { names = {}, ...settings } = remembered();
-  const named = Object.entries(names).map(([key, name]) => [`name.${key}`, name]);
-  return new URLSearchParams([...Object.entries(settings), ...named]);
 }

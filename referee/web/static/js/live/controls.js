@@ -2,7 +2,7 @@
 
 import { card } from "../cards.js";
 import { confirmThen } from "../dialog.js";
-import { button, html, icon } from "../dom.js";
+import { button, html, icon, toggle } from "../dom.js";
 import { openReplay } from "../replay.js";
 import { openSettings } from "../settings.js";
 import { shotChip } from "../signs.js";
@@ -94,6 +94,16 @@ export function cardsContent(session, camera, data) {
   ];
 }
 
+/** After a result, it is likelier the next pair who are at the screen. */
+function changeTerms(session) {
+  if (!session.view.is_kept) return openSettings(session, { doneLabel: "Use these" });
+  const too = toggle("Rule the finished game again by these", false, () => null);
+  const words = "These are for the next game. Its players can be named once their sheet is on the table.";
+  const changeSettings = (changes) => session.changeSettings(changes, too.control.checked);
+  const first = html("div", {}, html("p", {}, words), too);
+  openSettings({ game: session.game, changeSettings }, { doneLabel: "Use these", first, named: false });
+}
+
 function tableCard(session, camera, { rule, players, silence, cameras, inUse }) {
   const startAfresh = () =>
     confirmThen(
@@ -113,7 +123,7 @@ function tableCard(session, camera, { rule, players, silence, cameras, inUse }) 
     cameras.length > 1 &&
       html("label", { class: "field" }, "Camera", html("select", { onchange, "data-key": "camera" }, options)),
     row(
-      button("Rules and names", () => openSettings(session, "Use these")),
+      button("Rules and names", () => changeTerms(session)),
       button("Scoreboard link", openLinks),
       document.fullscreenEnabled && button("Full screen", fill),
       players.length > 0 && button("Start afresh", startAfresh),

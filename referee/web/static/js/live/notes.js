@@ -1,6 +1,7 @@
 // What needs the players' eye, under the scoreboard: the camera, the framing guide, faults, fouls and doubts.
 
 import { button, html } from "../dom.js";
+import { namesCard, namesToOffer } from "../names.js";
 import { questionCard } from "../question.js";
 import { openReplay } from "../replay.js";
 import { note } from "./board.js";
@@ -22,6 +23,8 @@ export function notesData({ board, guide, outage, paused, warnings, open_fouls =
     fouls: open_fouls.filter(({ in_view }) => in_view),
     caveat: board?.caveat,
     question: (isSettingUp || board?.caveat) && game.page.question,
+    names: !is_kept && namesToOffer(game),
+    id: game.id,
     doubtful: doubtful.map(({ id }) => id),
   };
 }
@@ -36,6 +39,7 @@ export function notesContent(session, startCamera, data) {
     fouls.map((foul) => foulNote(session, foul)),
     caveat && note("foul", caveat, doubtful.map(settle)),
     question && questionCard(session),
+    namesCard(session, data.names),
     checks && html("ul", { class: "live-checks", "aria-label": "The framing guide" }, checks.map(check)),
     advice && !trouble && note("", advice),
     faults.filter((fault) => fault !== advice).map((fault) => note("foul", fault)),

@@ -3,6 +3,7 @@
 import { call } from "../api.js";
 import { clearMessages, complain } from "../dialog.js";
 import { remember } from "../memory.js";
+import { onceAtATime } from "../taps.js";
 import { pictureAt } from "./board.js";
 import { newsReader } from "./follow.js";
 
@@ -13,6 +14,7 @@ const revisionOf = ({ version }) => Number(version.split(".")[1]);
 /** Fires "view", with the news as its detail, for each view, and "change" when `game` is another. */
 export class LiveSession extends EventTarget {
   #newsOf = newsReader();
+  #once = onceAtATime();
 
   constructor(view) {
     super();
@@ -37,15 +39,19 @@ export class LiveSession extends EventTarget {
   }
 
   /** Resolves to whether the referee took the players' word. */
-  async correct(word) {
+  correct(word) {
+    return this.#once(word, () => this.#send(word));
+  }
+
+  async #send(word) {
     clearMessages();
     const view = await call("POST", PATH, { ...word, game: this.game.id }).catch(complain);
     if (view) this.take(view);
     return Boolean(view);
   }
 
-  async changeSettings(changes) {
-    if (!(await this.correct({ kind: "settings", changes }))) return false;
+  async changeSettings(changes, finished_too = false) {
+    if (!(await this.correct({ kind: "settings", changes, finished_too }))) return false;
     remember(this.game);
     this.dispatchEvent(new Event("settings"));
     return true;

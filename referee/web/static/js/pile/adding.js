@@ -6,6 +6,7 @@ import { pathOf } from "./store.js";
 
 const AT_ONCE = 2; // as many as the server reads at once
 const REFRESH_MS = 2500; // for the pages of a PDF, which arrive one by one
+const PAGES_MS = 3_600_000; // for the longest file, on a slow machine
 const SYSTEM_FILE = /^(\.|~\$|thumbs\.db$|desktop\.ini$)/i;
 
 /** A file input for many files, that looks like a button. */
@@ -15,7 +16,7 @@ export function filesButton(label, onFiles, attributes = {}) {
     target.value = "";
     if (files.length) onFiles(files);
   };
-  const accept = "image/*,.heic,.heif,.pdf,application/pdf";
+  const accept = "image/*,.heic,.heif,.tif,.tiff,.pdf,application/pdf";
   const input = html("input", { type: "file", multiple: true, accept, onchange });
   return html("label", { class: "button", ...attributes }, icon("plus"), label, input);
 }
@@ -37,11 +38,12 @@ function makeAdder(id) {
   const adder = { element, add, halt };
   const stops = new Set();
   let [queue, unsent, done, total, timer] = [[], [], 0, 0, null];
+  let remarks = [];
   const holdPage = (event) => event.preventDefault();
 
   function draw() {
     const busy = done < total;
-    [running.hidden, element.hidden] = [!busy, !busy && !unsent.length];
+    [running.hidden, element.hidden] = [!busy, !busy && !unsent.length && !remarks.length];
     words.textContent = busy ? `Read ${done} of ${total} ${total === 1 ? "file" : "files"}` : "";
     Object.assign(bar, { max: total || 1, value: done });
     (busy ? addEventListener : removeEventListener)("beforeunload", holdPage);
@@ -54,18 +56,20 @@ function makeAdder(id) {
     const again = () => add(unsent.splice(0).map(({ file }) => file));
     const note = ({ file, message }) => html("li", {}, html("strong", {}, file.name), `: ${message}`);
     const parts = [html("h2", {}, "Not added"), html("ul", { class: "notes" }, unsent.map(note))];
-    replace(troubles, unsent.length > 0 && [parts, button("Try again", again)]);
+    const known = [html("h2", {}, "Added before"), html("ul", { class: "notes" }, remarks.map(note))];
+    replace(troubles, unsent.length > 0 && [parts, button("Try again", again)], remarks.length > 0 && known);
   }
 
   async function send(file, stop) {
     try {
       if (file.size > about.most_photo_bytes) throw new Error(about.page.too_large);
       const path = `${pathOf(id)}/sheets?${new URLSearchParams({ source: file.name })}`;
-      await upload(path, file, { onProgress() {}, signal: stop.signal });
+      const { remark } = await upload(path, file, { onProgress() {}, signal: stop.signal, patience: PAGES_MS });
+      if (remark) remarks.push({ file, message: remark });
     } catch (error) {
       if (error.name !== "AbortError") unsent.push({ file, message: error.message });
-      drawTroubles();
     }
+    drawTroubles();
     stops.delete(stop);
     next();
     await adder.store.refresh();
@@ -83,6 +87,7 @@ function makeAdder(id) {
 
   function add(files) {
     const wanted = files.filter((file) => !SYSTEM_FILE.test(file.name));
+    if (!total) remarks = [];
     queue.push(...wanted);
     total += wanted.length;
     drawTroubles();

@@ -2,7 +2,7 @@
 
 import { about, getGame } from "../api.js";
 import { complain, openDialog } from "../dialog.js";
-import { button, html, icon, keepingFocus, replace, toggle } from "../dom.js";
+import { button, goTo, html, icon, keepingFocus, replace, toggle } from "../dom.js";
 import { gameScreen } from "../game.js";
 import { Session } from "../session.js";
 import { openSettings } from "../settings.js";
@@ -39,7 +39,7 @@ function takingFiles(element, onFiles) {
 
 async function gameInPile(id, sheet) {
   lastOpened = sheet;
-  const back = html("a", { class: "button quiet pile-back", href: `#pile=${id}` }, icon("back"), "Back to the pile");
+  const back = html("a", { class: "button quiet back", href: `#pile=${id}` }, icon("back"), "Back to the pile");
   return html("div", {}, back, gameScreen(new Session(await getGame(sheet))));
 }
 
@@ -47,15 +47,16 @@ function pileScreen(store) {
   const [adder, standings, cards] = [adderFor(store), standingsCard(store), new Map()];
   const [heading, summary] = [html("h1", { tabindex: "-1" }), html("p", { class: "lead", "aria-live": "polite" })];
   const [rules, calls] = [html("span"), html("section", { class: "card pile-calls" })];
+  const alerts = html("div", { class: "pile-alerts", "aria-live": "polite" });
   const [list, names] = [html("ul", { class: "pile-sheets" }), html("datalist", { id: NAMES_LIST })];
   const changeRules = () =>
-    openSettings({ game: { settings: store.pile.settings, page: {} }, changeSettings: (chosen) => store.change(chosen) });
+    openSettings({ game: { settings: store.pile.settings, page: {} }, changeSettings: (chosen) => store.change(chosen) }, { boardsOwn: true });
   let only = null; // fixed when it is switched on, so that a card does not vanish under the typist
   const filter = toggle("Only those set apart", false, (on) => {
     only = on ? store.pile.sheets.filter(({ status }) => status === "set-apart").map(({ id }) => id) : null;
     draw();
   });
-  const remove = () => askToDeletePile(store.pile.id, () => (adder.halt(), (location.hash = "pile")));
+  const remove = () => askToDeletePile(store.pile.id, (isDeleted) => (adder.halt(), goTo(isDeleted ? "#pile" : `#pile=${store.pile.id}`)));
   const element = html(
     "div",
     { class: "pile pile-open" },
@@ -64,6 +65,7 @@ function pileScreen(store) {
       { class: "pile-top" },
       heading,
       summary,
+      alerts,
       html("p", { class: "small" }, rules, " ", button("Change the rules", changeRules, { class: "inline" })),
       html(
         "div",
@@ -79,7 +81,8 @@ function pileScreen(store) {
   );
 
   function drawSheets(sheets) {
-    for (const [id, card] of cards) if (!sheets.some((sheet) => sheet.id === id)) card.element.remove();
+    const ids = new Set(sheets.map(({ id }) => id));
+    for (const [id, card] of cards) if (!ids.has(id)) card.element.remove();
     sheets.forEach((sheet, index) => {
       if (!cards.has(sheet.id)) cards.set(sheet.id, sheetCard(store, sheet.id));
       const card = cards.get(sheet.id);
@@ -94,7 +97,8 @@ function pileScreen(store) {
     if (store.waiting && cards.size) return; // a later answer is on its way, and this one would undo what was typed
     document.title = `${pile.title} · Paper Referee`;
     heading.textContent = pile.title;
-    summary.textContent = pile.sheets.length ? pile.summary : "No sheets yet.";
+    summary.textContent = !pile.sheets.length ? "No sheets yet." : pile.summary + (pile.standings.length ? "" : " Name the players, and the standings follow.");
+    if (alerts.textContent !== pile.alerts.join("")) replace(alerts, pile.alerts.map((text) => html("p", { class: "caveat" }, text)));
     rules.textContent = pile.rules.join(" ");
     if (names.dataset.all !== String(pile.names)) replace(names, pile.names.map((value) => html("option", { value })));
     names.dataset.all = pile.names;
@@ -103,7 +107,12 @@ function pileScreen(store) {
     drawSheets(pile.sheets);
   }
   store.addEventListener("change", draw);
-  element.addEventListener("leave", () => store.removeEventListener("change", draw));
+  const left = new AbortController();
+  const saveNames = (now) => cards.forEach((card) => card.saveNames(now));
+  const onSeen = () => (document.hidden ? saveNames(true) : store.refresh());
+  document.addEventListener("visibilitychange", onSeen, { signal: left.signal });
+  addEventListener("pagehide", () => saveNames(true), { signal: left.signal });
+  element.addEventListener("leave", () => (saveNames(false), left.abort(), store.removeEventListener("change", draw)));
   draw();
   adder.add(firstFiles.splice(0));
   const returningTo = cards.get(lastOpened);

@@ -39,9 +39,9 @@ export function standingsCard(store) {
   const draw = () => {
     const { pile } = store;
     const table = standingsTable(pile);
-    const words = table ? pile.tie_breaks : "Name the players beside each sheet, and the standings follow.";
     const notices = pile.notices.map((notice) => html("p", {}, notice));
-    replace(body, table, notices, html("p", { class: "small" }, words));
+    element.classList.toggle("unnamed", !table);
+    replace(body, table, notices, html("p", { class: "small" }, pile.tie_breaks));
   };
   return { element, draw };
 }

@@ -1,11 +1,11 @@
 // Before a pile is open: the way to start one, and those that are kept.
 
+import { offerUndo } from "../bin.js";
 import { complain, confirmThen } from "../dialog.js";
-import { button, html, icon, replace } from "../dom.js";
+import { button, html, icon, replace, WHEN } from "../dom.js";
 import { filesButton } from "./adding.js";
 import { deletePile, listPiles } from "./store.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function startScreen(onFiles) {
   document.title = "Score a pile · Paper Referee";
@@ -25,9 +25,15 @@ export function startScreen(onFiles) {
   return html("div", { class: "home pile" }, hero, kept);
 }
 
-export function askToDeletePile(id, onDeleted) {
-  const text = "Its games go too, with their photos and corrections. This cannot be undone.";
-  confirmThen("Delete this pile?", text, "Delete the pile", () => deletePile(id).then(onDeleted, complain));
+/** Delete a pile, and offer to undo that. `onChanged` is called after either, with whether it is now deleted. */
+export function askToDeletePile(id, onChanged) {
+  async function remove() {
+    await deletePile(id);
+    await onChanged(true);
+    offerUndo(id, () => onChanged(false));
+  }
+  const text = "It goes to the bin with all its games.";
+  confirmThen("Delete this pile?", text, "Delete the pile", () => remove().catch(complain));
 }
 
 function pileList(piles, onDeleted) {

@@ -74,7 +74,7 @@ export function place(view, { canvas, buttons, hint, say }, signal, unsent = nul
   // The check of the last drag may still be on its way, and disable the button after it was pressed.
   const onReady = () => checked.then(() => ready.disabled || finish({ kind: "ready", places: places() }));
   const ready = button("Ready", onReady, { class: "primary large" });
-  const turn = button("Turn", () => (put(held.at, held.turn + TURN_DEG), check()), { class: "large" });
+  const turn = button("Turn", () => (put(held.at, held.turn + TURN_DEG), check()), { class: "large", "data-repeats": true });
   followPointer(canvas, onDown, signal);
   canvas.addEventListener("keydown", onKey, { signal });
   replace(buttons, view.can_turn_shapes && turn, ready);

@@ -1,6 +1,7 @@
 // Fingers, the mouse and the arrow keys on the sheet, in its millimetres.
 
 import { clamp, distance } from "../dom.js";
+import { isSecondTap } from "../taps.js";
 
 const TAP_PX = 8; // a finger that strays less than this has tapped
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -25,7 +26,7 @@ export function followPointer(canvas, onDown, signal) {
   };
   const listen = (type, listener) => canvas.addEventListener(type, listener, { signal });
   listen("pointerdown", (event) => {
-    if (stroke || event.button) return;
+    if (stroke || event.button || isSecondTap(event)) return;
     const handlers = onDown(pointOf(event), event.pointerType === "touch");
     if (!handlers) return;
     canvas.setPointerCapture(event.pointerId);

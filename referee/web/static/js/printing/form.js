@@ -74,7 +74,7 @@ export function orderForm(choices, first, newSeed, onChange) {
       level,
       angle,
     ),
-    html("div", { class: "seed" }, field("Seed", seed), button("Deal again", dealAgain)),
+    html("div", { class: "seed" }, field("Seed", seed), button("Deal again", dealAgain, { "data-repeats": true })),
     html("p", { class: "small" }, "A seed is any text. With the same choices, it always gives the same boards."),
   );
   return { element, order };

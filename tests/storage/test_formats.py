@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -22,19 +21,17 @@ from referee.service.games import Ruled
 from referee.service.library import Library
 from referee.storage.codec import pack, unpack
 from referee.storage.migration import BACKUP
-from referee.storage.photos import Photos
+from referee.storage.photos import Photos, Upload
+from referee.storage.piles import PileStore
+from referee.storage.records import Decision, Notes, Seat
 from referee.web.documents import game_dict
 from referee.web.pictures import picture
+from tests.storage.keeping import execute
 
 # Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
 VERSION_1 = Path(__file__).parent / "version-1"
 EXPECTED = json.loads((VERSION_1 / "expected.json").read_text("utf-8"))
 PLACE = b"Secret Street"
-
-
-def execute(folder, script):
-    with closing(sqlite3.connect(folder / "games.sqlite")) as db:
-        db.executescript(script)
 
 
 def dump(folder):
@@ -67,10 +64,10 @@ def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     assert picture(ruled, library.reader(ruled.game.id, ruled.game.settings).load, "verdict.png").startswith(b"\x89PNG")
     found = [essentials(ruled)]
     while ruled.game.depth:
-        found.append(essentials(ruled := library.undo(ruled.game)))
+        found.append(essentials(ruled := library.save(library.undone(ruled.game))))
     assert found[::-1] == EXPECTED["steps"]
     while ruled.game.redo:
-        ruled = library.redo(ruled.game)
+        ruled = library.save(library.redone(ruled.game))
         assert essentials(ruled) == EXPECTED["steps"][ruled.game.depth]
     assert ruled.game.depth == len(found) - 1
 
@@ -81,13 +78,16 @@ def test_version_1_is_backed_up_before_it_is_migrated_and_only_once(folder):
     before = dump(folder)
     Library(folder)
     Library(folder)
-    assert dump(folder / BACKUP) == before != dump(folder)
-    assert {path.name for path in (folder / BACKUP / "piles").iterdir()} == {"0123456789abcdef.json", "torn.json"}
+    assert dump(folder / BACKUP.format(1)) == before != dump(folder)
+    assert {path.name for path in (folder / BACKUP.format(1) / "piles").iterdir()} == {
+        "0123456789abcdef.json",
+        "torn.json",
+    }
 
 
 def test_a_migration_that_fails_changes_nothing(folder):
     before = dump(folder)
-    (folder / BACKUP).write_text("in the way")
+    (folder / BACKUP.format(1)).write_text("in the way")
     with pytest.raises(StorageError):
         Library(folder)
     assert dump(folder) == before
@@ -120,27 +120,42 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
         ("B4", "figure", False),
     ]
     assert (verdict["touch"], verdict["question"]) == (True, None)
-    redone = game_dict(library.redo(library.games.load(game["id"], None)))["verdict"]
+    redone = game_dict(Ruled.of(library.redone(library.games.load(game["id"], None))))["verdict"]
     assert [shot["ruling"] for shot in redone["shots"]] == ["hit", "void"]
 
 
 def test_a_newer_database_is_refused_and_left_alone(folder, capsys):
-    execute(folder, "PRAGMA user_version = 3")
+    execute(folder, "PRAGMA user_version = 99")
     before = (folder / "games.sqlite").read_bytes()
     assert main(["serve", "--no-open", "--port", "0", "--data", str(folder)]) == 1
     assert "Upgrade Paper Referee" in capsys.readouterr().err
     assert (folder / "games.sqlite").read_bytes() == before
 
 
-@pytest.mark.parametrize(("record", "error"), [('{"version":3}', NewerFormatError), ("{", StorageError)])
-def test_a_game_that_cannot_be_read_says_so_and_can_be_deleted(folder, record, error):
+def test_a_newer_game_says_so_and_can_be_deleted(folder):
+    record = '{"version":99}'
     execute(folder, f"UPDATE sights SET record = '{record}'; UPDATE games SET summary = '{record}'")
     library = Library(folder)
-    assert [entry.id for entry in library.games.listings(None)] == [EXPECTED["id"]]
-    with pytest.raises(error):
+    with pytest.raises(NewerFormatError):
         library.games.load(EXPECTED["id"], None)
     library.delete(EXPECTED["id"], None)
-    assert (library.games.ids(), list((folder / "photos").iterdir())) == (set(), [])
+    assert [each.id for each in library.bin.contents(None)] == [EXPECTED["id"]]
+
+
+def test_a_version_1_pile_opens_and_a_newer_one_is_refused(folder):
+    (whole,) = VERSION_1.with_name("pile-version-1").iterdir()
+    game_id = json.loads(whole.read_bytes())["sheets"][0]["id"]
+    (folder / "piles").mkdir()
+    (folder / "piles" / whole.name).write_text(whole.read_text("utf-8").replace(game_id, EXPECTED["id"]), "utf-8")
+    piles = PileStore(Library(folder).database)
+    pile = piles.load(whole.stem, None)
+    game, torn = piles.sheets(pile.id)
+    assert (pile.title, pile.settings, game.copies) == ("7B", {"rules": "foldshot"}, ("copy.jpg",))
+    assert game.notes == Notes(decision=Decision("won", half="B"), use=True)
+    assert (torn.failure.code, torn.notes.seats) == ("unreadable", (Seat("Zoë", "blue"), Seat("Ben")))
+    execute(folder, "UPDATE piles SET record = json_set(record, '$.version', 99)")
+    with pytest.raises(NewerFormatError):
+        PileStore(Library(folder).database).load(pile.id, None)
 
 
 def test_a_save_that_fails_half_way_changes_nothing(folder):
@@ -148,18 +163,8 @@ def test_a_save_that_fails_half_way_changes_nothing(folder):
     execute(folder, "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     game = library.games.load(EXPECTED["id"], None)
     with pytest.raises(StorageError, match="disk full"):
-        library.undo(game)
+        library.save(library.undone(game))
     assert essentials(Ruled.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
-
-
-def test_what_a_kill_left_is_swept_and_nothing_else(folder):
-    photos = folder / "photos"
-    for name in ("0" * 16, "1" * 16, "holiday"):
-        (photos / name).mkdir()
-    for name in ("0" * 16, "holiday", EXPECTED["id"]):
-        os.utime(photos / name, (0, 0))
-    Library(folder)
-    assert {path.name for path in photos.iterdir()} == {"1" * 16, "holiday", EXPECTED["id"]}
 
 
 def located(kind, **options):
@@ -185,7 +190,8 @@ def located(kind, **options):
 )
 def test_the_location_goes_and_every_pixel_stays(tmp_path, content):
     photos = Photos(tmp_path)
-    path = photos.path("game", photos.add("game", content))
+    photos.put("game", upload := Upload.of(content))
+    path = photos.path("game", upload.kept)
     assert (PLACE in content, PLACE in path.read_bytes()) == (True, False)
     with Image.open(path) as kept:
         assert set(kept.getexif()) <= {0x0112}

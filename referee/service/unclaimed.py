@@ -1,0 +1,47 @@
+"""Photos that no record names, as after the loss of a database, and judging them back into games."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from referee.errors import NoGameError, OtherSheetError, RefereeError, UsageError
+from referee.photo import load_photo
+from referee.service import edits
+from referee.service.library import Library
+from referee.service.rereading import first_step
+from referee.storage.records import HOST, KeptGame, KeptPhoto, Settings
+
+SOURCE = "Recovered photo"
+
+
+def unclaimed(library: Library) -> list[str]:
+    """The ids of the games of which only photos are left."""
+    with library.database.transaction(writing=True):  # no game is then half added
+        game_ids = set(library.photos.game_ids()) - library.games.ids()
+    return sorted(game_id for game_id in game_ids if library.photos.files(game_id))
+
+
+def judge_back(library: Library, game_id: str) -> None:
+    """Make the host a game of such photos. It has its old id, so it is in its pile again. Raises a `RefereeError`."""
+    paths = library.photos.files(game_id)
+    photos = [photo for path in paths if (photo := _photo(path))]
+    if not photos:
+        load_photo(paths[0])  # which says why
+    reader = library.reader(game_id, Settings())
+    added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
+    game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), first_step(reader, photos[0]))
+    game = library.save(game, new=True).game
+    for photo in photos[1:]:
+        for use in (edits.add_turn, edits.add_closer):
+            with suppress(NoGameError, OtherSheetError, UsageError):
+                if (step := use(game, reader, photo)).observation.has_game:
+                    game = library.save(game.after(step)).game
+                    break
+        else:
+            library.start(library.photos.path(game_id, photo).read_bytes(), HOST, SOURCE, Settings())
+
+
+def _photo(path: Path) -> KeptPhoto | None:
+    with suppress(RefereeError):
+        return KeptPhoto(path.name, load_photo(path).size_px)
+    return None

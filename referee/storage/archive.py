@@ -1,0 +1,81 @@
+"""Everything that is kept, as one zip file that another machine takes in."""
+
+import json
+import re
+import shutil
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from referee.errors import NewerFormatError, UnreadableError
+from referee.files import save_over
+from referee.storage.copying import copy_missing
+from referee.storage.database import NAME, Database
+
+FORMAT, ARCHIVE_VERSION, LABEL = "paper-referee-export", 1, "export.json"
+NOT_AN_EXPORT = "This is not a file from referee export, or it is cut short or damaged. Export or copy it again."
+_PHOTO, _PROFILE = re.compile(r"photos/[0-9a-f]+/\w+\.\w+", re.ASCII), re.compile(r"profiles/\w[\w .-]*\.json")
+
+
+@dataclass(frozen=True)
+class Moved:
+    """How much an archive was given, or gave."""
+
+    games: int
+    piles: int
+    photos: int
+    profiles: int
+    games_left: int = 0  # which were there already
+
+
+def write_archive(database: Database, profiles: Path | None, owner: str | None, file: BinaryIO) -> Moved:
+    """All of one owner's, or of the whole folder, with the bin. Raises `StorageError` or `OSError`."""
+    folder = database.folder
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+        with (copy := Database(Path(scratch))).transaction(writing=True) as db, database.transaction(writing=True):
+            copied = copy_missing(database.path, db, owner)
+            game_ids = ["*"] if owner is None else [game_id for (game_id,) in db.execute("SELECT id FROM games")]
+        archive.writestr(LABEL, json.dumps({"format": FORMAT, "version": ARCHIVE_VERSION}))
+        archive.write(copy.path, NAME, zipfile.ZIP_DEFLATED)
+        for path in (path for game_id in game_ids for path in folder.glob(f"photos/{game_id}/*")):
+            if _PHOTO.fullmatch(name := path.relative_to(folder).as_posix()):
+                archive.write(path, name)
+        for path in profiles.glob("*.json") if profiles else ():
+            archive.write(path, f"profiles/{path.name}")
+        photos, saved = (sum(bool(form.fullmatch(name)) for name in archive.namelist()) for form in (_PHOTO, _PROFILE))
+    return Moved(copied["games"], copied["piles"], photos, saved)
+
+
+def take_archive(file: BinaryIO, database: Database, profiles: Path) -> Moved:
+    """Add what the folder lacks, and change nothing that it has. Raises a `RefereeError` or `OSError`."""
+    try:
+        with zipfile.ZipFile(file) as archive, tempfile.TemporaryDirectory() as scratch:
+            label = json.loads(archive.read(LABEL))
+            if label["format"] != FORMAT:
+                raise UnreadableError(NOT_AN_EXPORT)
+            if label["version"] > ARCHIVE_VERSION:
+                raise NewerFormatError("This export", label["version"], ARCHIVE_VERSION)
+            with archive.open(NAME) as packed, Path(scratch, NAME).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            with (source := Database(Path(scratch))).transaction() as db:
+                (offered,) = db.execute("SELECT count(*) FROM games").fetchone()
+            photos = sum(_unpack(archive, _PHOTO, database.folder))  # first, so that no game lacks its photo
+            saved = sum(_unpack(archive, _PROFILE, profiles.parent))
+            with database.transaction(writing=True) as db:
+                copied = copy_missing(source.path, db)
+                newest = "SELECT coalesce(max(revision), 0) FROM sheets WHERE pile = piles.id"
+                db.execute(f"UPDATE piles SET revision = 1 + max(revision, ({newest}))")
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+        raise UnreadableError(NOT_AN_EXPORT) from error
+    return Moved(copied["games"], copied["piles"], photos, saved, offered - copied["games"])
+
+
+def _unpack(archive: zipfile.ZipFile, form: re.Pattern[str], folder: Path) -> Iterator[int]:
+    for name in filter(form.fullmatch, archive.namelist()):
+        if not (folder / name).exists():
+            save_over([archive.read(name)], folder / name)
+            yield 1

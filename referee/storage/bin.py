@@ -1,0 +1,79 @@
+"""Deleting. What a person deletes waits in the bin, whole, until a person empties that."""
+
+import sqlite3
+from contextlib import closing, suppress
+from dataclasses import dataclass
+
+from referee.errors import NotFoundError
+from referee.storage.backups import backups
+from referee.storage.database import Database, connect
+from referee.storage.photos import Photos
+from referee.storage.piles import touch_sheet
+from referee.storage.records import now
+from referee.storage.schema import owned
+
+NOT_IN_THE_BIN = "That is no longer in the bin."
+_DELETABLE = ("sheets", "games", "piles")
+
+
+@dataclass(frozen=True)
+class Deletion:
+    """A game, a sheet, or a pile with its games. It has the id of what was deleted."""
+
+    id: str
+    title: str
+    deleted_at: str
+
+
+@dataclass(frozen=True)
+class Bin:
+    """Where an `owner` is given, what others deleted is as if it did not exist. It works on a full disk."""
+
+    database: Database
+    photos: Photos
+
+    def take(self, thing_id: str, owner: str, title: str) -> None:
+        """Delete a game, a sheet with its game, or a pile with all that is in it."""
+        with self.database.on_reserve(), self.database.transaction(writing=True) as db:
+            db.execute("INSERT OR IGNORE INTO bin VALUES (?, ?, ?, ?)", (thing_id, owner, title, now()))
+            for table in _DELETABLE:
+                within = "SELECT :id UNION SELECT id FROM sheets WHERE pile = :id"
+                db.execute(
+                    f"UPDATE {table} SET binned = :id WHERE id IN ({within}) AND +binned IS NULL", {"id": thing_id}
+                )
+            touch_sheet(db, thing_id)
+
+    def contents(self, owner: str | None) -> list[Deletion]:
+        """The last deleted first."""
+        query = f"SELECT id, title, deleted_at FROM bin WHERE {owned(owner)} ORDER BY deleted_at DESC"
+        with self.database.transaction() as db:
+            return [Deletion(*row) for row in db.execute(query, {"owner": owner})]
+
+    def restore(self, thing_id: str, owner: str | None) -> None:
+        """Undo a deletion, and for a sheet that of its pile too. Raises `NotFoundError`."""
+        key = {"id": thing_id, "owner": owner}
+        with self.database.on_reserve(), self.database.transaction(writing=True) as db:
+            if not db.execute(f"DELETE FROM bin WHERE id = :id AND {owned(owner)}", key).rowcount:
+                raise NotFoundError(NOT_IN_THE_BIN)
+            db.execute("DELETE FROM bin WHERE id = (SELECT pile FROM sheets WHERE id = :id)", key)
+            touch_sheet(db, thing_id)
+
+    def empty(self, owner: str | None, ids: list[str]) -> None:
+        """Erase these deletions for good. They are named, so that nothing goes that its owner has not seen there."""
+        erased = []
+        with self.database.on_reserve(), self.database.transaction(writing=True) as db:
+            for deletion in set(ids) & {each.id for each in self.contents(owner)}:
+                rows = (db.execute(f"SELECT id FROM {table} WHERE binned = ?", (deletion,)) for table in _DELETABLE)
+                erased += [deletion, *(thing_id for row in rows for (thing_id,) in row)]
+            for thing_id in erased:  # first, since that makes room on a full disk
+                self.photos.remove_game(thing_id)
+            _erase(db, erased)
+        for path in backups(self.database.folder) if erased else ():
+            with suppress(sqlite3.Error), closing(connect(path)) as db, db:
+                db.execute("BEGIN")
+                _erase(db, erased)
+
+
+def _erase(db: sqlite3.Connection, ids: list[str]) -> None:
+    for table in (*_DELETABLE, "bin"):
+        db.executemany(f"DELETE FROM {table} WHERE id = ?", [(each,) for each in set(ids)])

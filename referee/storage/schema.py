@@ -1,0 +1,48 @@
+"""Today's tables. `docs/developers/storage.md` says what each holds."""
+
+import sqlite3
+
+DATABASE_VERSION = 3
+
+_OF_A_GAME = "game TEXT NOT NULL REFERENCES games ON DELETE CASCADE"
+_ID, _OWNER, _RECORD = "id TEXT PRIMARY KEY", "owner TEXT NOT NULL", "record TEXT NOT NULL"
+_REVISION = "revision INTEGER NOT NULL DEFAULT 0"
+_BINNED = "binned TEXT REFERENCES bin ON DELETE SET NULL"  # so to restore a deletion is to forget it
+TABLES = {
+    "bin": (_ID, _OWNER, "title TEXT NOT NULL", "deleted_at TEXT NOT NULL"),
+    "games": (_ID, _OWNER, "source TEXT", "added_at TEXT NOT NULL", "changed_at TEXT NOT NULL",
+              "settings TEXT NOT NULL", "summary TEXT NOT NULL", "depth INTEGER NOT NULL", _REVISION, _BINNED),
+    "observations": ("id TEXT NOT NULL", _OF_A_GAME, _RECORD, "PRIMARY KEY (game, id)"),
+    "steps": (_OF_A_GAME, "depth INTEGER NOT NULL", "observation TEXT NOT NULL", _RECORD, "PRIMARY KEY (game, depth)"),
+    "piles": (_ID, _OWNER, _RECORD, _REVISION, _BINNED),
+    "sheets": (_ID, "pile TEXT NOT NULL REFERENCES piles ON DELETE CASCADE", _RECORD, _REVISION, _BINNED),
+    "journals": ("name TEXT PRIMARY KEY", _RECORD, "ink BLOB NOT NULL", "scan BLOB NOT NULL"),
+    "scoreboards": ("owner TEXT PRIMARY KEY", "token TEXT NOT NULL"),
+    "tickets": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
+    "notices": ("message TEXT PRIMARY KEY",),
+}  # fmt: skip
+INDEXES = (
+    ("games", "owner"),
+    ("games", "binned"),
+    ("piles", "owner"),
+    ("sheets", "binned"),
+    ("sheets", "pile"),
+    ("bin", "owner"),
+)
+
+
+def build(db: sqlite3.Connection) -> None:
+    """Make whichever tables, columns and indexes are missing."""
+    for table, columns in TABLES.items():
+        db.execute(f"CREATE TABLE IF NOT EXISTS {table} ({', '.join(columns)})")
+        known = {"PRIMARY", *(row[1] for row in db.execute(f"PRAGMA table_info({table})"))}
+        for column in columns:
+            if column.split()[0] not in known:
+                db.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
+    for table, column in INDEXES:
+        db.execute(f"CREATE INDEX IF NOT EXISTS {table}_by_{column} ON {table} ({column})")
+
+
+def owned(owner: str | None) -> str:
+    """The condition on rows of `:owner`, or of anyone for None."""
+    return "TRUE" if owner is None else "owner = :owner"

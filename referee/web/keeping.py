@@ -1,0 +1,66 @@
+"""The page's own routes for looking after what is kept: the bin, and whatever has been found damaged or lost."""
+
+from functools import partial
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import NotFoundError, UsageError
+from referee.service.library import Library
+from referee.service.unclaimed import judge_back, unclaimed
+from referee.storage import notices
+from referee.web.bodies import json_object
+from referee.web.errors import ForbiddenError
+from referee.web.workers import Workers
+
+
+def keeping_routes(library: Library, workers: Workers) -> list[Route]:
+    """Each handler at its path."""
+
+    async def contents(request: Request) -> Response:
+        deleted = await workers.clerks.run(partial(library.bin.contents, request.state.visitor.limited_to))
+        return JSONResponse({"deleted": [vars(each) for each in deleted]})
+
+    async def restore(request: Request) -> Response:
+        await workers.clerks.run(
+            partial(library.bin.restore, request.path_params["thing"], request.state.visitor.limited_to)
+        )
+        return Response(status_code=204)
+
+    async def erase(request: Request) -> Response:
+        if not isinstance(ids := (await json_object(request)).get("ids"), list):
+            raise UsageError('This needs "ids", a list of what is to be erased.')
+        await workers.clerks.run(partial(library.bin.empty, request.state.visitor.limited_to, list(map(str, ids))))
+        return Response(status_code=204)
+
+    async def repairs(request: Request) -> Response:
+        def report() -> Response:
+            with library.database.transaction(writing=True) as db:
+                if request.method == "DELETE":
+                    notices.dismiss(db)
+                return JSONResponse({"notices": notices.notices(db), "unclaimed": unclaimed(library)})
+
+        _require_host(request)
+        return await workers.clerks.run(report)
+
+    async def judge(request: Request) -> Response:
+        _require_host(request)
+        async with workers.turn_at(game_id := request.path_params["game"]):
+            if game_id not in await workers.clerks.run(partial(unclaimed, library)):
+                raise NotFoundError("Those photos belong to a game already.")
+            await workers.readers.run(partial(judge_back, library, game_id))
+        return Response(status_code=204)
+
+    return [
+        Route("/api/bin", contents, methods=["GET"]),
+        Route("/api/bin", erase, methods=["DELETE"]),
+        Route("/api/bin/{thing}/restore", restore, methods=["POST"]),
+        Route("/api/page/repairs", repairs, methods=["GET", "DELETE"]),
+        Route("/api/page/repairs/{game}", judge, methods=["POST"]),
+    ]
+
+
+def _require_host(request: Request) -> None:
+    if not request.state.visitor.is_host:
+        raise ForbiddenError("Only whoever runs the referee may do that.")

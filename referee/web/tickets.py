@@ -1,0 +1,21 @@
+"""The ticket of a request that changes something."""
+
+import re
+
+from starlette.requests import Request
+
+from referee.errors import UsageError
+from referee.storage.tickets import Ticket
+
+LONGEST_KEY = 200
+
+
+def ticket_of(request: Request) -> Ticket:
+    """From `If-Match` and `Idempotency-Key`. A key holds for one visitor and one route. Raises `UsageError`."""
+    seen, key = request.headers.get("if-match", "*"), request.headers.get("idempotency-key", "")
+    if not (found := re.fullmatch(r'\*|"?(\d{1,15})"?', seen, re.ASCII)):
+        raise UsageError('If-Match takes the revision that you saw, as in: If-Match: "3"')
+    if len(key) > LONGEST_KEY:
+        raise UsageError(f"An Idempotency-Key may have up to {LONGEST_KEY} characters.")
+    scoped = f"{request.state.visitor.owner} {request.method} {request.scope['path']} {key}"
+    return Ticket(int(found[1]) if found[1] else None, scoped if key else None)
