@@ -10,6 +10,7 @@ from calibration.benchmark.boards import measure_boards
 from calibration.benchmark.cases import measure_cases
 from calibration.benchmark.close_ups import measure_close_ups
 from calibration.benchmark.coach import measure_coach
+from calibration.benchmark.editing import measure_editing
 from calibration.benchmark.fairness import measure_fairness
 from calibration.benchmark.families import measure_families
 from calibration.benchmark.live import measure_live
@@ -31,6 +32,7 @@ PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
     "live": lambda seeds, options: measure_live(seeds[: max(2, len(seeds) // 20)], options.films),
     "wide-angle": lambda seeds, _: measure_wide_angle(seeds[: max(2, len(seeds) // 12)]),
     "pile": lambda seeds, _: measure_pile(seeds),
+    "editing": lambda seeds, _: measure_editing(seeds),
     "same-sheets": lambda seeds, _: measure_same_sheets(seeds),
     "coach": lambda seeds, _: measure_coach(seeds),
     "boards": lambda seeds, _: measure_boards(seeds[: max(1, len(seeds) // 6)]),

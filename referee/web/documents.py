@@ -21,7 +21,6 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "id": game.id,
-        "revision": game.revision,
         "added_at": game.added_at,
         "settings": settings_dict(game.settings),
         "photo": {"number": step.observation.number, "size_px": list(step.observation.photo.size_px)},

@@ -63,11 +63,11 @@ class GameRoutes:
         with self._workers.place_in_queue():
             async with spooled(request, self._library.folder) as content:
                 return await self._workers.readers.run(
-                    lambda: JSONResponse(game_dict(self._library.start(content(), owner, source, chosen, ticket)), 201)
+                    lambda: _answer(self._library.start(content(), owner, source, chosen, ticket), 201)
                 )
 
     async def _show(self, request: Request) -> Response:
-        return await self._workers.clerks.run(lambda: JSONResponse(game_dict(Ruled.of(self._game(request)))))
+        return await self._workers.clerks.run(lambda: _answer(Ruled.of(self._game(request))))
 
     async def _change_settings(self, request: Request) -> Response:
         changes = await json_object(request)
@@ -139,4 +139,8 @@ class GameRoutes:
     async def _change(self, request: Request, lane: WorkerPool, edit: Callable[[KeptGame], KeptGame]) -> Response:
         game_id, owner, ticket = request.path_params["game"], request.state.visitor.limited_to, ticket_of(request)
         async with self._workers.turn_at(game_id):
-            return await lane.run(lambda: JSONResponse(game_dict(self._library.change(game_id, owner, ticket, edit))))
+            return await lane.run(lambda: _answer(self._library.change(game_id, owner, ticket, edit)))
+
+
+def _answer(ruled: Ruled, status: int = 200) -> Response:
+    return JSONResponse(game_dict(ruled), status, {"etag": f'"{ruled.game.revision}"'})

@@ -13,7 +13,7 @@ LONGEST_KEY = 200
 def ticket_of(request: Request) -> Ticket:
     """From `If-Match` and `Idempotency-Key`. A key holds for one visitor and one route. Raises `UsageError`."""
     seen, key = request.headers.get("if-match", "*"), request.headers.get("idempotency-key", "")
-    if not (found := re.fullmatch(r'\*|"?(\d{1,15})"?', seen, re.ASCII)):
+    if not (found := re.fullmatch(r'\*|(?:W/)?"?(\d{1,15})(?:-\w+)?"?', seen, re.ASCII)):  # as a proxy may leave it
         raise UsageError('If-Match takes the revision that you saw, as in: If-Match: "3"')
     if len(key) > LONGEST_KEY:
         raise UsageError(f"An Idempotency-Key may have up to {LONGEST_KEY} characters.")

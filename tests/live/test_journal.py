@@ -12,16 +12,19 @@ from referee.errors import NewerFormatError, StorageError
 from referee.live.capture.frames import Outage
 from referee.reading import Hints
 from referee.service.games import Ruled
-from referee.service.library import Library
+from referee.service.library import Library, with_settings
 from referee.service.live import decisions
 from referee.service.live.journal import read_state
 from referee.service.live.keeping import keep
 from referee.service.options import make_terms
 from referee.storage.database import Database
 from referee.storage.journals import Journal
+from referee.storage.tickets import NO_TICKET
+from referee.web.live.decisions import take_decision
+from referee.web.live.tables import TableSlot
 from referee.web.pictures import picture
 from tests.game.builders import maybe, square
-from tests.live.desk import Desk, ready
+from tests.live.desk import OTHER_SHAPES, Desk, ready
 
 pytestmark = pytest.mark.slow
 
@@ -142,3 +145,35 @@ def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path)
     desk.table.decide(partial(decisions.undo, name="b2"))
     assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
     assert len(list((tmp_path / "photos" / desk.game.id).iterdir())) == 1
+
+
+def finished(library, **setting):
+    return ready(keep=partial(keep, library, "host"), **setting).shoot("B", "A1").shoot("A", "B1", 25).shoot("B", "A2")
+
+
+def test_a_later_call_at_the_table_wipes_no_correction_of_the_kept_game(tmp_path):
+    desk = finished(library := Library(tmp_path))
+    edit = partial(library.change, desk.game.id, None, NO_TICKET)
+    edit(partial(library.corrected, request={"kind": "call", "id": "a1", "call": "void"}))
+    edit(partial(with_settings, changes={"names": {"B": "Ben"}}))
+    desk.table.decide(partial(decisions.call, name="b1", word="hit"))
+    kept = library.games.load(desk.game.id, None)
+    assert (kept.step.corrections.calls, kept.settings.names) == ({"a1": "void", "b1": "hit"}, {"b": "Ben"})
+
+
+def test_the_next_pairs_names_and_rules_are_not_the_last_pairs(tmp_path):
+    desk = finished(library := Library(tmp_path), names={"A": "Ana", "B": "Ben"})
+    last = desk.game.id
+    take_decision(TableSlot(desk.table), {"kind": "settings", "changes": {"rules": "foldshot", "names": {"A": "Cy"}}})
+    settings = library.games.load(last, None).settings
+    assert (settings.rules, settings.names) == ("fold-to-fire", {"a": "Ana", "b": "Ben"})
+    terms = desk.fresh_sheet(OTHER_SHAPES).wave(1.5).game.terms
+    assert (desk.game.id != last, terms.agreement.rules.name, terms.names) == (True, "foldshot", {})
+
+
+def test_a_game_that_was_joined_under_way_is_kept(tmp_path):
+    desk = (
+        Desk(keep=partial(keep, library := Library(tmp_path), "host")).dot("B", "A1").dot("A", "B1", 25).press().show()
+    )
+    desk.table.close()
+    assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]

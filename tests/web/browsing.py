@@ -115,10 +115,10 @@ def is_accessible(page):
 def double_tap(page, name):
     """The second tap comes when the page has had time to answer the first."""
     within = page.get_by_role("dialog").last if page.get_by_role("dialog").count() else page
+    pause(page)
     (button := within.get_by_role("button", name=name, exact=True)).scroll_into_view_if_needed()
     box, session = button.bounding_box(), page.context.new_cdp_session(page)
     finger = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-    pause(page)
     start = time.time()
     for at_s in (0, 0.25):  # as the finger's own times, so that a slow machine does not part the two
         for kind, points in (("touchStart", [finger]), ("touchEnd", [])):

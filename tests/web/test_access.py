@@ -14,7 +14,7 @@ import platformdirs
 import pytest
 from cryptography import x509
 
-from referee.cli import main, serve
+from referee.cli import console, main
 from referee.report.encoding import encode
 from referee.web import network
 from referee.web.certificate import certificate_for
@@ -101,7 +101,7 @@ def test_only_sharing_asks_for_the_network_and_the_hosts_page_opens(options, add
     monkeypatch.setattr(network, "listen", lambda wanted, port: asked.append(wanted) or listen("127.0.0.1", 0))
     monkeypatch.setattr(network, "local_addresses", lambda: ["192.168.1.20"])
     monkeypatch.setattr(platformdirs, "user_data_path", lambda name, appauthor: tmp_path / name)
-    monkeypatch.setattr(serve, "time", SimpleNamespace(sleep=press_ctrl_c))
+    monkeypatch.setattr(console, "time", SimpleNamespace(sleep=press_ctrl_c))
     monkeypatch.setattr(webbrowser, "open", opened.put)
     assert main(["serve", *options]) == 130
     link, said = opened.get(timeout=60), capsys.readouterr().err

@@ -20,7 +20,7 @@ def library(tmp_path):
 
 
 def correct(library, ruled, kind, *points_px):
-    return library.correct(ruled.game, {"kind": kind, "points_px": points_px})
+    return library.save(library.corrected(ruled.game, {"kind": kind, "points_px": points_px}))
 
 
 def start_with_last_shot_in_doubt(library, monkeypatch):

@@ -53,7 +53,7 @@ class Kept:
         return game_dict(Ruled.of(self.game))
 
     def correct(self, **correction):
-        self.library.correct(self.game, correction)
+        self.library.save(self.library.corrected(self.game, correction))
         return self.shown["verdict"]
 
     def answer(self, index):
@@ -109,7 +109,7 @@ def test_a_dropped_shape_that_fades_to_a_maybe_is_not_asked_about(tmp_path, monk
 def test_an_added_shape_and_the_count_go_to_the_reader_and_on_to_the_next_photo(kept):
     kept.correct(kind="add-shape", points_px=[[325, 200]])
     kept.correct(kind="shapes", count=3)
-    kept.library.add_photo(kept.game, JPEG, edits.add_turn)
+    kept.library.save(kept.library.with_photo(kept.game, JPEG, edits.add_turn))
     assert (kept.hints[-1].shapes_each, kept.hints[-1].shapes_px) == (3, (pytest.approx((325, 200), abs=3),))
     assert [change["code"] for change in kept.shown["verdict"]["changes"]] == ["add-shape", "shapes"]
 

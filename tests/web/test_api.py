@@ -71,7 +71,7 @@ def test_corrections_stack_and_undo_goes_back_through_each(api, game, last):
     assert refusal(api.post(f"{at(game)}/undo")) == (400, "usage", "There is nothing to undo.")
     assert [ok(api.post(f"{at(game)}/redo")) for _ in range(3)][-1] == moved
     undo(api, game)
-    correct(api, game, "call", id=last["id"], call="miss")
+    correct(api, game, "call", id=last["id"], call="void")
     assert refusal(api.post(f"{at(game)}/redo")) == (400, "usage", "There is nothing to redo.")
 
 
@@ -120,14 +120,28 @@ def test_a_marks_picture_has_its_ink_where_the_page_draws_it(api, game, last):
     assert patch[y - 15 : y + 15, x - 15 : x + 15].mean() < np.median(patch) - 30
 
 
-def test_no_game_is_kept_with_its_reason_and_deleting_takes_the_photo(api, server):
+def test_no_game_is_kept_with_its_reason_and_emptying_the_bin_takes_the_photo(api, server):
     game = start(api, BLANK)
     assert (game["verdict"]["error"]["code"], game["page"]["kind"]) == ("no-game", "no-game")
     assert api.get(f"{at(game)}/pictures/photo.jpg").status_code == 200
     assert api.get(f"{at(game)}/pictures/sheet.jpg").status_code == 404
     assert api.delete(at(game)).status_code == 204
     assert refusal(api.get(at(game)))[:2] == (404, "not-found")
+    assert api.post(f"/api/bin/{game['id']}/restore").status_code == 204
+    assert ok(api.get(at(game))) == game
+    api.delete(at(game))
+    api.request("DELETE", "/api/bin", json={"ids": [each["id"] for each in ok(api.get("/api/bin"))["deleted"]]})
     assert not (server.data / "photos" / game["id"]).exists()
+
+
+def test_a_change_is_made_once_and_only_to_the_revision_that_was_seen(api):
+    first, again = (api.post("/api/games", content=BLANK, headers={"idempotency-key": "photo"}) for _ in range(2))
+    game = ok(first)
+    assert game == ok(again)
+    ticket = {"if-match": first.headers["etag"], "idempotency-key": "one"}
+    assert {api.patch(at(game), json={"touch": True}, headers=ticket).headers["etag"] for _ in range(2)} == {'"2"'}
+    stale = api.patch(at(game), json={"touch": False}, headers=ticket | {"idempotency-key": "two"})
+    assert refusal(stale)[:2] == (409, "stale") and ok(api.get(at(game)))["settings"]["touch"]
 
 
 def test_bad_uploads_get_a_clear_message_and_leave_nothing(api, server):

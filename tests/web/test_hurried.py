@@ -41,7 +41,6 @@ def test_a_double_tap_on_miss_or_undo_acts_once(phone):
     press(phone, "Void")
     double_tap(phone, "Miss")
     close(phone)
-    assert game_on(phone)["revision"] == 3
     double_tap(phone, re.compile("^Undo"))
     assert game_on(phone)["undo"].endswith("void")
 

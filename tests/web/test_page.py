@@ -118,6 +118,7 @@ def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
         is_accessible(page)
         press(page, "This ruling is wrong")
         page.get_by_label("What is wrong?").select_option(f"{last_shot(page)[0]['id']} miss")
+        page.get_by_label("Change it in the kept game too").check()
         with page.expect_download() as saved:
             press(page, "Save the file")
         assert read_case(saved.value.path()).truth["outcome"]["state"] == "in-progress"

@@ -71,6 +71,7 @@ def test_a_piles_screens(phone, api, server):
     close(phone)
     press(phone, "Change the rules")
     shows(phone, "pile-rules", "Rule again")
+    close(phone)
     open_pile(phone, api, unnamed=sheets.photo().jpeg)
     shows(phone, "pile-unnamed", ".pile-sheet input")
 

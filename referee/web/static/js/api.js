@@ -9,14 +9,15 @@ const TIMED_OUT = "The referee did not answer in time. It is safe to try again: 
 const BROKEN_OFF =
   "The upload broke off. Check that the referee is running and that you are on its network, then try again.";
 
-function parsed(status, text) {
+/** A game's revision comes as its ETag. */
+function parsed(status, text, etag) {
   let body = null;
   try {
     body = JSON.parse(text);
   } catch {
     // An answer with no JSON is judged by its status alone.
   }
-  if (status >= 200 && status < 300) return body;
+  if (status >= 200 && status < 300) return body && etag ? { ...body, revision: etag.match(/\d+/)[0] } : body;
   throw Object.assign(new Error(body?.error?.message ?? UNREACHABLE), { code: body?.error?.code });
 }
 
@@ -44,7 +45,7 @@ async function fetched(path, options, patience, read) {
   const timer = setTimeout(() => stop.abort(), patience);
   try {
     const response = await fetch(path, { ...options, signal: stop.signal });
-    return [response.status, await (response.ok ? read(response) : response.text())];
+    return [response.status, await (response.ok ? read(response) : response.text()), response.headers.get("etag")];
   } catch {
     throw new Error(stop.signal.aborted ? TIMED_OUT : UNREACHABLE);
   } finally {
@@ -85,7 +86,7 @@ export function upload(path, file, { onProgress, signal, revision, patience = RE
       signal.onabort = () => request.abort();
       wait(STALLED_MS);
       request.send(file);
-    }).then((request) => parsed(request.status, request.responseText));
+    }).then((request) => parsed(request.status, request.responseText, request.getResponseHeader("etag")));
   return ticketed([path, file.name, file.size, file.lastModified], revision, send);
 }
 

@@ -3,7 +3,7 @@
 import { boxOf, hatch, pathOf, svg } from "../dom.js";
 
 const NUMBER_MM = 2; // to the right of its blot, and above
-const NUMBER_ROOM_MM = [7, 5]; // the width and height of two digits, which must stay on the sheet
+const NUMBER_ROOM_MM = [7, 6]; // the width and height of two digits, which must stay on the sheet
 
 export const playerOf = (view, id) => view.players.find((player) => player.id === id);
 export const canvasOf = (view, attributes) => svg("svg", { viewBox: boxOf(view.paper).join(" "), ...attributes });
