@@ -43,9 +43,11 @@ def export(
 
 
 def import_(
-    file: Annotated[Path, Argument(metavar="FILE", help="A file from referee export")], data: Data = None
+    file: Annotated[Path, Argument(metavar="FILE", help="A file from referee export")],
+    replaces: Annotated[bool, option("--replace", None, "Where the two differ, take the file's")] = False,
+    data: Data = None,
 ) -> None:
-    """Take in a file from referee export. Nothing that is here already is changed.
+    """Take in a file from referee export. What is here already stays, unless you say otherwise.
 
     referee import games.zip
     """
@@ -57,12 +59,13 @@ def import_(
         raise NotFoundError(NOT_AN_EXPORT)
     with open_file(file) as opened:
         try:
-            moved = take_archive(opened, open_library(data).database, profiles_folder())
+            moved = take_archive(opened, open_library(data).database, profiles_folder(), replaces=replaces)
         except OSError as error:
             raise StorageError.of(error) from error
     print(f"Added {_amounts(moved)}.")
-    if moved.games_left:
-        print(f"Here already, and left unchanged: {counted(moved.games_left, 'game')}.")
+    if moved.differing:
+        fate = "were replaced, after a backup" if replaces else "were NOT taken in. To take the file's, add --replace"
+        print(f"Games, sheets or piles that differ from those here ({moved.differing}) {fate}.")
 
 
 def recover(data: Data = None) -> None:
@@ -79,7 +82,7 @@ def recover(data: Data = None) -> None:
             try:
                 judge_back(library, game_id)
             except RefereeError as error:
-                complain(f"{library.folder / 'photos' / game_id}: {error}")
+                complain(str(error))
                 statuses.append(status_of(error))
             advance()
     print(

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array
-from referee.errors import BackOfSheetError, RefereeError
+from referee.errors import BackOfSheetError, UnreadableError
 from referee.photo.pages import load_page
 from referee.photo.photo import Photo
 
@@ -29,14 +29,11 @@ def load_front(source: Path | bytes, number: int) -> Photo:
     ink = _ink(page)
     if _darkness(ink) < BLANK:
         raise BackOfSheetError("This page is blank.")
-    for other in (number - 1, number + 1) if _darkness(ink) < FULL_INK else ():
-        with suppress(RefereeError):  # there is no such page
-            if not other or not _shows_through(_ink(load_page(source, other)), ink):
-                continue
-            break
-    else:
-        return page
-    raise BackOfSheetError(f"This is the back of page {other}, whose ink shows through.")
+    for other in filter(None, (number - 1, number + 1)) if _darkness(ink) < FULL_INK else ():
+        with suppress(UnreadableError):  # there is no such page
+            if _shows_through(_ink(load_page(source, other)), ink):
+                raise BackOfSheetError(f"This is the back of page {other}, whose ink shows through.")
+    return page
 
 
 def _ink(page: Photo) -> Array:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from referee.errors import RefereeError, StorageError
+from referee.errors import NotFoundError, RefereeError, StorageError
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
 from referee.service.rereading import PhotoReader, first_step
@@ -15,6 +15,7 @@ from referee.storage.backups import back_up
 from referee.storage.bin import Bin
 from referee.storage.games import GameStore
 from referee.storage.photos import Photos, Upload
+from referee.storage.piles import PileStore
 from referee.storage.records import KeptGame, KeptPhoto, Settings, Step, now
 from referee.storage.repair import open_database
 from referee.storage.tickets import NO_TICKET, Ticket
@@ -116,6 +117,15 @@ class Library:
         entry = self.games.listing(game_id, owner)
         title = ", ".join(filter(None, (entry.summary.headline, " v ".join(entry.summary.players), entry.source)))
         self.bin.take(game_id, entry.owner, title)
+
+    def restore(self, thing_id: str, owner: str | None) -> None:
+        """Take something out of the bin. A pile's game gets any rules that the pile was given meanwhile."""
+        with self.database.transaction(writing=True):
+            held = PileStore(self.database).holding(thing_id)
+            self.bin.restore(thing_id, owner)
+            if held and held[1] < held[0].changed_in:
+                with suppress(NotFoundError):
+                    self.save(with_settings(self.games.load(thing_id, None), held[0].settings))
 
     def save(self, game: KeptGame, *, new: bool = False) -> Ruled:
         """It is ruled first, so that a game that cannot be ruled is never kept. Raises `StaleError`."""

@@ -4,11 +4,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from referee.errors import NoGameError, OtherSheetError, RefereeError, UsageError
+from referee.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
 from referee.photo import load_photo
 from referee.service import edits
-from referee.service.library import Library
+from referee.service.library import Library, with_settings
 from referee.service.rereading import first_step
+from referee.storage.notices import DAMAGED
+from referee.storage.piles import PileStore
 from referee.storage.records import HOST, KeptGame, KeptPhoto, Settings
 
 SOURCE = "Recovered photo"
@@ -26,11 +28,15 @@ def judge_back(library: Library, game_id: str) -> None:
     paths = library.photos.files(game_id)
     photos = [photo for path in paths if (photo := _photo(path))]
     if not photos:
-        load_photo(paths[0])  # which says why
+        aside = library.folder / DAMAGED / f"photos-{game_id}"
+        aside.parent.mkdir(exist_ok=True)
+        paths[0].parent.rename(aside)
+        raise UnreadableError(f"A photo is itself damaged, and cannot be judged. It is set aside in {aside}.")
     reader = library.reader(game_id, Settings())
     added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
     game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), first_step(reader, photos[0]))
-    game = library.save(game, new=True).game
+    held = PileStore(library.database).holding(game_id)
+    game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game
     for photo in photos[1:]:
         for use in (edits.add_turn, edits.add_closer):
             with suppress(NoGameError, OtherSheetError, UsageError):

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sqlite3
 import tempfile
 import zipfile
 import zlib
@@ -15,6 +16,8 @@ from referee.errors import NewerFormatError, UnreadableError
 from referee.files import save_over
 from referee.storage.copying import copy_missing
 from referee.storage.database import NAME, Database
+from referee.storage.piles import touch_sheet
+from referee.storage.records import now
 
 FORMAT, ARCHIVE_VERSION, LABEL = "paper-referee-export", 1, "export.json"
 NOT_AN_EXPORT = "This is not a file from referee export, or it is cut short or damaged. Export or copy it again."
@@ -29,7 +32,7 @@ class Moved:
     piles: int
     photos: int
     profiles: int
-    games_left: int = 0  # which were there already
+    differing: int = 0  # games, piles and sheets that were there already in another state
 
 
 def write_archive(database: Database, profiles: Path | None, owner: str | None, file: BinaryIO) -> Moved:
@@ -50,8 +53,11 @@ def write_archive(database: Database, profiles: Path | None, owner: str | None, 
     return Moved(copied["games"], copied["piles"], photos, saved)
 
 
-def take_archive(file: BinaryIO, database: Database, profiles: Path) -> Moved:
-    """Add what the folder lacks, and change nothing that it has. Raises a `RefereeError` or `OSError`."""
+def take_archive(file: BinaryIO, database: Database, profiles: Path, *, replaces: bool = False) -> Moved:
+    """Add what the folder lacks. What it has in another state is replaced only if asked, and after a backup.
+
+    Raises a `RefereeError` or `OSError`.
+    """
     try:
         with zipfile.ZipFile(file) as archive, tempfile.TemporaryDirectory() as scratch:
             label = json.loads(archive.read(LABEL))
@@ -62,16 +68,34 @@ def take_archive(file: BinaryIO, database: Database, profiles: Path) -> Moved:
             with archive.open(NAME) as packed, Path(scratch, NAME).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
             with (source := Database(Path(scratch))).transaction() as db:
-                (offered,) = db.execute("SELECT count(*) FROM games").fetchone()
+                offered = _states(db)
             photos = sum(_unpack(archive, _PHOTO, database.folder))  # first, so that no game lacks its photo
             saved = sum(_unpack(archive, _PROFILE, profiles.parent))
+            if replaces:
+                database.copy_to(database.folder / "backups" / f"before-import-{now()[:19].replace(':', '-')}.sqlite")
             with database.transaction(writing=True) as db:
+                differing = [key for key, state in _states(db).items() if offered.get(key, state) != state]
+                for table, key in differing if replaces else ():
+                    if table == "piles":  # its sheets stay
+                        db.execute("UPDATE piles SET record = ? WHERE id = ?", (offered[table, key], key))
+                    else:
+                        db.execute(f"DELETE FROM {table} WHERE id = ?", (key,))
                 copied = copy_missing(source.path, db)
                 newest = "SELECT coalesce(max(revision), 0) FROM sheets WHERE pile = piles.id"
                 db.execute(f"UPDATE piles SET revision = 1 + max(revision, ({newest}))")
+                for _, key in differing:
+                    touch_sheet(db, key)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         raise UnreadableError(NOT_AN_EXPORT) from error
-    return Moved(copied["games"], copied["piles"], photos, saved, offered - copied["games"])
+    return Moved(copied["games"], copied["piles"], photos, saved, len(differing))
+
+
+def _states(db: sqlite3.Connection) -> dict[tuple[str, str], str]:
+    """What tells two copies of a game, a pile or a sheet apart, by its table and id."""
+    columns = {"games": "changed_at", "piles": "record", "sheets": "record"}
+    return {
+        (t, key): state for t, column in columns.items() for key, state in db.execute(f"SELECT id, {column} FROM {t}")
+    }
 
 
 def _unpack(archive: zipfile.ZipFile, form: re.Pattern[str], folder: Path) -> Iterator[int]:

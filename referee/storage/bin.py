@@ -50,12 +50,11 @@ class Bin:
             return [Deletion(*row) for row in db.execute(query, {"owner": owner})]
 
     def restore(self, thing_id: str, owner: str | None) -> None:
-        """Undo a deletion, and for a sheet that of its pile too. Raises `NotFoundError`."""
+        """Undo a deletion. Raises `NotFoundError`."""
         key = {"id": thing_id, "owner": owner}
         with self.database.on_reserve(), self.database.transaction(writing=True) as db:
             if not db.execute(f"DELETE FROM bin WHERE id = :id AND {owned(owner)}", key).rowcount:
                 raise NotFoundError(NOT_IN_THE_BIN)
-            db.execute("DELETE FROM bin WHERE id = (SELECT pile FROM sheets WHERE id = :id)", key)
             touch_sheet(db, thing_id)
 
     def empty(self, owner: str | None, ids: list[str]) -> None:

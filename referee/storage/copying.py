@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from referee.storage.database import connect
-from referee.storage.schema import owned
+from referee.storage.schema import UNSOUND_GAMES, owned
 
 # Each table whose rows stand alone, with its key and with the rows of one owner's.
 UNITS = {
@@ -18,10 +18,6 @@ UNITS = {
     "scoreboards": ("owner", ":owner IS NULL"),
 }
 _PARTS_OF_A_GAME = ("observations", "steps")
-UNSOUND_GAMES = """SELECT id FROM games WHERE (NOT json_valid(settings)
-    OR NOT EXISTS (SELECT 1 FROM steps WHERE game = games.id AND depth = games.depth)
-    OR EXISTS (SELECT 1 FROM steps LEFT JOIN observations AS seen ON seen.game = steps.game AND seen.id = observation
-        WHERE steps.game = games.id AND NOT (json_valid(steps.record) AND json_valid(coalesce(seen.record, '')))))"""
 
 
 def copy_missing(

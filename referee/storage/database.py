@@ -10,12 +10,13 @@ from pathlib import Path
 from referee.errors import NewerFormatError, StorageError
 from referee.files import drafting, save_over
 from referee.storage import migration
-from referee.storage.schema import DATABASE_VERSION
+from referee.storage.schema import DATABASE_VERSION, UNSOUND_GAMES
 
 NAME = "games.sqlite"
 LOCKED_S = 20  # how long to wait for another writer, on a disk that is busy with thirty photos
 RESERVE_BYTES = 2_000_000  # SQLite's journal of moving the largest pile to the bin is smaller
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+RESTART = "Start the referee again, and it will repair it."
 
 
 def connect(path: Path) -> sqlite3.Connection:
@@ -63,15 +64,18 @@ class Database:
                 db.execute("COMMIT")
         except sqlite3.Error as error:
             advice = "Check the data folder. If its disk is full, delete games and empty the bin."
-            advice = "Start the referee again, and it will repair it." if is_damage(error) else advice
+            advice = RESTART if is_damage(error) or "no such table" in str(error) else advice
             raise StorageError(f"The database of games cannot be used ({error}). {advice}") from error
         finally:
             self._thread.db = None
 
     def copy_to(self, path: Path) -> None:
-        """Save it whole, as it stands at one moment. Raises `StorageError` or `OSError`."""
+        """Save it as it stands at one moment, unless it is damaged. Raises `StorageError` or `OSError`."""
         with self.transaction() as db, drafting(path) as draft, closing(sqlite3.connect(draft)) as copy:
             db.backup(copy)
+            found = [copy.execute(f"PRAGMA {check}").fetchone()[0] for check in ("quick_check(1)", "user_version")]
+            if found != ["ok", DATABASE_VERSION] or copy.execute(UNSOUND_GAMES).fetchone():
+                raise StorageError(f"The database of games is damaged. {RESTART}")
 
     @contextmanager
     def on_reserve(self) -> Iterator[None]:

@@ -44,6 +44,13 @@ class PileStore:
                 raise NotFoundError(NO_SUCH_PILE)
         return unpack(row[0], KeptPile, "This pile")
 
+    def holding(self, sheet_id: str) -> tuple[KeptPile, int] | None:
+        """The pile that has a sheet, with that sheet's revision, though either be in the bin."""
+        query = "SELECT piles.record, sheets.revision FROM sheets JOIN piles ON piles.id = pile WHERE sheets.id = ?"
+        with self.database.transaction() as db:
+            row = db.execute(query, (sheet_id,)).fetchone()
+        return row and (unpack(row[0], KeptPile, "This pile"), row[1])
+
     def every(self, owner: str | None) -> list[PileListing]:
         """The newest first. One that cannot be opened is listed as such."""
         sheets = "SELECT count(*) FROM sheets WHERE pile = piles.id AND binned IS NULL"

@@ -162,11 +162,12 @@ class Seat:
 
 @dataclass(frozen=True)
 class Decision:
-    """The organiser's word on a game's result. A winner is given by name or by half; of both, the name leads."""
+    """The organiser's word on a game's result. It is told by either player's name, or else by the winner's half."""
 
     kind: Literal["won", "draw", "as-played"]
     winner: str | None = None
     half: Player | None = None
+    loser: str | None = None
 
 
 @dataclass(frozen=True)

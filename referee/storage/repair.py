@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections import Counter
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,13 @@ from referee.files import save_new
 from referee.game.wording import counted
 from referee.storage.backups import backups
 from referee.storage.codec import pack, unpack
-from referee.storage.copying import UNSOUND_GAMES, copy_missing
+from referee.storage.copying import copy_missing
 from referee.storage.database import NAME, Database, connect, is_damage
 from referee.storage.migration import split_piles
 from referee.storage.notices import DAMAGED, tell
 from referee.storage.photos import Photos
 from referee.storage.records import KeptPile, PileSheet, now
+from referee.storage.schema import UNSOUND_GAMES
 
 RECOVERED_TITLE = "Recovered pile"
 
@@ -60,18 +62,22 @@ def _set_aside(folder: Path) -> None:
 def _recover(database: Database, aside: Path | None, photos: Photos) -> None:
     with database.transaction(writing=True) as db:
         if aside:
-            games = counted(copy_missing(aside, db, also=photos.game_ids())["games"], "game")
+            read = _amount(copy_missing(aside, db, also=photos.game_ids()))
             split_piles(db)
             kept = aside.with_suffix(".sqlite")
-            tell(db, f"The database of games was damaged, and is set aside as {kept}. {games} could be read from it.")
+            tell(db, f"The database of games was damaged, and is set aside as {kept}. {read} could be read from it.")
         else:
             tell(db, f"The database of games, {database.path}, was missing or empty.")
         for path in backups(database.folder):
             if (copied := copy_missing(path, db)).total():
-                what = f"{counted(copied['games'], 'game')} and {counted(copied['piles'], 'pile')}"
+                what = _amount(copied)
                 tell(db, f"From the backup {path.name} came {what}, without any changes that were made after it.")
     if aside:
         aside.rename(kept)
+
+
+def _amount(copied: Counter[str]) -> str:
+    return f"{counted(copied['games'], 'game')} and {counted(copied['piles'], 'pile')}"
 
 
 def _repair_records(database: Database) -> None:

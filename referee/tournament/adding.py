@@ -87,8 +87,12 @@ def _names(game: KeptGame, seats: tuple[Seat, ...]) -> dict[str, str]:
 
 
 def _joined_to_copy(piles: Piles, pile_id: str, sheet: PileSheet) -> str | None:
-    """The label of the same file, if the pile has it. Raises `TooLargeError` if it does not, and is full."""
+    """The label of the same file, if the pile has it. It comes back from the bin. Raises `TooLargeError`."""
     sheets = piles.records.sheets(pile_id)
+    for removed in piles.records.sheets(pile_id, binned=True):
+        if removed.content == sheet.content and all(other.content != sheet.content for other in sheets):
+            piles.library.restore(removed.id, None)
+            sheets.append(removed)
     same = next((other for other in sheets if other.content == sheet.content), None)
     if same and sheet.label not in (same.label, *same.copies):
         piles.records.put(pile_id, _with_copy(piles.library, same, sheet.label))

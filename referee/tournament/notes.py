@@ -2,13 +2,15 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
-from referee.errors import NotFoundError, UsageError
+from referee.errors import NotFoundError, StaleError, UsageError
 from referee.game.board import PLAYERS
+from referee.service.games import as_last_played
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
 from referee.storage.records import Decision, KeptGame, PileSheet, Seat
-from referee.tournament.seats import folded, tidy
+from referee.tournament.seats import folded, place_names, tidy
 
 
 def typed(text: object, noun: str) -> str:
@@ -18,23 +20,41 @@ def typed(text: object, noun: str) -> str:
     return tidy(text)
 
 
-def renamed(library: Library, sheet: PileSheet, given: object, *, swap: bool) -> PileSheet:
-    """The sheet once its halves are named. None leaves a name as it is. An entered win stays with its winner."""
-    if not isinstance(given, list) or len(given) != 2:
+def renamed(library: Library, sheet: PileSheet, given: object, seen: object, *, swap: bool) -> PileSheet:
+    """The sheet once its halves are named. None leaves a name as it is. An entered win stays with its winner.
+
+    `seen` may hold, for each half, the names that the typist knows of. Raises `StaleError` if it has another.
+    """
+    if not all(isinstance(each, list) and len(each) == 2 for each in (given, seen or [[], []])):
         raise UsageError('"names" must be a list of two names.')
     game = _game(library, sheet)
     was = _names(game, sheet)
-    names = [old if new is None else typed(new, "name") for old, new in zip(was, given, strict=True)][
-        :: -1 if swap else 1
+    names = [
+        old if new is None else typed(new, "name") for old, new in zip(was, cast(list[object], given), strict=True)
     ]
+    for old, new, known in zip(was, names, cast(list[object], seen or ()), strict=False):
+        if old != new and isinstance(known, list) and old not in [typed(name, "name") for name in known]:
+            raise StaleError(f"The name “{old}”" if old else "That name")
+    names = names[::-1] if swap else names
     notes = replace(sheet.notes, seats=tuple(Seat(name) for name in names) if any(names) else ())
     if game:
         library.save(with_settings(game, {"names": {p: name for p, name in zip(PLAYERS, names, strict=True) if name}}))
         notes = replace(notes, seats=() if all(names) else sheet.notes.seats)
-    if notes.decision and (place := _winners_place(notes.decision, was)) is not None:
-        place = 1 - place if was[place] and folded(was[place]) == folded(names[1 - place]) else place
-        notes = replace(notes, decision=Decision("won", names[place] or None, PLAYERS[place]))
+    for pair in (was, names):  # so the decision knows the latest spellings
+        if notes.decision and all(pair) and (place := _winners_place(notes.decision, pair)) is not None:
+            notes = replace(notes, decision=_won(pair, place))
     return replace(sheet, notes=notes)
+
+
+def with_names_of(library: Library, sheet: PileSheet, twin: PileSheet) -> PileSheet:
+    """A photo that has no names takes those of another of its sheet, by their pens if those tell."""
+    game, other = _game(library, sheet), _game(library, twin)
+    if not game or not other or any(_names(game, sheet)) or not all(names := _names(other, twin)):
+        return sheet
+    pens = as_last_played(other).step.observation.reading.pens
+    seats = tuple(Seat(name, pens[p].name if p in pens else None) for p, name in zip(PLAYERS, names, strict=True))
+    library.save(with_settings(game, {"names": place_names(as_last_played(game).step.observation.reading, seats)}))
+    return replace(sheet, notes=replace(sheet.notes, seats=seats))
 
 
 def with_result(library: Library, sheet: PileSheet, word: object) -> PileSheet:
@@ -47,7 +67,7 @@ def with_result(library: Library, sheet: PileSheet, word: object) -> PileSheet:
     else:
         raise UsageError("There is no such result.")
     if decision and decision.half:
-        decision = replace(decision, winner=_names(_game(library, sheet), sheet)[PLAYERS.index(decision.half)] or None)
+        decision = _won(_names(_game(library, sheet), sheet), PLAYERS.index(decision.half))
     return replace(sheet, notes=replace(sheet.notes, decision=decision))
 
 
@@ -72,7 +92,13 @@ def _names(game: KeptGame | None, sheet: PileSheet) -> list[str]:
     return [*(seat.name for seat in sheet.notes.seats), "", ""][:2]
 
 
+def _won(names: list[str], place: int) -> Decision:
+    return Decision("won", names[place] or None, PLAYERS[place], names[1 - place] or None)
+
+
 def _winners_place(decision: Decision, names: list[str]) -> int | None:
-    if decision.winner and folded(decision.winner) in (known := list(map(folded, names))):
-        return known.index(folded(decision.winner))
+    known = list(map(folded, names))
+    for name, order in ((decision.winner, known), (decision.loser, known[::-1])):
+        if name and folded(name) in order:
+            return order.index(folded(name))
     return PLAYERS.index(decision.half) if decision.half else None

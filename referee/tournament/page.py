@@ -11,8 +11,14 @@ from referee.printable import printable
 from referee.report.pile_pictures import Pictures
 from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
 
-# A name that runs from right to left would draw a number after it into itself. A left-to-right mark ends it.
-_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufefc](?=[^\w\s][^\w]*\d)")
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufefc]"
+
+
+def _isolated(text: str) -> str:
+    """A name that runs from right to left would draw the next name or number into itself. These marks end it."""
+    if not re.search(_RIGHT_TO_LEFT, text):
+        return text
+    return "\u2066" + re.sub(f"{_RIGHT_TO_LEFT}(?=[:,.] )", "\\g<0>\u200e", text) + "\u2069"
 
 
 def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> Iterator[bytes]:
@@ -22,7 +28,7 @@ def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> 
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: _RIGHT_TO_LEFT.sub("\\g<0>\u200e", printable(value)) if type(value) is str else value,
+        finalize=lambda value: _isolated(printable(value)) if type(value) is str else value,
     )
     environment.filters["address"] = lambda webp: f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
     template = environment.from_string(files("referee.tournament").joinpath("report.html").read_text(encoding="utf-8"))

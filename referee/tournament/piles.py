@@ -12,7 +12,7 @@ from referee.service.library import Library, with_settings
 from referee.storage.piles import PileStore
 from referee.storage.records import KeptPile, PileSheet, Settings, now
 from referee.storage.tickets import NO_TICKET, Ticket
-from referee.tournament.notes import renamed, typed, with_result
+from referee.tournament.notes import renamed, typed, with_names_of, with_result
 from referee.tournament.scorer import Scorer
 
 SETTINGS = ("rules", "unseen", "extra_shot", "touch")
@@ -63,7 +63,7 @@ class Piles:
     ) -> None:
         """Take the organiser's `names`, `swap`, `result`, `use` or `distinct`. Raises `UsageError` or `StaleError`.
 
-        It merges with whatever has been done unseen to other sheets.
+        It merges with whatever was done unseen to other sheets. Names that say which were `seen` merge with all else.
         """
         if not isinstance(changes.get("use"), bool | None) or not isinstance(changes.get("distinct", False), bool):
             raise UsageError('"use" must be true, false or null, and "distinct" true or false.')
@@ -75,13 +75,21 @@ class Piles:
             return sheet
 
         def change(_: KeptPile) -> None:
-            sheet = seen(sheet_id)
+            is_by_name = set(changes) == {"names", "seen"}
+            sheet = self.records.sheet(pile_id, sheet_id)[0] if is_by_name else seen(sheet_id)
             if "names" in changes or changes.get("swap"):
-                sheet = renamed(self.library, sheet, changes.get("names", [None, None]), swap=bool(changes.get("swap")))
+                sheet = renamed(
+                    self.library,
+                    sheet,
+                    changes.get("names", [None, None]),
+                    changes.get("seen"),
+                    swap=bool(changes.get("swap")),
+                )
             if "result" in changes:
                 sheet = with_result(self.library, sheet, changes["result"])
             marks = {key: changes[key] for key in ("use", "distinct") if key in changes}
             for rival in rivals:
+                sheet = with_names_of(self.library, sheet, self.records.sheet(pile_id, rival)[0])
                 if self.records.sheet(pile_id, rival)[0].notes.use and not (other := seen(rival)).notes.distinct:
                     self.records.put(pile_id, replace(other, notes=replace(other.notes, use=None)))
             self.records.put(pile_id, replace(sheet, notes=replace(sheet.notes, **marks)))

@@ -160,6 +160,8 @@ def _entered_winner(play: Play | None, players: Sequence[Contender], decision: D
     names, typed = [folded(player.name) for player in players], folded(decision.winner or "")
     if typed in names:
         return names.index(typed)
+    if decision.loser and folded(decision.loser) in names:
+        return 1 - names.index(folded(decision.loser))
     if not play or not players or not players[0].half:
         return None
     sides = [(player.lower(), play.halves[player].place, play.halves[player].pen) for player in PLAYERS]

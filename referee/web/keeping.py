@@ -24,7 +24,7 @@ def keeping_routes(library: Library, workers: Workers) -> list[Route]:
 
     async def restore(request: Request) -> Response:
         await workers.clerks.run(
-            partial(library.bin.restore, request.path_params["thing"], request.state.visitor.limited_to)
+            partial(library.restore, request.path_params["thing"], request.state.visitor.limited_to)
         )
         return Response(status_code=204)
 

@@ -37,6 +37,7 @@ def page_dict(ruled: Ruled) -> dict[str, Any]:
         "rule": words.rule_applied(ruled.game.settings.agreement),
         "sight": observation.id,
         "photo": observation.photo.name,
+        "aside": next((for_page(doubt) for doubt in reading.doubts if doubt.code == "further-pages"), None),
         "has_earlier_game": observation.earlier is not None,
         "corners_px": reading.corners_px and _rounded(reading.corners_px),
         "fold_px": fold_px,

@@ -42,6 +42,7 @@ class GameRoutes:
             Route(game, self._show, methods=["GET"]),
             Route(game, self._change_settings, methods=["PATCH"]),
             Route(game, self._delete, methods=["DELETE"]),
+            Route("/api/page/games/{game}/listing", self._listing, methods=["GET"]),
             Route(f"{game}/photos", self._add_photo, methods=["POST"]),
             Route(f"{game}/corrections", self._correct, methods=["POST"]),
             Route(f"{game}/undo", self._undo, methods=["POST"]),
@@ -55,6 +56,12 @@ class GameRoutes:
         owner = request.state.visitor.limited_to
         entries = await self._workers.clerks.run(lambda: self._library.games.listings(owner))
         return JSONResponse({"schema": SCHEMA, "games": [entry_dict(entry) for entry in entries]})
+
+    async def _listing(self, request: Request) -> Response:
+        game_id, owner = request.path_params["game"], request.state.visitor.limited_to
+        return JSONResponse(
+            entry_dict(await self._workers.clerks.run(lambda: self._library.games.listing(game_id, owner)))
+        )
 
     async def _start(self, request: Request) -> Response:
         chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner

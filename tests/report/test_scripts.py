@@ -23,6 +23,7 @@ def ids(text):
 def test_arabic_letters_join_and_run_from_the_right():
     assert not set(ids("محمد")) & set(ids("م") + ids("ح") + ids("د"))
     assert ids("Go אב 12 גד: 3") == ids("Go ") + ids("ד") + ids("ג") + ids(" 12 ") + ids("ב") + ids("א") + ids(": 3")
+    assert ids("א: ב 2 (א)") == ids("א") + ids(": (") + ids("א") + ids(") 2 ") + ids("ב")
 
 
 def test_an_emoji_is_one_glyph_in_colour_and_is_never_cut():

@@ -27,7 +27,13 @@ def test_one_sheet_counts_once_whichever_photos_are_chosen(piles):
 
 
 @pytest.mark.parametrize(
-    "edits_made", [[{"swap": True}], [{"names": ["Pupil1", "Ana"]}], [{"names": [None, "Pupil 1"]}, {"swap": True}]]
+    "edits_made",
+    [
+        [{"swap": True}],
+        [{"names": ["Pupil1", "Ana"]}],
+        [{"names": [None, "Pupil 1"]}, {"swap": True}],
+        [{"names": names} for names in ([None, ""], ["Pupil1", None], [None, "A"], [None, "Ana"])],
+    ],
 )
 def test_an_entered_win_stays_with_its_winner(piles, edits_made):
     (sheet,) = piles.records.revisions(pile := pile_of(piles, 1))
@@ -86,3 +92,28 @@ def test_typing_a_name_rules_on_one_game_and_sends_one_sheet(piles, monkeypatch)
     monkeypatch.setattr("referee.tournament.duplicates._candidates", None)
     piles.change_sheet(pile, None, Ticket(seen.revision), seen.rows[3].sheet.id, {"names": ["Zoë", None]})
     assert (len(pile_dict(piles.score(pile, None), seen.revision)["sheets"]), len(ruled)) == (1, 1)
+
+
+def test_a_removed_sheet_that_is_added_again_comes_back_once_and_under_the_piles_rules(library, piles):
+    (sheet,) = piles.records.revisions(pile := pile_of(piles, 1))
+    piles.remove_sheet(pile, None, sheet)
+    piles.change(pile, None, NO_TICKET, {"touch": True})
+    add_sheet(piles, pile, "again.png", photo(1), None)
+    assert (library.bin.contents(None), points(piles, pile)["Ana"]) == ([], 2)
+    assert library.games.load(sheet, None).settings.touch
+
+
+def test_a_chosen_photo_takes_the_names_of_its_twin(piles):
+    add_sheet(piles, pile := pile_of(piles, 1), "copy.png", photo(1, take=1), None)
+    piles.change_sheet(pile, None, NO_TICKET, list(piles.records.revisions(pile))[1], {"use": True})
+    assert points(piles, pile) == {"Ana": 2, "Pupil1": 0}
+
+
+def test_names_merge_unless_the_same_one_was_changed_unseen(piles):
+    (sheet,) = piles.records.revisions(pile := pile_of(piles, 1))
+    stale, seen = Ticket(piles.records.revision(pile)), [["Ana"], ["Pupil1"]]
+    for names in (["Cy", None], [None, "Di"]):
+        piles.change_sheet(pile, None, stale, sheet, {"names": names, "seen": seen})
+    with pytest.raises(StaleError, match="Cy"):
+        piles.change_sheet(pile, None, stale, sheet, {"names": ["Ed", None], "seen": seen})
+    assert points(piles, pile) == {"Cy": 2, "Di": 0}

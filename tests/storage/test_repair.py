@@ -108,6 +108,15 @@ def test_a_pile_of_version_1_that_is_cut_short_keeps_the_sheets_before_the_cut(t
     assert "“7B” was cut short" in told(library)
 
 
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_while_a_server_runs_spoils_no_backup(library, piles, damage):
+    pile = pile_of(piles, 1, 2)
+    library.tend()
+    DAMAGE[damage](library.database.path)
+    library.tend()
+    assert points(Piles(restarted(library)), pile)["Ana"] == 4
+
+
 def test_backups_roll(library, monkeypatch):
     for day in range(1, 6):
         start(library, day)
@@ -188,7 +197,9 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     assert there.bin.contents(None) == library.bin.contents(None)
     there.change(own.id, None, NO_TICKET, lambda old: there.corrected(old, {"kind": "drop", "id": "a1"}))
     assert main(["import", file, "--data", other]) == 0
-    assert "left unchanged: 4 games" in capsys.readouterr().out and there.games.load(own.id, None).depth == 1
+    assert "(1) were NOT taken in" in capsys.readouterr().out and there.games.load(own.id, None).depth == 1
+    assert main(["import", file, "--replace", "--data", other]) == 0
+    assert (there.games.load(own.id, None).depth, points(Piles(there), pile)["Ana"]) == (0, 4)
 
     with zipfile.ZipFile(file, "a") as archive:
         archive.writestr("photos/../../escaped.png", b"")

@@ -265,7 +265,7 @@ class TwoClients(RuleBasedStateMachine):
 
         def request():
             if self.ids[number] in (each.id for each in library.bin.contents(None)) and not binned:
-                library.bin.restore(self.ids[number], None)
+                library.restore(self.ids[number], None)
             elif binned and self.ids[number] in (each.id for each in library.games.listings(None)):
                 library.delete(self.ids[number], None)
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.web import sheets
 from tests.web.browsing import close, game_on, press, upload
 from tests.web.playing import begin, dot_for, fire, waiting
+from tests.web.test_answers import Kept
 from tests.web.test_hurried import open_a_hit, open_pile
 
 pytestmark = pytest.mark.slow
@@ -55,6 +56,11 @@ def test_a_photos_screens(phone, server):
     phone.get_by_role("link", name="Games").click()
     upload(phone, sheets.blank())
     shows(phone, "no-game", "h1", "Place the corners", "Take it again")
+
+
+def test_a_question_shows_its_answers(phone, server, monkeypatch):
+    phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
+    shows(phone, "question", "Yes", "No")
 
 
 def test_a_piles_screens(phone, api, server):

@@ -19,6 +19,8 @@ ABOVE, BELOW, BESIDE = 1.4, 0.7, 0.5  # the room round a line's baseline, in ems
 _JOINER = "\u200d"
 _MODIFIERS = re.compile("[\u200c\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")  # and skin tones, and a flag's tags
 _HALF_A_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]")
+_KINDS = {"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}
+_TURNED = r"R(?: *(?:R|1|\([R1 ]*\)))*"  # in those kinds: a name, with any number or bracket that belongs to it
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,12 @@ def _runs(text: str, bold: bool) -> Iterator[tuple[str, hb.Font, str]]:
     for part in parts:
         stays = fonts[-1] is not inter(bold) and not part.isascii() and not is_emoji(part) and has(fonts[-1], part)
         fonts.append(fonts[-1] if stays else font_for(part, bold) or inter(bold))
-    kinds = "".join({"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}.get(_kind(part), " ") for part in parts)
-    for span in re.finditer(r"R(?:[^L]*R)?|[^R]+", kinds):
+    kinds = "".join(_KINDS.get(unicodedata.bidirectional(part[0]), part if part in "():,." else " ") for part in parts)
+    for span in re.finditer(f"{_TURNED}|[^R]+", kinds):
         is_turned = span[0].startswith("R")
         ways = {at: (fonts[at + 1], "rtl" if is_turned and kinds[at] != "1" else "ltr") for at in range(*span.span())}
         runs = [("".join(parts[at] for at in run), *way) for way, run in groupby(ways, ways.__getitem__)]
         yield from runs[::-1] if is_turned else runs
-
-
-def _kind(cluster: str) -> str:
-    return unicodedata.bidirectional(cluster[0])
 
 
 def painted(text: str, style: Type, shift_px: float = 0.0) -> tuple[Pillow.Image, tuple[int, int]]:

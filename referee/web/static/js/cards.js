@@ -174,7 +174,7 @@ export function correctionsCard(session) {
   );
 }
 
-export function keepingCard({ game }) {
+export function keepingCard({ game, pile }) {
   const here = location.hash;
   const leaveOrReturn = (isDeleted) => goTo(isDeleted ? here.replace(/game=\w+|&sheet=\w+/, "") || "#" : here);
   return card(
@@ -187,7 +187,7 @@ export function keepingCard({ game }) {
         button("Save as picture", () => save(game, "pictures/verdict.png", "verdict.png")),
         button("Save as JSON", () => save(game, "verdict", "verdict.json")),
       ],
-      button("Delete", () => askToDelete(game.id, leaveOrReturn), { class: "danger" }),
+      button("Delete", () => askToDelete({ id: game.id, pile }, leaveOrReturn), { class: "danger" }),
     ),
   );
 }

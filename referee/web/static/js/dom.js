@@ -22,8 +22,8 @@ export function replace(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(Boolean).map(isolated));
 }
 
-// A name that runs from right to left would draw a number after it into itself. A left-to-right mark ends it.
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc](?=\p{P}[\p{P}\s]*\d)/gu;
+// A name that runs from right to left would draw the next name or number into itself. A left-to-right mark ends it.
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufefc](?=[:,.] )/gu;
 const isolated = (child) => (typeof child === "string" ? child.replace(RIGHT_TO_LEFT, "$&\u200e") : child);
 
 /** Go to another screen, in place of this one. Resolves when it is shown. */

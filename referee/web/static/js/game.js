@@ -43,12 +43,13 @@ export function gameScreen(session) {
 }
 
 function reasonsFor(session) {
-  const { kind, explanation, rule, caveat, has_earlier_game } = session.game.page;
+  const { kind, explanation, rule, caveat, has_earlier_game, aside } = session.game.page;
   const change = button("Rules and names", () => openSettings(session), { class: "inline" });
   return [
     html("p", { class: "lead" }, explanation),
-    kind !== "no-game" && html("p", { class: "rule" }, rule, " ", change),
+    kind !== "no-game" && html("p", { class: "rule" }, html("span", {}, rule, " "), change),
     caveat && html("p", { class: "caveat" }, caveat),
+    aside && kind !== "no-game" && html("p", { class: "caveat" }, aside),
     has_earlier_game && html("p", { class: "rule" }, "The game so far is safe. Undo goes back to it."),
   ];
 }
@@ -78,11 +79,11 @@ function wholeGame(session, sheet) {
   return {
     first: [
       questionCard(session, sheet.show),
-      !location.hash.startsWith("#pile") && namesCard(session, namesToOffer(session.game)),
       recapCard(session),
       cards.newsCard(session),
       cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),
       cards.contestedCard(session),
+      !session.pile && namesCard(session, namesToOffer(session.game)),
     ],
     main: sheet.element,
     rest: [

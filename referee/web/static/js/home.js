@@ -81,7 +81,7 @@ function gameList(entries, onDeleted) {
     const when = WHEN.format(new Date(entry.changed_at));
     const details = [entry.players.join(" v "), entry.pile && `In the pile “${entry.pile}”`, when].map((line) => line && html("span", { class: "small" }, line));
     const words = html("span", {}, html("strong", {}, entry.headline), details);
-    const remove = button("Delete", () => askToDelete(entry.id, onDeleted), {
+    const remove = button("Delete", () => askToDelete(entry, onDeleted), {
       class: "quiet",
       "aria-label": `Delete: ${entry.headline}, ${when}`,
     });

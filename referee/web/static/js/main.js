@@ -7,7 +7,7 @@ import { gameScreen } from "./game.js";
 import { homeScreen } from "./home.js";
 import { remembered } from "./memory.js";
 import { withProgress } from "./progress.js";
-import { Session } from "./session.js";
+import { openGame, Session } from "./session.js";
 
 const screen = document.getElementById("screen");
 let visits = 0;
@@ -15,7 +15,7 @@ let visits = 0;
 // Each is loaded when it is first opened, and is given the address after the "#".
 const SCREENS = {
   bin: async () => (await import("./bin.js")).openScreen(),
-  game: async (address) => gameScreen(new Session(await api.getGame(address.get("game")))),
+  game: async (address) => gameScreen(await openGame(address.get("game"))),
   live: async (address) => (await import("./live/screen.js")).openScreen(address),
   pile: async (address) => (await import("./pile/screen.js")).openScreen(address),
   play: async (address) => (await import("./play/screen.js")).openScreen(address),

@@ -1,5 +1,6 @@
 // The names of the last game, offered for this one. No name goes on a half until someone has seen it there and tapped.
 
+import { pictureUrl } from "./api.js";
 import { button, html } from "./dom.js";
 import { likelyNames } from "./memory.js";
 
@@ -21,12 +22,14 @@ export function namesCard(session, names) {
     const words = pair.map((name, index) => name && `${name}: ${halves[index]}`).filter(Boolean);
     return button(words.join(", "), () => session.changeSettings({ names: Object.fromEntries(given) }));
   };
+  const src = (session.urlOf ?? pictureUrl)(session.game, "sheet.jpg");
+  const sheet = !byPen && html("img", { src, alt: "The sheet" });
   const decline = () => (declined.add(id), card.remove());
   const card = html(
     "section",
     { class: "card same-players", "aria-label": "The same players?" },
     html("div", {}, html("h2", {}, "The same players?"), button("No", decline, { class: "quiet" })),
-    html("div", { class: "row" }, offer(names), offer([...names].reverse())),
+    html("div", { class: "asking" }, sheet, html("div", {}, offer(names), offer([...names].reverse()))),
   );
   return card;
 }

@@ -21,8 +21,7 @@ export async function save(game, part, name) {
 }
 
 /** Delete a game, and offer to undo that. `onChanged` is called after either, with whether it is now deleted. */
-export async function askToDelete(id, onChanged) {
-  const { pile } = (await api.listGames().catch(() => [])).find((entry) => entry.id === id) ?? {};
+export function askToDelete({ id, pile }, onChanged) {
   const inPile = pile ? `It is in the pile “${pile}”, and will no longer count in its standings. ` : "";
   async function remove() {
     await api.deleteGame(id);

@@ -11,9 +11,10 @@ export class Session extends EventTarget {
   #last = Promise.resolve();
   #once = onceAtATime();
 
-  constructor(game) {
+  /** `pile` is the title of the one that it is in. */
+  constructor(game, pile) {
     super();
-    this.game = game;
+    Object.assign(this, { game, pile });
   }
 
   correct(correction) {
@@ -66,4 +67,9 @@ export class Session extends EventTarget {
     });
     return this.#last;
   }
+}
+
+export async function openGame(id) {
+  const [game, { pile }] = await Promise.all([api.getGame(id), api.call("GET", `/api/page/games/${encodeURIComponent(id)}/listing`)]);
+  return new Session(game, pile);
 }

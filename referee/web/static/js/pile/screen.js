@@ -1,25 +1,27 @@
 // The screen of a pile: its standings, the calls in doubt, and a card for each sheet.
 
-import { about, getGame } from "../api.js";
+import { about } from "../api.js";
 import { complain, openDialog } from "../dialog.js";
 import { button, goTo, html, icon, keepingFocus, replace, toggle } from "../dom.js";
 import { gameScreen } from "../game.js";
-import { Session } from "../session.js";
+import { openGame } from "../session.js";
 import { openSettings } from "../settings.js";
 import { adderFor, filesButton } from "./adding.js";
 import { callsIn, openCalls } from "./calls.js";
-import { NAMES_LIST, sheetCard } from "./sheets.js";
+import { NAMES_LIST } from "./names.js";
+import { sheetCard } from "./sheets.js";
 import { standingsCard } from "./standings.js";
 import { askToDeletePile, startScreen } from "./start.js";
 import { openPile, startPile } from "./store.js";
 
 let firstFiles = []; // of a pile that has just been started
+let lastStore = null;
 let lastOpened = null; // the sheet to come back to
 
 export async function openScreen(address) {
   const [id, sheet] = [address.get("pile"), address.get("sheet")];
   if (!id) return takingFiles(startScreen(begin), begin);
-  return sheet ? gameInPile(id, sheet) : pileScreen(await openPile(id));
+  return sheet ? gameInPile(id, sheet) : pileScreen((lastStore = await openPile(id)));
 }
 
 async function begin(files) {
@@ -39,8 +41,9 @@ function takingFiles(element, onFiles) {
 
 async function gameInPile(id, sheet) {
   lastOpened = sheet;
+  await lastStore?.settled(); // a name may just have been typed
   const back = html("a", { class: "button quiet back", href: `#pile=${id}` }, icon("back"), "Back to the pile");
-  return html("div", {}, back, gameScreen(new Session(await getGame(sheet))));
+  return html("div", {}, back, gameScreen(await openGame(sheet)));
 }
 
 function pileScreen(store) {

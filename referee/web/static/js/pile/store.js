@@ -33,15 +33,11 @@ class Store extends EventTarget {
     return this.#send("PATCH", "", changes, READING_MS);
   }
 
-  changeSheet(id, changes) {
-    const send = () => this.#send("PATCH", `/sheets/${id}`, changes);
-    return changes.swap ? this.#once(id, send) : send();
-  }
-
-  /** For a page that is closing, and cannot wait for its turn. Its own earlier changes must not make it stale. */
-  changeSheetNow(id, changes) {
-    const revision = this.waiting ? null : this.pile.revision;
-    call("PATCH", `${pathOf(this.pile.id)}/sheets/${id}`, changes, { revision, keepalive: true }).catch(complain);
+  /** A page that `isClosing` cannot wait for its turn. */
+  changeSheet(id, changes, isClosing) {
+    const part = `/sheets/${id}`;
+    if (isClosing) return call("PATCH", pathOf(this.pile.id) + part, changes, { keepalive: true }).catch(complain);
+    return this.#once([id, changes], () => this.#send("PATCH", part, changes));
   }
 
   removeSheet(id) {
@@ -54,15 +50,13 @@ class Store extends EventTarget {
   }
 
   #send(method, part, body, patience) {
-    const { id, sheets } = this.pile;
-    const seen = { revision: this.pile.revision, sheet: sheets.find((sheet) => part.endsWith(sheet.id)) };
     this.waiting += 1;
     this.#last = this.#last.then(async () => {
-      // An answer that came while this waited may have brought somebody else's change to the same sheet.
-      const revision = this.#changedElsewhere.get(seen.sheet?.id) > seen.revision ? seen.revision : this.pile.revision;
+      const { id, revision } = this.pile;
       let made = true;
       try {
-        await this.#take(await call(method, pathOf(id) + part, body, { revision, patience }), seen.sheet?.id);
+        await this.#take(await call(method, pathOf(id) + part, body, { revision, patience }));
+        if (method !== "GET") document.querySelector(".toast.alert")?.remove();
       } catch (error) {
         if (error.code === "stale") this.pile = await wholePile(id).catch(() => this.pile);
         complain(error);
@@ -75,15 +69,10 @@ class Store extends EventTarget {
     return this.#last;
   }
 
-  #changedElsewhere = new Map(); // by sheet, the revision that showed it
-
   /** An answer has only the sheets that changed. It cannot tell of one whose twin has gone. */
-  async #take(answer, ownSheet) {
+  async #take(answer) {
     const [old, fresh] = [this.pile, answer].map(({ sheets }) => new Map(sheets.map((sheet) => [sheet.id, sheet])));
     const sheets = answer.order.map((id) => fresh.get(id) ?? old.get(id));
-    const entered = (sheet) => JSON.stringify([sheet?.fields, sheet?.result]);
-    for (const [id, sheet] of fresh)
-      if (id !== ownSheet && entered(sheet) !== entered(old.get(id))) this.#changedElsewhere.set(id, answer.revision);
     const twinned = (list) => new Set(list.filter((sheet) => sheet?.has_twins).map(({ id }) => id));
     const [before, after] = [this.pile.sheets, sheets].map(twinned);
     const isWhole = sheets.every(Boolean) && [...before].every((id) => after.has(id));
