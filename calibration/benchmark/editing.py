@@ -55,7 +55,7 @@ def measure_editing(seeds: range) -> None:
         with Server(Path(folder)) as server, httpx.Client(base_url=server.url, timeout=300, trust_env=False) as api:
             process = psutil.Process(server.process.pid)
             for size, pile_id in made.items():
-                pile, sizes = api.get(path := f"/api/page/piles/{pile_id}").json(), []
+                pile, sizes = api.get(path := f"/api/page/piles/{pile_id}").json(), list[int]()
                 before = sum(process.cpu_times()[:2])
                 for number in range(EDITS):
                     sheet, seen = pile["order"][number % size], {"if-match": str(pile["revision"])}

@@ -1,5 +1,6 @@
 """`referee watch` as a process: its rulings on fresh films, its speed, and an hour of video. For Linux or macOS."""
 
+import itertools
 import json
 import math
 import os
@@ -12,8 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-import cv2
-import numpy as np
+import av
 
 from calibration.benchmark.tables import share, table
 from calibration.film import mix
@@ -72,11 +72,16 @@ def game_takes(seeds: range) -> list[Take]:
 
 
 def _rate_takes(seed: int) -> list[Take]:
-    return [Take(seed, frozenset({"short", "1080p"}), fps) for fps in RATES_FPS]
+    plain = frozenset({"short", "1080p"})
+    return [
+        *(Take(seed, plain, fps) for fps in RATES_FPS),
+        Take(seed, plain | {"flicker"}),
+        Take(seed, plain | {"hdr"}, 30),
+    ]
 
 
 def _still_take(seed: int) -> Take:
-    return Take(seed, frozenset({"720p"}), HOUR_FPS, PIECE_S)
+    return Take(seed, frozenset({"720p", "flicker", "window"}), HOUR_FPS, PIECE_S)
 
 
 def _figures(films: list[MarkedFilm]) -> dict[str, object]:
@@ -86,6 +91,8 @@ def _figures(films: list[MarkedFilm]) -> dict[str, object]:
         "Shots right": share(right for each in films for right in each.shots_right),
         "Early or extra rulings": sum(each.extra_rulings for each in films),
         "Outcomes right": share(each.outcome_right for each in films),
+        "Wrong outcomes called certain": sum(each.sure_and_wrong for each in films),
+        "Outcomes called certain": share(each.certain for each in films),
         "Delay in s: median (worst)": f"{statistics.median(delays_s):.2f} ({max(delays_s):.2f})",
         "Fouls found": share(found for each in films for _, found in each.fouls_found),
         "False fouls": sum(each.false_fouls for each in films),
@@ -93,7 +100,7 @@ def _figures(films: list[MarkedFilm]) -> dict[str, object]:
 
 
 def measure_rulings(seeds: range, folder: Path) -> None:
-    """Mark a film for each seed. Twelve films hold every foul."""
+    """Mark a film for each seed. Fourteen films hold every foul."""
 
     def mark(take: Take) -> tuple[Record, MarkedFilm]:
         truth = take.film().truth
@@ -122,36 +129,33 @@ def measure_rate(seed: int, folder: Path) -> None:
         runs = [(_watch(path, game.truth), _run([*DECODE, str(path)])) for _ in range(REPEATS)]
         own, bare = (len(game) / statistics.median(run.seconds for run in each) for each in zip(*runs, strict=True))
         right = share(mark_film(game.truth, runs[0][0].events).shots_right)
-        title = f"{len(game)} frames at {take.fps} a second"
+        title = f"{len(game)} frames at {take.fps} a second" + "".join(
+            f", {tag}" for tag in take.tags & {"flicker", "hdr"}
+        )
         rows.append((title, f"{own:.0f}", f"{bare:.0f}", f"{own / bare:.2f}", right))
     table(["1080p file", "Refereed, frames a second", "Only decoded", "Ratio", "Shots right"], rows)
 
 
 def loop_video(piece: Path, times: int, path: Path) -> None:
-    """Write an mp4v video that is another so many times over, by copying its packets."""
-    source = cv2.VideoCapture(str(piece), cv2.CAP_FFMPEG, [cv2.CAP_PROP_FORMAT, -1])
-    size = (int(source.get(cv2.CAP_PROP_FRAME_WIDTH)), int(source.get(cv2.CAP_PROP_FRAME_HEIGHT)))
-    packets = []
-    while (packet := source.read()[1]) is not None:
-        packets.append((packet, source.get(cv2.CAP_PROP_LRF_HAS_KEY_FRAME)))
-    # An MP4 holds the stream's header apart, and without it the packets decode to noise.
-    header = source.retrieve(flag=int(source.get(cv2.CAP_PROP_CODEC_EXTRADATA_INDEX)))[1]
-    packets[0] = (np.hstack([header, packets[0][0]]), packets[0][1])
-    codec, raw = cv2.VideoWriter.fourcc(*"mp4v"), [cv2.VIDEOWRITER_PROP_RAW_VIDEO, 1]
-    writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, codec, source.get(cv2.CAP_PROP_FPS), size, raw)
-    for packet, key in packets * times:
-        writer.set(cv2.VIDEOWRITER_PROP_KEY_FLAG, key)
-        writer.write(packet)
-    writer.release()
+    """Write a video that is another so many times over, by copying its packets."""
+    with av.open(piece) as source, av.open(path, "w") as looped:
+        stream = looped.add_stream_from_template(source.streams.video[0])
+        packets = [(bytes(each), each.pts or 0, each.is_keyframe) for each in source.demux() if each.size]
+        length, time_base = 2 * packets[-1][1] - packets[-2][1], source.streams.video[0].time_base
+        for turn, (content, pts, is_keyframe) in itertools.product(range(times), packets):
+            packet = av.Packet(content)
+            packet.stream, packet.time_base, packet.is_keyframe = stream, time_base, is_keyframe  # type: ignore[assignment]
+            packet.pts = packet.dts = turn * length + pts
+            looped.mux(packet)
 
 
 def measure_hour(seed: int, folder: Path, seconds: float = HOUR_S) -> None:
-    """A still sheet with passing hands, for a few minutes and for an hour: the events, and the peak of memory."""
+    """The events and the peak of memory, for minutes and for an hour of a still sheet under flicker and shadows."""
     shelve([take := _still_take(seed)], folder)
     truth, rows = take.film().truth, []
     for length_s in (EARLY_S * seconds / HOUR_S, seconds):
         with tempfile.TemporaryDirectory() as scratch:
-            loop_video(take.path(folder), math.ceil(length_s / truth["seconds"]), path := Path(scratch, "long.avi"))
+            loop_video(take.path(folder), math.ceil(length_s / truth["seconds"]), path := Path(scratch, "long.mp4"))
             run = _watch(path, truth)
         kinds = [event["event"] for event in run.events]
         told = ", ".join(f"{kinds.count(kind)} `{kind}`" for kind in dict.fromkeys(kinds))

@@ -11,7 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 
 from calibration.film.conditions import mix, settle
@@ -19,13 +18,12 @@ from calibration.film.director import direct
 from calibration.film.frames import expose
 from calibration.film.game import play_out, set_up
 from calibration.film.optics import Camera, place_camera
+from calibration.film.recording import record, smoothed, stuttering
 from calibration.film.timeline import Timeline
 from calibration.film.truth import describe, describe_end
 from referee.arrays import Image
 
 __all__ = ["Film", "film", "mix", "still_sheet"]
-
-CODECS = {".mp4": "mp4v", ".avi": "MJPG"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,21 +52,12 @@ class Film:
         return next(self.frames([self.timeline.seconds])), describe_end(self.camera, self.timeline)
 
     def save(self, path: str | Path) -> None:
-        """Write an .mp4 or an .avi, and the truth beside it as .json."""
-        path = Path(path)
-        if path.suffix not in CODECS:
-            raise ValueError(f"a film's name must end in {' or '.join(CODECS)}")
+        """Write a video of the kind that the name's ending says, and the truth beside it as .json."""
+        path, tags = Path(path), self.timeline.games[0].scene.tags
         path.parent.mkdir(parents=True, exist_ok=True)
-        # OpenCV's own MJPG writer takes a quality; FFmpeg's chooses a high one for mp4v.
-        backend = cv2.CAP_OPENCV_MJPEG if path.suffix == ".avi" else cv2.CAP_FFMPEG
-        codec = cv2.VideoWriter.fourcc(*CODECS[path.suffix])
-        writer = cv2.VideoWriter(str(path), backend, codec, self.fps, self.camera.lens.size_px)
-        if not writer.isOpened():
-            raise OSError(f"cannot write {path}")
-        writer.set(cv2.VIDEOWRITER_PROP_QUALITY, 85)
-        for frame in self.frames():
-            writer.write(frame)
-        writer.release()
+        frames = smoothed(self.frames()) if "smoothing" in tags else self.frames()
+        kept = stuttering(np.random.default_rng([self.seed, 18]), frames) if "stutter" in tags else frames
+        record(kept, self.fps, self.camera.lens.size_px, tags, path)
         path.with_suffix(".json").write_text(json.dumps(self.truth))
 
 

@@ -11,7 +11,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("seed", type=int)
     parser.add_argument("tags", nargs="*", metavar="TAG", help=f"any of {', '.join(sorted(KNOWN))}")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an .mp4 or an .avi")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="an .mp4, .mkv or .mov")
     parser.add_argument("--mix", action="store_true", help="add the seed's random conditions")
     parser.add_argument("--fps", type=float, default=10)
     parser.add_argument("--still", type=float, metavar="SECONDS", help="no game: a still sheet and passing hands")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-FOULS = ("out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed")
+FOULS = ("out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed", "shape-removed")
 # Each group lists conditions that exclude each other, with the chance of each in a mix.
 GROUPS = (
     {"short": 0.7},
@@ -29,11 +29,24 @@ GROUPS = (
     {"holding": 0.15},
     {"extra-shot": 0.06, **dict.fromkeys(FOULS, 0.05)},
     {"fresh-sheet": 0.05},
+    {"flicker": 0.25},
+    {"window": 0.12, "hard-shadow": 0.12},
+    {"hunting": 0.15},
+    {"smoothing": 0.12},
+    {"compressed": 0.2},
+    {"stutter": 0.15},
+    {"slid": 0.15},
+    {"face-down": 0.07, "covered": 0.07},
+    {"loop-dots": 0.05, "zigzag-dots": 0.05, "blob-dots": 0.05, "x-dots": 0.03},
+    {"big-dots": 0.12},
+    {"rubbed": 0.2},
+    {"boats": 0.04, "tanks": 0.04},
+    {"ringed": 0.1, "spent-dots": 0.04, "numbered": 0.03},
 )
 ASKED_FOR = (  # no mix has these
     *("wide-angle", "upright", "unfinished", "foldshot-digital", "lengthwise", "third-pen", "alike-colours"),
     *("yellow-pad", "dotted", "punched", "crease-off", "crease-only", "barely", "scribbled-dots", "scribbled-out"),
-    *("gaps", "odd-shapes", "doodles", "touching", "on-a-mark", "near-fold"),
+    *("gaps", "odd-shapes", "doodles", "touching", "on-a-mark", "near-fold", "hdr", "stick-men"),
 )
 KNOWN = frozenset(tag for group in (*GROUPS, ASKED_FOR) for tag in group)
 
@@ -58,7 +71,7 @@ def mix(seed: int) -> frozenset[str]:
         place = int(np.searchsorted(np.cumsum(list(group.values())), rng.random()))
         tags.update(list(group)[place : place + 1])
     if tags & {"official", "printed"}:
-        tags -= {"ruled", "squared"}
+        tags -= {"ruled", "squared", "boats", "tanks"}
     if "printed" in tags:
         tags.discard("drawing")
     if "one-pen" in tags:  # its fold is level, and the rules do not say how its rounds go on after a foul

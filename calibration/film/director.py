@@ -40,7 +40,7 @@ def direct(rng: Generator, camera: Camera, games: list[Game], idle_s: float = 0.
 
 def _set_up(players: Gestures, game: Game) -> None:
     inks = [ink for turn in game.turns[: game.unfilmed] for fired in turn.fired for ink in fired.dot + fired.mark]
-    inks += [turn.cross for turn in game.turns[: game.unfilmed] if turn.cross]
+    inks += [note for turn in game.turns[: game.unfilmed] for note in turn.notes]
     if "drawing" in game.scene.tags:
         players.wait(1.5, 2.5)
         for side in (0, 1):
@@ -68,7 +68,11 @@ def _take(players: Gestures, turn: Turn) -> None:
     dot_s = players.now
     if turn.incident in FOULS and not turn.drawn:
         line.fouls.append(Foul(turn.incident, players.game, side, dot_s, centre(turn.fired[-1].shot.dot)))
-    if rng.random() < PAUSE_CHANCE:
+    if turn.incident in ("face-down", "covered"):  # while the dot waits
+        players.leave(side)
+        players.wait(0.8, 1.5)
+        (players.cover if turn.incident == "covered" else players.turn_face_down)(side)
+    elif rng.random() < PAUSE_CHANCE:
         players.leave(side)
         players.wait(0.6, 1.8)
         if idle and rng.random() < 0.7:
@@ -81,8 +85,9 @@ def _take(players: Gestures, turn: Turn) -> None:
     opening_s, clear_s = players.unfold(side)
     line.openings += [Opening(fired, players.game, dot_s, opening_s, clear_s) for fired in turn.fired]
     players.wait(*LOOK_S)
-    if turn.cross:
-        players.draw(side, [turn.cross])
+    for note in turn.notes:
+        players.draw(side, [note])
+    if turn.notes:
         players.leave(side)
         players.wait(0.4, 1.2)
 
@@ -91,12 +96,17 @@ def _disturb(players: Gestures, turn: Turn) -> None:
     """Whatever happens before the dot."""
     rng, line = players.rng, players.line
     if turn.drawn:
-        players.draw(turn.side, [turn.drawn])
+        if turn.incident == "shape-removed":
+            players.rub_out(turn.side, turn.drawn)
+        else:
+            players.draw(turn.side, [turn.drawn])
         spot_mm = np.concatenate(turn.drawn.paths_mm).mean(0)
         line.fouls.append(Foul(str(turn.incident), players.game, turn.side, players.now, spot_mm))
         players.leave(turn.side)
     elif turn.incident == "turned-round":
         players.turn_round(turn.side)
+    elif turn.incident == "slid":
+        players.slide(turn.side)
     elif turn.incident == "bumped":
         rest = np.r_[heading(rng.uniform(0, 7)) * rng.uniform(6, 10), rng.uniform(-0.04, 0.04)]
         line.sway.follow(players.now, 0.6, np.outer([1.6, 0.6, 1.25, 0.9, 1], rest))
@@ -109,7 +119,7 @@ def _disturb(players: Gestures, turn: Turn) -> None:
 
 def _cut_over(players: Gestures, turn: Turn) -> None:
     for fired in turn.fired:
-        players.lay(fired.dot + fired.mark + ([turn.cross] if turn.cross else []))
+        players.lay(fired.dot + fired.mark + turn.notes)
         players.line.openings.append(Opening(fired, players.game, *(players.now,) * 3, unseen=True))
     players.line.pose.follow(players.now, 0, players.resting_pose()[None])
     players.wait(2, 3)

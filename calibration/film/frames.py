@@ -8,9 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.film.hands import Sprite, draw_hand, lay_hand
-from calibration.film.optics import Camera
+from calibration.film.optics import PLACE, Camera
 from calibration.film.paper import Paper, dense_map
-from calibration.film.timeline import FLAT, Timeline
+from calibration.film.room import Room
+from calibration.film.timeline import COVER_AWAY_MM, FLAT, Timeline
 from calibration.render.light import illuminate
 from calibration.render.noise import pick, white
 from calibration.render.table import SKINS_BGR, table_top
@@ -28,8 +29,10 @@ def expose(seed: int, camera: Camera, line: Timeline, times_s: Iterable[float]) 
     grain = _grain(rng, (height + GRAIN_SLACK_PX, width + GRAIN_SLACK_PX), dim="dim" in tags)
     rates, phases = 2 * np.pi / rng.uniform(5, 25, 3), rng.uniform(0, 7, 3)
     usual, gain, before_s = 0.0, 1.0, 0.0
-    for t, picture in _through_the_lens(camera, line, _stages(seed, camera, line, times_s)):
-        brightness = float(picture[::24, ::24].mean())
+    room = Room.of(np.random.default_rng([seed, 17]), tags, (width, height), camera.px_per_mm)
+    for t, unlit in _through_the_lens(camera, line, room, _stages(seed, camera, line, times_s)):
+        picture = room.lit(unlit, t)
+        brightness = float(unlit[::24, ::24].mean())
         usual = usual or brightness
         wanted = min(1.1, (usual / brightness) ** 0.4)
         gain, before_s = wanted + (gain - wanted) * np.exp((before_s - t) / EXPOSURE_LAG_S), t
@@ -66,22 +69,25 @@ def _stages(seed: int, camera: Camera, line: Timeline, times_s: Iterable[float])
     last_pose = last_hands = np.zeros(0)
     for t in times_s:
         paper, pose = papers[int(line.game.at(t)[0])], line.pose.at(t)
+        cover = line.cover.at(t)
         hands = np.array([hand.at(t) for hand in line.hands])
-        if changed := paper.advance(t) or not np.array_equal(pose, last_pose):
+        if changed := paper.advance(t) or not np.array_equal(np.r_[pose, cover], last_pose):
             still = table.copy()
             paper.lay(still, camera, pose)
+            if np.hypot(*cover[PLACE]) < COVER_AWAY_MM - 1:
+                paper.lay_blank(still, camera, cover)
             still = cv2.GaussianBlur(still, (3, 3), softness_px)
         if changed or not np.array_equal(hands, last_hands):
             stage = still.copy()
             for side, hand in enumerate(hands):
                 lay_hand(stage, sprites[side, round(hand[4])], camera, hand)
             cv2.multiply(stage, light, stage, scale=1 / 210)
-        last_pose, last_hands = pose, hands
+        last_pose, last_hands = np.r_[pose, cover], hands
         yield t, stage
 
 
 def _through_the_lens(
-    camera: Camera, line: Timeline, stages: Iterable[tuple[float, Image]]
+    camera: Camera, line: Timeline, room: Room, stages: Iterable[tuple[float, Image]]
 ) -> Iterator[tuple[float, Image]]:
     where: Image
     sharp: Image
@@ -96,7 +102,7 @@ def _through_the_lens(
         last_stage, last_sway = stage, sway
         streak_px = (line.sway.at(t + SHUTTER_S / 2) - line.sway.at(t - SHUTTER_S / 2))[:2] * camera.px_per_mm
         picture = _smear(sharp, streak_px * [-1 if camera.mirrored else 1, 1])
-        blur_px = int(2.5 * line.blur_mm.at(t)[0] * camera.px_per_mm)
+        blur_px = int(2.5 * max(line.blur_mm.at(t)[0], room.defocus_mm(t)) * camera.px_per_mm)
         yield t, cv2.stackBlur(picture, (2 * blur_px + 1,) * 2) if blur_px else picture
 
 

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
 from calibration.film.conditions import FOULS
+from calibration.render.annotations import about_shot, add_note
 from calibration.render.clutter import cross_out, write
 from calibration.render.figures import draw_figure
 from calibration.render.hand import wobble
@@ -17,7 +18,8 @@ from calibration.render.scene import Scene, TrueShot, centre
 from calibration.render.stationery import lay_sheet
 from referee.arrays import Image
 
-INCIDENTS = (*FOULS, "unseen-turn", "bumped", "refocus", "turned-round")  # each happens once, in a turn of its own
+# Each happens once, in a turn of its own.
+INCIDENTS = (*FOULS, "unseen-turn", "bumped", "refocus", "turned-round", "slid", "face-down", "covered")
 TRIES = 400  # at a dot or a drawing that suits the story
 CLEAR_MM = 4.0  # marks keep this far from a foul drawing, so no ruling depends on whether it is allowed to stand
 
@@ -33,13 +35,13 @@ class Fired:
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """All that leads up to one fold, and any cross that follows it."""
+    """All that leads up to one fold, and any notes that follow it."""
 
     side: int
     fired: list[Fired]
     incident: str | None
-    drawn: Ink | None  # a shape added or changed before the dot
-    cross: Ink | None
+    drawn: Ink | None  # a shape added, changed or rubbed out before the dot
+    notes: list[Ink]
 
 
 @dataclass(eq=False)
@@ -97,12 +99,16 @@ def _over(scene: Scene, next_side: int, first: int) -> bool:
 def _turn(rng: Generator, game: Game, side: int, incident: str | None, *, may_end: bool) -> Turn:
     scene, standing = game.scene, game.scene.standing(1 - side)
     drawn = _tamper(rng, game, side, incident) if incident in ("shape-added", "shape-changed") else None
+    if incident == "shape-removed":
+        drawn = pick(rng, scene.standing(side)).ink
     fired = [_shoot(rng, game, side, incident, may_end=may_end) for _ in range(1 + (incident == "two-dots"))]
-    taken, cross = [shape for shape in standing if shape not in scene.standing(1 - side)], None
+    taken, inked = [shape for shape in standing if shape not in scene.standing(1 - side)], len(scene.ink)
     if taken and scene.tags & {"crossed-out", "scribbled-out"}:
         cross_out(rng, scene, taken[0])
-        cross = scene.ink[-1]
-    return Turn(side, fired, incident, drawn, cross)
+    for tag in sorted(scene.tags & {"ringed", "spent-dots", "numbered"}):
+        strokes = about_shot(rng, tag, fired[-1].shot, len(scene.shots) // 2 + 1, rng.random(), by_dot=True)
+        add_note(scene, strokes, scene.pens[side])
+    return Turn(side, fired, incident, drawn, scene.ink[inked:])
 
 
 def _zone(scene: Scene, side: int) -> BaseGeometry:
@@ -116,7 +122,7 @@ def _shoot(rng: Generator, game: Game, side: int, incident: str | None, *, may_e
     aim_mm = max(2.5, (7 if "short" in scene.tags else 11) * 0.92 ** len(scene.shots))
     outlines = shapely.GeometryCollection([shape.outline for shape in scene.shapes])
     for attempt in range(TRIES):
-        radius_mm, inked = rng.uniform(0.9, 1.6), len(scene.ink)
+        radius_mm, inked = rng.uniform(*((2.1, 3.3) if "big-dots" in scene.tags else (0.9, 1.6))), len(scene.ink)
         if void or half != side:
             spot = point_in(rng, _zone(scene, side) if void else scene.playable & scene.fold.half(half))
         else:
@@ -129,10 +135,14 @@ def _shoot(rng: Generator, game: Game, side: int, incident: str | None, *, may_e
         fire(rng, scene, side, spot, radius_mm, void=void)
         shot = scene.shots[-1] = replace(scene.shots[-1], void=void or half != side)
         if may_end or scene.standing(1 - side):
-            split = len(scene.ink) - (shot.mark_strength > 0)
-            return Fired(shot, scene.ink[inked:split], scene.ink[split:])
+            dot = [ink for ink in scene.ink[inked:] if _side_of(scene, ink) == half]
+            return Fired(shot, dot, [ink for ink in scene.ink[inked:] if _side_of(scene, ink) != half])
         del scene.shots[-1], scene.ink[inked:]
     raise ValueError("there is no room for a dot: try another seed")
+
+
+def _side_of(scene: Scene, ink: Ink) -> int:
+    return int(scene.crease.offset(ink.paths_mm[0].mean(0)) > 0)
 
 
 def _tamper(rng: Generator, game: Game, side: int, foul: str) -> Ink:

@@ -146,6 +146,43 @@ class Gestures:
         self.carry(side, self.scene.size_mm / 2, self.resting_pose(), self.rng.uniform(1.2, 1.8))
         self.leave(side)
 
+    def slide(self, side: int) -> None:
+        """Push the sheet to one side, along the longer side of the picture."""
+        pose, (width, height) = self.resting_pose(), self.camera.stage_px
+        way = np.diff(self.camera.on_table(np.array([[0, height / 2], [width, height / 2]], float)), axis=0)[0]
+        pose[PLACE] = way / np.hypot(*way) * self.rng.uniform(20, 32) * self.rng.choice([-1, 1])
+        self.reach(side, self.edge(side))
+        self.carry(side, self.edge(side), pose, self.rng.uniform(0.6, 1))
+        self.leave(side)
+
+    def turn_face_down(self, side: int) -> None:
+        """Turn the sheet over, leave it so for a while, and turn it back."""
+        over = self.line.pose.last
+        over[LIFTS], over[BOW] = np.pi * (2 * np.eye(2)[side] - 1), 0
+        for pose in (over, self.resting_pose()):
+            self.reach(side, self.edge(side))
+            self.carry(side, self.edge(side), pose, self.rng.uniform(0.6, 0.9))
+            self.leave(side)
+            self.wait(1.5, 4)
+
+    def cover(self, side: int) -> None:
+        """Lay a blank sheet over all or most of it for a while."""
+        away, over = self.line.cover.last, self.line.pose.last
+        over[PLACE] += self.rng.normal(0, self.rng.choice([3, 25]), 2)
+        over[ANGLE], over[LIFTS] = over[ANGLE] + self.rng.normal(0, 0.06), 0.1
+        for pose in (over, away):
+            self.reach(side, self.edge(side))
+            self.line.cover.move(self.now, 0.8, pose)
+            self.trace(side, self.on_table(self.edge(side), pose)[None] * (1 if pose is over else 0.5), 0.8)
+            self.leave(side)
+            self.wait(1.5, 4)
+
+    def rub_out(self, side: int, ink: Ink) -> None:
+        """Erase a drawing."""
+        self.reach(side, ink.paths_mm[0][0])
+        self.trace(side, self.on_table(np.concatenate(ink.paths_mm)), 2)
+        self.line.strokes.append(Stroke(ink, self.now - 2, self.now - 0.5, self.game, erases=True))
+
     def change_sheet(self) -> None:
         """Pull the sheet out of the picture, and slide the next one in."""
         self.reach(0, self.edge(0))

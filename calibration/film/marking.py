@@ -21,9 +21,14 @@ class MarkedFilm:
     delays_s: list[float]
     extra_rulings: int  # early, repeated or invented
     outcome_right: bool
+    certain: bool
     fouls_found: list[tuple[str, bool]]
     false_fouls: int
     faults: list[str]
+
+    @property
+    def sure_and_wrong(self) -> bool:
+        return self.certain and not self.outcome_right
 
 
 def _is_clear(shot: Record) -> bool:
@@ -87,6 +92,7 @@ def mark_film(truth: Record, events: list[Record]) -> MarkedFilm:
         delays_s=[max(0.0, event["t"] - shot["t_clear"]) for shot, event in answers if event],
         extra_rulings=len(rulings),
         outcome_right=outcome_right,
+        certain=bool(outcome and outcome["certain"]),
         fouls_found=[(foul["code"], event is not None) for foul, event in fouls],
         false_fouls=len(warnings),
         faults=faults + ["wrong outcome"] * (not outcome_right),

@@ -16,6 +16,7 @@ from referee.arrays import Array, Image, Points
 
 MESH_PX = 16  # maps are solved this far apart, and interpolated
 SHOW_THROUGH = 0.06  # the share of the front's ink that is seen from the back
+LEFT_BY_RUBBER = 0.1
 SHADOW_PX = 6  # shadows are worked out in cells of this size
 SHADOW_CAST = np.array([0.25, 0.15])  # how far a shadow falls to the side, for each millimetre of height
 
@@ -38,7 +39,8 @@ class Paper:
         if game.printed is not None:
             printed = cv2.resize(game.printed, self._dry[0].shape[1::-1], interpolation=cv2.INTER_AREA)
             self._dry[0] = cv2.multiply(self._dry[0], printed, scale=1 / 255)
-        self._depth = rng.random()
+        self._spare = self._dry[1].copy()
+        self._blank, self._depth = self._dry[0].copy(), rng.random()
         self.faces = self._dry
 
     def advance(self, t: float) -> bool:
@@ -46,13 +48,29 @@ class Paper:
         waiting = len(self._to_come)
         while self._to_come and self._to_come[0].end_s <= t:
             stroke, rng = self._to_come.pop(0), np.random.default_rng([*self._seed, len(self._to_come)])
-            lay_ink(rng, self._dry[stroke.on_back], stroke.ink, self.px_per_mm, self._depth)
+            if stroke.erases:
+                self._erase(stroke)
+            else:
+                lay_ink(rng, self._dry[stroke.on_back], stroke.ink, self.px_per_mm, self._depth)
         self.faces = list(self._dry)
-        wet = [stroke for stroke in self._to_come[:2] if stroke.start_s < t]
+        wet = [stroke for stroke in self._to_come[:2] if stroke.start_s < t and not stroke.erases]
         for stroke in wet:
             face = self.faces[stroke.on_back] = self.faces[stroke.on_back].copy()
             lay_ink(np.random.default_rng(self._seed), face, stroke.so_far(t), self.px_per_mm, self._depth)
         return bool(wet) or len(self._to_come) < waiting
+
+    def _erase(self, stroke: Stroke) -> None:
+        paths = [np.rint(path * self.px_per_mm).astype(np.int32) for path in stroke.ink.paths_mm]
+        where = cv2.polylines(np.zeros(self._blank.shape[:2], np.uint8), paths, False, 1, round(2.5 * self.px_per_mm))
+        cv2.copyTo(
+            cv2.addWeighted(self._dry[0], LEFT_BY_RUBBER, self._blank, 1 - LEFT_BY_RUBBER, 0), where, self._dry[0]
+        )
+
+    def lay_blank(self, stage: Image, camera: Camera, pose: Array) -> None:
+        """Draw another sheet of the same paper, with nothing on it."""
+        faces, self.faces = self.faces, [self._spare] * 2
+        self.lay(stage, camera, pose)
+        self.faces = faces
 
     def lay(self, stage: Image, camera: Camera, pose: Array) -> None:
         """Draw the sheet and its shadow on the stage, the lower half first."""

@@ -10,6 +10,7 @@ from calibration.render.pens import Ink
 from referee.arrays import Array, Points
 
 EASE = (1 - np.cos(np.linspace(0, np.pi, 9))) / 2
+COVER_AWAY_MM = 600
 FLAT = -1  # the grip of a hand that holds no pen; otherwise a grip is the number of the pen
 
 
@@ -50,6 +51,7 @@ class Stroke:
     end_s: float
     game: int
     on_back: bool = False
+    erases: bool = False
 
     def so_far(self, t: float) -> Ink:
         """The part that has been laid at a time between the start and the end."""
@@ -92,6 +94,7 @@ class Timeline:
     games: list[Game]
     game: Track = field(default_factory=lambda: Track(0))  # which sheet is on the table
     pose: Track = field(default_factory=lambda: Track(*np.zeros(7)))
+    cover: Track = field(default_factory=lambda: Track(COVER_AWAY_MM, *np.zeros(6)))  # the pose of a blank sheet
     # Each player's hand: its tip on the table in mm, the way to its elbow, its enlargement, and its grip.
     hands: tuple[Track, Track] = field(default_factory=lambda: (Track(999, 0, 0, 1, FLAT), Track(999, 0, 0, 1, FLAT)))
     sway: Track = field(default_factory=lambda: Track(0, 0, 0))

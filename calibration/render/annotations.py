@@ -30,7 +30,7 @@ def annotate(rng: Generator, scene: Scene) -> None:
         for number, shot in enumerate(scene.shots):
             if shot is disputed or rng.random() < share:
                 pen = scene.pens[shot.side if own else 1 - shot.side]
-                _note(scene, _about_shot(rng, tag, shot, number // 2 + 1, size, by_dot=by_dot), pen)
+                add_note(scene, about_shot(rng, tag, shot, number // 2 + 1, size, by_dot=by_dot), pen)
     for side in (0, 1):
         if "name-boxes" in tags:
             _box_name(rng, scene, side)
@@ -50,11 +50,12 @@ def annotate(rng: Generator, scene: Scene) -> None:
         _black_out(rng, scene, shape)
 
 
-def _note(scene: Scene, strokes: list[Points], pen: Pen) -> None:
+def add_note(scene: Scene, strokes: list[Points], pen: Pen) -> None:
+    """Add some strokes that are no part of the play."""
     scene.ink.append(Ink(tuple(strokes), replace(pen, width_mm=min(pen.width_mm, 1.0)), part="annotation"))
 
 
-def _about_shot(rng: Generator, tag: str, shot: TrueShot, number: int, size: float, *, by_dot: bool) -> list[Points]:
+def about_shot(rng: Generator, tag: str, shot: TrueShot, number: int, size: float, *, by_dot: bool) -> list[Points]:
     """`size`, from 0 to 1, is the players' habit, and so is writing numbers by the dot and not by the mark."""
     dot, mark, radius = centre(shot.dot), centre(shot.mark), shapely.minimum_bounding_radius(shot.dot)
     way = heading(rng.uniform(0, 7))
@@ -98,7 +99,7 @@ def _set_aside(
     """A closed outline that is no shape, with the ink within it."""
     if (place := _room_for(rng, scene, closed, side)) is None:
         return
-    _note(scene, [stroke + place for stroke in strokes], scene.pens[side])
+    add_note(scene, [stroke + place for stroke in strokes], scene.pens[side])
     scene.ink += [replace(ink, paths_mm=tuple(path + place for path in ink.paths_mm)) for ink in inner]
     scene.asides.append(shapely.Polygon(closed + place).buffer(0))
 
@@ -142,7 +143,7 @@ def _blast(rng: Generator, scene: Scene, shape: TrueShape) -> None:
         strokes = [mark + np.outer([rng.uniform(0, 3), far], heading(t)) for t, far in zip(turns, reach, strict=True)]
     else:
         strokes = [mark + heading(turns) * (reach * np.resize([1, rng.uniform(0.4, 0.6)], len(turns)))[:, None]]
-    _note(scene, [wobble(rng, stroke, 0.3) for stroke in strokes], scene.pens[shape.side ^ (rng.random() < 0.7)])
+    add_note(scene, [wobble(rng, stroke, 0.3) for stroke in strokes], scene.pens[shape.side ^ (rng.random() < 0.7)])
 
 
 def _colour_in(rng: Generator, scene: Scene) -> None:
@@ -164,7 +165,7 @@ def _black_out(rng: Generator, scene: Scene, shape: TrueShape) -> None:
     if region.is_empty:
         return
     for _ in range(1 + solid):
-        _note(scene, zigzag(rng, region, min(pen.width_mm, 1) * rng.uniform(0.7, 1.3), joined=False), pen)
+        add_note(scene, zigzag(rng, region, min(pen.width_mm, 1) * rng.uniform(0.7, 1.3), joined=False), pen)
     scene.crossed.append(shape)
     scene.shots[:] = [
         replace(shot, mark_strength=0.0) if solid and region.contains(shot.mark) else shot for shot in scene.shots

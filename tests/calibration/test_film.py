@@ -44,8 +44,8 @@ def test_marking_finds_each_kind_of_fault():
         assert any(fault in found for found in mark_film(truth, told).faults), fault
 
 
-def test_twelve_takes_hold_every_foul_and_hand_held_films():
-    takes = game_takes(range(12))
+def test_fourteen_takes_hold_every_foul_and_hand_held_films():
+    takes = game_takes(range(14))
     assert {foul["code"] for take in takes[1::2] for foul in take.film().truth["fouls"]} == set(FOULS)
     assert sum("hand-held" in take.tags for take in takes) >= 4
 
@@ -56,7 +56,7 @@ def test_a_film_is_rendered_once_and_loops_without_loss(tmp_path, monkeypatch):
     shelve([take], tmp_path)
     monkeypatch.setattr(shelf, "on_all_cores", lambda *_: pytest.fail("rendered again"))
     shelve([take], tmp_path)
-    loop_video(take.path(tmp_path), 3, tmp_path / "long.avi")
+    loop_video(take.path(tmp_path), 3, tmp_path / "long.mp4")
 
     def frames(path):
         video, read = cv2.VideoCapture(str(path)), []
@@ -64,4 +64,4 @@ def test_a_film_is_rendered_once_and_loops_without_loss(tmp_path, monkeypatch):
             read.append(hash(frame.tobytes()))
         return read
 
-    assert frames(tmp_path / "long.avi") == frames(take.path(tmp_path)) * 3 != []
+    assert frames(tmp_path / "long.mp4") == frames(take.path(tmp_path)) * 3 != []
