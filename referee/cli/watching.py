@@ -32,7 +32,6 @@ from referee.verdict import SCHEMA, Json
 
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."
 RESUMING = "A saved game goes on if its sheet is seen. It keeps its rules and names, which the page can change."
-NAGGING_S = 5.0  # advice on the camera's place is printed once it has held for so long
 
 
 def reporting_errors(run: Callable[[], int], source: str | None) -> int:
@@ -97,17 +96,15 @@ class Watching:
             return status
 
     def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:
-        advice, since_t = None, 0.0
+        advised: list[str | None] = []
         try:
             for _ in feed(table, source, frames):
                 game = table.standing.state and table.standing.state.game
                 if self.toss and game and not (game.first or game.reading.shots or game.pending or game.ended):
                     table.decide(decisions.toss)
-                if source.live and table.guide.advice != advice:
-                    advice, since_t = table.guide.advice, table.t
-                elif advice and table.t - since_t > NAGGING_S:
-                    say(advice)
-                    since_t = float("inf")
+                if source.live and game and table.guide.advice not in (None, *advised) and not table.standing.blind:
+                    advised.append(table.guide.advice)
+                    say(str(table.guide.advice))
         except KeyboardInterrupt:
             if source.live and _is_under_way(table):
                 say(STOPPED)

@@ -7,7 +7,9 @@ from typing import Literal, TypeAlias
 from referee.game.board import Blot, Board, Player, Shape, Shot, opponent
 from referee.game.zones import is_on_wrong_half, void_shots
 
-FoulCode: TypeAlias = Literal["out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed"]
+FoulCode: TypeAlias = Literal[
+    "out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed", "shape-removed"
+]
 
 
 @dataclass(frozen=True)

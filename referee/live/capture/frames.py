@@ -17,6 +17,7 @@ class Frame:
 
     pixels: Image
     t: float
+    filmed_t: float | None = None  # its own time, if it is shown for longer than it lasted
 
     @cached_property
     def photo(self) -> Photo:

@@ -6,13 +6,16 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Image, Points
-from referee.live.tracking.paper import BOLD, InkMap
+from referee.live.tracking.paper import BOLD, STILL_INKED, InkMap
 from referee.sheetmap import project
 
 DARKER = 1.15  # a known line may look so much darker in another light or focus
 EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
-LONGEST_MM, MOST_DRAWN_OUT = 7.0, 2.7
-STROKE_MM = 8.0  # across the box round it
+LONGEST_MM, MOST_DRAWN_OUT = 10.0, 2.7
+STROKE_MM, BLOT_MM = 8.0, 14.0  # across the box round a piece: a longer one is a stroke, unless it is solid
+SOLID = 0.5  # of that box
+BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
+SLIP_MM, MOST_GAIN, ALIKE = 3.0, 2.2, 0.85  # old ink may be so far out, so much darker, and must correlate so well
 RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
 MOST_SPOTS = 40  # more than a few turns can make
 
@@ -24,7 +27,7 @@ class Spot:
     centre_mm: Points
     radius_mm: float
     ink: Array  # the density that was added, in each colour
-    attached: bool  # whether a stroke that was made in play runs into it
+    attached: bool  # whether a stroke that was made in play runs into it, or its place was never seen bare
 
     def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
         """The distance to a point."""
@@ -37,6 +40,7 @@ class Changes:
 
     spots: list[Spot]  # the boldest first
     strokes: Image  # 1 on them
+    revealed: Image  # 1 round ink in places that a shadow or a hand had hidden from the first
 
 
 def changes_since(known: InkMap, now: InkMap, drawn: Image) -> Changes:
@@ -48,30 +52,56 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image) -> Changes:
     new = (excess > BOLD).view(np.uint8)
     spots: list[Spot] = []
     if not new.any():
-        return Changes(spots, new)
+        return Changes(spots, new, new)
     labels, is_long, is_within = _pieces(new, known)
     # What is narrow and comes out from under a hand is the tip of a pen.
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
     if hidden.any():
         new[np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])] = 0
+    unseen = 1 - cv2.erode(known.shown, np.ones((5, 5)))
     strokes = new & is_long[labels]
     rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
-    claimed, lines = np.zeros_like(new), strokes | drawn
+    claimed, lines = np.zeros_like(new), strokes | drawn | unseen
     for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
         row, column = int(rows[index]), int(columns[index])
         if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
             spots.append(spot)
-    return Changes(spots, strokes & is_within[labels])
+    spots = [spot for spot in spots if not _is_old(spot, known, now)]
+    revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
+    return Changes(spots, strokes & is_within[labels] & (1 - revealed), revealed)
+
+
+def _is_old(spot: Spot, known: InkMap, now: InkMap) -> bool:
+    """Whether known ink explains it, once that is shifted a little and darkened, as another light or bend may do."""
+    reach, slip = (round(mm * now.px_per_mm) for mm in (spot.radius_mm + 2.5, SLIP_MM))
+    centre = tuple(now.to_px(spot.centre_mm).round().tolist())
+    patch = cv2.getRectSubPix(now.bold, (2 * reach + 1,) * 2, centre)
+    around = cv2.getRectSubPix(known.bold, (2 * (reach + slip) + 1,) * 2, centre)
+    _, likeness, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
+    old = around[top : top + len(patch), left : left + len(patch)]
+    gain = min(float(np.sqrt((patch**2).sum() / max((old**2).sum(), 1e-6))), MOST_GAIN)
+    rest = (patch - gain * cv2.dilate(old, np.ones((2, 2))))[reach - 1 : reach + 2, reach - 1 : reach + 2]
+    # A new dot beside an old one looks just like it, but then the old one has not left its place.
+    was = tuple(np.add(centre, (left - slip, top - slip)).tolist())
+    then, there = (cv2.getRectSubPix(flat.bold, (3, 3), was).mean() for flat in (known, now))
+    has_moved = max(abs(left - slip), abs(top - slip)) <= 1 or there < STILL_INKED * gain * then
+    return bool(likeness > ALIKE and rest.max() < BOLD and has_moved)
 
 
 def _pieces(new: Image, known: InkMap) -> tuple[Image, Array, Array]:
     """The label of each piece of new ink, whether it is long, and whether it keeps off the sheet's edge."""
     # A stroke is cut where it crosses a known line, so its parts are joined before it is measured.
-    crossings = cv2.morphologyEx(new, cv2.MORPH_CLOSE, np.ones((11, 11))).astype(np.uint8) & (known.bold > BOLD / 2)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.max(cv2.dilate(new, np.ones((3, 3))), crossings))
-    starts, sizes = stats[:, :2], stats[:, 2:4]
-    rims = np.minimum(starts, np.subtract(new.shape[::-1], starts + sizes)).min(1)
-    return labels, np.hypot(*(sizes.T - 2)) > STROKE_MM * known.px_per_mm, rims > RIM_MM * known.px_per_mm
+    bridge = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(BRIDGE_MM * known.px_per_mm) + 1,) * 2)
+    crossings = cv2.bitwise_and(cv2.dilate(new, bridge), (known.bold > BOLD).view(np.uint8))
+    count, labels = cv2.connectedComponents(cv2.max(cv2.dilate(new, np.ones((3, 3))), crossings))
+    places, starts, ends = np.argwhere(new), np.tile(new.shape, (count, 1)), np.zeros((count, 2), int)
+    own = labels[new > 0].astype(int)
+    np.minimum.at(starts, own, places)
+    np.maximum.at(ends, own, places + 1)
+    sizes, rims = np.maximum(ends - starts, 1), np.minimum(starts, new.shape - ends).min(1)
+    across_mm = np.hypot(*sizes.T) / known.px_per_mm
+    is_solid = (np.bincount(own, minlength=count) > SOLID * sizes.max(1) ** 2) & (across_mm < BLOT_MM)
+    return labels, (across_mm > STROKE_MM) & ~is_solid, rims > RIM_MM * known.px_per_mm
 
 
 def _spot_at(

@@ -1,4 +1,4 @@
-"""Shapes that were added or changed after the set-up."""
+"""Shapes that were added, changed or rubbed out after the set-up."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ import shapely
 from referee.arrays import Image
 from referee.game.board import Fold, Shape
 from referee.game.geometry import polygons
-from referee.live.tracking.registration import Registration
+from referee.live.tracking.registration import FOUND_INK, Reference, Registration
 from referee.reading import Reading
 from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
@@ -28,13 +28,14 @@ NEW_LINE = 0.3  # of the line round the gain must be new ink
 TOUCHING_MM = 2.0
 CIRCLED_MM2 = 120.0  # a smaller ring round a mark or a dot only points it out
 AS_DARK = 0.55  # of the shapes' lines; a paler line is a ghost
+RUBBED, ASTRAY_MM = 0.45, 2.5  # so much of a line must have no ink within so far of it
 
 
 @dataclass(frozen=True)
 class Tampering:
     """A shape as it now is. One that was changed has the id of the shape that it was."""
 
-    code: Literal["shape-added", "shape-changed"]
+    code: Literal["shape-added", "shape-changed", "shape-removed"]
     shape: Shape
 
 
@@ -80,6 +81,18 @@ def find_tampering(
             yield Tampering("shape-added", figure.as_shape(owner := figure.half(fold), f"{owner}{count}"))
         elif old.id not in taken:
             yield Tampering("shape-changed", _joined(old, figure).as_shape(old.owner, old.id))
+
+
+def find_removed(found: Registration, reference: Reference, spared: Collection[str]) -> Iterator[Tampering]:
+    """Each shape in plain view whose line has gone, while the others are as dark as ever."""
+    known, flat = reference.flat, found.flat
+    for shape in found.unmatched:
+        line = shapely.get_coordinates(shapely.LinearRing(shape.outline_mm).segmentize(1.0))
+        near = cv2.dilate(flat.bold, np.ones((2 * round(ASTRAY_MM * flat.px_per_mm) + 1,) * 2))
+        then = known.sample(cv2.dilate(known.bold, np.ones((3, 3))), line) * min(found.sharpness, 1)
+        gone = (flat.sample(near, line) < 1.3 * FOUND_INK * then) & (flat.sample(flat.shown, line) > 0)
+        if shape.id not in spared and gone.mean() > RUBBED:
+            yield Tampering("shape-removed", shape)
 
 
 def _joined(shape: Shape, figure: Figure) -> Figure:

@@ -28,6 +28,7 @@ BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the d
 class Folded(IntEnum):
     """How much one preview says for a fold."""
 
+    BLANK = -1  # the shapes are gone and all the paper is there: it is face down, or under another sheet
     NO = 0
     LIKELY = 1  # the shapes are gone, which is all that shows on a table of the paper's colour
     PLAINLY = 2  # and so is half of the paper
@@ -104,11 +105,13 @@ class OpenSheet:
             return Folded.PLAINLY if is_halved and self._shows_table(preview, hull) else Folded.NO
         if is_halved:
             return Folded.PLAINLY
-        if cv2.countNonZero(bright) > self.most_paper or _is_blind(preview):
+        if _is_blind(preview):
             return Folded.NO
         where = lines & bare
         is_blurred = preview.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
-        return Folded.LIKELY if self.inks[1].is_gone(ink, BOLD_INK_LEFT) and not is_blurred else Folded.NO
+        if is_blurred or not self.inks[1].is_gone(ink, BOLD_INK_LEFT):
+            return Folded.NO
+        return Folded.BLANK if cv2.countNonZero(bright) > self.most_paper else Folded.LIKELY
 
     def _shows_table(self, preview: Preview, hull: Array) -> bool:
         """Whether the table is where the rest of the sheet was, and not a sleeve."""

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from referee.arrays import Array, Image, Points
+from referee.live.tracking.light import NEUTRAL, TONES, Balance
 from referee.live.tracking.pose import Pose
+from referee.live.tracking.stillness import Sample
 from referee.photo import Photo
 from referee.sheetmap import grid_to_mm, project
 from referee.vision.ink.density import PAPER, density
@@ -18,7 +20,7 @@ from referee.vision.ink.segmentation import LARGEST_MM
 
 BOLD = 0.12  # a small pencil dot is twice as dark; ghosts and scribbles on the back are paler
 PX_PER_MM = 3
-WIDEST_INK_MM = 7  # wider than any dot, and narrower than the shadow of a pen or a finger
+WIDEST_INK_MM = 9  # wider than any dot, and narrower than the shadow of a pen or a finger
 SMOOTH_MM = 0.4
 CLEARANCE_MM = 3  # ink nearer than this to a hand or to the table may be their shadow
 # In the logarithm of red over blue. Skin and wood are warmer than paper; shadows, lit by the sky, are cooler.
@@ -53,7 +55,7 @@ def grain(ink: Image) -> Image:
 
 def _tones(pixels: Image) -> Image:
     """Warmth, tint and brightness, as logarithms."""
-    return cv2.transform(cv2.LUT(pixels, _LOGS), np.array([[-1, 0, 1], [-0.5, 1, -0.5], [1 / 3, 1 / 3, 1 / 3]]))
+    return cv2.transform(cv2.LUT(pixels, _LOGS), TONES)
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,10 @@ class PaperColour:
     tint: float
     dimmest: float  # as a share of the frame's level
     grainiest: float
+    balance: Balance = NEUTRAL  # of the frame that it was taken from
 
     @classmethod
-    def of(cls, photo: Photo, pose: Pose, level: float) -> Self:
+    def of(cls, photo: Photo, pose: Pose, sample: Sample) -> Self:
         """From a sheet that is mostly in view."""
         inner = pose.flatten(photo, (10, 10), (pose.size_mm[0] - 20, pose.size_mm[1] - 20), 1)
         closed = cv2.morphologyEx(inner, cv2.MORPH_CLOSE, np.ones((WIDEST_INK_MM,) * 2, np.uint8))
@@ -75,14 +78,15 @@ class PaperColour:
         tones = _tones(closed[closed.max(1) >= 0.15 * closed.max()][None])[0]
         cool, usual = np.percentile(tones[:, 0], [5, 60]).tolist()
         lit = tones[tones[:, 0] < usual + WARMER]
-        dimmest = float(np.exp(np.percentile(lit[:, 2], 4))) / level
+        dimmest = float(np.exp(np.percentile(lit[:, 2], 4))) / sample.level
         warmth = min(cool - WARMER, usual - COOLER), usual + WARMER
-        return cls(warmth, float(np.median(lit[:, 1])), dimmest, grainiest)
+        return cls(warmth, float(np.median(lit[:, 1])), dimmest, grainiest, sample.balance)
 
-    def mask(self, pixels: Image, level: float) -> Image:
-        """1 where pixels may be of this paper, in a frame whose exposure gives this level."""
-        least = np.array([self.warmth[0], self.tint - TINTED, np.log(DIMMEST * self.dimmest * level)])
-        return cv2.inRange(_tones(pixels), least, np.array([self.warmth[1], self.tint + TINTED, 9])) // 255
+    def mask(self, pixels: Image, sample: Sample) -> Image:
+        """1 where pixels may be of this paper, under the exposure and white balance of a frame."""
+        least = np.array([self.warmth[0], self.tint - TINTED, np.log(DIMMEST * self.dimmest * sample.level)])
+        most, shift = np.array([self.warmth[1], self.tint + TINTED, 9]), [*np.subtract(sample.balance, self.balance), 0]
+        return cv2.inRange(_tones(pixels), least + shift, most + shift) // 255
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,14 +98,14 @@ class InkMap:
     px_per_mm: float
 
     @classmethod
-    def of(cls, photo: Photo, pose: Pose, colour: PaperColour, level: float) -> Self:
+    def of(cls, photo: Photo, pose: Pose, colour: PaperColour, sample: Sample) -> Self:
         """The sheet as a frame shows it."""
         px_per_mm = flat_scale(pose)
         pixels = pose.flatten(photo, (0, 0), pose.size_mm, px_per_mm)
         size = pixels.shape[1::-1]
         small = cv2.resize(cv2.blur(pixels, (3, 3)), (max(1, size[0] // 3), max(1, size[1] // 3)))
         closed = cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((WIDEST_INK_MM,) * 2, np.uint8))
-        shown = cv2.erode(colour.mask(closed, level), np.ones((2 * CLEARANCE_MM + 1,) * 2))
+        shown = cv2.erode(colour.mask(closed, sample), np.ones((2 * CLEARANCE_MM + 1,) * 2))
         shown[[0, -1]] = shown[:, [0, -1]] = 0
         shown = cv2.resize(shown, size, interpolation=cv2.INTER_NEAREST_EXACT)
         dark = darkness(pixels, cv2.resize(closed, size))

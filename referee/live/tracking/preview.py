@@ -39,7 +39,7 @@ class Preview:
     def paper(self) -> Image:
         """1 where the picture, less its ink, has the paper's colour, and is not all grain as a table is."""
         smooth = without_holes((grain(self._dark) < self.colour.grainiest).view(np.uint8))
-        return np.asarray(self.colour.mask(self._closed, self.sample.level) & smooth)
+        return np.asarray(self.colour.mask(self._closed, self.sample) & smooth)
 
     @cached_property
     def clear(self) -> Image:

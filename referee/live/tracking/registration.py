@@ -137,7 +137,7 @@ class Reference:
         return self._compare(photo, preview, better)
 
     def _compare(self, photo: Photo, preview: Preview, pose: Pose) -> Registration:
-        flat = InkMap.of(photo, pose, preview.colour, preview.sample.level)
+        flat = InkMap.of(photo, pose, preview.colour, preview.sample)
         matched, unmatched, ratios = [], [], []
         for shape, (points, dark) in zip(self.shapes, self._lines, strict=True):
             shown = flat.sample(flat.shown, points) > 0

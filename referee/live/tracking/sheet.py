@@ -46,8 +46,8 @@ class TrackedSheet:
     def first_seen(cls, photo: Photo, sample: Sample, reading: Reading, later: Iterable[Blot]) -> Self:
         """From a picture and its reading. The `later` blots are left out, so that the next keyframe finds them new."""
         pose = Pose.of(reading.sheet_map.to_px, reading.size_mm)
-        colour = PaperColour.of(photo, pose, sample.level)
-        flat = InkMap.of(photo, pose, colour, sample.level)
+        colour = PaperColour.of(photo, pose, sample)
+        flat = InkMap.of(photo, pose, colour, sample)
         flat = flat.without(flat.discs(map(disc_of, later)))
         reference = Reference(flat, reading.board().fold, reading.size_mm, reading.shapes)
         open_sheet = OpenSheet.of(Preview(sample, colour), pose, reading.shapes)
@@ -103,7 +103,7 @@ class TrackedSheet:
         open_sheet = OpenSheet.of(preview, found.pose, self.reference.shapes)
         if open_sheet.is_covered(preview):
             return replace(self, pose=found.pose, open_sheet=self.open_sheet or open_sheet), True
-        colour = PaperColour.of(found.photo, found.pose, preview.sample.level)
+        colour = PaperColour.of(found.photo, found.pose, preview.sample)
         spoilt = frozenset(shape.id for shape in found.unmatched)
         return replace(self, pose=found.pose, colour=colour, open_sheet=open_sheet, spoilt=spoilt), False
 

@@ -1,7 +1,7 @@
 """Waiting for the sheet to lie still, even before a camera that shakes, and joining the frames in which it does."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -9,6 +9,7 @@ import numpy as np
 
 from referee.arrays import Array, Image
 from referee.live.capture.frames import LEAST_GAP_S, Frame
+from referee.live.tracking.light import NEUTRAL, Balance, balance_after, evened, relit, swatches
 from referee.photo import Photo
 from referee.sheetmap import project, warp
 
@@ -33,6 +34,7 @@ class Sample:
 
     photo: Photo
     t: float
+    balance: Balance = NEUTRAL
 
     @cached_property
     def halvings(self) -> int:
@@ -60,7 +62,12 @@ class Sample:
 
     @cached_property
     def grey(self) -> Image:
-        return cv2.cvtColor(self.photo.pixels, cv2.COLOR_BGR2GRAY)
+        """The whole frame under an even light."""
+        return evened(cv2.cvtColor(self.photo.pixels, cv2.COLOR_BGR2GRAY), self.tiny)
+
+    @cached_property
+    def swatches(self) -> Array:
+        return swatches(self.small)
 
 
 class StillnessDetector:
@@ -95,6 +102,8 @@ class StillnessDetector:
     def add(self, frame: Frame) -> None:
         """Take the next frame."""
         sample = Sample(frame.photo, frame.t)
+        if self._run:
+            sample = replace(sample, balance=balance_after(self.newest.balance, self.newest.swatches, sample.swatches))
         follows = bool(self._run) and 0 < frame.t - self.newest.t < LONGEST_GAP_S
         self._change = _change(self.newest, sample, self._minded) if follows else MOST_CHANGED
         if self._change >= MOST_CHANGED:
@@ -122,21 +131,21 @@ class StillnessDetector:
 
 
 def _change(before: Sample, now: Sample, minded: Image | None) -> float:
-    """The share of the picture that has changed, other than by a shake of the camera.
+    """The share of the picture that has changed, other than by the light or by a shake of the camera.
 
     Corners (Shi and Tomasi, 1994) are followed by optical flow (Lucas and Kanade, 1981), and the shake is fitted
     to them by RANSAC (Fischler and Bolles, 1981).
     """
     if before.photo.size_px != now.photo.size_px:
         return 1.0
-    earlier = cv2.convertScaleAbs(before.tiny, alpha=now.level / before.level)  # the exposure drifts
-    if (share := _changed_share(earlier, now, minded)) < MOST_CHANGED:
+    if (share := _changed_share(earlier := before.tiny, now, minded)) < MOST_CHANGED:
         return share
     # The camera may be in someone's hand.
     corners = cv2.goodFeaturesToTrack(earlier, 60, 0.01, 8)
     if corners is None or len(corners) < 6:
         return share
-    moved, found, _ = cv2.calcOpticalFlowPyrLK(earlier, now.tiny, corners, corners.copy(), maxLevel=2, **FLOW)  # type: ignore[call-overload]
+    pair = (evened(tiny, tiny) for tiny in (earlier, now.tiny))
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(*pair, corners, corners.copy(), maxLevel=2, **FLOW)  # type: ignore[call-overload]
     if found.sum() < 6:
         return share
     shake = cv2.estimateAffine2D(corners[found > 0], moved[found > 0], ransacReprojThreshold=0.5, maxIters=100)[0]
@@ -148,6 +157,7 @@ def _change(before: Sample, now: Sample, minded: Image | None) -> float:
 
 
 def _changed_share(earlier: Image, now: Sample, minded: Image | None) -> float:
+    earlier = relit(earlier, now.tiny)
     beyond = cv2.subtract(cv2.absdiff(earlier, now.tiny), now.leeway)
     changed = (beyond > CHANGE * now.level) & (cv2.max(earlier, now.tiny) > BRIGHT * now.level)
     if minded is not None and minded.shape == changed.shape:
@@ -178,11 +188,11 @@ def _move_to(newest: Sample, other: Sample, spots: Array) -> Array | None:
 
 
 def _detail(sample: Sample, spots: Array) -> float:
-    """How steep the picture is at these places, for its brightness."""
+    """How steep the picture is at these places."""
     width, height = sample.photo.size_px
     inside = np.clip(np.nan_to_num(spots), 0, (width - 1, height - 1)).tolist()
     if not inside:
         return 1.0
     patches = np.array([cv2.getRectSubPix(sample.grey, (17, 17), (round(x), round(y))) for x, y in inside], np.float32)
     across, down = patches[:, 2:, 1:-1] - patches[:, :-2, 1:-1], patches[:, 1:-1, 2:] - patches[:, 1:-1, :-2]
-    return float(np.sqrt(np.mean(across**2 + down**2))) / sample.level
+    return float(np.sqrt(np.mean(across**2 + down**2)))

@@ -80,9 +80,12 @@ def decide(t: float, game: LiveGame, number: int, *, stands: bool) -> Decided:
     game = replace(game, fouls=tuple(replace(each, decided=True) if each is foul else each for each in game.fouls))
     if foul.dot and not stands:
         game = _without_dot(game, foul.dot)
-    if foul.shape and stands:
+    if foul.shape and stands and foul.code == "shape-removed":
+        game = _without(game, foul.shape.id)
+    elif foul.shape and stands:
         game = _with_shape(game, foul.shape, is_new=foul.code == "shape-added")
-    what = f"The {'dot' if foul.dot else 'new line'} {'stands' if stands else 'does not count'}."
+    done = "dot" if foul.dot else "rubbing out" if foul.code == "shape-removed" else "new line"
+    what = f"The {done} {'stands' if stands else 'does not count'}."
     return game, _told("decided", t, game, what, code=foul.code, stands=stands)
 
 

@@ -19,6 +19,7 @@ FOULS = {
     "wrong-half": "{} has inked a dot on the opponent's half. It is void.",
     "shape-added": "A shape was added on {}'s half. It counts only if the players accept it.",
     "shape-changed": "A shape of {}'s was changed. Its old line counts unless the players accept the new one.",
+    "shape-removed": "A shape of {}'s was rubbed out. It still counts unless the players accept that.",
 }
 
 
@@ -71,6 +72,17 @@ def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
     title = words.shot_title(case, ruling) + ", contested" * ruling.contested
     message = f"{case.players.titles[ruling.shot.by]} ({shot_id}): {title}. {words.shot_story(case, ruling)}"
     return Event(kind, t, message, {"shot": plain(whole), **standing(game)})
+
+
+def differs(t: float, game: LiveGame, what: str, dot: Blot) -> Event:
+    """The whole sheet does not agree with the game as it was followed."""
+    return Event("differs", t, f"{what} Please check it on the page.", {"dot_px": _px(game, dot)})
+
+
+def pens(t: float, game: LiveGame) -> Event:
+    """The pens have been seen better, and the players are called by other names."""
+    titles = dict(game.case.players.titles)
+    return Event("pens", t, f"The players are {titles['A']} and {titles['B']}.", {"titles": titles})
 
 
 def standing(game: LiveGame) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A table's state as its journal holds it, and back."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,7 +29,8 @@ def write_state(journal: Journal, state: TableState, events: tuple[Json, ...]) -
         corrections=terms.corrections,
         **{name: getattr(game, name) for name in _AS_THEY_ARE},
     )
-    appearance = SheetRecord(sheet.reference.flat.px_per_mm, **asdict(sheet.colour), spoilt=sheet.spoilt)
+    colour = sheet.colour.warmth, sheet.colour.tint, sheet.colour.dimmest, sheet.colour.grainiest
+    appearance = SheetRecord(sheet.reference.flat.px_per_mm, *colour, spoilt=sheet.spoilt)
     # The reference above the firm ink. The fourth colour has two bits: the paper was seen, and was drawn on in play.
     ink = np.vstack(
         [np.dstack([flat.dark, flat.shown + 2 * sheet.drawn]) for flat in (sheet.reference.flat, sheet.firm)]

@@ -12,6 +12,7 @@ from referee.game.board import Doubt, Shape, opponent
 from referee.game.following import follow, moved, same_places
 from referee.game.fouls import PendingDot
 from referee.game.terms import Terms
+from referee.live.detection.colours import Colours
 from referee.live.tracking.guide import ADVICE
 from referee.live.tracking.pose import Pose
 from referee.live.tracking.scan import Scan, scan_scale
@@ -21,6 +22,7 @@ from referee.photo import Photo
 from referee.reading import Reading
 from referee.service.additions import maybes_of, with_vouched
 from referee.service.live.game import LiveGame
+from referee.service.live.pens import with_pens
 
 NEARER = 1.15  # times the resolution: a view that is so much better is worth a new reading of the set-up
 SAME_WIDTH = 0.05  # two readings of one shape agree better
@@ -60,6 +62,7 @@ def begin(
         stray_blots=(),
         doubts=tuple(_reworded(doubt) for doubt in reading.doubts if doubt.code in ADVICE),
     )
+    reading = with_pens(reading, Colours(photo, sheet.pose, sheet.firm), set(terms.names))
     game = replace(LiveGame.on(reading, terms), waiting=tuple(waiting))
     return (_carried_on(earlier, game) if earlier else game), sheet
 

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from referee.game.board import Doubt
 from referee.game.fouls import Foul
 from referee.game.geometry import polygons
 from referee.live.detection.changes import Changes
 from referee.live.detection.folds import SeenFold
-from referee.live.detection.tampering import find_tampering, may_be_shapes
+from referee.live.detection.tampering import find_removed, find_tampering, may_be_shapes
 from referee.live.tracking.registration import Registration
 from referee.live.tracking.scan import Scan
 from referee.live.tracking.sheet import TrackedSheet
@@ -14,6 +15,8 @@ from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
 from referee.service.live.turns import read_turn
+
+PLAY_UNSEEN = "The referee did not see the last of the play, and may have missed a shot. Judge a photo of the sheet."
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +51,15 @@ def concluded(t: float, before: LiveGame | None, state: TableState, told: list[E
     return Transition(replace(state, game=game), told)
 
 
-def closed(t: float, state: TableState) -> Transition:
-    """The step that ends a game as it stands, since its sheet is gone or its film is over."""
-    game = replace(state.game, ended=True)
-    return Transition(replace(state, game=game), [] if state.game.ended else [events.end(t, game)])
+def closed(t: float, state: TableState, *, unseen: bool) -> Transition:
+    """The step that ends a game as it stands. With `unseen`, the view was lost, and play may have gone on."""
+    if state.game.ended:
+        return Transition(state, [])
+    reading = state.game.reading
+    if unseen or any(each.counts for each in state.game.waiting):
+        reading = replace(reading, doubts=(*reading.doubts, Doubt("play-unseen", PLAY_UNSEEN)))
+    game = replace(state.game, reading=reading, ended=True)
+    return Transition(replace(state, game=game), [events.end(t, game)])
 
 
 def transition_by_ink(
@@ -61,7 +69,7 @@ def transition_by_ink(
     game, sheet, flat = state.game, state.sheet, found.flat
     game, told = _with_tampering(t, game, sheet, found, changes)
     turn = read_turn(t, game, sheet, found, changes, fold)
-    sheet = sheet.learn(flat, turn.settled, changes.strokes, spared=turn.open)
+    sheet = sheet.learn(flat, turn.settled | (changes.revealed & (1 - turn.open)), changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
     is_better = bool(turn.fired) or (state.scan.covered and not covered)
@@ -72,13 +80,13 @@ def transition_by_ink(
 def _with_tampering(
     t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes
 ) -> tuple[LiveGame, list[Event]]:
-    if not game.reading.shots or not may_be_shapes(
-        found, changes.strokes, game.reading, game.case.judgement.state.taken
-    ):
+    if not game.reading.shots:
         return game, []
-    fouls, told = list(game.fouls), []
-    drawn, taken = sheet.drawn | changes.strokes, game.case.judgement.state.taken
-    for each in find_tampering(found, drawn, game.reading, sheet.reference.fold, taken):
+    fouls, told, taken = list(game.fouls), [], game.case.judgement.state.taken
+    tamperings = list(find_removed(found, sheet.reference, {*taken, *game.terms.corrections.dropped}))
+    if may_be_shapes(found, changes.strokes, game.reading, taken):
+        tamperings += find_tampering(found, sheet.drawn | changes.strokes, game.reading, sheet.reference.fold, taken)
+    for each in tamperings:
         known = polygons([foul.shape.outline_mm for foul in fouls if foul.shape])
         region = polygons([each.shape.outline_mm])[0]
         if not any((region & other).area > 0.8 * region.area for other in known):

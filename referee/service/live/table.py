@@ -47,6 +47,7 @@ class Snapshot:
     events: tuple[Json, ...] = ()  # of this game, without their verdicts
     paused: bool = False
     outage: str | None = None
+    blind: str | None = None  # why frames come, and are of no use
     revision: int = 0
     announced: int = 0  # how many events there have been, of all games
 
@@ -109,7 +110,13 @@ class Table:
     def _watch(self, frame: Frame) -> None:
         """A fault of the referee's own at one keyframe must not end a game. The next keyframe catches up."""
         try:
-            self._watcher.see(frame)
+            if why := self._watcher.see(frame):
+                told = Event(
+                    "no-view", self.t, f"The referee cannot see. {why}", {"reason": self._watcher.sight.reason}
+                )
+                self._publish(replace(self.standing, blind=told.message), [told])
+            elif self.standing.blind and not self._watcher.sight.reason:
+                self._say("view-back", "The referee can see again.", blind=None)
         except (RefereeError, OSError):
             raise
         except Exception as error:
@@ -155,7 +162,7 @@ class Table:
         with self._lock:
             self._watcher.settle()
             if state := self._watcher.state:
-                self._watcher.advance(closed(self.t, state))
+                self._watcher.advance(closed(self.t, state, unseen=bool(self.standing.blind or self.standing.outage)))
 
     def start_afresh(self) -> None:
         """End the game as it stands, and forget it. Whatever sheet is seen next is read anew."""
@@ -183,6 +190,8 @@ class Table:
 
     def _publish(self, standing: Snapshot, events: list[Event]) -> None:
         setting, state = self._setting, standing.state
+        if self.frame and self.frame.filmed_t is not None:
+            events = [replace(event, t=self.frame.filmed_t) for event in events]
         told = [self.undistorter.as_taken(event.to_dict()) for event in events]
         brief = ({key: value for key, value in event.items() if key != "verdict"} for event in told)
         standing = replace(

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee.arrays import Image
-from referee.game.board import PLAYERS, Blot, Shot
+from referee.game.board import Blot, Shot
 from referee.game.fouls import Foul, PendingDot, fouls_of
 from referee.live.detection.changes import Changes, Spot
+from referee.live.detection.colours import Colours
 from referee.live.detection.dots import SAME_DOT_MM, find_dots, is_same_dot, shooter
 from referee.live.detection.folds import SeenFold
 from referee.live.detection.marks import ShotMeasurer
-from referee.live.tracking.paper import InkMap
 from referee.live.tracking.registration import Registration
 from referee.live.tracking.sheet import TrackedSheet, disc_of
 from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
 from referee.service.live.order import count_fired, in_order, is_order_known
-from referee.vision.ink.pens import name_pens
+from referee.service.live.pens import with_pens
 from referee.vision.tracing import point
 
 
@@ -82,7 +82,11 @@ def read_turn(
     if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
         discs += [disc_of(Blot.disc(point(spot.centre_mm), spot.radius_mm)) for spot in changes.spots]
     unfired = flat.discs(disc_of(dot.blot) for dot in dots)
-    return Turn(_with_pens(game, flat) if fired else game, told, fired, flat.discs(discs), unfired)
+    if fired:
+        titles, colours = game.case.players.titles, Colours(found.photo, found.pose, flat)
+        game = replace(game, reading=with_pens(game.reading, colours, set(game.terms.names)))
+        told += [events.pens(t, game)] * (game.case.players.titles != titles)
+    return Turn(game, told, fired, flat.discs(discs), unfired)
 
 
 def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
@@ -90,13 +94,3 @@ def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
     # A dot that was lost for one keyframe is not warned of again.
     told = {foul.code for foul in game.fouls if foul.dot and is_same_dot(foul.dot, new.dot)}
     return [Foul(code, new.by, new.dot) for code in codes if code not in told]
-
-
-def _with_pens(game: LiveGame, flat: InkMap) -> LiveGame:
-    """Printed shapes do not show the pens, so those are named when each has fired once. Then the names hold."""
-    reading = game.reading
-    dots = {p: np.reshape([s.dot.centre_mm for s in reading.shots if s.by == p], (-1, 2)) for p in PLAYERS}
-    if len({pen.name for pen in reading.pens.values()}) != 1 or min(map(len, dots.values())) != 1:
-        return game
-    pens = name_pens({player: list(flat.ink_at(dots[player])) for player in PLAYERS}, np.zeros((2, 3)))
-    return replace(game, reading=replace(reading, pens=pens))

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import cv2
+
 from referee import vision
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame
@@ -10,6 +12,7 @@ from referee.live.detection.changes import changes_since
 from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import may_be_shapes
 from referee.live.pacing import Pacing
+from referee.live.sight import Sight
 from referee.live.tracking.guide import Guide, guide_for
 from referee.live.tracking.paper import PaperColour
 from referee.live.tracking.preview import Preview
@@ -19,6 +22,7 @@ from referee.live.tracking.stillness import MOST_FRAMES, StillnessDetector
 from referee.photo import Photo
 from referee.reading import Hints, Reading
 from referee.service.live import events, set_up
+from referee.service.live.audit import audit
 from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState, Transition, closed, concluded, transition_by_ink
 
@@ -27,6 +31,8 @@ QUICK_FRAMES = 3
 READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a keyframe waits for
 REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
 SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
+AUDIT_S = 1.0  # of stillness: the players have let go, so a slow reading keeps nobody waiting
+IN_VIEW = 0.7  # of the sheet
 PATIENCE_S = 3.0  # for a hand to leave a new sheet
 LONGEST_REST_S = 4.0  # between readings of a table with no game on it
 
@@ -39,14 +45,16 @@ class Watcher:
         self.state: TableState | None = None
         self.guide = Guide()
         self.stillness = StillnessDetector()
+        self.sight = Sight()
+        self._audited: object = None  # what the game was when it was last held against the whole sheet
         self._hints, self._take, self._pacing, self._folds = hints, take, Pacing(), Folds()
         self._held: Transition | None = None  # a close call, until it has been measured again
         self._left: TableState | None = None  # the game before, in case its sheet comes back
 
-    def see(self, frame: Frame) -> None:
-        """Take the next frame."""
+    def see(self, frame: Frame) -> str | None:
+        """Take the next frame. If it is time to say that there is no usable view, this gives the words."""
         if not self.stillness.wants(frame):
-            return
+            return None
         self.stillness.add(frame)
         if self.stillness.still_s == 0:
             self.settle()
@@ -55,6 +63,9 @@ class Watcher:
                 self._start(*read)
         elif preview := self._pacing.preview_to_examine(self.stillness, self.state.sheet, self._folds):
             self._read_keyframe(self.state, preview)
+        if self.state and self.state.game.ended:
+            self.sight.seen(frame.t)
+        return self.sight.lapse(frame.t, is_still=self.stillness.still_s > 0, pacing=self._pacing, guide=self.guide)
 
     def settle(self) -> None:
         """Call a close shot now, since no more still frames will come."""
@@ -98,6 +109,7 @@ class Watcher:
         sample = self.stillness.newest
         if self.state and not earlier:
             self._leave(self.state)
+        self.sight.seen(sample.t)
         game, sheet = set_up.begin(photo, sample, reading, self.terms, earlier)
         game = replace(game, shapes_each=self._hints.shapes_each)
         told = [] if earlier and set_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
@@ -126,7 +138,7 @@ class Watcher:
             game, sheet = known.game, known.sheet
             if (pose := set_up.pose_by_reading(game, reading)) is None:
                 continue
-            moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample.level), open_sheet=None)
+            moved = replace(sheet, pose=pose, colour=PaperColour.of(photo, pose, sample), open_sheet=None)
             preview = Preview(sample, moved.colour)
             if (found := moved.find(photo, preview, game.reading.shots)) is None:
                 continue
@@ -148,7 +160,7 @@ class Watcher:
         self._left = state if state.game.has_begun else self._left
         self._folds.forget()
         if state.game.reading.shots:
-            self.advance(closed(self.stillness.newest.t, state))
+            self.advance(closed(self.stillness.newest.t, state, unseen=False))
 
     def _follow(self, state: TableState, found: Registration, preview: Preview) -> None:
         t, still_s = preview.sample.t, self.stillness.still_s
@@ -173,15 +185,38 @@ class Watcher:
                 if self._read_set_up_again(state):
                     return
         step = transition_by_ink(t, state, found, changes, self._folds.at(t), covered=covered)
+        in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW * cv2.countNonZero(sheet.firm.shown)
+        if in_view and not any(each.folded and each.counts for each in step.state.game.waiting):
+            self.sight.seen(t)
         if still_s < REMEASURE_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
             self._pacing.wait(t, REMEASURE_S - still_s)
             return
-        self.advance(step)
+        self.advance(self._audit(state, step, found) if step.state.game.ended else step)
+        if self.state and self.state.game.has_begun and not (covered or self.state.game.ended):
+            if still_s >= AUDIT_S:
+                self.advance(self._audit(self.state, Transition(self.state, []), found))
+            else:
+                self._pacing.wait(t, AUDIT_S - still_s)
         if covered:
             self._folds.looked(t, found.flat, found.flat.discs((s.centre_mm, s.radius_mm) for s in changes.spots))
         else:
             self._folds.forget()
+
+    def _audit(self, before: TableState, step: Transition, found: Registration) -> Transition:
+        """A step with any differences from the whole sheet owned up to. A sheet with no new ink is not read again."""
+        t, state = self.stillness.newest.t, step.state
+        stamp = state.game.id, state.sheet.reference, found.unmatched
+        if stamp == self._audited:
+            return step
+        self._audited, fold = stamp, state.sheet.reference.fold
+        start, end = found.pose.to_px([fold.start_mm, fold.end_mm]).tolist()
+        whole = vision.read(found.photo, replace(self._hints, fold_px=(tuple(start), tuple(end))))
+        game, differences = audit(t, state.game, state.sheet.firm, found, whole)
+        if not differences:
+            return step
+        told = [event for event in step.events if event.kind not in ("outcome", "end")]
+        return concluded(t, before.game, replace(state, game=game), told + differences)
 
     def _read_set_up_again(self, state: TableState) -> bool:
         """Whether a new reading has taken the place of the set-up's."""

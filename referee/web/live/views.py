@@ -65,7 +65,7 @@ def settings_of(place: TableSlot) -> Settings:
 
 
 def _board(place: TableSlot, standing: Snapshot) -> Json:
-    outage = standing.outage or (None if place.is_fed else NO_FRAMES)
+    outage = standing.outage or (standing.blind if place.is_fed else NO_FRAMES)
     view = {"table": place.id, "announced": standing.announced, "paused": standing.paused}
     if standing.state is None:
         headline = "Paused" if standing.paused else "Waiting for a sheet"
