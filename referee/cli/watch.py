@@ -7,7 +7,7 @@ from typer import Argument, Exit
 from referee.cli import arguments
 from referee.cli.arguments import GAME, PAGE, named, option
 
-SOURCE = "A camera's number, a stream's URL or a video file. Default: the first camera that gives a picture"
+SOURCE = "A camera's number or name, a stream's URL or a video file. Default: the first camera that gives a picture"
 
 
 def watch(
@@ -23,6 +23,7 @@ def watch(
     shapes: arguments.Shapes = None,
     unseen: arguments.UnseenMarks = "mirror",
     toss: Annotated[bool, option("--toss", None, "Toss a coin for who starts", GAME)] = False,
+    recap: Annotated[str | None, option("--recap", "FILE", "Save each finished game as a video", GAME)] = None,
     shows: Annotated[bool, option("--open", None, "Show it with --json too, or play a video on it", PAGE)] = False,
     share: arguments.Share = False,
     address: arguments.Address = None,
@@ -44,6 +45,6 @@ def watch(
         terms = make_terms(rules, named(names), unseen, extra_shot, touch=touch)
         page = arguments.PageOptions(share, address, port, not no_open and (shows or not as_json), data)
         given = terms, make_hints(paper, shapes=shapes), make_profile(profile), page
-        return Watching(*given, shows or share or port is not None, as_json, toss).referee(source)
+        return Watching(*given, shows or share or port is not None, as_json, toss, recap).referee(source)
 
     raise Exit(reporting_errors(run, source) if as_json else run())

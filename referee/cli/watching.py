@@ -8,13 +8,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from referee.cli.arguments import PageOptions
 from referee.cli.console import complain, say, status_of, text_width, wait_while
 from referee.cli.hosting import shared_addresses, showing
 from referee.cli.keeping import open_library
-from referee.errors import NoGameError, NotFoundError, UnreadableError
+from referee.errors import NoGameError, NotFoundError, UnreadableError, UsageError
 from referee.failure import Failure
+from referee.files import destination, save_new
 from referee.game.terms import Terms
 from referee.live.capture.cameras import NO_CAMERA, list_cameras
 from referee.live.capture.frames import Frame, FrameSource, Outage
@@ -24,12 +26,16 @@ from referee.profile import Profile
 from referee.reading import Hints
 from referee.service.live import decisions
 from referee.service.live.feeding import feed
-from referee.service.live.keeping import keep
+from referee.service.live.keeping import as_kept, keep
+from referee.service.live.steps import TableState
 from referee.service.live.table import Table, TableConfig
+from referee.service.recap import video_of
 from referee.storage.journals import Journal
+from referee.storage.photos import Upload
 from referee.storage.records import HOST
 from referee.verdict import SCHEMA, Json
 
+RECAP_NAME = "game.mp4"
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."
 RESUMING = "A saved game goes on if its sheet is seen. It keeps its rules and names, which the page can change."
 
@@ -64,10 +70,13 @@ class Watching:
     wants_page: bool
     as_json: bool
     toss: bool
+    recap: str | None
 
     def referee(self, text: str | None) -> int:
         """Until the video ends, or until stopped. Returns the exit status."""
         shared_addresses(self.page)  # wrong usage opens no camera
+        if self.recap:
+            destination(self.recap, (".mp4",), RECAP_NAME)
         with ExitStack() as stack:
             source = stack.enter_context(closing(open_source(text)))
             has_page = self.wants_page or (source.live and not self.as_json)
@@ -97,11 +106,15 @@ class Watching:
 
     def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:
         advised: list[str | None] = []
+        saved = table.standing.state and table.standing.state.game.ended and table.standing.state.game.id
         try:
             for _ in feed(table, source, frames):
                 game = table.standing.state and table.standing.state.game
                 if self.toss and game and not (game.first or game.reading.shots or game.pending or game.ended):
                     table.decide(decisions.toss)
+                if self.recap and table.standing.state and game and game.ended and game.id != saved:
+                    saved = game.id
+                    _save_recap(table.standing.state, destination(self.recap, (".mp4",), RECAP_NAME))
                 if source.live and game and table.guide.advice not in (None, *advised) and not table.standing.blind:
                     advised.append(table.guide.advice)
                     say(str(table.guide.advice))
@@ -115,6 +128,14 @@ class Watching:
             complain(str(damage))
             return status_of(damage)
         return 0
+
+
+def _save_recap(state: TableState, path: Path) -> None:
+    upload = Upload.of(state.scan.jpeg)
+    try:
+        say(f"Saved the video as {save_new(video_of(as_kept(state, HOST, upload.kept), upload.photo), path)}.")
+    except UsageError as error:
+        complain(str(error))
 
 
 def _is_under_way(table: Table) -> bool:

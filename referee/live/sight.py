@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from referee.live.pacing import Pacing
 from referee.live.tracking.guide import ADVICE, NOT_OPEN, Guide
-from referee.live.tracking.open_sheet import Folded
 
 BLIND_S, BUSY_S = 6.0, 20.0  # with no cause, and while hands are at work: a slow turn takes half of that
 REASONS = {
@@ -30,7 +29,7 @@ class Sight:
         """The sheet has been seen well, or nothing is wanted of it."""
         self.reason, self._seen_t = None, t
 
-    def lapse(self, t: float, *, is_still: bool, pacing: Pacing, guide: Guide) -> str | None:
+    def lapse(self, t: float, *, is_still: bool, is_blank: bool, pacing: Pacing, guide: Guide) -> str | None:
         """What to tell the players, if it is now time to."""
         if not 0 <= t - self._t < BLIND_S:  # a pause, or a camera that was lost, has been told of
             self._seen_t = t
@@ -39,7 +38,7 @@ class Sight:
         if self.reason or (t - self._seen_t < BUSY_S and t - max(self._seen_t, self._busy_t) < BLIND_S):
             return None
         causes = {
-            "blank": pacing.folded == Folded.BLANK and guide.lit is not False,
+            "blank": is_blank and guide.lit is not False,
             "folded": pacing.folded > 0,
             "covered": pacing.covered and guide.lit is not False,
             "moving": t - self._still_t > BLIND_S / 2,

@@ -11,6 +11,7 @@ from referee.errors import NotFoundError, UnreadableError
 from referee.live.capture import cameras
 from referee.live.capture.cameras import Camera, Feed, open_camera
 from referee.live.capture.frames import Frame, Outage
+from referee.live.capture.sources import open_source
 
 PICTURE = np.random.default_rng(0).integers(0, 255, (48, 64, 3), np.uint8)
 
@@ -94,3 +95,25 @@ def test_stale_frames_are_dropped_and_a_camera_that_stops_is_started_again(plug)
         assert isinstance(next(frames), Outage)
         plugged_in.set()
         assert isinstance(next(frames), Frame)
+
+
+def test_a_camera_is_chosen_by_its_name(plug):
+    plug(Integrated=[PICTURE], Desk=[PICTURE])
+    with closing(open_source("integrated")) as feed:
+        assert feed.name == "camera 0 (Integrated)"
+
+
+def test_a_namesake_is_not_taken_for_a_camera_that_was_unplugged(monkeypatch):
+    own, other = Camera(0, "Webcam", "usb-1"), Camera(1, "Webcam", "usb-2")
+    monkeypatch.setattr(cameras, "list_cameras", lambda: [Camera(0, "Webcam", "usb-2")])
+    with pytest.raises(NotFoundError):
+        cameras._restarter(own, [own, other])()
+
+
+def test_the_answer_to_a_permission_prompt_is_waited_for(plug, monkeypatch):
+    (capture,) = plug(Desk=[PICTURE])
+    answers = iter([False, False])
+    capture.isOpened = lambda: next(answers, True)
+    monkeypatch.setattr(cameras, "_is_asking", lambda: True)
+    with closing(open_camera(0)) as feed:
+        assert feed.name == "camera 0 (Desk)"

@@ -130,7 +130,7 @@ def test_a_name_is_saved_without_leaving_its_field_and_a_stale_window_overwrites
     with phone.expect_response("**/sheets/*"):
         phone.locator(".pile-sheet input").first.press_sequentially("Ana")
     stale.locator(".pile-sheet input").first.fill("Cy")
-    expect(stale.get_by_role("alert")).to_contain_text("was changed in another window")
+    expect(stale.get_by_role("alert")).to_contain_text("the pile has “Ana”")
     press(stale, "Keep what is saved")
     expect(stale.locator(".pile-sheet input").first).to_have_value("Ana")
     stale.locator(".pile-sheet input").last.fill("Ben")

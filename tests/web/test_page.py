@@ -141,9 +141,10 @@ def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
             press(page, "Delete")
             press(page, "Delete the game")
             says(page, "Who won?")
-            expect(page.get_by_text("Kept games")).to_have_count(0)
+            expect(page.get_by_role("heading", name="Kept games")).to_have_count(0)
 
             upload(page, photo(quarters=2).jpeg)
+            page.get_by_role("button", name=name).first.click()
             says(page, f"{name} wins")
             expect(page.locator(".rule")).to_contain_text("A mark that does not show is a miss")
             assert page.locator("main b").count() == 0

@@ -79,6 +79,7 @@ def test_a_piles_screens(phone, api, server):
     shows(phone, "pile-rules", "Rule again")
     close(phone)
     open_pile(phone, api, unnamed=sheets.photo().jpeg)
+    expect(phone.locator(".lead")).to_contain_text("Name the players")
     shows(phone, "pile-unnamed", ".pile-sheet input")
 
 

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, Protocol
 from urllib.parse import urlsplit
 
@@ -20,6 +21,8 @@ from referee.live.capture.frames import Frame, Outage
 
 BACKENDS = {"linux": cv2.CAP_V4L2, "win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}
 ANY_SIZE_PX = 10_000  # asked for this, a driver gives the largest size that it has
+MAC_SIZE_PX = 1920, 1080  # AVFoundation scales its picture to whatever is asked, so ask what every Mac's camera nears
+PROMPT_S = 60.0  # macOS asks the user once, and OpenCV does not wait for the answer
 WAKING_S = 2.5  # a camera's first frames are black
 BLANK = 3.0  # grey levels of spread in a picture from behind a shutter
 SILENT_S = 2.0  # a feed with no frame for so long has stopped
@@ -61,19 +64,19 @@ def list_cameras() -> list[Camera]:
     return sorted((Camera(each.index, each.name.strip(), each.path) for each in found), key=lambda each: each.number)
 
 
-def open_camera(number: int | None) -> "Feed":
-    """The camera with this number, or the first that gives a picture. One that is plugged in comes before the lid's."""
+def open_camera(number: int | str | None) -> "Feed":
+    """The camera with this number or name, or the first that gives a picture, with the lid's tried last."""
     cameras = list_cameras()
     if not cameras:
         raise NotFoundError(NO_CAMERA)
-    wanted = [camera for camera in cameras if number in (None, camera.number)]
+    wanted = [camera for camera in cameras if number in (None, camera.number, camera.name.casefold())]
     if not wanted:
         raise NotFoundError(f"There is no camera {number}. There is {', '.join(map(str, cameras))}.")
     built_in = ("integrated", "facetime", "built-in", "internal", "front", "virtual")
     causes = []
     for camera in sorted(wanted, key=lambda camera: any(word in camera.name.casefold() for word in built_in)):
         try:
-            return Feed(str(camera), _start(camera), _restarter(camera))
+            return Feed(str(camera), _start(camera), _restarter(camera, cameras))
         except UnreadableError as error:
             causes.append(str(error))
     raise UnreadableError(" ".join(cause[0].upper() + cause[1:] for cause in causes))
@@ -115,11 +118,15 @@ class _Stream:
 def _start(camera: Camera) -> cv2.VideoCapture:
     if sys.platform == "linux" and camera.path and not os.access(camera.path, os.R_OK | os.W_OK):
         raise UnreadableError(REFUSED.format(camera))
-    capture = cv2.VideoCapture(camera.number, BACKENDS.get(sys.platform, cv2.CAP_ANY))
-    # Over USB 2, most cameras reach their full size only compressed.
-    capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, ANY_SIZE_PX)
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, ANY_SIZE_PX)
+    capture, backend = _opened(camera), BACKENDS.get(sys.platform)
+    width, height = MAC_SIZE_PX if backend == cv2.CAP_AVFOUNDATION else (ANY_SIZE_PX, ANY_SIZE_PX)
+    # Over USB 2, most cameras reach their full size only compressed. V4L2 fits the size to the format that it has, and
+    # DirectShow forgets the format whenever the size is set.
+    capture.set(cv2.CAP_PROP_FOURCC, compressed := cv2.VideoWriter.fourcc(*"MJPG"))
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, width)
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, height)
+    if backend == cv2.CAP_DSHOW:
+        capture.set(cv2.CAP_PROP_FOURCC, compressed)
     cause, deadline = BUSY + PRIVACY * (sys.platform != "linux"), time.monotonic() + WAKING_S
     while capture.isOpened() and time.monotonic() < deadline:
         read, pixels = capture.read()
@@ -133,14 +140,32 @@ def _start(camera: Camera) -> cv2.VideoCapture:
     raise UnreadableError(cause.format(camera))
 
 
-def _restarter(camera: Camera) -> Callable[[], cv2.VideoCapture]:
-    """A camera that is plugged in again may have another number, but has the same name."""
+def _opened(camera: Camera) -> cv2.VideoCapture:
+    deadline = time.monotonic() + PROMPT_S
+    while not (capture := cv2.VideoCapture(camera.number, BACKENDS.get(sys.platform, cv2.CAP_ANY))).isOpened():
+        if not _is_asking() or time.monotonic() > deadline:
+            break
+        time.sleep(RETRY_S)
+    return capture
+
+
+def _is_asking() -> bool:
+    """Whether macOS has yet to hear if this terminal may use the camera."""
+    if sys.platform != "darwin":
+        return False
+    device = import_module("AVFoundation").AVCaptureDevice
+    return bool(device.authorizationStatusForMediaType_("vide") == 0)
+
+
+def _restarter(camera: Camera, present: list[Camera]) -> Callable[[], cv2.VideoCapture]:
+    """A camera that is plugged in again may have another number, but has the same name. So may one beside it."""
+    others = {each.path for each in present if each != camera and each.path}
 
     def restart() -> cv2.VideoCapture:
-        alike = [each for each in list_cameras() if each.name == camera.name]
+        alike = [each for each in list_cameras() if each.name == camera.name and each.path not in others]
         if not alike:
             raise NotFoundError(NO_CAMERA)
-        return _start(min(alike, key=lambda each: abs(each.number - camera.number)))
+        return _start(min(alike, key=lambda each: (each.path != camera.path, abs(each.number - camera.number))))
 
     return restart
 

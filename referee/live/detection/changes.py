@@ -10,6 +10,7 @@ from referee.live.tracking.paper import BOLD, STILL_INKED, InkMap
 from referee.sheetmap import project
 
 DARKER = 1.15  # a known line may look so much darker in another light or focus
+CRISP, SPREAD_MM = 0.88, 0.8
 EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
 LONGEST_MM, MOST_DRAWN_OUT = 10.0, 2.7
 STROKE_MM, BLOT_MM = 8.0, 14.0  # across the box round a piece: a longer one is a stroke, unless it is solid
@@ -43,12 +44,15 @@ class Changes:
     revealed: Image  # 1 round ink in places that a shadow or a hand had hidden from the first
 
 
-def changes_since(known: InkMap, now: InkMap, drawn: Image) -> Changes:
+def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) -> Changes:
     """The new ink, with room for a third of a millimetre's error in laying one picture on the other.
 
     `drawn` is 1 round the strokes that were made in play, whose ends a hand may have hidden until now.
     """
-    excess = now.bold - DARKER * cv2.dilate(known.bold, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    old = cv2.dilate(known.bold, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    if sharpness < CRISP:  # old ink has spread, and where it is dense it fills the gaps
+        old = cv2.max(old, cv2.GaussianBlur(old, (0, 0), SPREAD_MM * now.px_per_mm))
+    excess = now.bold - DARKER * old
     new = (excess > BOLD).view(np.uint8)
     spots: list[Spot] = []
     if not new.any():

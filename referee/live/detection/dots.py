@@ -9,10 +9,10 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
-from referee.live.detection.changes import Spot
+from referee.live.detection.changes import DARKER, Spot
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print
-from referee.live.tracking.paper import ASTRAY_MM, STILL_INKED, InkMap
+from referee.live.tracking.paper import ASTRAY_MM, BOLD, STILL_INKED, InkMap
 from referee.vision.ink.density import hue
 from referee.vision.ink.pens import PALER, TWO_PENS
 from referee.vision.shots.candidates import ON_FOLD_MM
@@ -23,6 +23,7 @@ INKED_OVER_MM = 1.0  # new ink so near to a blot's middle only makes that blot p
 NARROWEST_MM = 0.6  # a narrower spot is dirt
 PLAIN = 0.5  # the patch network's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
+RING_MM, RINGED = 7.5, 0.7  # new ink so near to a blot, on so many sides of it, is a ring
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
 
@@ -59,12 +60,13 @@ def find_dots(
         shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
     )
     marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
-    fired_inks = known.ink_at(np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2)))
+    dots_mm = np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2))
+    fired_inks = known.ink_at(dots_mm)
     pens = _pens(measurer, known, fired_inks)
     dots: list[Dot] = []
     for spot in sorted(spots, key=lambda spot: (not waited(spot), -float(spot.ink.sum()))):
         centre = point(spot.centre_mm)
-        if any(dot.found and spot.apart_mm(dot.found.centre_mm) < SAME_DOT_MM for dot in dots):
+        if any(_is_print_of(dot, spot) for dot in dots) or _is_ring(spot, measurer.blots_mm, known, now):
             continue
         if abs(fold.offset_mm(centre)) < ON_FOLD_MM or not shapely.contains_xy(area, *centre):
             continue
@@ -81,12 +83,16 @@ def find_dots(
                 bold_print([each for each in spots if each not in others], spot, before, now, landing, spread_mm)
                 or found
             )
+        apart_mm = np.linalg.norm(measurer.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf)
+        if inked_over := min(apart_mm, *map(spot.apart_mm, dots_mm), np.inf) < INKED_OVER_MM:
+            found = (
+                None if any(spot.apart_mm(each) < INKED_OVER_MM for each in dots_mm) else found
+            )  # a cross prints too
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
         plain = bold and chance > PLAIN and not spot.attached  # the end of a stroke can look just like a dot
         marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
-        inked_over = np.linalg.norm(measurer.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf) < INKED_OVER_MM
         if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
             shown = now.shows(landing) or not before.shows(landing)
             dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
@@ -96,6 +102,24 @@ def find_dots(
 def shooter(dot: Dot, turn: Player | None) -> Player:
     """A dot is the half's, unless it is in the pen of the other player and it is their turn."""
     return opponent(dot.half) if dot.pen == opponent(dot.half) == turn else dot.half
+
+
+def _is_print_of(dot: Dot, spot: Spot) -> bool:
+    """A line may cut a wide print in two."""
+    reach_mm = SAME_DOT_MM + dot.spot.radius_mm * (spot.ink.sum() < dot.spot.ink.sum())
+    return dot.found is not None and spot.apart_mm(dot.found.centre_mm) < reach_mm
+
+
+def _is_ring(spot: Spot, blots_mm: Points, known: InkMap, now: InkMap) -> bool:
+    """Whether it is all or part of a ring that has been drawn round an earlier blot."""
+    turns, radii = np.linspace(0, 2 * np.pi, 16, endpoint=False), np.arange(0, RING_MM, 0.3)
+    rays = np.c_[np.cos(turns), np.sin(turns)][:, None] * radii[:, None]
+    for centre in blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < RING_MM]:
+        later, earlier = (flat.sample(flat.bold, centre + rays).reshape(16, -1) for flat in (now, known))
+        added = later - DARKER * earlier > BOLD
+        if added.any(1).mean() > RINGED and not added[0, 0]:
+            return True
+    return False
 
 
 def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:

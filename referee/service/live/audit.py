@@ -12,10 +12,10 @@ from referee.live.tracking.registration import Registration
 from referee.reading import Reading
 from referee.service.live import events
 from referee.service.live.events import Event
-from referee.service.live.game import SURELY_REAL, LiveGame
+from referee.service.live.game import LiveGame
 
 SAME_MM = 4.0  # two readings of one blot, through two maps of the sheet
-IN_DOUBT = 0.5
+SURELY_REAL, IN_DOUBT = 0.9, 0.5
 MISSED = "The sheet shows a shot that the referee did not call."
 GONE = "The dot of shot {} is no longer on the sheet."
 

@@ -19,7 +19,6 @@ from referee.service.ruling import rule
 SHAPE_IN_DOUBT = "A shape was drawn, changed or rubbed out during the game. That counts only if the players accept it."
 LOST_OR_FOUL = "A dot came out of turn, so the shot before it may have been lost. Decide the foul to settle it."
 FIRED_OR_NOT = "A dot with no mark was on the sheet when the referee first saw it, and may have been fired."
-SURELY_REAL = 0.9  # a less likely shot from before the referee came does not tell whose turn it is
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,8 +97,6 @@ class LiveGame:
     @property
     def turn(self) -> Player | None:
         """Who fires next, or None if either may."""
-        if not self.has_begun and all(shot.p_real < SURELY_REAL for shot in self.reading.shots):
-            return self.first
         judgement, earlier = self.case.judgement, {shot.id for shot in self.reading.shots[: self.joined]}
         unordered = sum(ruling.shot.id in earlier for ruling in judgement.rulings)
         if unordered == len(judgement.rulings) > 0 and any(each.old for each in self.waiting):

@@ -16,7 +16,7 @@ GREYS = ("pencil", "black")
 
 
 def with_pens(reading: Reading, colours: Colours, used: set[str]) -> Reading:
-    """The reading with its pens seen once more. A name that people have `used` for a player holds."""
+    """The reading with its pens seen once more. A name that people have `used` holds, and two pens stay two."""
     dots = {p: np.reshape([s.dot.centre_mm for s in reading.shots if s.by == p], (-1, 2)) for p in PLAYERS}
     lines = {p: _lines(reading, p) for p in PLAYERS}
     marks = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
@@ -31,10 +31,10 @@ def with_pens(reading: Reading, colours: Colours, used: set[str]) -> Reading:
         before = {p: -np.log(np.maximum(reading.pens[p].rgb[::-1], 1) / 255) for p in PLAYERS}
         inks = {p: before[p] + (inks[p] - before[p]) / min(fired, 3) for p in PLAYERS}
     pens = name_pens({p: [inks[p]] * bool(fired) for p in PLAYERS}, np.array([inks[p] for p in PLAYERS]))
-    was = {pen.name for pen in reading.pens.values()}
-    is_half_told = not fired and len(was) < 2 and bool(reading.shots)  # printed shapes do not show the other's pen
-    loses_a_name = bool((was & used) - {pen.name for pen in pens.values()})
-    return reading if is_half_told or loses_a_name or not reading.pens else replace(reading, pens=pens)
+    was, now = ({pen.name for pen in each.values()} for each in (reading.pens, pens))
+    if not was or (was & used) - now or (reading.shots and (not fired or len(now) < len(was))):
+        return reading
+    return replace(reading, pens=pens)
 
 
 def _lines(reading: Reading, player: Player) -> Points:

@@ -111,12 +111,11 @@ class Table:
         """A fault of the referee's own at one keyframe must not end a game. The next keyframe catches up."""
         try:
             if why := self._watcher.see(frame):
-                told = Event(
-                    "no-view", self.t, f"The referee cannot see. {why}", {"reason": self._watcher.sight.reason}
-                )
+                what = "The referee cannot see the game." if self.standing.state else "No game is in view yet."
+                told = Event("no-view", self.t, f"{what} {why}", {"reason": self._watcher.sight.reason})
                 self._publish(replace(self.standing, blind=told.message), [told])
             elif self.standing.blind and not self._watcher.sight.reason:
-                self._say("view-back", "The referee can see again.", blind=None)
+                self._say("view-back", "The referee can see the game.", blind=None)
         except (RefereeError, OSError):
             raise
         except Exception as error:

@@ -90,7 +90,8 @@ def read_turn(
 
 
 def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
-    codes = fouls_of(new, game.waiting, game.turn, game.case.judgement.board, same_fold=same_fold)
+    due = game.turn if game.has_begun or not game.joined else None  # a count of old shots is too unsure to accuse by
+    codes = fouls_of(new, game.waiting, due, game.case.judgement.board, same_fold=same_fold)
     # A dot that was lost for one keyframe is not warned of again.
     told = {foul.code for foul in game.fouls if foul.dot and is_same_dot(foul.dot, new.dot)}
     return [Foul(code, new.by, new.dot) for code in codes if code not in told]

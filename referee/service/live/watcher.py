@@ -1,5 +1,6 @@
 """From frames to events: following one table through its games."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -46,6 +47,7 @@ class Watcher:
         self.guide = Guide()
         self.stillness = StillnessDetector()
         self.sight = Sight()
+        self._blurred_t = math.inf  # since when keyframes have been
         self._audited: object = None  # what the game was when it was last held against the whole sheet
         self._hints, self._take, self._pacing, self._folds = hints, take, Pacing(), Folds()
         self._held: Transition | None = None  # a close call, until it has been measured again
@@ -65,7 +67,10 @@ class Watcher:
             self._read_keyframe(self.state, preview)
         if self.state and self.state.game.ended:
             self.sight.seen(frame.t)
-        return self.sight.lapse(frame.t, is_still=self.stillness.still_s > 0, pacing=self._pacing, guide=self.guide)
+        is_still = self.stillness.still_s > 0
+        return self.sight.lapse(
+            frame.t, is_still=is_still, is_blank=self._folds.is_blank, pacing=self._pacing, guide=self.guide
+        )
 
     def settle(self) -> None:
         """Call a close shot now, since no more still frames will come."""
@@ -120,7 +125,8 @@ class Watcher:
         t, still_s, sheet = preview.sample.t, self.stillness.still_s, state.sheet
         photo = self.stillness.joined(MOST_FRAMES if self._held else QUICK_FRAMES)
         found = sheet.find(photo, preview, state.game.reading.shots)
-        if found and found.sharpness < SHARP and still_s < FOCUS_S:
+        self._blurred_t = min(self._blurred_t, t) if found and found.sharpness < SHARP else math.inf
+        if 0 <= t - self._blurred_t < FOCUS_S:
             self._pacing.wait(t, RETRY_S)
         elif found and not sheet.is_fresh_copy(found, state.game.reading.shots):
             self._follow(state, found, preview)
@@ -174,7 +180,7 @@ class Watcher:
             self.advance(Transition(state, told))
         if game.ended:
             return
-        changes = changes_since(sheet.reference.flat, found.flat, sheet.drawn)
+        changes = changes_since(sheet.reference.flat, found.flat, sheet.drawn, found.sharpness)
         if not game.has_begun:
             drawn = not game.joined and may_be_shapes(found, changes.strokes, game.reading, ())
             is_idle = not (covered or self._folds.at(t)) and still_s < PATIENCE_S

@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 import cv2
 import segno
@@ -12,14 +11,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import NotFoundError, TooLargeError, UnreadableError, UsageError
+from referee.errors import NotFoundError, TooLargeError, UnreadableError
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame
 from referee.report.encoding import encode
 from referee.service import settings
-from referee.service.games import Ruled
 from referee.service.library import Library
-from referee.storage.records import KeptGame
+from referee.service.recap import as_it_stood, video_of
 from referee.storage.scoreboards import ScoreboardTokens
 from referee.verdict import Json
 from referee.web.access import Sharing
@@ -61,6 +59,7 @@ class LiveRoutes:
             Route(scoreboard, self._scoreboard, methods=["GET"]),
             Route(f"{scoreboard}/pictures/{{name}}", self._picture, methods=["GET"]),
             Route("/api/page/games/{game}/after/{count:int}", self._as_it_stood, methods=["GET"]),
+            Route("/api/games/{game}/recap.mp4", self._recap, methods=["GET"]),
         ]
 
     async def _place(self, request: Request) -> TableSlot:
@@ -129,18 +128,16 @@ class LiveRoutes:
     async def _as_it_stood(self, request: Request) -> Response:
         def page() -> Response:
             game = self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
-            return JSONResponse(_page_after(game, request.path_params["count"]))
+            return JSONResponse(page_dict(as_it_stood(game, request.path_params["count"])) | {"pending": []})
 
         return await self._workers.clerks.run(page)
 
+    async def _recap(self, request: Request) -> Response:
+        def film() -> bytes:
+            game = self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
+            return video_of(game, self._library.reader(game.id, game.settings).load(game.step.observation.photo))
 
-def _page_after(game: KeptGame, count: int) -> Json:
-    """A kept game as it stood after so many shots. Raises `UsageError`."""
-    reading, dropped = game.step.observation.reading, game.step.corrections.dropped
-    if not reading.ordered:
-        raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
-    later = tuple(shot.id for shot in reading.shots if shot.id not in dropped)[count:]
-    return page_dict(Ruled.of(replace(game, step=replace(game.step, pending=later)))) | {"pending": []}
+        return Response(await self._workers.painters.run(film), media_type="video/mp4")
 
 
 async def _frame_bytes(request: Request) -> bytes:

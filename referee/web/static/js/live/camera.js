@@ -1,5 +1,6 @@
 // This device's camera: opening it, saying why it will not open, and sending its frames one at a time.
 
+import { notify } from "../dialog.js";
 import { remembered } from "../memory.js";
 import { ask, rest } from "./follow.js";
 import { jpegMaker } from "./jpeg.js";
@@ -15,6 +16,7 @@ const REFUSED =
   "Permission to use the camera was refused. Allow it in the menu beside this page’s address, and try again. " +
   "If it is allowed there, allow this browser the camera in the device’s privacy settings.";
 const UNPLUGGED = "The camera has stopped. Plug it in again, or start it again. The game is saved.";
+const NO_WORKER = "This browser’s background worker failed. The referee goes on, but replays may stutter.";
 const TAKEN_OVER = "Another window or device took over as this table’s camera.";
 const REASONS = {
   NotFoundError: NO_CAMERA,
@@ -101,7 +103,7 @@ export class Camera extends EventTarget {
 
   async #send(track, signal) {
     const path = `/api/page/live/cameras/${crypto.randomUUID()}`;
-    const jpegOf = jpegMaker(signal);
+    const jpegOf = jpegMaker(signal, () => notify(NO_WORKER));
     this.reconnect();
     while (!signal.aborted) {
       try {

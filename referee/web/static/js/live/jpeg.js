@@ -2,9 +2,19 @@
 
 const QUALITY = 0.88; // a faint mark survives this
 
-export function jpegMaker(signal) {
-  const worker = window.OffscreenCanvas && new Worker(new URL("jpeg-worker.js", import.meta.url));
+/** If the worker fails, `onFailure` is told, and the page does the work. */
+export function jpegMaker(signal, onFailure) {
+  let worker = window.OffscreenCanvas && new Worker(new URL("jpeg-worker.js", import.meta.url));
   signal.addEventListener("abort", () => worker?.terminate());
+  let answer = () => null;
+  worker?.addEventListener("message", ({ data }) => (data ? answer(data) : giveUp()));
+  for (const kind of ["error", "messageerror"]) worker?.addEventListener(kind, giveUp);
+  function giveUp() {
+    worker?.terminate();
+    if (worker) onFailure();
+    worker = null;
+    answer(null);
+  }
   const canvas = document.createElement("canvas");
 
   return async (video, longestPx) => {
@@ -16,7 +26,8 @@ export function jpegMaker(signal) {
     }
     const frame = await createImageBitmap(video);
     return new Promise((resolve) => {
-      worker.onmessage = ({ data }) => resolve(data);
+      if (!worker) return resolve(null);
+      answer = resolve;
       worker.postMessage({ frame, width, height, quality: QUALITY }, [frame]);
     });
   };

@@ -2,9 +2,10 @@
 
 import { call } from "../api.js";
 import { card } from "../cards.js";
-import { complain, openDialog } from "../dialog.js";
+import { complain, notify, openDialog } from "../dialog.js";
 import { button, html, iconButton, keepingFocus, replace } from "../dom.js";
 import { shotReplay } from "../replay.js";
+import { save } from "../saving.js";
 import { sheetCard } from "../sheet.js";
 
 /** The offer of it, if the order of the shots is known. */
@@ -15,7 +16,12 @@ export const recapCard = ({ game }) =>
     "",
     "Refereed live",
     html("p", { class: "small" }, "The order of the shots is known, so the game can be played back."),
-    button("Replay shot by shot", () => openRecap(game)),
+    html(
+      "div",
+      { class: "row" },
+      button("Replay shot by shot", () => openRecap(game)),
+      button("Save as video", () => (notify("Making the video…"), save(game, "recap.mp4", "game.mp4"))),
+    ),
   );
 
 function openRecap(game) {

@@ -9,13 +9,13 @@ const TYPING_MS = 700; // after a pause this long, a name is saved though its fi
 export function nameFields(store, id) {
   const fields = [0, 1].map(() => {
     const attributes = { maxlength: about.page.longest_name, autocomplete: "off", list: NAMES_LIST, dir: "auto" };
-    const [label, input] = [html("span"), html("input", { ...attributes, oninput, onblur: () => save() })];
+    const [label, input] = [html("span"), html("input", { ...attributes, oninput, onblur: () => saveUnasked() })];
     // `sent` is what it last held in agreement with the server, and `seen` the names that the typist knows of.
     return { label, input, element: html("label", { class: "field" }, label, input), sent: "", seen: [""] };
   });
   const saved = () => store.pile.sheets.find((sheet) => sheet.id === id).fields.map(({ name }) => name);
   const choices = [button("Save these names", () => save()), button("Keep what is saved", giveUp)];
-  const unsaved = html("div", { class: "pile-unsaved", hidden: true }, html("p"), html("div", { class: "row" }, choices));
+  const unsaved = html("div", { class: "pile-unsaved", hidden: true }, html("p", { role: "alert" }), html("div", { class: "row" }, choices));
   let typing;
   let sending = 0;
 
@@ -45,7 +45,12 @@ export function nameFields(store, id) {
     if (made) return (unsaved.hidden = true);
     const now = saved();
     for (const field of typed) [field.sent, field.seen] = [null, [now[fields.indexOf(field)]]];
-    fail(`The pile has ${now.map((name) => (name ? `“${name}”` : "no name")).join(" and ")}.`);
+    fail(`Another window may have changed it: the pile has ${now.map((name) => (name ? `“${name}”` : "no name")).join(" and ")}.`);
+  }
+
+  /** Names that were refused wait for the typist's word. */
+  function saveUnasked(isClosing) {
+    if (unsaved.hidden) save(isClosing);
   }
 
   function giveUp() {
@@ -66,5 +71,5 @@ export function nameFields(store, id) {
     });
   }
 
-  return { elements: fields.map(({ element }) => element), unsaved, draw, save };
+  return { elements: fields.map(({ element }) => element), unsaved, draw, save: saveUnasked };
 }

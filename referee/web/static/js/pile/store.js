@@ -59,7 +59,7 @@ class Store extends EventTarget {
         if (method !== "GET") document.querySelector(".toast.alert")?.remove();
       } catch (error) {
         if (error.code === "stale") this.pile = await wholePile(id).catch(() => this.pile);
-        complain(error);
+        if (!(error.code === "stale" && body?.names)) complain(error); // a name's own field tells of that
         made = false;
       }
       this.waiting -= 1;

@@ -1,0 +1,26 @@
+"""A kept game that was refereed live, played back."""
+
+from dataclasses import replace
+
+from referee.errors import UsageError
+from referee.photo import Photo
+from referee.report.recap import recap_video
+from referee.service.games import Ruled
+from referee.storage.records import KeptGame
+
+
+def as_it_stood(game: KeptGame, count: int) -> Ruled:
+    """After so many shots. Raises `UsageError`."""
+    if not game.step.observation.reading.ordered:
+        raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
+    return Ruled.of(replace(game, step=replace(game.step, pending=_counting(game)[count:])))
+
+
+def video_of(game: KeptGame, photo: Photo) -> bytes:
+    """The whole game as an MP4 file. Raises `UsageError`."""
+    cases = (as_it_stood(game, count).case for count in range(len(_counting(game)) + 1))
+    return recap_video(photo, [case for case in cases if case])
+
+
+def _counting(game: KeptGame) -> tuple[str, ...]:
+    return tuple(s.id for s in game.step.observation.reading.shots if s.id not in game.step.corrections.dropped)

@@ -1,0 +1,103 @@
+"""Light that moves, ink that is no shot, and a referee that says when it cannot see."""
+
+import cv2
+import numpy as np
+import pytest
+
+from referee.service.live import decisions
+from tests.live.desk import PAPER, SHAPES, Desk, mirrored, ready
+
+pytestmark = pytest.mark.slow
+
+BLANK = (220, 115)
+
+
+class Lit(Desk):
+    def __init__(self, gain):
+        self.gain = gain
+        super().__init__()
+
+    def film(self, pixels, seconds):
+        for _ in range(round(seconds * 10)):
+            super().film(np.clip(pixels * self.gain(self.t), 0, 255).astype(np.uint8), 0.1)
+        return self
+
+
+def flicker(t):
+    return (0.85 + 0.15 * np.sin(np.arange(960) / 40 + 17 * t))[:, None, None].astype(np.float32)
+
+
+def hunting(t):
+    return (0.85 * (1 + 0.14 * np.sin(2 * t) * np.array([1, 0, -1]))).astype(np.float32)
+
+
+@pytest.mark.parametrize("gain", [flicker, hunting])
+def test_a_game_is_followed_under_light_that_moves(gain):
+    desk = Lit(gain).show().shoot("A", "B1").shoot("B", BLANK[::-1])
+    assert desk.told() == ["ready", "dot A", "shot a1 hit", "dot B", "shot b1 miss"]
+
+
+def test_ink_that_comes_out_of_a_shadow_is_not_new():
+    shade = np.ones((960, 1280, 1), np.float32)
+    shade[:, :150] = 0.3
+    desk = Lit(lambda t: shade).ring("A", (6, 100), 1.4, 0).show()
+    shade[:] = 1
+    assert desk.wave().shoot("A", "B1").told() == ["ready", "dot A", "shot a1 hit"]
+
+
+def test_a_sheet_that_is_turned_face_down_fires_nothing_and_is_told_of():
+    desk = ready().dot("A", "B1").wave()
+    desk.show_folded().show(8, np.full_like(desk.sheet, PAPER)).show_folded().show()
+    assert desk.told() == ["dot A", "no-view", "view-back"]
+    assert (desk.last[1]["reason"], desk.table.standing.blind) == ("blank", None)
+    assert desk.fold().told() == ["shot a1 hit"]
+
+
+def test_a_game_that_ends_out_of_sight_is_not_certain():
+    desk = ready().shoot("A", "B1")
+    desk.film(desk.picture() // 20, 22).table.close()
+    assert desk.told()[-2:] == ["no-view", "end"]
+    assert "too dark" in desk.last[-2]["message"]
+    assert not desk.last[-1]["verdict"]["outcome"]["certain"]
+
+
+@pytest.mark.parametrize("radius_mm", [3, 4.5])
+def test_rings_and_crosses_between_turns_are_no_dots(radius_mm):
+    desk = ready().shoot("A", BLANK)
+    x, y = mirrored(BLANK)
+    for way in (-3, 3):
+        desk.line((x - 3, y - way), (x + 3, y + way), (150, 60, 30), 0.6)
+    desk.ring("B", BLANK, radius_mm).wave().shoot("B", "A1")
+    assert desk.told() == ["dot A", "shot a1 miss", "dot B", "shot b1 hit"]
+
+
+def test_a_big_dot_is_a_shot():
+    desk = ready().dot("A", "B1").ring("A", mirrored(SHAPES["B1"][:2]), 3.6, 0).wave().fold()
+    assert desk.told() == ["dot A", "shot a1 hit"]
+
+
+def test_a_shape_that_is_rubbed_out_is_a_foul():
+    desk = ready().shoot("A", BLANK).ring("B", SHAPES["B1"][:2], 16, 0, PAPER).wave().wave()
+    assert desk.told()[2:] == ["foul shape-removed B"]
+    desk.table.decide(lambda t, game: decisions.decide(t, game, 1, stands=True))
+    assert desk.events[-1]["shapes_left"] == {"A": 2, "B": 1}
+
+
+def test_a_shot_that_only_the_whole_sheet_shows_is_owned_up_to(monkeypatch):
+    desk = ready().shoot("A", BLANK).shoot("B", (60, 110))
+    with monkeypatch.context() as blind:
+        blind.setattr("referee.service.live.turns.find_dots", lambda *_, **__: [])
+        desk.shoot("A", "B1").show(2)
+    assert desk.told()[4:] == ["differs"]
+    desk.table.close()
+    assert not desk.events[-1]["verdict"]["outcome"]["certain"]
+
+
+def test_pens_keep_their_names_when_their_colour_is_smeared():
+    class Compressed(Desk):
+        def picture(self, sheet=None):
+            planes = cv2.cvtColor(super().picture(sheet), cv2.COLOR_BGR2YCrCb)
+            planes[..., 1:] = cv2.GaussianBlur(planes[..., 1:], (0, 0), 4)
+            return cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
+
+    assert Compressed().show().game.case.players.titles == {"A": "Blue", "B": "Red"}
