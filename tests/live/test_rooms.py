@@ -33,7 +33,7 @@ def hunting(t):
 
 @pytest.mark.parametrize("gain", [flicker, hunting])
 def test_a_game_is_followed_under_light_that_moves(gain):
-    desk = Lit(gain).show().shoot("A", "B1").shoot("B", BLANK[::-1])
+    desk = Lit(gain).show().shoot("A", "B1").shoot("B", (60, 110))
     assert desk.told() == ["ready", "dot A", "shot a1 hit", "dot B", "shot b1 miss"]
 
 
@@ -55,7 +55,7 @@ def test_a_sheet_that_is_turned_face_down_fires_nothing_and_is_told_of():
 
 def test_a_game_that_ends_out_of_sight_is_not_certain():
     desk = ready().shoot("A", "B1")
-    desk.film(desk.picture() // 20, 22).table.close()
+    desk.film(np.full_like(desk.picture(), 6), 22).table.close()
     assert desk.told()[-2:] == ["no-view", "end"]
     assert "too dark" in desk.last[-2]["message"]
     assert not desk.last[-1]["verdict"]["outcome"]["certain"]

@@ -4,6 +4,7 @@ import json
 import struct
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -87,3 +88,33 @@ def test_a_bad_source_is_named(watch, tmp_path, name, status, code, words):
     assert (found, out) == (status, "")
     assert words in err
     assert json.loads(watch(tmp_path / name, "--json")[1])["error"]["code"] == code
+
+
+@pytest.fixture(scope="module")
+def clip():
+    with av.open(CLIP) as source:
+        return [frame.to_ndarray(format="bgr24") for frame in source.decode(video=0)]
+
+
+EDITS = {
+    "time-lapse": lambda frames: frames[::12] + frames[-1:],
+    "slowed": lambda frames: [frame for frame in frames for _ in range(2)],
+    "trimmed": lambda frames: frames[len(frames) * 2 // 5 :],
+    "joined": lambda frames: frames[: len(frames) // 2] + [frames[0] * 0] * 8 + frames[len(frames) * 3 // 5 :],
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_video_gives_the_same_game(watch, tmp_path, clip, edit):
+    status, out, _ = watch(video(tmp_path / "edited.mp4", EDITS[edit](clip)), "--json")
+    verdict = json.loads(out.splitlines()[-1])["verdict"]
+    assert (status, sorted(shot["ruling"] for shot in verdict["shots"])) == (0, ["hit", "hit", "miss"])
+    assert verdict["outcome"]["state"] == "won"
+
+
+def test_a_finished_game_is_saved_as_a_video_of_its_sheet_alone(watch, tmp_path):
+    assert watch(CLIP, "--json", "--recap", tmp_path / "recap.mp4")[0] == 0
+    with av.open(tmp_path / "recap.mp4") as saved:
+        frames = [frame.to_ndarray(format="bgr24") for frame in saved.decode(video=0)]
+    assert 8 < len(frames) / 20 < 20
+    assert all(np.percentile(frame[::4, ::4].min(2), 8) > 190 for frame in frames[::20])

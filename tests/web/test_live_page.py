@@ -54,7 +54,7 @@ def test_a_clip_through_the_fake_camera_gives_the_calls_and_the_winner(filming, 
         page.get_by_role("link", name="Referee live").click()
         press(page, "Start the camera")
         says(page, "Either may start")
-        expect(page.locator(".live-player h2").first).to_have_text("Orange")
+        expect(page.locator(".live-player h2")).to_have_text(["Orange", "Green"])
         press(page, "Ana: orange")
         expect(page.locator(".live-checks .met")).to_have_count(4)
 

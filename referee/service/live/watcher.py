@@ -65,7 +65,7 @@ class Watcher:
                 self._start(*read)
         elif preview := self._pacing.preview_to_examine(self.stillness, self.state.sheet, self._folds):
             self._read_keyframe(self.state, preview)
-        if self.state and self.state.game.ended:
+        if frame.filmed_t is not None or (self.state and self.state.game.ended):
             self.sight.seen(frame.t)
         is_still = self.stillness.still_s > 0
         return self.sight.lapse(
