@@ -15,6 +15,7 @@ from calibration.benchmark.fairness import measure_fairness
 from calibration.benchmark.families import measure_families
 from calibration.benchmark.live import measure_live
 from calibration.benchmark.pile import measure_pile, measure_same_sheets
+from calibration.benchmark.public import measure_public, measure_reduced
 from calibration.benchmark.robot import measure_robot
 from calibration.benchmark.speed import measure_speed
 from calibration.benchmark.web import measure_web
@@ -29,6 +30,8 @@ PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
     "close-ups": lambda seeds, _: measure_close_ups(seeds[: max(3, len(seeds) // 8)]),
     "speed": lambda seeds, _: measure_speed(seeds),
     "web": lambda seeds, _: measure_web(seeds),
+    "public": lambda seeds, _: measure_public(seeds),
+    "reduced": lambda seeds, _: measure_reduced(seeds[: max(2, len(seeds) // 6)]),
     "live": lambda seeds, options: measure_live(seeds[: max(2, len(seeds) // 20)], options.films),
     "wide-angle": lambda seeds, _: measure_wide_angle(seeds[: max(2, len(seeds) // 12)]),
     "pile": lambda seeds, _: measure_pile(seeds),

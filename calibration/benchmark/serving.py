@@ -2,17 +2,21 @@
 
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+import httpx
 from playwright.sync_api import Browser, sync_playwright
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+CADDY, CADDYFILE = shutil.which("caddy"), Path(__file__).parents[2] / "deploy" / "Caddyfile"
 STOP_S = 30
 
 
@@ -44,6 +48,39 @@ class Server:
         """End it with no warning, as a power cut would."""
         self.process.kill()
         self.process.wait(STOP_S)
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+@contextmanager
+def published(folder: Path, *options: str) -> Iterator[tuple[Server, str]]:
+    """A public server behind Caddy, with the operators' own Caddyfile, and its HTTPS address on loopback."""
+    name = f"localhost:{_free_port()}"
+    own = "{\nadmin off\ndefault_bind 127.0.0.1\nskip_install_trust\nauto_https disable_redirects\n}\n"
+    (config := folder / "Caddyfile").write_text(own + CADDYFILE.read_text())
+    with Server(folder / "data", "--public", f"https://{name}", *options) as server:
+        settings = {"REFEREE_NAME": name, "REFEREE_UPSTREAM": f"127.0.0.1:{server.port}", "HOME": str(folder)}
+        with subprocess.Popen(
+            [str(CADDY), "run", "--config", config], env=settings, stderr=subprocess.DEVNULL
+        ) as caddy:
+            try:
+                while not _answers(f"https://{name}/healthz"):
+                    if caddy.poll() is not None:
+                        raise RuntimeError("Caddy did not start.")
+                    time.sleep(0.1)
+                yield server, f"https://{name}"
+            finally:
+                caddy.kill()
+
+
+def _answers(url: str) -> bool:
+    try:
+        return httpx.get(url, verify=False, trust_env=False).is_success
+    except httpx.TransportError:
+        return False
 
 
 @contextmanager

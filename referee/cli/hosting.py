@@ -16,11 +16,13 @@ from referee.cli.console import say
 from referee.errors import UsageError
 from referee.service.library import Library
 from referee.service.live.table import Table
+from referee.storage.links import Links
 from referee.web import network
 from referee.web.access import Sharing
+from referee.web.limits import Limits
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
-GOODBYE_S = 5  # for answers under way when the server is stopped
+GOODBYE_S, PUBLIC_GOODBYE_S = 5, 110  # for answers under way when the server is stopped
 
 
 def shared_addresses(options: PageOptions) -> list[str]:
@@ -40,8 +42,6 @@ def showing(library: Library, table: Table | None, options: PageOptions) -> Iter
     addresses = shared_addresses(options)
     interface = (options.address or EVERY_ADDRESS) if options.share else LOOPBACK
     with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():  # so that a system's shutdown ends it as Ctrl+C does
-            stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
         plain = stack.enter_context(network.listen(interface, options.port))
         listeners: dict[socket.socket, Path | None] = {plain: None}
         port, sharing = plain.getsockname()[1], None
@@ -50,8 +50,9 @@ def showing(library: Library, table: Table | None, options: PageOptions) -> Iter
 
             secure = stack.enter_context(network.listen_near(interface, port + 1))
             listeners[secure] = certificate_for(addresses[0], library.folder)
-            sharing = Sharing(f"http://{addresses[0]}:{port}", secure.getsockname()[1])
-        thread = stack.enter_context(_serving(library, table, sharing, listeners))
+            key = Links(library.database).guest_key()
+            sharing = Sharing(f"http://{addresses[0]}:{port}", secure.getsockname()[1], key)
+        thread = stack.enter_context(serving(library, table, sharing, listeners))
         link = f"http://{options.address or LOOPBACK}:{port}/" + (f"?key={sharing.host_key}" if sharing else "")
         link += "#live" if table else ""
         if sharing:
@@ -64,24 +65,34 @@ def showing(library: Library, table: Table | None, options: PageOptions) -> Iter
 
 
 @contextmanager
-def _serving(
-    library: Library, table: Table | None, sharing: Sharing | None, listeners: dict[socket.socket, Path | None]
+def serving(
+    library: Library,
+    table: Table | None,
+    sharing: Sharing | None,
+    listeners: dict[socket.socket, Path | None],
+    limits: Limits | None = None,
+    proxy: str | None = None,
 ) -> Iterator[threading.Thread]:
-    """One application on one event loop, behind each listener. One that has a certificate speaks HTTPS."""
+    """One application on one event loop, behind each listener. One that has a certificate speaks HTTPS.
+
+    Forwarded headers are believed from the addresses in `proxy` alone.
+    """
     import uvicorn
 
     from referee.web.app import make_app
     from referee.web.live.tables import Tables
 
-    tables = Tables(library, table)
-    app, servers = make_app(library, tables, sharing), {}
+    limits, goodbye_s = limits or Limits(), PUBLIC_GOODBYE_S if proxy else GOODBYE_S
+    tables = Tables(library, table, limits.cameras)
+    app, servers = make_app(library, tables, sharing, limits), {}
     for listener, certificate in listeners.items():
         config = uvicorn.Config(
             app,
             log_level="warning",
-            proxy_headers=False,
+            proxy_headers=bool(proxy),
+            forwarded_allow_ips=proxy or "",
             server_header=False,
-            timeout_graceful_shutdown=GOODBYE_S,
+            timeout_graceful_shutdown=goodbye_s,
             ssl_certfile=certificate,
             lifespan="off" if certificate else "on",
         )
@@ -98,12 +109,15 @@ def _serving(
     thread = threading.Thread(target=run, name="server", daemon=True)
     thread.start()
     try:
-        yield thread
+        with ExitStack() as stack:
+            if threading.current_thread() is threading.main_thread():  # a system's shutdown ends it as Ctrl+C does
+                stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+            yield thread
     finally:
         tables.closing = True
         for server in servers.values():
             server.should_exit = True
-        thread.join(2 * GOODBYE_S)
+        thread.join(goodbye_s + GOODBYE_S)
 
 
 def _invite(sharing: Sharing, other_addresses: list[str]) -> None:

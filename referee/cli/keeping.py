@@ -91,7 +91,13 @@ def recover(data: Data = None) -> None:
     raise Exit(max(statuses, default=0))
 
 
-def open_library(folder: Path | None, *, must_exist: bool = False, offers_recovery: bool = True) -> "Library":
+def open_library(
+    folder: Path | None,
+    life: datetime.timedelta | None = None,
+    *,
+    must_exist: bool = False,
+    offers_recovery: bool = True,
+) -> "Library":
     """The kept games, by default in the user's data folder, with any damage told. Raises a `RefereeError`."""
     from referee.service.library import Library
     from referee.service.unclaimed import unclaimed
@@ -100,7 +106,7 @@ def open_library(folder: Path | None, *, must_exist: bool = False, offers_recove
     folder = (folder or data_folder()).expanduser()
     if must_exist and not any((folder / name).exists() for name in ("games.sqlite", "photos", "profiles", "backups")):
         raise NotFoundError(f"No games are kept in {folder}. Name their folder with --data.")
-    library = Library(folder)
+    library = Library(folder, life)
     library.tend()
     with library.database.transaction() as db:
         for notice in notices(db):

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from referee.cli.arguments import PageOptions
-from referee.cli.console import complain, say, status_of, text_width, wait_while
+from referee.cli.console import complain, say, status_of, text_width, unsaved, wait_while
 from referee.cli.hosting import shared_addresses, showing
 from referee.cli.keeping import open_library
 from referee.errors import NoGameError, NotFoundError, UnreadableError, UsageError
@@ -24,6 +24,7 @@ from referee.live.capture.sources import open_source
 from referee.printable import printable
 from referee.profile import Profile
 from referee.reading import Hints
+from referee.service.library import Library
 from referee.service.live import decisions
 from referee.service.live.feeding import feed
 from referee.service.live.keeping import as_kept, keep
@@ -85,7 +86,7 @@ class Watching:
             # A file can be refereed again from its start, so only a camera's game needs to be resumed.
             name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
             journal = Journal(library.database, f"camera-{name}") if library and source.live else None
-            keeper = partial(keep, library, HOST) if library else None
+            keeper = partial(self._keep, library)
             announce = _print_json if self.as_json else _print_text
             table = Table(TableConfig(self.terms, self.hints, self.profile, journal, keeper, announce, has_page))
             if source.live:
@@ -104,17 +105,19 @@ class Watching:
                 wait_while(lambda: True)
             return status
 
+    def _keep(self, library: Library | None, before: TableState, state: TableState) -> None:
+        if library:
+            keep(library, HOST, before, state)
+        if self.recap and state.game.ended and not before.game.ended and state.game.reading.shots:
+            _save_recap(state, destination(self.recap, (".mp4",), RECAP_NAME))
+
     def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:
         advised: list[str | None] = []
-        saved = table.standing.state and table.standing.state.game.ended and table.standing.state.game.id
         try:
             for _ in feed(table, source, frames):
                 game = table.standing.state and table.standing.state.game
                 if self.toss and game and not (game.first or game.reading.shots or game.pending or game.ended):
                     table.decide(decisions.toss)
-                if self.recap and table.standing.state and game and game.ended and game.id != saved:
-                    saved = game.id
-                    _save_recap(table.standing.state, destination(self.recap, (".mp4",), RECAP_NAME))
                 if source.live and game and table.guide.advice not in (None, *advised) and not table.standing.blind:
                     advised.append(table.guide.advice)
                     say(str(table.guide.advice))
@@ -136,6 +139,8 @@ def _save_recap(state: TableState, path: Path) -> None:
         say(f"Saved the video as {save_new(video_of(as_kept(state, HOST, upload.kept), upload.photo), path)}.")
     except UsageError as error:
         complain(str(error))
+    except OSError as error:
+        unsaved(path, error)
 
 
 def _is_under_way(table: Table) -> bool:

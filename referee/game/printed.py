@@ -67,3 +67,9 @@ def frame_mm(paper_mm: Point) -> Ring:
 def code_places_mm(paper_mm: Point) -> tuple[Point, Point]:
     """Where the QR code's top left corner may be: above the frame's left end, or above its right."""
     return (SIDE_MM, END_MM), (paper_mm[0] - SIDE_MM - CODE_MM, END_MM)
+
+
+def middle_codes_mm(paper_mm: Point) -> tuple[Point, Point]:
+    """The top left corners of further codes, above the frame's middle and below it."""
+    left = (paper_mm[0] - CODE_MM) / 2
+    return (left, END_MM), (left, paper_mm[1] - END_MM - CODE_MM)

@@ -22,13 +22,13 @@ from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.lettering import shortened
 from referee.report.picture.paper import Window, flat_paper
 from referee.report.picture.sheet import TRIM_MM
-from referee.report.picture.style import BODY, MUTED, NAME, PAGE, Type
-from referee.report.picture.symbols import draw_fold, draw_shape, draw_sign, sign_of
+from referee.report.picture.style import BODY, MUTED, NAME, PAGE, TEAL, Type
+from referee.report.picture.symbols import draw_fold, draw_sign, sign_of
 
 SIDE, MARGIN, TOP, FOOT = 900, 30, 130, 70  # a square suits a phone held either way
 RATE = 20
 START_S, DOT_S, FLIGHT_S, CALL_S, CLOSE_S, END_S = 1.5, 0.5, 0.4, 1.3, 2.5, 3.5
-ROUND_BLOT_MM = 1.5
+ROUND_BLOT_MM, CLOSE_MM = 1.5, 3.0
 Scene = tuple[Canvas, float]  # and its length in seconds
 
 
@@ -76,7 +76,7 @@ class _Recap:
             yield _framed(flying, heading, "", before), 1 / RATE
         called, story = f"{heading}. {words.shot_title(after, ruling)}", words.shot_story(after, ruling)
         yield _framed(self._sheet(after), called, story, after), CALL_S
-        if ruling.contested or abs(ruling.margin_mm or np.inf) < 1:
+        if ruling.contested or (ruling.margin_mm is not None and abs(ruling.margin_mm) < CLOSE_MM):
             view = draw_enlarged(*after.close_up(self._photo, ruling), after.terms.agreement.rules, SIDE - 2 * MARGIN)
             yield _framed(view, "A close call", story, after), CLOSE_S
 
@@ -86,7 +86,10 @@ class _Recap:
         draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
         for shape in board.shapes:
             region = shapely.transform(silhouette(shape), window.at)
-            draw_shape(canvas, region, taken=shape.id in case.judgement.state.taken)
+            if shape.id in case.judgement.state.taken:
+                canvas.fill(region, MUTED, 0.5, hatch=9)
+            else:
+                canvas.fill(region, TEAL, 0.14)
         for ruling in case.judgement.rulings:
             draw_sign(canvas, sign_of(ruling), window.point(ruling.shot.mark.centre_mm), seen=ruling.shot.mark.seen)
         return canvas

@@ -3,20 +3,26 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from referee.errors import NotFoundError, RefereeError, StorageError
+from referee.photo import Photo
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
+from referee.service.isolation import Isolated, in_place
 from referee.service.rereading import PhotoReader, first_step
+from referee.service.trimming import Unkept, taken, trimmed
 from referee.storage import tickets
 from referee.storage.backups import back_up
 from referee.storage.bin import Bin
+from referee.storage.erasing import erase_expired
 from referee.storage.games import GameStore
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
-from referee.storage.records import KeptGame, KeptPhoto, Settings, Step, now
+from referee.storage.records import KeptGame, KeptPhoto, Observation, Settings, Step, now
 from referee.storage.repair import open_database
 from referee.storage.tickets import NO_TICKET, Ticket
 
@@ -26,7 +32,10 @@ PhotoUse: TypeAlias = Callable[[KeptGame, PhotoReader, KeptPhoto], Step]
 class Library:
     """The games in one data folder. Raises `StorageError` or `NewerFormatError` if the folder cannot be used."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, life: timedelta | None = None) -> None:
+        """With a `life` it is a public server's: it keeps no room, and no game for longer, and trusts no file."""
+        self.life, self._unkept = life, Unkept()
+        self.decoding = Isolated() if life else in_place
         self.folder, self.photos = folder, Photos(folder / "photos")
         self.database = open_database(folder, self.photos)
         self.games, self.bin = GameStore(self.database), Bin(self.database, self.photos)
@@ -40,14 +49,33 @@ class Library:
         self.photos.sweep()
         with suppress(StorageError), self.database.transaction(writing=True) as db:
             tickets.forget_old(db)
+        if self.life:
+            self._unkept.forget_old()
+            with suppress(StorageError):
+                erase_expired(self.database, self.photos, self.life)
+            self.photos.stored = self.photos.bytes_of(self.photos.game_ids())
         back_up(self.database)
+
+    def take(self, content: bytes) -> Upload:
+        """Decode a photo. Raises `UnreadableError` or `TooLargeError`."""
+        return self.decoding(partial(taken if self.life else Upload.of, content))
+
+    def to_keep(self, upload: Upload, observation: Observation) -> Upload:
+        """What is stored of a photo that has been read."""
+        if not self.life:
+            return upload
+        if not (observation.has_game or observation.spot):
+            self._unkept.hold(upload)
+        return trimmed(upload, observation)
 
     def reader(self, game_id: str, chosen: Settings, upload: Upload | None = None) -> PhotoReader:
         """What loads and reads a game's photos, and one that is not kept yet."""
-        return PhotoReader(
-            lambda kept: upload.photo if upload and kept == upload.kept else self.photos.load(game_id, kept),
-            chosen.paper_mm,
-        )
+
+        def load(kept: KeptPhoto) -> Photo:
+            held = upload if upload and kept == upload.kept else self._unkept.get(kept)
+            return held.photo if held else self.photos.load(game_id, kept)
+
+        return PhotoReader(load, chosen.paper_mm)
 
     def start(
         self, content: bytes, owner: str, source: str | None, chosen: Settings, ticket: Ticket = NO_TICKET
@@ -55,8 +83,8 @@ class Library:
         """Keep a new game, even if none is found in its photo, since people may yet point it out."""
         game_id = ticket.new_id()
         if not self.games.has(game_id):
-            upload = Upload.of(content)
-            game = self.read(game_id, upload, owner, source, chosen)
+            game = self.read(game_id, upload := self.take(content), owner, source, chosen)
+            upload = self.to_keep(upload, game.step.observation)
             with self.database.transaction(writing=True):
                 if not self.games.has(game_id):
                     return self.add(game, upload)
@@ -90,14 +118,19 @@ class Library:
 
     def with_photo(self, game: KeptGame, content: bytes, use: PhotoUse) -> KeptGame:
         """The game after a step with a further photo."""
-        upload = Upload.of(content)
+        upload = self.take(content)
         step = use(game, self.reader(game.id, game.settings, upload), upload.kept)
-        self.photos.put(game.id, upload)
+        self.photos.put(game.id, self.to_keep(upload, step.observation))
         return game.after(step)
 
     def corrected(self, game: KeptGame, request: edits.Request) -> KeptGame:
         """The game after a correction. One that has been made already is no further step to undo."""
         step, was = edits.correct(game, self.reader(game.id, game.settings), request), game.step
+        seen = step.observation
+        if (seen.has_game or seen.spot) and (held := self._unkept.get(seen.photo)):
+            self.photos.put(game.id, trimmed(held, seen))
+            if seen.has_game:
+                self._unkept.forget(seen.photo)
         is_same = step.observation is was.observation and (step.corrections, step.pending) == (
             was.corrections,
             was.pending,

@@ -44,10 +44,12 @@ class GameStore:
 
     database: Database
 
-    def ids(self) -> set[str]:
+    def ids(self, owner: str | None = None) -> set[str]:
         """The id of every game, in the bin too."""
         with self.database.transaction() as db:
-            return {game_id for (game_id,) in db.execute("SELECT id FROM games")}
+            return {
+                game_id for (game_id,) in db.execute(f"SELECT id FROM games WHERE {owned(owner)}", {"owner": owner})
+            }
 
     def has(self, game_id: str) -> bool:
         """Whether there is such a game, if only in the bin."""

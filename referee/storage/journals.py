@@ -9,7 +9,7 @@ from referee.arrays import Image
 from referee.errors import StorageError
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
-from referee.storage.records import JournalRecord
+from referee.storage.records import JournalRecord, now
 
 DAMAGED = "The saved live game is damaged, so it was set aside. The referee joins the game from the sheet."
 
@@ -23,9 +23,9 @@ class Journal:
 
     def write(self, record: JournalRecord, ink: Image, scan_jpeg: bytes) -> None:
         """Replace what it holds. Raises `StorageError`."""
-        row = self.name, pack(record), cv2.imencode(".png", ink)[1].tobytes(), scan_jpeg
+        row = self.name, pack(record), cv2.imencode(".png", ink)[1].tobytes(), scan_jpeg, now()
         with self.database.transaction(writing=True) as db:
-            db.execute("REPLACE INTO journals VALUES (?, ?, ?, ?)", row)
+            db.execute("REPLACE INTO journals VALUES (?, ?, ?, ?, ?)", row)
 
     def read(self) -> tuple[JournalRecord, Image, bytes] | None:
         """What it holds, if anything. Raises `NewerFormatError`, or `StorageError` after it sets a bad one aside."""

@@ -110,7 +110,10 @@ def _take_in_files(db: sqlite3.Connection, folder: Path) -> None:
     for path in folder.glob("live/*.zip"):
         with suppress(*_UNREADABLE), zipfile.ZipFile(path) as archive:
             record, ink, scan = map(archive.read, ("game.json", "ink.png", "sheet.jpg"))
-            db.execute("INSERT INTO journals VALUES (?, ?, ?, ?)", (path.stem, _upgraded(record.decode()), ink, scan))
+            db.execute(
+                "INSERT INTO journals (name, record, ink, scan) VALUES (?, ?, ?, ?)",
+                (path.stem, _upgraded(record.decode()), ink, scan),
+            )
     for path in folder.glob("live/scoreboards.json"):
         with suppress(*_UNREADABLE):
             db.executemany("INSERT INTO scoreboards VALUES (?, ?)", json.loads(path.read_bytes())["tokens"].items())

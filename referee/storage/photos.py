@@ -1,11 +1,14 @@
 """The photos of kept games: a folder a game, each file written whole or not at all."""
 
+import os
 import shutil
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
@@ -43,6 +46,7 @@ class Photos:
         self._folder = folder
         self._held: OrderedDict[Path, Photo] = OrderedDict()
         self._lock = threading.Lock()
+        self.stored = 0  # bytes, if they have been counted, and those that were put or removed since
 
     def put(self, game_id: str, upload: Upload) -> None:
         """Keep a photo. Raises `StorageError`."""
@@ -52,6 +56,7 @@ class Photos:
             with suppress(OSError):
                 (self._folder / game_id).rmdir()
             raise StorageError.of(error) from error
+        self.stored += len(upload.content)
         self._hold(path, Photo(upload.photo.pixels, upload.kept.size_px, upload.kept.name))
 
     def path(self, game_id: str, kept: KeptPhoto) -> Path:
@@ -83,7 +88,26 @@ class Photos:
 
     def remove_game(self, game_id: str) -> None:
         """Delete all of a game's photos."""
+        self.stored -= self.bytes_of([game_id])
         shutil.rmtree(self._folder / game_id, ignore_errors=True)
+        with self._lock:
+            for path in [path for path in self._held if path.parent.name == game_id]:
+                del self._held[path]
+
+    def remove_older(self, life: timedelta) -> None:
+        """Delete the folders that nothing has been added to for so long, though no record name them."""
+        for game_id in self.game_ids():
+            with suppress(OSError):
+                if time.time() - (self._folder / game_id).stat().st_mtime > life.total_seconds():
+                    self.remove_game(game_id)
+
+    def bytes_of(self, game_ids: Iterable[str]) -> int:
+        """How much room these games' photos take."""
+        total = 0
+        for game_id in game_ids:
+            with suppress(OSError), os.scandir(self._folder / game_id) as files:
+                total += sum(file.stat().st_size for file in files)
+        return total
 
     def sweep(self) -> None:
         """Delete the drafts that a kill left behind."""

@@ -16,8 +16,11 @@ TABLES = {
     "steps": (_OF_A_GAME, "depth INTEGER NOT NULL", "observation TEXT NOT NULL", _RECORD, "PRIMARY KEY (game, depth)"),
     "piles": (_ID, _OWNER, _RECORD, _REVISION, _BINNED),
     "sheets": (_ID, "pile TEXT NOT NULL REFERENCES piles ON DELETE CASCADE", _RECORD, _REVISION, _BINNED),
-    "journals": ("name TEXT PRIMARY KEY", _RECORD, "ink BLOB NOT NULL", "scan BLOB NOT NULL"),
+    "journals": ("name TEXT PRIMARY KEY", _RECORD, "ink BLOB NOT NULL", "scan BLOB NOT NULL",
+                 "saved_at TEXT NOT NULL DEFAULT ''"),
     "scoreboards": ("owner TEXT PRIMARY KEY", "token TEXT NOT NULL"),
+    "links": ("token TEXT PRIMARY KEY", _OF_A_GAME),
+    "keys": ("name TEXT PRIMARY KEY", "secret TEXT NOT NULL"),
     "tickets": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
     "notices": ("message TEXT PRIMARY KEY",),
 }  # fmt: skip
@@ -28,6 +31,8 @@ INDEXES = (
     ("sheets", "binned"),
     ("sheets", "pile"),
     ("bin", "owner"),
+    ("links", "game"),
+    ("scoreboards", "token"),
 )
 UNSOUND_GAMES = """SELECT id FROM games WHERE (NOT json_valid(settings)
     OR NOT EXISTS (SELECT 1 FROM steps WHERE game = games.id AND depth = games.depth)

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
+from referee.printable import printable
 from referee.storage.database import Database
 
 
@@ -15,9 +16,8 @@ class ScoreboardTokens:
     def owner_of(self, token: str) -> str | None:
         """Whose table a token shows, if anyone's."""
         with self.database.transaction() as db:
-            rows = db.execute("SELECT owner, token FROM scoreboards").fetchall()
-        offered = token.encode(errors="replace")
-        return next((owner for owner, own in rows if secrets.compare_digest(own.encode(), offered)), None)
+            row = db.execute("SELECT owner FROM scoreboards WHERE token = ?", (printable(token),)).fetchone()
+        return str(row[0]) if row else None
 
     def token_of(self, owner: str, *, renew: bool = False) -> str:
         """A table's token. With `renew` it is a new one, and the old one is dead."""

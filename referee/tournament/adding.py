@@ -5,16 +5,16 @@ import itertools
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import cv2
 
 from referee.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
 from referee.failure import Failure
 from referee.photo.backs import load_front
-from referee.photo.pages import count_pages, page_name
+from referee.photo.pages import MOST_PAGES, count_pages, page_name
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
-from referee.storage.photos import Upload
 from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
@@ -22,12 +22,14 @@ from referee.tournament.seats import names_of, place_names, seats_in_file_names
 MOST_SHEETS = 1000  # a school's whole tournament
 
 
-def begin_file(piles: Piles, pile_id: str, name: str, content: bytes) -> PagedFile | None:
+def begin_file(piles: Piles, pile_id: str, name: str, content: bytes, most_pages: int = MOST_PAGES) -> PagedFile | None:
     """A file of pages is noted as unfinished until `end_file`. None for any other, and for one that is unreadable."""
     try:
-        pages = count_pages(content)
+        pages = piles.library.decoding(partial(count_pages, content))
     except UnreadableError:
         return None
+    if pages and pages > most_pages:
+        raise TooLargeError(f"This file has {pages} pages, and this server takes up to {most_pages}. Split it.")
     file = PagedFile(name, hashlib.sha256(content).hexdigest(), pages) if pages else None
     if file:
         _note_unfinished(piles, pile_id, file.digest, (file,))
@@ -57,8 +59,9 @@ def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int |
         if same := _joined_to_copy(piles, pile_id, sheet):
             return same
     try:
-        upload = Upload.of(_page_file(content, page) if page else content)
+        upload = piles.library.take(piles.library.decoding(partial(_page_file, content, page)) if page else content)
         game = piles.library.read(sheet.id, upload, owner, label, Settings())
+        upload = piles.library.to_keep(upload, game.step.observation)
     except (UnreadableError, TooLargeError, BackOfSheetError) as error:
         sheet = replace(sheet, failure=Failure.of(error))
     with piles.changing():  # the pile may have changed while the photo was read

@@ -1,4 +1,4 @@
-"""Who may use the server: pages of its own origin, and when it is shared, only those who hold a key."""
+"""Who may use the server: pages of its own origin; if it is shared, those who hold a key; if public, anyone."""
 
 import hashlib
 import ipaddress
@@ -7,39 +7,46 @@ import secrets
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TypeAlias
 from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
+from referee.storage.links import new_secret
 from referee.storage.records import HOST
 from referee.web.errors import ForbiddenError
 
 GUEST_COOKIE = "referee-guest"
 COOKIE_S = 400 * 86400  # the longest that browsers allow; the guest's cookie is all that ties them to their games
-NO_KEY = "This referee is private. Scan its QR code, or ask for its link. The link changes each time that it starts."
-NO_SCOREBOARD = "This scoreboard's link is mistyped, or has been replaced. Ask the players for it."
-SCOREBOARD_COOKIE = "referee-scoreboard"
-SCOREBOARD_PATH = re.compile(r"(?:/api/page)?/scoreboard/([^/]*)")
-PAGE_FILES = ("/static/", "/fonts/")
+NO_KEY = "This referee is private. Scan its QR code, or ask for its link. It may have been replaced."
+NO_PASS = "This link is mistyped, or has been withdrawn or replaced. Ask whoever sent it for a new one."
+PASS_COOKIE = "referee-pass"
+PASS_PATH = re.compile(r"(?:/api/page)?/(scoreboard|shared)/([^/]*)")
+PAGE_FILES = ("/static/", "/fonts/", "/api/about", "/manifest.webmanifest", "/worker.js")
+HEALTH_PATH = "/healthz"
+NOBODY = ""  # who owns nothing
+# From a read-only link's kind and token to the owner whose place its holder takes, on its own paths alone.
+Passes: TypeAlias = Callable[[str, str], str | None]
 
 
-def _new_key() -> str:
-    return secrets.token_urlsafe(16)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Sharing:
-    """The keys of a shared server, which last until it stops."""
+    """How others reach a server. One that is public has no key for guests."""
 
     address: str  # as guests reach it: "http://192.168.1.20:8642"
-    secure_port: int  # where the same is served over HTTPS
-    guest_key: str = field(default_factory=_new_key)
-    host_key: str = field(default_factory=_new_key)
+    secure_port: int | None  # where the same is served over HTTPS
+    guest_key: str | None
+    host_key: str = field(default_factory=new_secret)
+
+    @property
+    def is_public(self) -> bool:
+        """Whether anyone may come."""
+        return self.guest_key is None
 
     @property
     def link(self) -> str:
         """What the QR code holds."""
-        return f"{self.address}/?key={self.guest_key}"
+        return f"{self.address}/" + f"?key={self.guest_key}" * (not self.is_public)
 
 
 @dataclass(frozen=True)
@@ -60,46 +67,52 @@ class Visitor:
         return None if self.is_host else self.owner
 
 
-def admit(request: HTTPConnection, sharing: Sharing | None, scoreboard_owner: Callable[[str], str | None]) -> Visitor:
-    """The visitor behind a request. Raises `ForbiddenError`, or what `scoreboard_owner` does.
+def admit(request: HTTPConnection, sharing: Sharing | None, passes: Passes) -> Visitor:
+    """The visitor behind a request. Raises `ForbiddenError`, or what `passes` does.
 
-    A scoreboard's token opens its own paths, and by a cookie the files that every page is made of.
+    A read-only link opens its own paths, and by a cookie the files that every page is made of.
     """
-    _check_host(request, shared=sharing is not None)
-    _check_origin(request)
-    path = request.scope["path"]
-    if found := SCOREBOARD_PATH.match(path):
-        if (owner := scoreboard_owner(found[1])) is None:
-            raise ForbiddenError(NO_SCOREBOARD)
-        return Visitor(owner, ((SCOREBOARD_COOKIE, found[1]),) if is_page(path) else ())
+    path, public = request.scope["path"], sharing.address if sharing and sharing.is_public else None
+    if public and path == HEALTH_PATH:
+        return Visitor(NOBODY)
+    _check_host(request, public, shared=sharing is not None)
+    _check_origin(request, public)
+    prefix = "__Host-" if public else ""  # no other site, not even a sibling, can then set the cookie
+    if found := PASS_PATH.match(path):
+        if (owner := passes(found[1], found[2])) is None:
+            raise ForbiddenError(NO_PASS)
+        return Visitor(owner, ((PASS_COOKIE, f"{found[1]}.{found[2]}"),) if is_page(path) and not public else ())
     if sharing is None:
         return Visitor(HOST)
-    key_cookie = f"referee-key-{urlsplit(sharing.address).port}"  # cookies take no notice of ports
+    key_cookie = f"{prefix}referee-key-{urlsplit(sharing.address).port}"  # cookies take no notice of ports
     kept = request.cookies.get(key_cookie, "")
     offered = (request.query_params.get("key", "").encode(), kept.encode(errors="replace"))
-    for key in (sharing.host_key, sharing.guest_key):
+    for key in filter(None, (sharing.host_key, sharing.guest_key)):
         if any(secrets.compare_digest(key.encode(), each) for each in offered):
             cookies = () if kept == key else ((key_cookie, key),)
-            return Visitor(HOST, cookies) if key == sharing.host_key else _guest(request, cookies)
-    if path.startswith(PAGE_FILES) and scoreboard_owner(request.cookies.get(SCOREBOARD_COOKIE, "")):
-        return Visitor("")
+            return Visitor(HOST, cookies) if key == sharing.host_key else _guest(request, GUEST_COOKIE, cookies)
+    kind, _, token = request.cookies.get(PASS_COOKIE, "").partition(".")
+    if path.startswith(PAGE_FILES) and (public or passes(kind, token) is not None):
+        return Visitor(NOBODY)
+    if public:
+        return _guest(request, prefix + GUEST_COOKIE, ())
     raise ForbiddenError(NO_KEY)
 
 
 def is_page(path: str) -> bool:
     """Whether people open this path themselves."""
-    return path == "/" or path.startswith("/scoreboard/")
+    return path == "/" or bool(PASS_PATH.fullmatch(path) and not path.startswith("/api/"))
 
 
-def _guest(request: HTTPConnection, cookies: tuple[tuple[str, str], ...]) -> Visitor:
-    token = request.cookies.get(GUEST_COOKIE, "")
+def _guest(request: HTTPConnection, cookie: str, cookies: tuple[tuple[str, str], ...]) -> Visitor:
+    token = request.cookies.get(cookie, "")
     if not re.fullmatch(r"[\w-]{22}", token, re.ASCII):
-        token = _new_key()
-        cookies = (*cookies, (GUEST_COOKIE, token))
+        token = new_secret()
+        cookies = (*cookies, (cookie, token))
     return Visitor(hashlib.sha256(token.encode()).hexdigest(), cookies)
 
 
-def _check_host(request: HTTPConnection, *, shared: bool) -> None:
+def _check_host(request: HTTPConnection, public: str | None, *, shared: bool) -> None:
     """Another site can point a name of its own at this machine, but cannot pass as an address or as its name."""
     found = re.fullmatch(r"(?:\[([0-9a-f:]+)\]|([\w.-]+))(?::\d+)?", request.headers.get("host", "").lower())
     name = (found[1] or found[2]) if found else ""
@@ -107,16 +120,16 @@ def _check_host(request: HTTPConnection, *, shared: bool) -> None:
         known = ipaddress.ip_address(name).is_loopback or shared
     except ValueError:
         own = socket.gethostname().lower().partition(".")[0]
-        known = name == "localhost" or (shared and name in (own, f"{own}.local"))
+        known = name == "localhost" or (shared and name in (own, f"{own}.local", urlsplit(public or "").hostname))
     if not known:
         raise ForbiddenError("The referee does not answer to this name. Use the link that it printed when it started.")
 
 
-def _check_origin(request: HTTPConnection) -> None:
+def _check_origin(request: HTTPConnection, public: str | None) -> None:
     """A link on another site may open the page, and that is all."""
     headers = request.headers
     own = f"{request.scope['scheme']}://{headers['host']}".lower()
     opens_page = is_page(request.scope["path"]) and headers.get("sec-fetch-dest") == "document"
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not opens_page
-    if foreign or headers.get("origin", own).lower() != own:
+    if foreign or headers.get("origin", own).lower() not in (own, public):
         raise ForbiddenError("The referee answers only its own page, and not those of other sites.")

@@ -1,20 +1,18 @@
 """The whole application: the page, the API, and the answers to what goes wrong."""
 
 import asyncio
-import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import timedelta
+from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
-import segno
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from referee.errors import RefereeError, StorageError
@@ -24,44 +22,47 @@ from referee.printable import printable
 from referee.service.case_file import LONGEST_NOTE
 from referee.service.library import Library
 from referee.service.settings import LONGEST_NAME
+from referee.storage.links import Links
 from referee.storage.scoreboards import ScoreboardTokens
 from referee.verdict import SCHEMA
-from referee.web.access import Sharing, Visitor
+from referee.web.access import HEALTH_PATH, NOBODY, Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
 from referee.web.documents import error_dict
-from referee.web.errors import HTTP_STATUS
+from referee.web.errors import HTTP_STATUS, BusyError
 from referee.web.gate import Gate
+from referee.web.health import check_health
 from referee.web.keeping import keeping_routes
+from referee.web.limits import Limits
 from referee.web.live.routes import LiveRoutes
 from referee.web.live.tables import Tables
+from referee.web.own_data import own_data_routes
+from referee.web.page_files import page_routes
 from referee.web.pile.routes import pile_routes
 from referee.web.play.routes import play_routes
 from referee.web.printing.routes import printing_routes
 from referee.web.routes import GameRoutes
+from referee.web.sharing import invitation_dict, sharing_routes
 from referee.web.wording import for_page
 from referee.web.workers import Workers
 
-STATIC = Path(__file__).parent / "static"
-FONTS = Path(__file__).parents[1] / "report" / "picture" / "fonts"  # the page is set in the picture's type
-# Windows takes these from its registry, where they are often wrong, and browsers then refuse the files.
-MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".otf": "font/otf"}
 CHORES_S = 600  # so the newest backup lacks at most ten minutes of changes
 
 
-def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -> ASGIApp:
+def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, limits: Limits | None = None) -> ASGIApp:
     """The application for the games in a library, and for those in play."""
-    workers, links = Workers(), ScoreboardTokens(library.database)
-    for suffix, media_type in MEDIA_TYPES.items():
-        mimetypes.add_type(media_type, suffix)
+    workers, links = Workers(library, limits or Limits()), ScoreboardTokens(library.database)
 
-    async def page(request: Request) -> Response:
-        return FileResponse(STATIC / "index.html")
-
-    async def scoreboard(request: Request) -> Response:
-        return FileResponse(STATIC / "scoreboard.html")
+    def passes(kind: str, token: str) -> str | None:
+        if kind == "scoreboard":
+            return links.owner_of(token)
+        return Links(library.database).game_of(token) and NOBODY
 
     async def about(request: Request) -> Response:
-        return JSONResponse(_about(request.state.visitor, sharing))
+        return JSONResponse(_about(request.state.visitor, sharing, library.life))
+
+    async def health(request: Request) -> Response:
+        await workers.clerks.run(partial(check_health, library))
+        return JSONResponse({"status": "ok"}, headers={"cache-control": "no-store"})
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -73,20 +74,20 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None) -
         await asyncio.to_thread(library.tend)
 
     routes = [
-        Route("/", page),
-        Route("/scoreboard/{token}", scoreboard),
+        Route(HEALTH_PATH, health),
         Route("/api/about", about),
         *GameRoutes(library, workers).routes(),
         *LiveRoutes(library, workers, tables, links, sharing).routes(),
         *keeping_routes(library, workers),
         *pile_routes(library, workers),
         *play_routes(library, workers),
-        *printing_routes(library, workers),
-        Mount("/static", StaticFiles(directory=STATIC)),
-        Mount("/fonts", StaticFiles(directory=FONTS)),
+        *printing_routes(workers, sharing.link if sharing and sharing.is_public else None),
+        *sharing_routes(library, workers, sharing),
+        *own_data_routes(library, workers, tables),
+        *page_routes(),
     ]
     handlers = dict.fromkeys((RefereeError, HTTPException, OSError, Exception), _failed)
-    return Gate(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), sharing, links)
+    return Gate(Starlette(routes=routes, exception_handlers=handlers, lifespan=lifespan), sharing, passes)
 
 
 async def _do_chores(library: Library) -> None:
@@ -95,10 +96,7 @@ async def _do_chores(library: Library) -> None:
         await asyncio.to_thread(library.tend)
 
 
-def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:
-    invitation = None
-    if sharing and visitor.is_host:
-        invitation = {"link": sharing.link, "qr": segno.make_qr(sharing.link).svg_data_uri(scale=8, light="#fff")}
+def _about(visitor: Visitor, sharing: Sharing | None, life: timedelta | None) -> dict[str, Any]:
     return {
         "schema": SCHEMA,
         "version": version("paper-referee"),
@@ -106,7 +104,9 @@ def _about(visitor: Visitor, sharing: Sharing | None) -> dict[str, Any]:
         "rules": [{"name": r.name, "title": r.title, "hit_rule": r.hit_rule} for r in RULE_SETS.values()],
         "most_photo_bytes": MOST_PHOTO_BYTES,
         "page": {
-            "invitation": invitation,
+            "invitation": invitation_dict(sharing) if sharing and visitor.is_host else None,
+            "is_shared": sharing is not None,
+            "kept_days": life and life.days,
             "secure_port": sharing and sharing.secure_port,
             "too_large": TOO_LARGE,
             "longest_name": LONGEST_NAME,
@@ -130,4 +130,6 @@ async def _failed(request: Request, error: Exception) -> Response:
             500,
             "The referee failed at this, through a fault of its own. Nothing was lost.",
         )
-    return JSONResponse(error_dict(code, message, printable(request.query_params.get("source", "")) or None), status)
+    source = printable(request.query_params.get("source", "")) or None
+    headers = {"retry-after": str(error.wait_s)} if isinstance(error, BusyError) else None
+    return JSONResponse(error_dict(code, message, source), status, headers)

@@ -1,6 +1,9 @@
 """What can go wrong with a request, beyond what can go wrong with a photo."""
 
+import math
+
 from referee.errors import RefereeError
+from referee.game.wording import counted
 
 
 class ForbiddenError(RefereeError):
@@ -10,9 +13,19 @@ class ForbiddenError(RefereeError):
 
 
 class BusyError(RefereeError):
-    """Too many photos are waiting."""
+    """Too much is being asked at once."""
 
     code = "busy"
+
+    def __init__(self, what: str, wait_s: float) -> None:
+        self.wait_s = max(1, math.ceil(wait_s))
+        super().__init__(f"{what} Try again in {counted(self.wait_s, 'second')}.")
+
+
+class FullError(RefereeError):
+    """A visitor, or the server, has stored all that is allowed."""
+
+    code = "full"
 
 
 HTTP_STATUS = {
@@ -26,5 +39,6 @@ HTTP_STATUS = {
     "no-game": 422,
     "other-sheet": 422,
     "busy": 503,
+    "full": 507,
     "storage": 507,
 }

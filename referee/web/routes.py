@@ -16,7 +16,7 @@ from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library, with_settings
 from referee.storage.records import KeptGame
 from referee.verdict import SCHEMA
-from referee.web.bodies import json_object, spooled
+from referee.web.bodies import json_object
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
 from referee.web.tickets import ticket_of
@@ -67,11 +67,10 @@ class GameRoutes:
         chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner
         source = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or None
         ticket = ticket_of(request)
-        with self._workers.place_in_queue():
-            async with spooled(request, self._library.folder) as content:
-                return await self._workers.readers.run(
-                    lambda: _answer(self._library.start(content(), owner, source, chosen, ticket), 201)
-                )
+        async with self._workers.upload(request) as content:
+            return await self._workers.readers.run(
+                lambda: _answer(self._library.start(content(), owner, source, chosen, ticket), 201)
+            )
 
     async def _show(self, request: Request) -> Response:
         return await self._workers.clerks.run(lambda: _answer(Ruled.of(self._game(request))))
@@ -89,11 +88,10 @@ class GameRoutes:
     async def _add_photo(self, request: Request) -> Response:
         if (edit := PHOTO_USES.get(request.query_params.get("use", ""))) is None:
             raise UsageError('Say what the photo is for: "use" must be turn or closer.')
-        with self._workers.place_in_queue():
-            async with spooled(request, self._library.folder) as content:
-                return await self._change(
-                    request, self._workers.readers, lambda game: self._library.with_photo(game, content(), edit)
-                )
+        async with self._workers.upload(request) as content:
+            return await self._change(
+                request, self._workers.readers, lambda game: self._library.with_photo(game, content(), edit)
+            )
 
     async def _correct(self, request: Request) -> Response:
         correction = await json_object(request)
@@ -103,7 +101,7 @@ class GameRoutes:
 
         if correction.get("kind") not in edits.NEEDS_READING:
             return await self._change(request, self._workers.clerks, correct)
-        with self._workers.place_in_queue():
+        with self._workers.quota.place_in_queue():
             return await self._change(request, self._workers.readers, correct)
 
     async def _undo(self, request: Request) -> Response:

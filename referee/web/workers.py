@@ -1,61 +1,97 @@
 """The threads that do slow work, so that the event loop only moves bytes and memory stays bounded."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+import itertools
+import math
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
+from starlette.requests import Request
+
+from referee.service.library import Library
+from referee.web.bodies import spooled
 from referee.web.errors import BusyError
+from referee.web.limits import ASKER, Asker, Limits, Quota
 
 Result = TypeVar("Result")
 
 READERS = 2  # reading a 12 MP photo takes about 250 MB, and a laptop has little use for more at once
 PAINTERS = 1  # has its own queue, so that evidence never waits behind a class's uploads
 CLERKS = 2  # for the database and the rules, which take milliseconds
-MOST_WAITING = 100  # reads under way or queued: three classes at once, and about a minute of waiting
+MOST_QUEUED = 2000  # from one address in one lane: the pictures of the largest pile, twice
 
 
 class WorkerPool:
-    """A queue of work for a fixed number of threads."""
+    """A fixed number of threads, which addresses take turns at, and the visitors behind each."""
 
     def __init__(self, threads: int, name: str) -> None:
-        self._pool = ThreadPoolExecutor(threads, name)
+        self._pool, self._free = ThreadPoolExecutor(threads, name), threads
+        self._queue: list[tuple[Asker, asyncio.Future[None]]] = []
+        self._served: dict[object, int] = {}  # when each last had a turn, while anyone waits
+        self._turns = itertools.count(1)
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        """Wait for the work's turn and its result."""
-        return await asyncio.wrap_future(self._pool.submit(work))
+        """Wait for the work's turn and its result. Raises `BusyError`."""
+        asker, turn = ASKER.get(), asyncio.get_running_loop().create_future()
+        if len(self._queue) >= MOST_QUEUED and sum(a.address == asker.address for a, _ in self._queue) >= MOST_QUEUED:
+            raise BusyError("Too many requests from your network are waiting.", 30)
+        self._queue.append((asker, turn))
+        self._deal()
+        try:
+            await turn
+            return await asyncio.wrap_future(self._pool.submit(work))
+        finally:
+            self._free += not turn.cancelled()
+            self._deal()
+
+    def _deal(self) -> None:
+        served = self._served
+        while self._free and self._queue:
+            first = min(self._queue, key=lambda each: (served.get(each[0].address, 0), served.get(each[0], 0)))
+            self._queue.remove(first)
+            if not first[1].cancelled():
+                served[first[0]] = served[first[0].address] = next(self._turns)
+                self._free -= 1
+                first[1].set_result(None)
+        if self._free:
+            served.clear()
 
     def close(self) -> None:
-        """Drop the work that has not begun."""
+        """Take no more work."""
         self._pool.shutdown(wait=False, cancel_futures=True)
 
 
 class Workers:
-    """The lanes of one server. Only the event loop may use it."""
+    """The lanes of one server, and the way in for photos. Only the event loop may use it."""
 
-    def __init__(self) -> None:
+    def __init__(self, library: Library, limits: Limits) -> None:
         self.readers = WorkerPool(READERS, "reader")
         self.painters = WorkerPool(PAINTERS, "painter")
         self.clerks = WorkerPool(CLERKS, "clerk")
-        self._waiting = 0
+        self.quota, self._library = Quota(limits), library
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def turn_at(self, game_id: str) -> asyncio.Lock:
         """Held while a game is changed, so that changes from two phones follow one another."""
         return self._locks.setdefault(game_id, asyncio.Lock())
 
-    @contextmanager
-    def place_in_queue(self) -> Iterator[None]:
-        """Held from the first byte of an upload to its verdict. Raises `BusyError` if the queue is full."""
-        if self._waiting >= MOST_WAITING:
-            raise BusyError("The referee has too many photos waiting. Try again in a minute.")
-        self._waiting += 1
-        try:
-            yield
-        finally:
-            self._waiting -= 1
+    @asynccontextmanager
+    async def upload(self, request: Request) -> AsyncIterator[Callable[[], bytes]]:
+        """Receive a photo within the limits, and give a function that returns its bytes."""
+        with self.quota.place_in_queue():
+            await self.require_room(request.state.visitor.owner)
+            async with spooled(request, self._library.folder) as content:
+                yield content
+
+    async def require_room(self, owner: str) -> None:
+        """Raise `FullError` if a visitor may store no more."""
+        library = self._library
+        if math.isfinite(self.quota.limits.stored_bytes.visitor):
+            own = await self.clerks.run(lambda: library.photos.bytes_of(library.games.ids(owner)))
+            self.quota.require_room(own, library.photos.stored)
 
     def close(self) -> None:
         """Drop all work that has not begun."""

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from referee.service.live import decisions
-from tests.live.desk import PAPER, SHAPES, Desk, mirrored, ready
+from tests.live.desk import PAPER, SHAPES, SKIN, Desk, mirrored, ready
 
 pytestmark = pytest.mark.slow
 
@@ -48,9 +48,31 @@ def test_ink_that_comes_out_of_a_shadow_is_not_new():
 def test_a_sheet_that_is_turned_face_down_fires_nothing_and_is_told_of():
     desk = ready().dot("A", "B1").wave()
     desk.show_folded().show(8, np.full_like(desk.sheet, PAPER)).show_folded().show()
-    assert desk.told() == ["dot A", "no-view", "view-back"]
+    assert desk.told() == ["dot A", "no-view", "fold-unsure", "view-back"]
     assert (desk.last[1]["reason"], desk.table.standing.blind) == ("blank", None)
     assert desk.fold().told() == ["shot a1 hit"]
+
+
+def test_a_glimpse_of_the_back_fires_nothing():
+    desk = ready().dot("A", "B1").wave()
+    desk.show_folded().show(0.4, np.full_like(desk.sheet, PAPER)).show_folded().show()
+    assert desk.told() == ["dot A", "fold-unsure"]
+
+
+ENDINGS = {
+    "paused": lambda desk: desk.table.pause(paused=True),
+    "folded": lambda desk: desk.show_folded(),
+    "dark": lambda desk: desk.film(desk.picture() * 0, 5),
+    "covered": lambda desk: desk.show(6, cv2.rectangle(desk.sheet.copy(), (300, 900), (1500, 1260), SKIN, -1)),
+}
+
+
+@pytest.mark.parametrize("ending", [None, *ENDINGS])
+def test_an_unfinished_game_is_certain_only_if_its_end_was_seen(ending):
+    desk = ready().shoot("A", "B1").show(4)
+    ENDINGS.get(ending, id)(desk)
+    desk.table.close()
+    assert desk.events[-1]["verdict"]["outcome"]["certain"] == (ending is None)
 
 
 def test_a_game_that_ends_out_of_sight_is_not_certain():
@@ -84,7 +106,7 @@ def test_a_shape_that_is_rubbed_out_is_a_foul():
 
 
 def test_a_shot_that_only_the_whole_sheet_shows_is_owned_up_to(monkeypatch):
-    desk = ready().shoot("A", BLANK).shoot("B", (60, 110))
+    desk = ready().shoot("A", BLANK).shoot("B", (60, 110)).show(2)
     with monkeypatch.context() as blind:
         blind.setattr("referee.service.live.turns.find_dots", lambda *_, **__: [])
         desk.shoot("A", "B1").show(2)

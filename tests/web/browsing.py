@@ -35,7 +35,7 @@ def choose(page, label, content):
 
 
 def upload(page, content):
-    choose(page, "Take or choose a photo", content)
+    choose(page, "Choose a photo", content)
     expect(page.locator(".answer")).to_be_visible()
 
 

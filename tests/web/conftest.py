@@ -1,9 +1,11 @@
 """A real server for the tests to share, and a real browser."""
 
+from types import SimpleNamespace
+
 import httpx
 import pytest
 
-from calibration.benchmark.serving import CHROMIUM, Server, chromium
+from calibration.benchmark.serving import CADDY, CHROMIUM, Server, chromium, published
 from tests.web.browsing import SCREENS, visiting
 
 PATIENCE_S = 120  # no test is timed: this only ends a wait that would never end
@@ -28,7 +30,7 @@ def connect():
     clients = []
 
     def client_of(running):
-        clients.append(httpx.Client(base_url=running.url, timeout=PATIENCE_S, trust_env=False))
+        clients.append(httpx.Client(base_url=running.url, timeout=PATIENCE_S, trust_env=False, verify=False))
         return clients[-1]
 
     yield client_of
@@ -59,3 +61,12 @@ def page(browser, server, request):
 def phone(browser, server):
     with visiting(browser, server.url, "phone") as opened:
         yield opened
+
+
+@pytest.fixture(scope="package")
+def public(tmp_path_factory):
+    if CADDY is None:
+        pytest.skip("Caddy is not on the PATH, so the public server cannot be tried behind it")
+    with published(tmp_path_factory.mktemp("public")) as (running, url):
+        yield SimpleNamespace(url=url, data=running.data, direct=running)
+    assert running.log == []

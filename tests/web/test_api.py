@@ -12,8 +12,6 @@ from calibration.benchmark.cases import faults_of, read_case
 from referee.errors import NewerFormatError
 from referee.report.encoding import encode
 from referee.web.bodies import MOST_PHOTO_BYTES
-from referee.web.errors import BusyError
-from referee.web.workers import MOST_WAITING, Workers
 from tests.web import sheets
 from tests.web.calls import at, correct, ok, refusal, start, undo
 
@@ -163,18 +161,6 @@ def test_uploads_at_once_are_all_answered(api):
     with ThreadPoolExecutor(8) as pool:
         games = list(pool.map(lambda _: start(api, BLANK), range(8)))
     assert len({game["id"] for game in games}) == 8
-
-
-def test_a_full_queue_turns_the_next_away_until_there_is_room():
-    workers = Workers()
-    places = [workers.place_in_queue() for _ in range(MOST_WAITING)]
-    for place in places:
-        place.__enter__()
-    with pytest.raises(BusyError), workers.place_in_queue():
-        pass
-    places[0].__exit__(None, None, None)
-    with workers.place_in_queue():
-        pass
 
 
 def test_a_closer_photo_that_fits_nowhere_is_not_kept(api, server, game):

@@ -120,7 +120,7 @@ def test_silent_cameras_are_given_up_and_idle_tables_unloaded(tmp_path):
         kept = tables.Tables(Library(tmp_path), watched=Table(TableConfig()))
         with pytest.raises(UsageError, match="referee watch"):
             kept.connect(await kept.of("host"), "camera", Terms())
-        *places, late = [await kept.of(f"guest{number}") for number in range(tables.MOST_CAMERAS)]
+        *places, late = [await kept.of(f"guest{number}") for number in range(4)]
         for place in places:
             kept.connect(place, "camera", Terms())
         with pytest.raises(BusyError, match="up to 4 live games"):

@@ -219,14 +219,14 @@ def test_a_photo_can_be_dropped_or_pasted(phone, event):
 
 
 def test_a_bad_upload_is_explained_and_the_page_goes_on(phone, tmp_path):
-    choose(phone, "Take or choose a photo", b"not a picture at all")
+    choose(phone, "Choose a photo", b"not a picture at all")
     expect(phone.get_by_role("alert")).to_contain_text("This is not a picture")
     with (tmp_path / "film.jpg").open("wb") as huge:
         huge.truncate(81_000_000)
-    phone.get_by_label("Take or choose a photo").set_input_files(huge.name)
+    phone.get_by_label("Choose a photo").set_input_files(huge.name)
     expect(phone.get_by_role("alert")).to_contain_text("larger than the 80 MB")
     phone.route("**/api/games?*", lambda route: route.abort(), times=1)
-    choose(phone, "Take or choose a photo", photo().jpeg)
+    choose(phone, "Choose a photo", photo().jpeg)
     expect(phone.get_by_role("alert")).to_contain_text("The upload broke off")
     upload(phone, photo().jpeg)
 

@@ -34,7 +34,7 @@ def shows(page, name, *wanted):
 
 
 def test_a_photos_screens(phone, server):
-    shows(phone, "home", "Take or choose a photo", "Referee live", "Score a pile", "Print boards", "Play on screen")
+    shows(phone, "home", "Choose a photo", "Referee live", "Score a pile", "Print boards", "Play on screen")
     upload(phone, sheets.photo().jpeg)
     sheets.doubt_a_shot(server.data, game_on(phone)["id"], sheets.dot_px(sheets.photo(), -1))
     phone.reload()

@@ -12,7 +12,6 @@ from referee.live.tracking.paper import InkMap
 
 FOLD_PROOF = 3  # two previews or three, by how plain they are
 FADING = 0.5  # at each preview that shows no fold, since a hand may be in the way
-BLANK_PROOF = 3  # previews running
 FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
 
 
@@ -38,18 +37,13 @@ class Folds:
 
     def __init__(self) -> None:
         self._proof = 0.0
-        self._blanks = 0
+        self.is_blank = False  # whether the sheet has lain face down or under paper since it was last seen
         self._t: float | None = None
         self._unseen: InkMap | None = None
 
-    @property
-    def is_blank(self) -> bool:
-        """Whether the sheet has lain face down or under paper since it was last seen."""
-        return self._blanks >= BLANK_PROOF
-
     def previewed(self, t: float, folded: Folded) -> None:
         """Take what one preview says."""
-        self._blanks = self._blanks + 1 if folded == Folded.BLANK or self.is_blank else 0
+        self.is_blank |= folded == Folded.BLANK
         if self.is_blank:  # a sheet that is turned over looks halved on its way, both there and back
             self._proof, self._t = 0, self._t if self._t == math.inf else None
         self._proof = min(self._proof + folded, FOLD_PROOF) if folded > 0 else max(self._proof - FADING, 0)
@@ -66,11 +60,11 @@ class Folds:
 
     def looked(self, t: float, flat: InkMap, spots: Image) -> None:
         """A keyframe found no shot, but a hand may hide it. `spots` is 1 on the new ink that it left open."""
-        self._blanks = 0
+        self.is_blank = False
         if self._t is not None:
             unseen = ((1 - flat.shown) | spots) & (self._unseen.shown if self._unseen else np.ones_like(spots))
             self._t, self._unseen = min(self._t, t), InkMap(flat.dark, unseen, flat.px_per_mm)
 
     def forget(self) -> None:
         """The fold is accounted for."""
-        self._proof, self._blanks, self._t, self._unseen = 0, 0, None, None
+        self._proof, self.is_blank, self._t, self._unseen = 0, False, None, None

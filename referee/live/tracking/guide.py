@@ -57,6 +57,7 @@ def guide_for(sample: Sample, reading: Reading, *, sharp: bool = True, in_play: 
     sharp = sharp and "blurred" not in codes and reading.why_no_game != refusal.BLURRED
     faults = (
         light_advice,
+        NOT_OPEN if in_play and reading.why_no_game and not reading.shapes else None,
         None if whole else ADVICE["out-of-frame"],
         None if near else ADVICE["too-far"],
         None if sharp else ADVICE["blurred"],

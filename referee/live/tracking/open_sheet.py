@@ -22,6 +22,7 @@ BLANK_SHARE = 0.25  # of the places of one half's shapes must show bare paper, o
 SHRUNK, LEAST_SHRUNK = (0.3, 0.7), 0.8  # of the paper's hull, and of its area, of which a slanting fold leaves most
 ONLY_PAPER = 1.05  # times the sheet's area: a hull that is no larger holds none of the table
 RARE, TABLE_SHOWS = 0.003, 0.35  # a shade that is so rare is not the table's; an arm may hide the rest of it
+IN_FOCUS = 0.7  # of the detail round the sheet must be left, or its ink may only be blurred away
 BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the dip beside any edge that is in focus
 
 
@@ -111,7 +112,10 @@ class OpenSheet:
         is_blurred = preview.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
         if is_blurred or not self.inks[1].is_gone(ink, BOLD_INK_LEFT):
             return Folded.NO
-        return Folded.BLANK if cv2.countNonZero(bright) > self.most_paper else Folded.LIKELY
+        if cv2.countNonZero(bright) <= self.most_paper:
+            return Folded.LIKELY
+        now, then = (np.abs(dips[self.sheet == 0]).sum() for dips in (preview.dips(), self.dips))
+        return Folded.BLANK if now > IN_FOCUS * then else Folded.NO
 
     def _shows_table(self, preview: Preview, hull: Array) -> bool:
         """Whether the table is where the rest of the sheet was, and not a sleeve."""

@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
+import segno
 import shapely
 
 from referee.game.board import Board, Point, Ring
 from referee.game.printed import (
     CODE_MM,
-    CODE_MODULES,
     END_MM,
     SIDE_MM,
     BoardCode,
     code_places_mm,
+    middle_codes_mm,
     paper_name,
 )
 from referee.game.zones import no_play_zones
@@ -47,7 +48,7 @@ SEED_MM = 70.0  # of a footer's line; a longer seed is cut short, and its key st
 LOOKALIKE = re.compile(r"I|(?<![A-Za-z])l(?![a-z])")  # Inter draws both as a bare stroke, and no word tells which
 
 
-def board_page(deal: Deal, title: str | None = None, booklet_seed: str | None = None) -> Page:
+def board_page(deal: Deal, title: str | None = None, booklet_seed: str | None = None, link: str | None = None) -> Page:
     """The page of a board, alone or in a booklet."""
     # A fold that leans far to the left would run through a name box at the top left.
     mirrored = 90 < deal.angle_deg < 135
@@ -59,6 +60,7 @@ def board_page(deal: Deal, title: str | None = None, booklet_seed: str | None = 
         *_name_boxes(deal, mirrored),
         *_head(deal, heading, detail, mirrored),
         *_foot(deal, origin, mirrored),
+        *(_link(link, deal.paper_mm) if link else ()),
     )
     return Page(title or f"{deal.rules.title} board {quoted(deal.seed)}", deal.paper_mm, items)
 
@@ -112,15 +114,23 @@ def _name_boxes(deal: Deal, mirrored: bool) -> Iterator[Item]:
 
 def _head(deal: Deal, title: str, detail: str, mirrored: bool) -> Iterator[Item]:
     corner = code_places_mm(deal.paper_mm)[not mirrored]
-    yield _code(BoardCode(deal.rules.name, paper_name(deal.paper_mm)), corner)
+    yield qr_code(BoardCode(deal.rules.name, paper_name(deal.paper_mm)).modules(), corner)
     x = corner[0] + CODE_MM + GUTTER_MM if mirrored else corner[0] - GUTTER_MM
     for text, y, style in ((title, 8.2, TITLE), (detail, 13.8, SUBTITLE)):
         yield Words(text, (x, END_MM + y), style, "start" if mirrored else "end")
 
 
-def _code(code: BoardCode, corner_mm: Point) -> Lines:
-    module, bars = CODE_MM / CODE_MODULES, []
-    for y, row in enumerate(code.modules()):
+def _link(link: str, paper_mm: Point) -> Iterator[Item]:
+    left, top = middle_codes_mm(paper_mm)[0]
+    yield qr_code([list(row) for row in segno.make_qr(link, error="L").matrix], (left, top))
+    for line, text in enumerate(("Who won?", "Scan this.")):
+        yield Words(text, (left - 3, top + 7 + 4 * line), LABEL, "end")
+
+
+def qr_code(modules: list[list[int]], corner_mm: Point) -> Lines:
+    """A code of the usual size, from its rows."""
+    module, bars = CODE_MM / len(modules), []
+    for y, row in enumerate(modules):
         for black, run in groupby(range(len(row)), row.__getitem__):
             if black:
                 first, *rest = run

@@ -21,6 +21,7 @@ class Order:
     rules: RuleSet
     count: int  # shapes a side, or 0
     paper: str  # a key of `PAPERS_MM`
+    link: str | None = None  # to a public server, for a phone's own camera
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Pages:
 def one_board(order: Order, level: Level, angle_deg: float | None) -> Pages:
     """A board. Raises `UsageError` if it cannot be dealt."""
     dealt = deal(order.seed, order.rules, order.count, PAPERS_MM[order.paper], level, angle_deg)
-    return Pages((board_page(dealt),), (dealt,), "board", dealt.seed, rating_sentence(dealt))
+    return Pages((board_page(dealt, link=order.link),), (dealt,), "board", dealt.seed, rating_sentence(dealt))
 
 
 def booklet(order: Order) -> Pages:
@@ -53,7 +54,7 @@ def booklet(order: Order) -> Pages:
         f"referee booklet --seed {plain_seed(seed)} --rules {order.rules.name} --shapes {order.count} "
         f"--paper {order.paper} --generator {GENERATOR}"
     )
-    boards = (board_page(dealt, f"Board {number}", seed) for number, dealt in enumerate(deals, 1))
+    boards = (board_page(dealt, f"Board {number}", seed, order.link) for number, dealt in enumerate(deals, 1))
     pages = (rules_page(deals, seed, recipe), *boards, score_sheet(deals))
     summary = f"The rules, {len(deals)} boards and a score sheet, on {len(pages)} pages."
     if order.count:

@@ -79,6 +79,11 @@ def differs(t: float, game: LiveGame, what: str, dot: Blot) -> Event:
     return Event("differs", t, f"{what} Please check it on the page.", {"dot_px": _px(game, dot)})
 
 
+def fold_unsure(t: float) -> Event:
+    """Blank paper was seen while a dot waited, and no mark has come."""
+    return Event("fold-unsure", t, "No fold was seen, and no mark shows. If you did fold, choose We have folded.")
+
+
 def pens(t: float, game: LiveGame) -> Event:
     """The pens have been seen better, and the players are called by other names."""
     titles = dict(game.case.players.titles)

@@ -30,7 +30,7 @@ def feed(table: Table, source: FrameSource, frames: Iterable[Frame | Outage]) ->
             table.see(frame)
     if table.standing.state is None:
         raise damage or NoGameError(f"No game was found in {source.name}. {table.guide.advice or ''}".strip())
-    table.close()
+    table.close(cut_short=damage is not None)
     yield
     if damage:
         raise damage

@@ -156,12 +156,13 @@ class Table:
                 self._watcher.settle()
                 self._say(*(("paused", "Paused.") if paused else ("unpaused", "Play on.")), paused=paused)
 
-    def close(self) -> None:
+    def close(self, *, cut_short: bool = False) -> None:
         """End the game as it stands."""
         with self._lock:
             self._watcher.settle()
             if state := self._watcher.state:
-                self._watcher.advance(closed(self.t, state, unseen=bool(self.standing.blind or self.standing.outage)))
+                unseen = cut_short or self.standing.paused or self.standing.outage or self._watcher.is_behind(self.t)
+                self._watcher.advance(closed(self.t, state, unseen=bool(unseen)))
 
     def start_afresh(self) -> None:
         """End the game as it stands, and forget it. Whatever sheet is seen next is read anew."""

@@ -10,6 +10,7 @@ from referee import vision
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame
 from referee.live.detection.changes import changes_since
+from referee.live.detection.dots import SAME_DOT_MM
 from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import may_be_shapes
 from referee.live.pacing import Pacing
@@ -33,7 +34,7 @@ READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a 
 REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
 SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
 AUDIT_S = 1.0  # of stillness: the players have let go, so a slow reading keeps nobody waiting
-IN_VIEW = 0.7  # of the sheet
+IN_VIEW = 0.7, 0.93  # of the sheet, and of one that has something lying on it
 PATIENCE_S = 3.0  # for a hand to leave a new sheet
 LONGEST_REST_S = 4.0  # between readings of a table with no game on it
 
@@ -65,12 +66,18 @@ class Watcher:
                 self._start(*read)
         elif preview := self._pacing.preview_to_examine(self.stillness, self.state.sheet, self._folds):
             self._read_keyframe(self.state, preview)
-        if frame.filmed_t is not None or (self.state and self.state.game.ended):
+        if self.state and self.state.game.ended:
             self.sight.seen(frame.t)
+        if frame.filmed_t is not None:  # no time is passing
+            return None
         is_still = self.stillness.still_s > 0
         return self.sight.lapse(
             frame.t, is_still=is_still, is_blank=self._folds.is_blank, pacing=self._pacing, guide=self.guide
         )
+
+    def is_behind(self, t: float) -> bool:
+        """Whether something may have been played that has not been called."""
+        return self.sight.is_behind(t) or self._folds.at(t) is not None
 
     def settle(self) -> None:
         """Call a close shot now, since no more still frames will come."""
@@ -166,7 +173,7 @@ class Watcher:
         self._left = state if state.game.has_begun else self._left
         self._folds.forget()
         if state.game.reading.shots:
-            self.advance(closed(self.stillness.newest.t, state, unseen=False))
+            self.advance(closed(self.stillness.newest.t, state, unseen=True))
 
     def _follow(self, state: TableState, found: Registration, preview: Preview) -> None:
         t, still_s = preview.sample.t, self.stillness.still_s
@@ -191,28 +198,31 @@ class Watcher:
                 if self._read_set_up_again(state):
                     return
         step = transition_by_ink(t, state, found, changes, self._folds.at(t), covered=covered)
-        in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW * cv2.countNonZero(sheet.firm.shown)
-        if in_view and not any(each.folded and each.counts for each in step.state.game.waiting):
+        in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW[covered] * cv2.countNonZero(sheet.firm.shown)
+        if (in_view or step.shots) and not any(each.folded and each.counts for each in step.state.game.waiting):
             self.sight.seen(t)
+        if self._folds.is_blank and game.pending and not step.shots:
+            step.events.append(events.fold_unsure(t))
         if still_s < REMEASURE_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
             self._pacing.wait(t, REMEASURE_S - still_s)
             return
-        self.advance(self._audit(state, step, found) if step.state.game.ended else step)
-        if self.state and self.state.game.has_begun and not (covered or self.state.game.ended):
-            if still_s >= AUDIT_S:
-                self.advance(self._audit(self.state, Transition(self.state, []), found))
-            else:
-                self._pacing.wait(t, AUDIT_S - still_s)
+        waiting = [each.dot.centre_mm for each in step.state.game.waiting]
+        strays = sum(all(spot.apart_mm(dot) > SAME_DOT_MM for dot in waiting) for spot in changes.spots)
+        if step.state.game.ended or (still_s >= AUDIT_S and not covered and (strays or game.has_begun)):
+            step = self._audit(state, step, found, 0 if step.shots else strays)
+        elif still_s < AUDIT_S and not covered:
+            self._pacing.wait(t, AUDIT_S - still_s)
+        self.advance(step)
         if covered:
             self._folds.looked(t, found.flat, found.flat.discs((s.centre_mm, s.radius_mm) for s in changes.spots))
         else:
             self._folds.forget()
 
-    def _audit(self, before: TableState, step: Transition, found: Registration) -> Transition:
+    def _audit(self, before: TableState, step: Transition, found: Registration, strays: int) -> Transition:
         """A step with any differences from the whole sheet owned up to. A sheet with no new ink is not read again."""
         t, state = self.stillness.newest.t, step.state
-        stamp = state.game.id, state.sheet.reference, found.unmatched
+        stamp = state.game.id, state.sheet.reference, found.unmatched, strays
         if stamp == self._audited:
             return step
         self._audited, fold = stamp, state.sheet.reference.fold

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 
 import cv2
-import segno
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
@@ -27,6 +26,7 @@ from referee.web.live.decisions import take_decision
 from referee.web.live.tables import Tables, TableSlot
 from referee.web.page_data import page_dict
 from referee.web.routes import KEEP_PICTURE
+from referee.web.sharing import base_address, qr_of
 from referee.web.workers import Workers
 
 MOST_FRAME_BYTES = 16_000_000  # a noisy frame of the largest size takes about six
@@ -93,6 +93,7 @@ class LiveRoutes:
 
     async def _connect(self, request: Request) -> Response:
         chosen, place = settings.from_query(request.query_params), await self._place(request)
+        await self._workers.require_room(request.state.visitor.owner)
         self._tables.connect(place, request.path_params["camera"], Terms(chosen.agreement, chosen.names))
         return Response(status_code=204)
 
@@ -114,9 +115,8 @@ class LiveRoutes:
     async def _link(self, request: Request) -> Response:
         renew, owner = (await json_object(request)).get("renew") is True, request.state.visitor.owner
         token = await self._workers.clerks.run(lambda: self._links.token_of(owner, renew=renew))
-        link = f"{self._sharing.address if self._sharing else str(request.base_url).rstrip('/')}/scoreboard/{token}"
-        qr = self._sharing and segno.make_qr(link).svg_data_uri(scale=8, light="#fff")
-        return JSONResponse({"link": link, "qr": qr})
+        link = f"{base_address(request, self._sharing)}/scoreboard/{token}"
+        return JSONResponse({"link": link, "qr": self._sharing and qr_of(link)})
 
     async def _picture(self, request: Request) -> Response:
         name, place = request.path_params["name"], await self._place(request)

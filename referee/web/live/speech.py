@@ -14,7 +14,7 @@ PHRASES = {
     "withdrawn": "The dot does not count.",
     "resumed": "The game goes on.",
 }
-READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "differs", "pens")
+READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "differs", "fold-unsure", "pens")
 VERBS = {"hit": "hits", "miss": "misses"}
 
 

@@ -17,10 +17,11 @@ from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
 from referee.storage.records import HOST
 from referee.web.errors import BusyError
+from referee.web.limits import Limits
 from referee.web.live.still import Stills
 from referee.web.workers import WorkerPool
 
-MOST_CAMERAS = 4  # each holds up to 100 MB of frames, and wants a core for a moment after every fold
+LANES = 4  # tables that are looked at at once
 LONGEST_SIDE_PX = 4096  # of a frame; the page reduces a larger one
 SILENCE_S = 6.0  # with no frame for so long, a camera is lost: a reloaded page is back sooner
 IDLE_S = 120.0  # after which a table with no camera gives up its memory, and is read from its journal when wanted
@@ -28,7 +29,8 @@ ROUND_S = 1.0
 
 NO_FRAMES = "No picture is coming from the camera. The game is saved, and goes on when the picture is back."
 HAS_A_CAMERA = "This table has the camera of `referee watch`, and takes no other."
-ALL_BUSY = f"The referee follows up to {MOST_CAMERAS} live games at once, and has that many. Try again after one."
+ALL_BUSY = "The referee follows up to {} live games at once, and has that many."
+GAME_S = 180
 
 
 @dataclass(eq=False)
@@ -54,9 +56,9 @@ class TableSlot:
 class Tables:
     """Only the event loop may use it. `watched` is a table that the command feeds, and becomes the host's."""
 
-    def __init__(self, library: Library, watched: Table | None = None) -> None:
+    def __init__(self, library: Library, watched: Table | None = None, cameras: int = Limits.cameras) -> None:
         self.closing = False  # any thread may set it, to end the waits for news
-        self._library, self._lane = library, WorkerPool(MOST_CAMERAS, "camera")
+        self._library, self._cameras, self._lane = library, cameras, WorkerPool(LANES, "camera")
         self._places = {HOST: TableSlot(watched, has_own_camera=True)} if watched else {}
         self._loading = asyncio.Lock()
 
@@ -71,8 +73,8 @@ class Tables:
         """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
         if place.has_own_camera:
             raise UsageError(HAS_A_CAMERA)
-        if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= MOST_CAMERAS:
-            raise BusyError(ALL_BUSY)
+        if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= self._cameras:
+            raise BusyError(ALL_BUSY.format(self._cameras), GAME_S)
         place.camera, place.used_s = camera, time.monotonic()
         place.table.terms = terms
 
@@ -80,7 +82,7 @@ class Tables:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
 
         def feed() -> None:
-            photo = load_photo(jpeg)
+            photo = self._library.decoding(partial(load_photo, jpeg))
             if max(photo.size_px) > LONGEST_SIDE_PX:
                 raise TooLargeError(f"A frame may be up to {LONGEST_SIDE_PX} pixels long.")
             place.table.see(Frame(photo.pixels, taken_s - place.loaded_s))
@@ -88,6 +90,13 @@ class Tables:
         async with place.looking:
             await self._lane.run(feed)
             place.used_s = time.monotonic()
+
+    async def forget(self, owner: str) -> None:
+        """Unload a visitor's table, once any frame in hand has been seen."""
+        if (place := self._places.get(owner)) and not place.has_own_camera:
+            place.camera = None
+            async with place.looking:
+                self._places.pop(owner, None)
 
     async def tend(self) -> None:
         """Go the rounds until cancelled."""
@@ -104,7 +113,7 @@ class Tables:
             if place.has_own_camera or place.looking.locked():
                 continue
             if place.camera is None and now_s - place.used_s > IDLE_S:
-                del self._places[owner]
+                self._places.pop(owner, None)
             elif place.camera and now_s - place.used_s > SILENCE_S:
                 place.camera = None
                 async with place.looking:

@@ -14,7 +14,7 @@ from referee.service.library import Library
 from referee.tournament.adding import add_sheet, begin_file, end_file
 from referee.tournament.piles import Piles
 from referee.tournament.tables import standings_csv
-from referee.web.bodies import json_object, spooled
+from referee.web.bodies import json_object
 from referee.web.pile.documents import listed_dict, pile_dict, report_of
 from referee.web.routes import LONGEST_SOURCE
 from referee.web.tickets import ticket_of
@@ -71,23 +71,24 @@ class _Handlers:
 
     async def add(self, request: Request) -> Response:
         name = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or "Photo"
-        with self._workers.place_in_queue():
-            async with spooled(request, self._piles.library.folder) as content:
-                pile = await self._on_pile(request, self._piles.records.load)
+        async with self._workers.upload(request) as content:
+            pile = await self._on_pile(request, self._piles.records.load)
 
-                def add(page: int | None) -> str | None:
-                    return add_sheet(self._piles, pile.id, name, content(), page)
+            def add(page: int | None) -> str | None:
+                return add_sheet(self._piles, pile.id, name, content(), page)
 
-                read = self._workers.readers.run
-                if (file := await read(lambda: begin_file(self._piles, pile.id, name, content()))) is None:
-                    same = await read(partial(add, None))
-                    return JSONResponse({"remark": same and f"It is in the pile already, as {same}, and counts once."})
-                again = 0
-                for page in range(1, file.pages + 1):  # one at a time, so that other people's photos do not wait
-                    if await request.is_disconnected():
-                        return Response(status_code=204)
-                    again += bool(await read(partial(add, page)))
-                await self._workers.clerks.run(partial(end_file, self._piles, pile.id, file))
+            read = self._workers.readers.run
+            most_pages = self._workers.quota.limits.pages
+            if (file := await read(lambda: begin_file(self._piles, pile.id, name, content(), most_pages))) is None:
+                same = await read(partial(add, None))
+                return JSONResponse({"remark": same and f"It is in the pile already, as {same}, and counts once."})
+            again = 0
+            for page in range(1, file.pages + 1):  # one at a time, so that other people's photos do not wait
+                if await request.is_disconnected():
+                    return Response(status_code=204)
+                await self._workers.require_room(pile.owner)
+                again += bool(await read(partial(add, page)))
+            await self._workers.clerks.run(partial(end_file, self._piles, pile.id, file))
         remark = f"The pile had {again} of its {counted(file.pages, 'page')} already. Each counts once."
         return JSONResponse({"remark": remark if again else None})
 

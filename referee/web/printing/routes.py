@@ -11,7 +11,6 @@ from referee.errors import UsageError
 from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.play.seeds import LONGEST_SEED, new_seed
-from referee.service.library import Library
 from referee.service.options import choose
 from referee.web.workers import Workers
 
@@ -21,8 +20,8 @@ if TYPE_CHECKING:
 USUAL = {"kind": "board", "rules": FOLD_TO_FIRE.name, "shapes": str(USUAL_COUNT), "level": "medium", "paper": "a4"}
 
 
-def printing_routes(library: Library, workers: Workers) -> list[Route]:
-    """The routes of the page's `#print`. Nothing is kept."""
+def printing_routes(workers: Workers, link: str | None) -> list[Route]:
+    """The routes of the page's `#print`. Nothing is kept. A public server's boards carry its `link`."""
 
     async def choices(request: Request) -> Response:
         return JSONResponse(_choices())
@@ -31,10 +30,10 @@ def printing_routes(library: Library, workers: Workers) -> list[Route]:
         return JSONResponse({"seed": new_seed()})
 
     async def pages(request: Request) -> Response:
-        return await workers.painters.run(lambda: JSONResponse(_preview(_printout(request.query_params))))
+        return await workers.painters.run(lambda: JSONResponse(_preview(_printout(request.query_params, link))))
 
     async def file(request: Request) -> Response:
-        return await workers.painters.run(lambda: _pdf(_printout(request.query_params)))
+        return await workers.painters.run(lambda: _pdf(_printout(request.query_params, link)))
 
     return [Route(f"/api/page/print/{handler.__name__}", handler) for handler in (choices, seed, pages, file)]
 
@@ -50,7 +49,7 @@ def _choices() -> dict[str, Any]:
     }
 
 
-def _printout(query: Mapping[str, str]) -> "Pages":
+def _printout(query: Mapping[str, str], link: str | None) -> "Pages":
     from referee.report.printing.order import Order, booklet, one_board
 
     asked = {**USUAL, **query}
@@ -59,7 +58,7 @@ def _printout(query: Mapping[str, str]) -> "Pages":
         count, angle_deg = int(asked["shapes"]), float(asked["angle"]) if asked.get("angle") else None
     except ValueError:
         raise UsageError("The number of shapes and the fold's angle must be numbers.") from None
-    order = Order(asked.get("seed", ""), rules, count, paper)
+    order = Order(asked.get("seed", ""), rules, count, paper, link)
     if choose(asked["kind"], ("board", "booklet"), "What to print") == "booklet":
         return booklet(order)
     return one_board(order, choose(asked["level"], LEVELS, "The level"), angle_deg)

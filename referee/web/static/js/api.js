@@ -1,5 +1,7 @@
 // The HTTP API. Each call gives its JSON, or throws an Error whose message is for people, with the server's `code`.
 
+import { reduced } from "./reduce.js";
+
 const PATIENCE_MS = 15_000;
 export const READING_MS = 180_000; // a photo may wait behind a whole class's
 const STALLED_MS = 45_000; // with no byte sent
@@ -26,9 +28,9 @@ export const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("
 const unanswered = new Map();
 
 /** A change that got no answer may have been made. If it is sent again it has the same key, so it is made only once. */
-async function ticketed(change, revision, send) {
+async function ticketed(change, revision, send, key) {
   const what = JSON.stringify([change, revision]);
-  if (!unanswered.has(what)) unanswered.set(what, newKey());
+  if (!unanswered.has(what)) unanswered.set(what, key ?? newKey());
   const headers = { "Idempotency-Key": unanswered.get(what), "If-Match": revision == null ? "*" : `"${revision}"` };
   try {
     const answer = await send(headers);
@@ -67,7 +69,8 @@ export async function fetchBlob(path) {
 }
 
 // Only XMLHttpRequest tells how much has been sent.
-export function upload(path, file, { onProgress, signal, revision, patience = READING_MS }) {
+export async function upload(path, file, { onProgress, signal, revision, key, patience = READING_MS }) {
+  const body = about.page.kept_days ? await reduced(file) : file;
   const send = (headers) =>
     new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
@@ -85,12 +88,14 @@ export function upload(path, file, { onProgress, signal, revision, patience = RE
       request.onloadend = () => clearTimeout(timer);
       signal.onabort = () => request.abort();
       wait(STALLED_MS);
-      request.send(file);
+      request.send(body);
     }).then((request) => parsed(request.status, request.responseText, request.getResponseHeader("etag")));
-  return ticketed([path, file.name, file.size, file.lastModified], revision, send);
+  return ticketed([path, file.name, file.size, file.lastModified], revision, send, key);
 }
 
-const at = (id) => `/api/games/${encodeURIComponent(id)}`;
+// On a read-only link's page, the link stands for the game.
+const at = (id) =>
+  location.pathname.startsWith("/shared/") ? `/api/page${location.pathname}` : `/api/games/${encodeURIComponent(id)}`;
 const change = (method, { id, revision }, part, body, patience) => call(method, at(id) + part, body, { revision, patience });
 
 export const about = await call("GET", "/api/about");

@@ -48,16 +48,23 @@ export function keepingFocus(root, redraw, fallback) {
 export const button = (label, onclick, attributes = {}) =>
   html("button", { type: "button", onclick, "data-key": typeof label === "string" && label, ...attributes }, label);
 
-/** A file input that looks like a button. */
-export function photoButton(label, onPhoto, attributes = {}) {
+/** A file input that looks like a button. With `capture` it opens the camera, which Android otherwise does not offer. */
+export function photoButton(label, onPhoto, { capture, isRound, ...attributes } = {}) {
   const onchange = ({ target }) => {
     const [file] = target.files;
     target.value = "";
     if (file) onPhoto(file);
   };
-  const input = html("input", { type: "file", accept: "image/*,.heic,.heif", onchange, "data-key": label });
-  return html("label", { class: "button", ...attributes }, icon("camera"), label, input);
+  const own = { accept: capture ? "image/*" : "image/*,.heic,.heif", capture: capture && "environment" };
+  const input = html("input", { type: "file", ...own, onchange, "data-key": label, "aria-label": isRound && label });
+  return html("label", { class: "button", ...attributes }, icon(capture ? "camera" : "picture"), !isRound && label, input);
 }
+
+/** One that takes a photo and, on a phone, a small one beside it that chooses one. */
+export const photoButtons = (label, onPhoto, attributes = {}) => [
+  photoButton(label, onPhoto, { capture: true, ...attributes }),
+  photoButton("Choose from your photos", onPhoto, { isRound: true, class: "button with-touch" }),
+];
 
 export function toggle(label, checked, onChange) {
   const onchange = ({ target }) => onChange(target.checked);
@@ -72,6 +79,7 @@ export function toggle(label, checked, onChange) {
 const ICONS = {
   camera:
     "M3 8.5A1.5 1.5 0 0 1 4.5 7H7l2-2.5h6L17 7h2.5A1.5 1.5 0 0 1 21 8.5V18a1.5 1.5 0 0 1-1.5 1.5h-15A1.5 1.5 0 0 1 3 18zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7z",
+  picture: "M4 5h16v14H4zM4 16l5-5 4 4 2-2 5 5M15.5 9h.01",
   close: "M6 6l12 12M18 6 6 18",
   back: "m15 5-7 7 7 7",
   forward: "m9 5 7 7-7 7",

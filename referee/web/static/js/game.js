@@ -1,14 +1,15 @@
 // The screen of one game: the answer first, then its evidence.
 
-import { pictureUrl } from "./api.js";
+import { about, pictureUrl } from "./api.js";
 import * as cards from "./cards.js";
 import { coachCard } from "./coach.js";
-import { button, html, icon, keepingFocus, photoButton, replace } from "./dom.js";
+import { button, html, icon, keepingFocus, photoButtons, replace } from "./dom.js";
 import { recapCard } from "./live/recap.js";
 import { namesCard, namesToOffer } from "./names.js";
 import { questionCard } from "./question.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
+import { shareCard } from "./share.js";
 import { sheetCard } from "./sheet.js";
 import { warningNotes } from "./warnings.js";
 
@@ -28,7 +29,7 @@ export function gameScreen(session) {
     replace(reasons, reasonsFor(session));
     replace(first, parts.first);
     if (main.firstChild !== parts.main) replace(main, parts.main);
-    replace(rest, parts.rest, cards.keepingCard(session));
+    replace(rest, parts.rest, page.kind !== "no-game" && shareCard(session), cards.keepingCard(session));
     replace(actions, actionsFor(session));
     parts.onShown?.();
   }
@@ -66,7 +67,7 @@ function actionsFor(session) {
         })
       : html("a", { class: "button", href: "#" }, icon("back"), "Games"),
     redo && button(icon("redo"), () => session.redo(), { "aria-label": `Redo ${redo}`, title: `Redo ${redo}` }),
-    photoButton(label, (file) => session.addPhoto("turn", file), {
+    photoButtons(label, (file) => session.addPhoto("turn", file), {
       class: "button primary",
       title: (page.kind === "game" || photo.number > 1) && "Photograph the same sheet again, after a turn or a few",
     }),
@@ -121,6 +122,7 @@ function pointingCard(session, spotLabel) {
     "section",
     { class: "card" },
     html("h2", {}, "Show the referee"),
+    about.page.kept_days && html("p", { class: "small" }, "A photo with no game in it is forgotten in ten minutes."),
     html("p", { class: "small" }, "If the whole sheet is in the photo:"),
     row(
       cards.pointButton(session, "Place the corners", "corners"),

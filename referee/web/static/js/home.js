@@ -2,8 +2,9 @@
 
 import * as api from "./api.js";
 import { listDeleted } from "./bin.js";
-import { complain } from "./dialog.js";
+import { complain, confirmThen } from "./dialog.js";
 import { button, html, icon, photoButton, replace, WHEN } from "./dom.js";
+import { privacyCard } from "./privacy.js";
 import { repairsCard } from "./repairs.js";
 import { askToDelete } from "./saving.js";
 
@@ -22,7 +23,7 @@ export function homeScreen(startGame) {
       .then((blob) => startGame(new File([blob], "Rendered sample")), complain);
   const games = html("section", { class: "games" });
   const draw = ([entries, deleted]) => replace(games, gameList(entries, listGames), binLink(deleted));
-  const listGames = () => Promise.all([api.listGames(), listDeleted()]).then(draw, complain);
+  const listGames = () => Promise.all([api.listGames(), listDeleted()]).then(draw, (error) => navigator.onLine && complain(error));
   listGames();
   return html(
     "div",
@@ -41,7 +42,8 @@ export function homeScreen(startGame) {
       html(
         "div",
         { class: "start" },
-        photoButton("Take or choose a photo", startGame, { class: "button primary large" }),
+        photoButton("Take a photo", startGame, { class: "button primary large with-touch", capture: true }),
+        photoButton("Choose a photo", startGame, { class: "button large choosing" }),
         button("Try a rendered sample", trySample, { class: "large" }),
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
       ),
@@ -49,6 +51,7 @@ export function homeScreen(startGame) {
     html("nav", { class: "ways", "aria-label": "More ways to play" }, WAYS.map(way)),
     api.about.page.invitation && invitation(api.about.page.invitation),
     games,
+    api.about.page.kept_days && privacyCard(listGames),
   );
 }
 
@@ -57,8 +60,10 @@ function way([href, title, line]) {
   return html("a", { class: "card", href }, words, icon("forward"));
 }
 
-function invitation({ link, qr }) {
-  return html(
+function invitation({ link, qr, can_be_replaced }) {
+  const renew = async () => element.replaceWith(invitation((api.about.page.invitation = await api.call("POST", "/api/page/invitation"))));
+  const warning = "The old link and its QR code stop working. Guests who scan the new one find their games again.";
+  const element = html(
     "section",
     { class: "card invitation" },
     html("img", { src: qr, alt: "QR code of the guests’ link" }),
@@ -66,10 +71,12 @@ function invitation({ link, qr }) {
       "div",
       {},
       html("h2", {}, "A referee for every phone"),
-      html("p", {}, "Scan this from the same Wi-Fi. Each guest sees only their own games, and you see them all."),
+      html("p", {}, `Scan this${can_be_replaced ? " from the same Wi-Fi" : ""}. Each guest sees only their own games, and you see them all.`),
       html("p", { class: "small link" }, link),
+      can_be_replaced && button("Replace the link", () => confirmThen("Replace the link?", warning, "Replace it", () => renew().catch(complain))),
     ),
   );
+  return element;
 }
 
 const binLink = ({ length }) =>

@@ -6,6 +6,7 @@ import { replace } from "./dom.js";
 import { gameScreen } from "./game.js";
 import { homeScreen } from "./home.js";
 import { remembered } from "./memory.js";
+import { hasOutbox, keepForLater, mayPass, startSending } from "./outbox.js";
 import { withProgress } from "./progress.js";
 import { openGame, Session } from "./session.js";
 
@@ -35,12 +36,14 @@ function show(content) {
 }
 
 async function startGame(file) {
+  const key = hasOutbox ? api.newKey() : undefined;
   try {
-    const game = await withProgress((watch) => api.startGame(file, remembered(), watch), file);
+    const game = await withProgress((watch) => api.startGame(file, remembered(), { ...watch, key }), file);
     history.pushState(null, "", `#game=${game.id}`);
     show(gameScreen(new Session(game)));
   } catch (error) {
-    complain(error);
+    if (hasOutbox && mayPass(error)) keepForLater(file, key).catch(() => complain(error));
+    else complain(error);
   }
 }
 
@@ -84,3 +87,4 @@ document.getElementById("how").addEventListener("click", () => {
   openDialog("How to play", document.getElementById("how-to-play").content.cloneNode(true));
 });
 route();
+if (hasOutbox) startSending();

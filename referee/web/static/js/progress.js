@@ -8,7 +8,7 @@ const READING = "Reading the sheet…";
 
 /** Wait for `work`, which is given what an upload needs to report its progress and to be stopped. */
 export async function withProgress(work, file) {
-  if (file?.size > about.most_photo_bytes) throw new Error(about.page.too_large);
+  if (file?.size > about.most_photo_bytes) throw Object.assign(new Error(about.page.too_large), { code: "too-large" });
   clearMessages();
   const source = file && URL.createObjectURL(file);
   const preview =

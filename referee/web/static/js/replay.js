@@ -2,7 +2,7 @@
 
 import { pictureUrl } from "./api.js";
 import { notify, openDialog } from "./dialog.js";
-import { button, html, icon, iconButton, keepingFocus, photoButton, replace, toggle } from "./dom.js";
+import { button, html, icon, iconButton, keepingFocus, photoButtons, replace, toggle } from "./dom.js";
 import { stage } from "./stage.js";
 
 const CALLS = { hit: "Hit", miss: "Miss", void: "Void" };
@@ -85,10 +85,6 @@ export function openReplay(session, firstId) {
 
 function account(session, shot) {
   const { game, urlOf = pictureUrl } = session;
-  const callButton = ([call, label]) =>
-    button(label, () => session.correct({ kind: "call", id: shot.id, call }), {
-      "aria-pressed": String(shot.call === call),
-    });
   const dot = html(
     "figure",
     { class: "dot" },
@@ -101,8 +97,6 @@ function account(session, shot) {
     html("figcaption", {}, "The dot"),
   );
   const story = [shot.story, shot.doubt, shot.closer && "It was measured in a closer photo."].filter(Boolean).join(" ");
-  const drop = async () =>
-    (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
   return html(
     "div",
     { class: "account" },
@@ -114,6 +108,19 @@ function account(session, shot) {
         html("span", {}, "Surely out"),
         html("span", {}, "Surely in"),
       ),
+    session.correct && lastWord(session, shot),
+  );
+}
+
+function lastWord(session, shot) {
+  const { game } = session;
+  const callButton = ([call, label]) =>
+    button(label, () => session.correct({ kind: "call", id: shot.id, call }), {
+      "aria-pressed": String(shot.call === call),
+    });
+  const drop = async () =>
+    (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
+  return [
     html("h3", { class: "small", id: "last-word" }, "The players have the last word"),
     html(
       "div",
@@ -123,9 +130,9 @@ function account(session, shot) {
     html(
       "div",
       { class: "row" },
-      session.addPhoto && photoButton("Add a closer photo", (file) => session.addPhoto("closer", file)),
+      session.addPhoto && photoButtons("Add a closer photo", (file) => session.addPhoto("closer", file)),
       button(session.addPhoto ? "Not a shot" : "Take the shot back", drop),
       game.undo && button([icon("undo"), `Undo ${game.undo}`], () => session.undo(), { "data-key": "undo in replay" }),
     ),
-  );
+  ];
 }

@@ -1,0 +1,83 @@
+"""A verdict's read-only link, and the guests' link of a shared server."""
+
+import re
+from functools import partial
+
+import segno
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from referee.errors import NotFoundError
+from referee.service.games import Ruled, as_last_played
+from referee.service.library import Library
+from referee.storage.links import Links
+from referee.verdict import Json
+from referee.web.access import NO_PASS, Sharing
+from referee.web.errors import ForbiddenError
+from referee.web.page_data import page_dict
+from referee.web.pictures import picture
+from referee.web.workers import Workers
+
+EVIDENCE = re.compile(r"(sheet|spot|[ab]\d+-(mark|dot))\.jpg")  # all cut from the flat sheet
+
+
+def qr_of(link: str) -> str:
+    """A QR code, as a picture's address."""
+    return segno.make_qr(link).svg_data_uri(scale=8, light="#fff")
+
+
+def base_address(request: Request, sharing: Sharing | None) -> str:
+    """Where others reach the server."""
+    return sharing.address if sharing else str(request.base_url).rstrip("/")
+
+
+def invitation_dict(sharing: Sharing) -> Json:
+    """What the host shows to guests."""
+    return {"link": sharing.link, "qr": qr_of(sharing.link), "can_be_replaced": not sharing.is_public}
+
+
+def sharing_routes(library: Library, workers: Workers, sharing: Sharing | None) -> list[Route]:
+    """Each handler at its path."""
+    links = Links(library.database)
+
+    async def link(request: Request) -> Response:
+        def token() -> str | None:
+            with library.database.transaction(writing=request.method != "GET"):
+                game_id = library.games.listing(request.path_params["game"], request.state.visitor.limited_to).id
+                if change := {"PUT": links.make, "DELETE": links.withdraw}.get(request.method):
+                    change(game_id)
+                return links.token_of(game_id)
+
+        found = await workers.clerks.run(token)
+        return JSONResponse({"link": found and f"{base_address(request, sharing)}/shared/{found}"})
+
+    def shown(request: Request) -> Ruled:
+        if (game_id := links.game_of(request.path_params["token"])) is None:
+            raise ForbiddenError(NO_PASS)
+        return Ruled.of(as_last_played(library.games.load(game_id, None)))
+
+    async def verdict(request: Request) -> Response:
+        return await workers.clerks.run(lambda: JSONResponse({"page": page_dict(shown(request)), "new": []}))
+
+    async def evidence(request: Request) -> Response:
+        def paint() -> bytes:
+            game = (ruled := shown(request)).game
+            return picture(ruled, library.reader(game.id, game.settings).load, name)
+
+        if not EVIDENCE.fullmatch(name := request.path_params["name"]):
+            raise NotFoundError("This game has no such picture.")
+        return Response(await workers.painters.run(paint), media_type="image/jpeg")
+
+    async def replace_invitation(request: Request) -> Response:
+        if not (sharing and request.state.visitor.is_host) or sharing.is_public:
+            raise ForbiddenError("Only the host of a shared referee may replace its link.")
+        sharing.guest_key = await workers.clerks.run(partial(links.guest_key, renew=True))
+        return JSONResponse(invitation_dict(sharing))
+
+    return [
+        Route("/api/games/{game}/link", link, methods=["GET", "PUT", "DELETE"]),
+        Route("/api/page/shared/{token}", verdict),
+        Route("/api/page/shared/{token}/pictures/{name}", evidence),
+        Route("/api/page/invitation", replace_invitation, methods=["POST"]),
+    ]

@@ -1,0 +1,75 @@
+"""Limits, fair turns, isolated decoding and expiry, without a server."""
+
+import asyncio
+import os
+import sys
+import time
+from contextlib import ExitStack
+from datetime import timedelta
+from functools import partial
+
+import pytest
+
+from referee.errors import TooLargeError, UnreadableError
+from referee.service.isolation import Isolated
+from referee.service.library import Library
+from referee.storage.records import Settings, now
+from referee.tournament.adding import add_sheet
+from referee.tournament.piles import Piles
+from referee.web.errors import BusyError, FullError
+from referee.web.limits import ASKER, GB, Asker, Quota, public_limits
+from referee.web.workers import WorkerPool
+from tests.web import sheets
+
+
+def test_a_class_behind_one_address_is_let_in_and_a_greedy_visitor_is_not():
+    quota = Quota(public_limits(20, 18))
+    with ExitStack() as waiting:
+        for pupil in [*range(35)] * 2 + [0, 0]:
+            ASKER.set(Asker(str(pupil), "school"))
+            waiting.enter_context(quota.place_in_queue())
+        with pytest.raises(BusyError, match=r"You have too many photos waiting. Try again in \d+ seconds"):
+            waiting.enter_context(quota.place_in_queue())
+    with quota.place_in_queue():
+        quota.require_room(GB - 1, 20 * GB - 1)
+    for stored in (GB, GB), (0, 20 * GB):
+        with pytest.raises(FullError, match=r"[Tt]ry again"):
+            quota.require_room(*stored)
+
+
+def test_addresses_take_turns_and_so_do_the_visitors_behind_one():
+    async def ask(pool, order, *asker):
+        ASKER.set(Asker(*asker))
+        await pool.run(partial(order.append, asker[0]))
+
+    async def crowd():
+        pool, order = WorkerPool(1, "test"), []
+        askers = [("greedy", "school")] * 4 + [("pupil", "school"), ("parent", "home")]
+        await asyncio.gather(*(ask(pool, order, *asker) for asker in askers))
+        return order
+
+    assert asyncio.run(crowd()) == ["greedy", "parent", "pupil", "greedy", "greedy", "greedy"]
+
+
+@pytest.mark.slow
+def test_work_that_dies_hangs_or_swells_ends_only_itself():
+    isolated = Isolated()
+    for work in (partial(os._exit, 1), *[partial(bytearray, 3 * GB)] * (sys.platform == "linux")):
+        with pytest.raises(UnreadableError):
+            isolated(work)
+    with pytest.raises(TooLargeError, match="too long"):
+        Isolated(0.2)(partial(time.sleep, 600))
+    assert isolated(os.getpid) != os.getpid()
+
+
+@pytest.mark.slow
+def test_what_has_had_its_time_is_erased_from_the_backups_too(tmp_path, monkeypatch):
+    library = Library(tmp_path, timedelta(30))
+    pile = (piles := Piles(library)).start("guest")
+    add_sheet(piles, pile.id, "Zebedee vs Al.jpg", sheets.photo().jpeg, None)
+    library.delete(library.start(sheets.photo().jpeg, "guest", "Zebedee.jpg", Settings()).game.id, None)
+    for days, left in ((29, 2), (31, 0)):
+        monkeypatch.setattr("referee.storage.erasing.now", lambda shift, days=days: now(shift + timedelta(days)))
+        library.tend()
+        assert len(library.games.ids()) == len(library.photos.game_ids()) == left
+    assert not any(b"Zebedee" in path.read_bytes() for path in tmp_path.rglob("*.sqlite"))
