@@ -18,6 +18,7 @@ from calibration.benchmark.pile import measure_pile, measure_same_sheets
 from calibration.benchmark.public import measure_public, measure_reduced
 from calibration.benchmark.robot import measure_robot
 from calibration.benchmark.speed import measure_speed
+from calibration.benchmark.tournament import measure_tournament
 from calibration.benchmark.web import measure_web
 from calibration.benchmark.wide_angle import measure_wide_angle
 from calibration.render import materials
@@ -39,6 +40,7 @@ PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
     "same-sheets": lambda seeds, _: measure_same_sheets(seeds),
     "coach": lambda seeds, _: measure_coach(seeds),
     "boards": lambda seeds, _: measure_boards(seeds[: max(1, len(seeds) // 6)]),
+    "tournament": lambda seeds, _: measure_tournament(seeds[: max(2, len(seeds) * 5 // 6)]),
     "robot": lambda seeds, _: measure_robot(seeds),
 }
 

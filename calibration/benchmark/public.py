@@ -1,4 +1,4 @@
-"""A public server behind Caddy on loopback: a class at once, a greedy visitor, and a full store. For an idle machine."""
+"""A public server behind Caddy on loopback: a class at once, a greedy visitor, a full store, and reduced photos."""
 
 import io
 import sqlite3

@@ -57,12 +57,12 @@ def scan_faults(deal: Deal, verdict: Verdict | None) -> list[str]:
     return faults + ["phantom shot"] * len(verdict.shots) + [warning.code for warning in verdict.warnings]
 
 
-def play_on_board(seed: int, deal: Deal, tags: Iterable[str] = ()) -> Scene:
-    """A game on a printed board, with the players' names in its boxes. `shoot` photographs it."""
+def play_on_board(seed: int, deal: Deal, tags: Iterable[str] = (), page: Page | None = None) -> Scene:
+    """A game on a printed board, or on a match's `page` of it. `shoot` photographs it."""
     rng, tags = np.random.default_rng([seed, 4]), frozenset(tags) - SETTLED
     if deal.rules.uniform_shapes:
         tags = tags - {"re-inked"} | {"one-pen"}
-    scene = _lay_board(rng, deal, tags | {"printed"} if deal.count else tags)
+    scene = _lay_board(rng, deal, page or board_page(deal), tags | {"printed"} if deal.count else tags)
     if not deal.count:
         draw_shapes(rng, scene, int(rng.integers(3, 7)))
     play(rng, scene, 0 if "no-shots" in tags else int(rng.integers(2, 12)) if "unfinished" in tags else 70)
@@ -70,8 +70,8 @@ def play_on_board(seed: int, deal: Deal, tags: Iterable[str] = ()) -> Scene:
     return scene
 
 
-def _lay_board(rng: Generator, deal: Deal, tags: frozenset[str]) -> Scene:
-    size, (x, y), page = np.array(deal.paper_mm), deal.board.fold.normal, board_page(deal)
+def _lay_board(rng: Generator, deal: Deal, page: Page, tags: frozenset[str]) -> Scene:
+    size, (x, y) = np.array(deal.paper_mm), deal.board.fold.normal
     fold, slip = Line(size / 2, float(np.arctan2(-x, y))), 4.0 if "crease-off" in tags else 1.0
     crease = Line(size / 2 + fold.normal * rng.normal(0, 0.35) * slip, fold.angle + rng.normal(0, 0.003) * slip)
     area, pens = shapely.Polygon(deal.board.area_mm), players_pens(rng, tags)
@@ -88,7 +88,7 @@ def _lay_board(rng: Generator, deal: Deal, tags: frozenset[str]) -> Scene:
         scene.shapes.append(TrueShape(PLAYERS.index(shape.owner), kind, shapely.Polygon(path), ink))
         scene.ink.append(ink)
     labels = (item for item in page.items if isinstance(item, Words) and item.text.startswith("Player"))
-    for label, pen in zip(labels, pens, strict=True):
+    for label, pen in zip(labels, pens, strict=False):
         place = np.add(label.at_mm, (rng.uniform(18, 34), rng.uniform(2, 5)))
         name = lettering(pick(rng, WORDS), pick(rng, HANDS), rng.uniform(4, 8), place, np.pi * (rng.random() < 0.3))
         scene.ink.append(Ink(tuple(wobble(rng, stroke, 0.35) for stroke in name), pen))

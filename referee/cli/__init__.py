@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import referee
-from referee.cli import calibrate, inspect, judge, keeping, printing, score, serve, watch
+from referee.cli import calibrate, inspect, judge, keeping, printing, score, serve, tournament, watch
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
 from referee.cli.wording import FLAGS
 from referee.errors import RefereeError
@@ -21,7 +21,7 @@ PANELS = {
     "Kept games": (keeping.export, keeping.import_, keeping.recover),
     "Look closer": (inspect.inspect, calibrate.calibrate),
 }
-COMMANDS = {command.__name__.rstrip("_") for commands in PANELS.values() for command in commands}
+COMMANDS = {command.__name__.rstrip("_") for commands in PANELS.values() for command in commands} | {"tournament"}
 VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 STATUSES = "Exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found."
 
@@ -34,6 +34,7 @@ app = typer.Typer(
 for panel, commands in PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_"), rich_help_panel=panel, epilog=STATUSES)(command)
+app.add_typer(tournament.steps, name="tournament", rich_help_panel="Referee a game", epilog=STATUSES)
 
 
 def _show_version(wanted: bool) -> None:

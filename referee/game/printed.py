@@ -73,3 +73,13 @@ def middle_codes_mm(paper_mm: Point) -> tuple[Point, Point]:
     """The top left corners of further codes, above the frame's middle and below it."""
     left = (paper_mm[0] - CODE_MM) / 2
     return (left, END_MM), (left, paper_mm[1] - END_MM - CODE_MM)
+
+
+def match_modules(code: str) -> list[list[int]]:
+    """The rows of the QR code of a tournament's match. Boards on paper rely on every argument here."""
+    import segno
+
+    return [
+        list(row)
+        for row in segno.make_qr(code, error="M", version=1, mask=int(code[-1], 16) % 8, boost_error=False).matrix
+    ]

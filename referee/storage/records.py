@@ -14,6 +14,7 @@ from referee.game.fouls import Foul, PendingDot
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, RulesFrom, Unseen
 from referee.game.ruling import Call
 from referee.reading import Hints, Reading, SpotReading
+from referee.storage.tournaments import Credit, Tournament
 from referee.verdict import Json
 
 HOST = "host"  # the owner of the games that the host added
@@ -192,6 +193,7 @@ class PileSheet:
     failure: Failure | None = None
     copies: tuple[str, ...] = ()
     notes: Notes = field(default_factory=Notes)  # its seats are only for names that have no half yet
+    credit: Credit = field(default_factory=Credit)  # in a tournament
 
 
 @dataclass(frozen=True)
@@ -213,7 +215,8 @@ class KeptPile:
     added_at: str
     settings: Json = field(default_factory=dict)  # those that were chosen, as the API for games takes them
     unfinished: tuple[PagedFile, ...] = ()  # the files whose adding began and has not ended
-    changed_in: int = 0  # the revision that last changed its title or its settings
+    changed_in: int = 0  # the revision that last changed its title, its settings or its tournament
+    tournament: Tournament | None = None
 
 
 @dataclass(frozen=True, eq=False)

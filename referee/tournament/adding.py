@@ -3,14 +3,17 @@
 import hashlib
 import itertools
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeAlias
 
 import cv2
 
 from referee.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
 from referee.failure import Failure
+from referee.photo import Photo
 from referee.photo.backs import load_front
 from referee.photo.pages import MOST_PAGES, count_pages, page_name
 from referee.service.library import Library, with_settings
@@ -18,6 +21,9 @@ from referee.service.settings import LONGEST_NAME
 from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
+
+# From a sheet that has been read to how it is kept, with its game's names; or None if it is not worth keeping.
+Placing: TypeAlias = Callable[[PileSheet, Photo, KeptGame], tuple[PileSheet, dict[str, str]] | None]
 
 MOST_SHEETS = 1000  # a school's whole tournament
 
@@ -47,13 +53,15 @@ def _note_unfinished(piles: Piles, pile_id: str, digest: str, files: tuple[Paged
         piles.records.save(replace(pile, unfinished=(*(f for f in pile.unfinished if f.digest != digest), *files)))
 
 
-def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int | None) -> str | None:
+def add_sheet(
+    piles: Piles, pile_id: str, name: str, content: bytes, page: int | None, place: Placing | None = None
+) -> str | None:
     """Add a photo or one page. One that cannot be read is listed with the cause.
 
     One that is there already is not read, and the label that it has there is returned.
     """
     label, seats = page_name(name, page) if page else name, _seats(name)
-    sheet = PileSheet(new_id(), label, f"{hashlib.sha256(content).hexdigest()}#{page or 0}", notes=Notes(seats))
+    sheet = PileSheet(new_id(), label, content_of(content, page), notes=Notes(seats))
     with piles.changing():
         owner = piles.records.load(pile_id, None).owner
         if same := _joined_to_copy(piles, pile_id, sheet):
@@ -61,6 +69,9 @@ def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int |
     try:
         upload = piles.library.take(piles.library.decoding(partial(_page_file, content, page)) if page else content)
         game = piles.library.read(sheet.id, upload, owner, label, Settings())
+        if (placed := place(sheet, upload.photo, game) if place else (sheet, _names(game, seats))) is None:
+            return None
+        sheet, names = placed
         upload = piles.library.to_keep(upload, game.step.observation)
     except (UnreadableError, TooLargeError, BackOfSheetError) as error:
         sheet = replace(sheet, failure=Failure.of(error))
@@ -70,12 +81,18 @@ def add_sheet(piles: Piles, pile_id: str, name: str, content: bytes, page: int |
             return same
         piles.records.put(pile_id, replace(sheet, label=_free_label(piles.records.sheets(pile_id), label)))
         if not sheet.failure:
-            piles.library.add(with_settings(game, {**settings, "names": _names(game, seats)}), upload)
+            piles.library.add(with_settings(game, {**settings, "names": names}), upload)
     return None
 
 
 def _page_file(content: bytes, page: int) -> bytes:
+    """A page of a scan as a picture's file. Raises a `RefereeError`."""
     return cv2.imencode(".bmp", load_front(content, page).pixels)[1].tobytes()
+
+
+def content_of(content: bytes, page: int | None) -> str:
+    """What a sheet is known by."""
+    return f"{hashlib.sha256(content).hexdigest()}#{page or 0}"
 
 
 def _seats(*labels: str) -> tuple[Seat, ...]:

@@ -9,6 +9,7 @@ from referee.failure import Failure
 from referee.game.board import PLAYERS, Doubt, Player, opponent
 from referee.game.outcome import Outcome
 from referee.game.rules import RULE_SETS
+from referee.game.ruling import Ruling
 from referee.report import words
 from referee.report.case import Case
 from referee.storage.records import Notes
@@ -36,6 +37,7 @@ class DoubtfulCall:
     id: str
     title: str
     story: str
+    favours: Player  # as it stands
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Play:
     caveat: str | None
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
+    contested: tuple[DoubtfulCall, ...]  # all, which matter where a game is decided by the shapes left
     warnings: tuple[Doubt, ...]
     changes: tuple[str, ...]
     fingerprint: Fingerprint
@@ -66,11 +69,8 @@ class Play:
             explanation=words.explanation(case),
             caveat=words.caveat(case),
             rules=words.rule_applied(judgement.agreement),
-            calls=tuple(
-                DoubtfulCall(ruling.shot.id, words.shot_title(case, ruling), words.shot_story(case, ruling))
-                for ruling in judgement.rulings
-                if ruling.could_change_outcome
-            ),
+            calls=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
+            contested=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.contested),
             warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
             changes=tuple(change.message for change in case.changes),
             fingerprint=Fingerprint.of(judgement.board),
@@ -103,6 +103,11 @@ class Entry:
     def play(self) -> Play | None:
         """The game, if one was read."""
         return self.found if isinstance(self.found, Play) else None
+
+
+def _call(case: Case, ruling: Ruling) -> DoubtfulCall:
+    favours = ruling.shot.by if ruling.call == "hit" else opponent(ruling.shot.by)
+    return DoubtfulCall(ruling.shot.id, words.shot_title(case, ruling), words.shot_story(case, ruling), favours)
 
 
 def _half(case: Case, player: Player) -> Half:

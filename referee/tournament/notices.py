@@ -2,14 +2,17 @@
 
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import permutations
 
 from referee.game.other_rules import OTHER_RULES
 from referee.game.rules import FOLD_TO_FIRE
 from referee.game.wording import counted, listed
 from referee.tournament.results import Result
 from referee.tournament.seats import folded
+
+SHORTEST_TYPO = 4  # letters
 
 
 def other_rules(results: Sequence[Result]) -> Iterator[str]:
@@ -42,6 +45,27 @@ def alike_names(names: Iterable[str]) -> Iterator[str]:
     for group in groups.values():
         if len(group) > 1:
             yield f"{listed(group)} count as different players. If they are one, spell the name alike."
+
+
+def likely_typos(games: Mapping[str, int]) -> Iterator[str]:
+    """Names that are one slip apart, of which one is in a single game. `games` counts each name's."""
+    near = defaultdict(list)
+    for name in games:
+        for key in _slips(name):
+            near[key].append(name)
+    pairs = {pair for group in near.values() if len(group) > 1 for pair in permutations(group, 2)}
+    for rare, usual in sorted(pairs):
+        if games[rare] == 1 < games[usual] and _bare(rare) != _bare(usual):
+            yield f'"{rare}" is in one game only. Is it a typo for "{usual}"?'
+
+
+@lru_cache(maxsize=4096)
+def _slips(name: str) -> frozenset[str]:
+    """The name whole, and without each letter. Short names, numbers and initials differ by design."""
+    bare = _bare(name)
+    if len(bare) < SHORTEST_TYPO or not bare.isalpha() or min(map(len, name.replace(".", "").split())) < 2:
+        return frozenset()
+    return frozenset(bare[:place] + bare[place + 1 :] for place in range(len(bare) + 1))
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 import base64
 import re
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 
 import jinja2
 
@@ -21,9 +20,10 @@ def _isolated(text: str) -> str:
     return "\u2066" + re.sub(f"{_RIGHT_TO_LEFT}(?=[:,.] )", "\\g<0>\u200e", text) + "\u2069"
 
 
-def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> Iterator[bytes]:
-    """The page in parts, given each result's pictures."""
+def template(name: str) -> jinja2.Template:
+    """One of this package's, in which all text stays text."""
     environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("referee.tournament", "."),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -31,9 +31,13 @@ def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> 
         finalize=lambda value: _isolated(printable(value)) if type(value) is str else value,
     )
     environment.filters["address"] = lambda webp: f"data:image/webp;base64,{base64.b64encode(webp).decode()}"
-    template = environment.from_string(files("referee.tournament").joinpath("report.html").read_text(encoding="utf-8"))
+    return environment.get_template(name)
+
+
+def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> Iterator[bytes]:
+    """The page in parts, given each result's pictures."""
     games = [(number, *game) for number, game in enumerate(zip(pile.results, pictures, strict=True), 1)]
-    parts = template.generate(
+    parts = template("report.html").generate(
         title=title,
         pile=pile,
         columns=COLUMNS,

@@ -105,6 +105,7 @@ class Piles:
         """Move a pile and its games to the bin, even one that cannot be opened."""
         for listed in self.records.every(owner):
             if listed.pile.id == pile_id:
-                self.library.bin.take(pile_id, listed.pile.owner, f"The pile “{listed.pile.title}”")
+                kind = "tournament" if listed.pile.tournament else "pile"
+                self.library.bin.take(pile_id, listed.pile.owner, f"The {kind} “{listed.pile.title}”")
                 return
         self.records.load(pile_id, owner)  # which says that there is none

@@ -8,7 +8,7 @@ from typing import Self
 
 from referee.game.wording import counted, listed
 from referee.tournament.entries import Entry
-from referee.tournament.notices import alike_names, board_rules, other_rules
+from referee.tournament.notices import alike_names, board_rules, likely_typos, other_rules
 from referee.tournament.results import Result, settle
 from referee.tournament.seats import folded
 
@@ -67,7 +67,8 @@ class Pile:
         results = settle(entries)
         lines = _standings(results)
         alerts, alike = (*alerts, *board_rules(results)), alike_names(line.name for line in lines)
-        return cls(results, lines, (*alerts, *other_rules(results), *notices, *alike), alerts)
+        typos = likely_typos({line.name: line.played + line.set_apart for line in lines})
+        return cls(results, lines, (*alerts, *other_rules(results), *notices, *alike, *typos), alerts)
 
     def having(self, status: str) -> list[Result]:
         """The results of one status."""

@@ -25,7 +25,7 @@ def pile_text(pile: Pile, width: int) -> str:
         if results := pile.having(status):
             lines += [title, *(line for result in results for line in _game_lines(result, width)), ""]
     if pile.having("counted"):
-        lines += ["Standings", *_table([line.cells for line in pile.standings]), ""]
+        lines += ["Standings", *table_lines(COLUMNS, [line.cells for line in pile.standings]), ""]
         lines += textwrap.wrap(TIE_BREAKS, width)
     for sentence in (*pile.rules, pile.summary, *pile.notices):
         lines += textwrap.wrap(printable(sentence), width)
@@ -58,8 +58,9 @@ def _game_lines(result: Result, width: int) -> Iterator[str]:
         yield from textwrap.wrap(printable(remark), width, initial_indent=" " * 4, subsequent_indent=" " * 6)
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    columns = (Column(title, justify="left" if title == "Player" else "right") for title in COLUMNS)
+def table_lines(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    """Standings in columns."""
+    columns = (Column(title, justify="left" if title == "Player" else "right") for title in titles)
     table, console = Table(*columns, box=None), Console(file=(text := io.StringIO()), width=1000, color_system=None)
     for row in rows:
         table.add_row(*map(Text, row))

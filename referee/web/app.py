@@ -24,6 +24,8 @@ from referee.service.library import Library
 from referee.service.settings import LONGEST_NAME
 from referee.storage.links import Links
 from referee.storage.scoreboards import ScoreboardTokens
+from referee.tournament.piles import Piles
+from referee.tournament.rounds.keeping import Tournaments
 from referee.verdict import SCHEMA
 from referee.web.access import HEALTH_PATH, NOBODY, Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
@@ -42,6 +44,7 @@ from referee.web.play.routes import play_routes
 from referee.web.printing.routes import printing_routes
 from referee.web.routes import GameRoutes
 from referee.web.sharing import invitation_dict, sharing_routes
+from referee.web.tournament.routes import TournamentRoutes
 from referee.web.wording import for_page
 from referee.web.workers import Workers
 
@@ -51,10 +54,13 @@ CHORES_S = 600  # so the newest backup lacks at most ten minutes of changes
 def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, limits: Limits | None = None) -> ASGIApp:
     """The application for the games in a library, and for those in play."""
     workers, links = Workers(library, limits or Limits()), ScoreboardTokens(library.database)
+    tournaments = Tournaments(Piles(library))
 
     def passes(kind: str, token: str) -> str | None:
         if kind == "scoreboard":
             return links.owner_of(token)
+        if kind == "room":
+            return NOBODY if tournaments.opened_by(token, "room") else None
         return Links(library.database).game_of(token) and NOBODY
 
     async def about(request: Request) -> Response:
@@ -79,7 +85,8 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, l
         *GameRoutes(library, workers).routes(),
         *LiveRoutes(library, workers, tables, links, sharing).routes(),
         *keeping_routes(library, workers),
-        *pile_routes(library, workers),
+        *pile_routes(tournaments.piles, workers),
+        *TournamentRoutes(tournaments, workers, sharing).routes(),
         *play_routes(library, workers),
         *printing_routes(workers, sharing.link if sharing and sharing.is_public else None),
         *sharing_routes(library, workers, sharing),

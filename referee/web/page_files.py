@@ -24,6 +24,7 @@ MEDIA_TYPES = {
 PAGES = {
     "/": "index.html",
     "/scoreboard/{token}": "scoreboard.html",
+    "/room/{token}": "room.html",
     "/shared/{token}": "shared.html",
     "/manifest.webmanifest": "manifest.webmanifest",
 }

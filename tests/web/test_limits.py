@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import timedelta
 from functools import partial
@@ -48,7 +49,9 @@ def test_addresses_take_turns_and_so_do_the_visitors_behind_one():
         await asyncio.gather(*(ask(pool, order, *asker) for asker in askers))
         return order
 
-    assert asyncio.run(crowd()) == ["greedy", "parent", "pupil", "greedy", "greedy", "greedy"]
+    with ThreadPoolExecutor(1) as thread:  # the browser's loop may be running on this one
+        order = thread.submit(asyncio.run, crowd()).result()
+    assert order == ["greedy", "parent", "pupil", "greedy", "greedy", "greedy"]
 
 
 @pytest.mark.slow

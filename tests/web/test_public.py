@@ -49,11 +49,12 @@ def test_every_route_keeps_a_guests_things_from_everyone_else(public, guest, con
     pile = own.post("/api/page/piles").json()["id"]
     own.post(f"/api/page/piles/{pile}/sheets?source={NAME} vs Al.jpg", content=sheets.photo().jpeg)
     (sheet,) = own.get(f"/api/page/piles/{pile}").json()["order"]
+    cup = own.post("/api/page/tournaments", json={"title": NAME, "players": f"{NAME}\nAl"}).json()["id"]
     other_game = start(sharer := guest())
     link = sharer.put(f"/api/games/{other_game['id']}/link").json()["link"]
     (holder := connect(public)).get(link).raise_for_status()
     values = {"game": game["id"], "pile": pile, "sheet": sheet, "thing": binned["id"], "name": "sheet.jpg", "count": 1}
-    paths = ("/api/games", f"/api/games/{game['id']}", f"/api/page/piles/{pile}", "/api/bin")
+    paths = ("/api/games", f"/api/games/{game['id']}", f"/api/page/piles/{pile}", "/api/bin", "/api/page/tournaments")
     before = [own.get(path).json() for path in paths]
 
     routes = make_app(library := Library(tmp_path), Tables(library))._app.routes
@@ -61,6 +62,7 @@ def test_every_route_keeps_a_guests_things_from_everyone_else(public, guest, con
     for stranger, forgets in ((guest(), False), (holder, False), (connect(public), True)):
         for route in (route for route in routes if isinstance(route, Route)):
             path = re.sub(r"\{(\w+)[^}]*}", lambda found: str(values.get(found[1], game["id"])), route.path)
+            path = path.replace(f"tournaments/{pile}", f"tournaments/{cup}")
             for method in route.methods - {"HEAD"}:
                 if forgets:
                     stranger.cookies.clear()

@@ -58,7 +58,7 @@ def board_page(deal: Deal, title: str | None = None, booklet_seed: str | None = 
     items = (
         *play_area(deal.board),
         *_name_boxes(deal, mirrored),
-        *_head(deal, heading, detail, mirrored),
+        *head(deal, heading, detail, mirrored),
         *_foot(deal, origin, mirrored),
         *(_link(link, deal.paper_mm) if link else ()),
     )
@@ -112,7 +112,8 @@ def _name_boxes(deal: Deal, mirrored: bool) -> Iterator[Item]:
         yield from name_box(f"Player {number}", (left, top), box_width)
 
 
-def _head(deal: Deal, title: str, detail: str, mirrored: bool) -> Iterator[Item]:
+def head(deal: Deal, title: str, detail: str, mirrored: bool) -> Iterator[Item]:
+    """The board's own code, with two lines beside it."""
     corner = code_places_mm(deal.paper_mm)[not mirrored]
     yield qr_code(BoardCode(deal.rules.name, paper_name(deal.paper_mm)).modules(), corner)
     x = corner[0] + CODE_MM + GUTTER_MM if mirrored else corner[0] - GUTTER_MM

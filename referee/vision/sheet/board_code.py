@@ -42,9 +42,9 @@ class OwnBoard:
 def find_own_board(photo: Photo, corners_px: Points, *, upright: bool) -> OwnBoard | None:
     """The board on a sheet with these corners, clockwise. It is `upright` if the first side is a short one."""
     for inwards, window in _windows(photo, np.roll(corners_px, 0 if upright else 1, axis=0)):
-        _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(window, _finders(), cv2.TM_CCOEFF_NORMED))
+        _, likeness, _, place = cv2.minMaxLoc(cv2.matchTemplate(window, finders(), cv2.TM_CCOEFF_NORMED))
         if likeness > LEAST_FINDERS:
-            matches = {code: _match(window, _picture_of(code), place[0], place[1]) for code in CODES}
+            matches = {code: likeness_at(window, _picture_of(code), place[0], place[1]) for code in CODES}
             if matches[best := max(matches, key=matches.__getitem__)] > LEAST_MATCH:
                 x, y = np.add(place, QUIET_MODULES * MODULE_PX) / PX_PER_MM - SEARCH_MM
                 frame = _frame(best, (x * inwards, y + LOWER_MM))
@@ -73,7 +73,7 @@ def _windows(photo: Photo, corners_px: Points) -> Iterator[tuple[int, Image]]:
             yield inwards, cv2.cvtColor(window, cv2.COLOR_BGR2GRAY).astype(np.float32)
 
 
-def _match(window: Image, picture: Image, left: int, top: int) -> float:
+def likeness_at(window: Image, picture: Image, left: int, top: int) -> float:
     """The correlation with the content of a picture of a code, once ECC (Evangelidis and Psarakis, 2008) fits it."""
     start = np.array([[1, 0, left], [0, 1, top]], np.float32)
     try:
@@ -81,32 +81,35 @@ def _match(window: Image, picture: Image, left: int, top: int) -> float:
     except cv2.error:  # it drifted away, so there was nothing to fit
         return 0.0
     seen = cv2.warpAffine(window, stretch, picture.shape, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    content = seen[_content()]
-    return float(np.corrcoef(content, picture[_content()])[0, 1]) if np.ptp(content) else 0.0  # a scan's paper is flat
+    content = seen[content_mask()]
+    return (
+        float(np.corrcoef(content, picture[content_mask()])[0, 1]) if np.ptp(content) else 0.0
+    )  # a scan's paper is flat
 
 
 @cache
-def _content() -> Array:
+def content_mask() -> Array:
     """The pixels of a code's picture without its corner squares and the paper round it, which any QR code shares."""
     modules = np.ones((CODE_MODULES, CODE_MODULES), bool)
     modules[:9, :9] = modules[:9, -8:] = modules[-8:, :9] = False
     return np.kron(np.pad(modules, QUIET_MODULES), np.ones((MODULE_PX, MODULE_PX), bool))
 
 
-def _drawn(modules: Array) -> Image:
+def drawn(modules: Array) -> Image:
+    """A code as a photo shows it."""
     paper = 1 - np.pad(modules, QUIET_MODULES).astype(np.float32)
     return cv2.GaussianBlur(np.kron(paper, np.ones((MODULE_PX, MODULE_PX), np.float32)), (0, 0), SOFT_PX)
 
 
 @cache
 def _picture_of(code: BoardCode) -> Image:
-    return _drawn(np.array(code.modules()))
+    return drawn(np.array(code.modules()))
 
 
 @cache
-def _finders() -> Image:
+def finders() -> Image:
     """What all codes share: three squares within squares, and grey between them."""
     finder = np.pad(np.pad(np.pad(np.ones((3, 3)), 1), 1, constant_values=1), (0, 1))
     modules, size = np.full((CODE_MODULES, CODE_MODULES), 0.5), len(finder)
     modules[:size, :size], modules[:size, -size:], modules[-size:, :size] = finder, finder[:, ::-1], finder[::-1]
-    return _drawn(modules)
+    return drawn(modules)

@@ -10,7 +10,6 @@ from starlette.routing import Route
 
 from referee.game.wording import counted
 from referee.printable import printable
-from referee.service.library import Library
 from referee.tournament.adding import add_sheet, begin_file, end_file
 from referee.tournament.piles import Piles
 from referee.tournament.tables import standings_csv
@@ -23,9 +22,9 @@ from referee.web.workers import Workers
 Done = TypeVar("Done")
 
 
-def pile_routes(library: Library, workers: Workers) -> list[Route]:
+def pile_routes(kept: Piles, workers: Workers) -> list[Route]:
     """Each handler at its path."""
-    handlers, piles = _Handlers(Piles(library), workers), "/api/page/piles"
+    handlers, piles = _Handlers(kept, workers), "/api/page/piles"
     return [
         Route(piles, handlers.every, methods=["GET"]),
         Route(piles, handlers.start, methods=["POST"]),
@@ -48,7 +47,8 @@ class _Handlers:
 
     async def every(self, request: Request) -> Response:
         piles = await self._workers.clerks.run(partial(self._piles.records.every, request.state.visitor.limited_to))
-        return JSONResponse({"piles": [listed_dict(each.pile, each.sheets) for each in piles if each.sheets]})
+        plain = (each for each in piles if each.sheets and not each.pile.tournament)
+        return JSONResponse({"piles": [listed_dict(each.pile, each.sheets) for each in plain]})
 
     async def start(self, request: Request) -> Response:
         pile = await self._workers.clerks.run(

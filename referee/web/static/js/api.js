@@ -108,7 +108,7 @@ export const redo = (game) => change("POST", game, "/redo");
 export const undo = (game) => change("POST", game, "/undo");
 export const addPhoto = ({ id, revision }, use, file, watch) =>
   upload(`${at(id)}/photos?use=${use}`, file, { ...watch, revision });
-export const fetchPart = (id, part) => fetchBlob(`${at(id)}/${part}`);
+export const partUrl = (id, part) => `${at(id)}/${part}`;
 
 export const startGame = (file, settings, watch) =>
   upload(`/api/games?${new URLSearchParams({ ...settings, source: file.name })}`, file, watch);

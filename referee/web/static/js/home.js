@@ -13,6 +13,7 @@ const WAYS = [
   ["#pile", "Score a pile", "Many finished games, with standings."],
   ["#print", "Print boards", "One fair board, or a booklet of 25."],
   ["#play", "Play on screen", "Against a friend or the robot."],
+  ["#tournament", "Run a tournament", "From the class list to the winner."],
 ];
 
 export function homeScreen(startGame) {
@@ -28,7 +29,7 @@ export function homeScreen(startGame) {
   return html(
     "div",
     { class: "home" },
-    api.about.role === "host" && repairsCard(listGames),
+    api.about.role === "host" ? repairsCard(listGames) : tournamentsToSendTo(),
     html(
       "section",
       { class: "hero" },
@@ -53,6 +54,16 @@ export function homeScreen(startGame) {
     games,
     api.about.page.kept_days && privacyCard(listGames),
   );
+}
+
+function tournamentsToSendTo() {
+  const element = html("nav", { class: "ways", "aria-label": "Tournaments", hidden: true });
+  function draw({ tournaments }) {
+    element.hidden = !tournaments.length;
+    replace(element, tournaments.map(({ title, token }) => way([`#send=${token}`, "Send your table’s sheet", title])));
+  }
+  if (!api.about.page.kept_days) api.call("GET", "/api/page/send").then(draw, () => null);
+  return element;
 }
 
 function way([href, title, line]) {

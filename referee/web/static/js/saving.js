@@ -7,11 +7,13 @@ import { button, html, toggle } from "./dom.js";
 
 const DOWNLOAD_MS = 60_000; // by when any browser has taken the file
 
-/** Save a part of a game. It is fetched first, so that a failure is a message and not a broken file. */
-export async function save(game, part, name) {
+export const save = (game, part, name) => download(api.partUrl(game.id, part), name.replace(".", `-${game.id.slice(0, 6)}.`));
+
+/** Save a file. It is fetched first, so that a failure is a message and not a broken file. */
+export async function download(path, name) {
   try {
-    const href = URL.createObjectURL(await api.fetchPart(game.id, part));
-    html("a", { href, download: name.replace(".", `-${game.id.slice(0, 6)}.`) }).click();
+    const href = URL.createObjectURL(await api.fetchBlob(path));
+    html("a", { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
     return true;
   } catch (error) {

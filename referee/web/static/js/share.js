@@ -17,7 +17,7 @@ const unlessCancelled = (error) => error.name === "AbortError" || complain(error
 
 async function sharePicture(game) {
   try {
-    const files = [new File([await api.fetchPart(game.id, "pictures/verdict.png")], "verdict.png", { type: "image/png" })];
+    const files = [new File([await api.fetchBlob(api.partUrl(game.id, "pictures/verdict.png"))], "verdict.png", { type: "image/png" })];
     if (!navigator.canShare({ files })) return save(game, "pictures/verdict.png", "verdict.png");
     const share = () => navigator.share({ files, title: game.page.headline });
     // A slow picture outlasts the tap, and then the browser wants another.

@@ -27,7 +27,7 @@ const REASONS = {
   SecurityError: REFUSED,
 };
 
-async function openStream(deviceId) {
+export async function openStream(deviceId) {
   const which = deviceId ? { deviceId: { exact: deviceId } } : { facingMode: { ideal: "environment" } };
   try {
     return await navigator.mediaDevices.getUserMedia({ video: { ...WANTED, ...which } });

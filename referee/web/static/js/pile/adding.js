@@ -2,7 +2,6 @@
 
 import { about, upload } from "../api.js";
 import { button, html, icon, replace } from "../dom.js";
-import { pathOf } from "./store.js";
 
 const AT_ONCE = 2; // as many as the server reads at once
 const REFRESH_MS = 2500; // for the pages of a PDF, which arrive one by one
@@ -25,11 +24,11 @@ const adders = new Map(); // by pile, so that sending goes on while one of its g
 
 /** The card that shows a pile's progress and what was not sent, and `add`, which takes files. */
 export function adderFor(store) {
-  if (!adders.has(store.pile.id)) adders.set(store.pile.id, makeAdder(store.pile.id));
+  if (!adders.has(store.pile.id)) adders.set(store.pile.id, makeAdder(store.path));
   return Object.assign(adders.get(store.pile.id), { store });
 }
 
-function makeAdder(id) {
+function makeAdder(pilePath) {
   const words = html("p", { role: "status" });
   const bar = html("progress", { "aria-label": "Progress" });
   const running = html("div", { class: "pile-progress" }, words, button("Stop", halt, { class: "quiet" }), bar);
@@ -63,7 +62,7 @@ function makeAdder(id) {
   async function send(file, stop) {
     try {
       if (file.size > about.most_photo_bytes) throw new Error(about.page.too_large);
-      const path = `${pathOf(id)}/sheets?${new URLSearchParams({ source: file.name })}`;
+      const path = `${pilePath}/sheets?${new URLSearchParams({ source: file.name })}`;
       const { remark } = await upload(path, file, { onProgress() {}, signal: stop.signal, patience: PAGES_MS });
       if (remark) remarks.push({ file, message: remark });
     } catch (error) {

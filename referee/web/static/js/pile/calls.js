@@ -5,7 +5,7 @@ import { complain, openDialog } from "../dialog.js";
 import { button, html, icon, iconButton, keepingFocus, replace } from "../dom.js";
 import { shotView } from "../replay.js";
 import { Session } from "../session.js";
-import { standingsTable } from "./standings.js";
+import { standingsTable } from "./table.js";
 
 export const callsIn = (sheets) => sheets.flatMap((sheet) => sheet.calls.map((shot) => ({ sheet, shot })));
 

@@ -26,23 +26,23 @@ export function startScreen(onFiles) {
 }
 
 /** Delete a pile, and offer to undo that. `onChanged` is called after either, with whether it is now deleted. */
-export function askToDeletePile(id, onChanged) {
+export function askToDeletePile(id, onChanged, kind = "pile") {
   async function remove() {
     await deletePile(id);
     await onChanged(true);
     offerUndo(id, () => onChanged(false));
   }
   const text = "It goes to the bin with all its games.";
-  confirmThen("Delete this pile?", text, "Delete the pile", () => remove().catch(complain));
+  confirmThen(`Delete this ${kind}?`, text, `Delete the ${kind}`, () => remove().catch(complain));
 }
 
-function pileList(piles, onDeleted) {
+export function pileList(piles, onDeleted, kind = "pile") {
   const item = ({ id, title, size, added_at }) => {
     const details = `${size}, ${WHEN.format(new Date(added_at))}`;
     const words = html("span", {}, html("strong", {}, title), html("span", { class: "small" }, details));
     const named = { class: "quiet", "aria-label": `Delete: ${title}, ${details}` };
-    const remove = button("Delete", () => askToDeletePile(id, onDeleted), named);
-    return html("li", {}, html("a", { href: `#pile=${id}` }, words, icon("forward")), remove);
+    const remove = button("Delete", () => askToDeletePile(id, onDeleted, kind), named);
+    return html("li", {}, html("a", { href: `#${kind}=${id}` }, words, icon("forward")), remove);
   };
-  return piles.length > 0 && [html("h2", {}, "Kept piles"), html("ul", { class: "card" }, piles.map(item))];
+  return piles.length > 0 && [html("h2", {}, `Kept ${kind}s`), html("ul", { class: "card" }, piles.map(item))];
 }

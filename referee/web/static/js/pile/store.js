@@ -23,6 +23,7 @@ class Store extends EventTarget {
   constructor(pile) {
     super();
     this.pile = pile;
+    this.path = pathOf(pile.id);
   }
 
   refresh() {

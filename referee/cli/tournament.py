@@ -1,0 +1,177 @@
+"""`referee tournament`: its steps and their flags."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Typer
+
+from referee.cli import arguments
+from referee.cli.arguments import AsJson, choice, option
+from referee.cli.keeping import Data
+from referee.errors import UsageError
+from referee.game.printed import PAPERS_MM
+from referee.game.rules import RULE_SETS
+
+if TYPE_CHECKING:
+    from referee.cli.organising import Organising
+
+HELP = """Run a tournament, from the class list to the winner.
+
+referee tournament new 7B --players class.csv
+"""
+steps = Typer(help=HELP, no_args_is_help=True, rich_markup_mode="rich")
+
+Name = Annotated[str, Argument(metavar="NAME", help="The tournament's name")]
+Who = Annotated[str, Argument(metavar="PLAYER")]
+Table = Annotated[int, Argument(metavar="TABLE", help="The table's number")]
+Round = Annotated[int | None, option("--round", "N", "Default: the last that was paired")]
+Rounds = Annotated[int | None, option("--rounds", "N", "Of a Swiss tournament. Default: enough to find a winner")]
+Boards = Annotated[str | None, option("--boards", "FILE", "Save the round's boards as a PDF")]
+TimeUp = Annotated[str | None, choice("--time-up", "RULE", ("shapes", "draw"), "Default: most shapes left wins")]
+CloseCalls = Annotated[str | None, choice("--close-calls", "RULE", ("stand", "look"), "Default: the ruling stands")]
+
+
+def _desk(name: str, data: Path | None, as_json: bool) -> "Organising":
+    from referee.cli.organising import Organising
+
+    return Organising(name, data, as_json=as_json)
+
+
+@steps.command()
+def new(
+    name: Name,
+    players: Annotated[Path, option("--players", "FILE", "A name a line, or a CSV file with headings")],
+    rounds: Rounds = None,
+    shapes: Annotated[int, option("--shapes", "N", "A side: 2 to 12, or 0 to draw your own. Default: 4")] = 4,
+    system: Annotated[
+        str, choice("--system", "NAME", ("swiss", "round-robin", "knockout"), "Default: swiss")
+    ] = "swiss",
+    rules: Annotated[str | None, choice("--rules", "NAME", RULE_SETS, "Default: the first")] = None,
+    paper: Annotated[str, choice("--paper", "SIZE", PAPERS_MM, "Default: a4")] = "a4",
+    time_up: TimeUp = None,
+    close_calls: CloseCalls = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start a tournament."""
+    asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper}
+    _desk(name, data, as_json).start(players, asked | {"time_up": time_up, "close_calls": close_calls})
+
+
+@steps.command()
+def pair(name: Name, boards: Boards = None, data: Data = None, as_json: AsJson = False) -> None:
+    """Pair the next round."""
+    raise Exit(_desk(name, data, as_json).show_round(None, boards, {"kind": "pair"}))
+
+
+@steps.command()
+def add(
+    name: Name,
+    paths: Annotated[list[str], Argument(metavar="PATH", callback=arguments.expanded, help="Photos, folders or scans")],
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Judge played sheets, and credit each to its match."""
+    raise Exit(_desk(name, data, as_json).add(paths))
+
+
+@steps.command()
+def standings(
+    name: Name,
+    csv: Annotated[str | None, option("--csv", "FILE", "Standings and results, for a spreadsheet")] = None,
+    html: Annotated[str | None, option("--html", "FILE", "The cross-table or bracket, and the record")] = None,
+    certificates: Annotated[str | None, option("--certificates", "FILE", "A PDF, once it is over")] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the standings, and save the reports."""
+    raise Exit(_desk(name, data, as_json).show_standings(csv, html, certificates))
+
+
+@steps.command("round")
+def round_(name: Name, number: Round = None, boards: Boards = None, data: Data = None, as_json: AsJson = False) -> None:
+    """Show a round's tables and results, or print its boards again."""
+    raise Exit(_desk(name, data, as_json).show_round(number, boards))
+
+
+@steps.command()
+def swap(
+    name: Name, player: Who, other: Who, boards: Boards = None, data: Data = None, as_json: AsJson = False
+) -> None:
+    """Let two players change places in this round."""
+    raise Exit(_desk(name, data, as_json).show_round(None, boards, {"kind": "swap", "player": player, "other": other}))
+
+
+@steps.command()
+def unpair(name: Name, data: Data = None, as_json: AsJson = False) -> None:
+    """Take back a round that has no result yet."""
+    _desk(name, data, as_json).change({"kind": "unpair"})
+
+
+@steps.command()
+def result(
+    name: Name,
+    table: Table,
+    word: Annotated[
+        str, Argument(metavar="RESULT", help="The winner's name, draw, nobody, or ruled to go by the sheet")
+    ],
+    forfeit: Annotated[bool, option("--forfeit", None, "The other player did not play")] = False,
+    number: Round = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Enter or correct a result."""
+    _desk(name, data, as_json).enter({"table": table, "round": number}, word, forfeit=forfeit)
+
+
+@steps.command()
+def credit(
+    name: Name,
+    sheet: Annotated[str, Argument(metavar="SHEET", help="The photo's name, as add gave it")],
+    table: Table,
+    names: Annotated[list[str], option("--names", "blue=Ana", "One player's pen, or their half's place or letter")],
+    number: Round = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Credit a sheet that has no code to its match."""
+    _desk(name, data, as_json).credit({"table": table, "round": number}, sheet, arguments.named(names))
+
+
+@steps.command()
+def accept(name: Name, data: Data = None, as_json: AsJson = False) -> None:
+    """Accept every doubtful result as it was ruled."""
+    _desk(name, data, as_json).change({"kind": "accept"})
+
+
+@steps.command()
+def player(
+    name: Name,
+    who: Who,
+    what: Annotated[str, Argument(metavar="WHAT", help="joins, leaves, sits-out (the next round) or returns")] = "",
+    rename: Annotated[str | None, option("--rename", "NAME", "Correct their name")] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say that a player comes, goes or sits a round out."""
+    presences = {"leaves": "left", "sits-out": "sits-out", "returns": "in"}
+    if bool(rename) == bool(what) or what not in ("", "joins", *presences):
+        raise UsageError("Say that the player joins, leaves, sits-out or returns, or give --rename.")
+    kind = "rename" if rename else "add" if what == "joins" else "presence"
+    request = {"kind": kind, "player": who, "players": who, "name": rename, "presence": presences.get(what)}
+    _desk(name, data, as_json).change(request)
+
+
+@steps.command("set")
+def set_(
+    name: Name,
+    rounds: Rounds = None,
+    time_up: TimeUp = None,
+    close_calls: CloseCalls = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change the number of rounds, or what happens at time and on close calls."""
+    _desk(name, data, as_json).change(
+        {"kind": "options", "rounds": rounds, "time_up": time_up, "close_calls": close_calls}
+    )

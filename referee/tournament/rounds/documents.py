@@ -1,0 +1,39 @@
+"""A tournament as JSON. `docs/reference/tournaments.md` says what programs may rely on."""
+
+from referee.tournament.rounds.fixtures import Fixture
+from referee.tournament.rounds.state import State
+from referee.verdict import SCHEMA, Json
+
+
+def match_dict(fixture: Fixture) -> Json:
+    """One table."""
+    a, b = fixture.names
+    winner = None if fixture.winner is None else a if fixture.winner == fixture.match.a else b
+    result = {"result": fixture.result, "winner": winner, "headline": fixture.headline}
+    return {
+        "table": fixture.table,
+        "A": a,
+        "B": b,
+        "starts": "A",
+        **result,
+        "note": fixture.note,
+        "doubt": fixture.doubt,
+    }
+
+
+def round_dict(state: State, number: int) -> Json:
+    """Its pairings, with their results so far."""
+    matches, byes = list(map(match_dict, state.rounds[number - 1])), state.byes(number)
+    return {"schema": SCHEMA, "round": number, "matches": matches, "bye": next(iter(byes), None), "byes": byes}
+
+
+def standings_dict(state: State) -> Json:
+    """The standings, and how things stand."""
+    keys = [column.lower().replace("-", "_").replace(" ", "_") for column in state.columns[7:]]
+    lines = [
+        {"place": line.place, "name": line.name, "points": line.points, "provisional": line.provisional}
+        | dict(zip(("won", "drawn", "lost", *keys), (*line.record, *line.tie_breaks), strict=True))
+        for line in state.standings
+    ]
+    things = {"round": len(state.rounds), "over": state.is_over, "headline": state.headline}
+    return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": lines}

@@ -1,0 +1,168 @@
+"""What an organiser can change in a tournament. Each edit gives the tournament after it, and words for the record."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any, TypeAlias, get_args
+
+from referee.errors import UsageError
+from referee.game.wording import counted, listed
+from referee.service.options import choose
+from referee.storage.records import now
+from referee.storage.tournaments import CloseCalls, Entered, Entrant, Match, TimeUp, Tournament
+from referee.tournament.notes import typed
+from referee.tournament.rounds.fixtures import Fixture, result_words
+from referee.tournament.rounds.players import players_in, told_apart
+from referee.tournament.rounds.state import State
+from referee.tournament.seats import folded
+
+Request: TypeAlias = Mapping[str, Any]
+Edited: TypeAlias = tuple[Tournament, str]
+
+MOST_ROUNDS, MOST_MINUTES = 50, 600
+OPTIONS = {
+    "shapes": "When time is up, most shapes left wins.",
+    "draw": "When time is up, the game is drawn.",
+    "stand": "On a close call the referee's ruling stands.",
+    "look": "The organiser looks at close calls.",
+}
+
+
+def whole_number(given: object, least: int, most: int, subject: str) -> int:
+    """Raises `UsageError`."""
+    if type(given) is not int or not least <= given <= most:
+        raise UsageError(f"{subject} must be a whole number from {least} to {most}.")
+    return given
+
+
+def player_named(tournament: Tournament, name: object) -> int:
+    """Raises `UsageError`."""
+    names = [folded(entrant.name) for entrant in tournament.entrants]
+    if folded(str(name)) not in names:
+        raise UsageError(f"No player is called “{name}”. Spell the name as the standings do.")
+    return names.index(folded(str(name)))
+
+
+def fixture_at(state: State, request: Request) -> Fixture:
+    """At a `table`, of the last round unless a `round` is given. Raises `UsageError`."""
+    if not state.rounds:
+        raise UsageError("No round has been paired yet.")
+    number = len(state.rounds) if request.get("round") is None else request["round"]
+    fixtures = state.rounds[whole_number(number, 1, len(state.rounds), "The round") - 1]
+    return fixtures[whole_number(request.get("table"), 1, len(fixtures), "The table") - 1]
+
+
+def _pair(state: State, request: Request) -> Edited:
+    if state.hindrance:
+        raise UsageError(f"The next round cannot be paired yet. {state.hindrance}")
+    if not state.pairing.has_more():
+        raise UsageError("There is no further round to play.")
+    rounds = (*state.tournament.rounds, state.pairing.next_round())
+    if all(match.b is None for match in rounds[-1]) and not (state.tournament.system == "knockout" and rounds[-1]):
+        raise UsageError("No two players who could meet are here for the next round.")
+    return replace(state.tournament, rounds=rounds, clock_ends=None), f"Paired round {len(rounds)}."
+
+
+def _unpair(state: State, request: Request) -> Edited:
+    if not state.rounds or any(each.result for each in state.rounds[-1]):
+        raise UsageError("Only a round that has no result yet can be taken back.")
+    rounds = state.tournament.rounds[:-1]
+    return replace(state.tournament, rounds=rounds, clock_ends=None), f"Took back round {len(rounds) + 1}."
+
+
+def _swap(state: State, request: Request) -> Edited:
+    tournament = state.tournament
+    one, other = (player_named(tournament, request.get(key)) for key in ("player", "other"))
+    matches, places = tournament.rounds[-1] if state.rounds else (), {one: other, other: one}
+    if one == other or not any({match.a, match.b} & {one, other} for match in matches):
+        raise UsageError("To swap, name two players, of whom at least one is in this round.")
+    if any(each.result and {each.match.a, each.match.b} & {one, other} for each in state.rounds[-1]):
+        raise UsageError("One of them has a result in this round already, so they cannot be swapped.")
+    swapped = tuple(
+        replace(m, a=places.get(m.a, m.a), b=None if m.b is None else places.get(m.b, m.b)) for m in matches
+    )
+    names = listed([tournament.entrants[player].name for player in (one, other)])
+    words = f"Swapped {names} in round {len(state.rounds)}. Their boards must be printed again."
+    return replace(tournament, rounds=(*tournament.rounds[:-1], swapped)), words
+
+
+def _result(state: State, request: Request) -> Edited:
+    fixture, rounds = fixture_at(state, request), list(state.tournament.rounds)
+    if (entered := request.get("result") or None) not in (None, *get_args(Entered)):
+        raise UsageError("There is no such result.")
+    changed: Match = replace(fixture.match, entered=entered)
+    rounds[fixture.round - 1] = tuple(changed if m == fixture.match else m for m in rounds[fixture.round - 1])
+    said = result_words(entered, fixture.names) if entered else "As ruled"
+    later = " Later rounds stay as they were paired." * (fixture.round < len(rounds))
+    return replace(
+        state.tournament, rounds=tuple(rounds)
+    ), f"{fixture.title}. {said}. It was: {fixture.headline}.{later}"
+
+
+def _add(state: State, request: Request) -> Edited:
+    tournament = state.tournament
+    if tournament.system == "knockout" and tournament.rounds:
+        raise UsageError("Nobody can join a knockout once it is paired. Take the first round back, and pair it again.")
+    lines = str(request.get("players") or "")
+    if not (names := told_apart(players_in(lines), [entrant.name for entrant in tournament.entrants])):
+        raise UsageError("Give the name of the player to add.")
+    return replace(tournament, entrants=(*tournament.entrants, *map(Entrant, names))), f"Added {listed(names)}."
+
+
+def _with_entrant(tournament: Tournament, player: int, **changes: Any) -> Tournament:
+    entrants = (replace(each, **changes) if place == player else each for place, each in enumerate(tournament.entrants))
+    return replace(tournament, entrants=tuple(entrants))
+
+
+def _presence(state: State, request: Request) -> Edited:
+    player, number = player_named(state.tournament, request.get("player")), len(state.rounds) + 1
+    words = {"in": "plays on", "sits-out": f"sits out round {number}", "left": f"has left before round {number}"}
+    presence = choose(request.get("presence", ""), words, "A player's presence")
+    changes = {"has_left": presence == "left", "sits_out": number if presence == "sits-out" else None}
+    return _with_entrant(
+        state.tournament, player, **changes
+    ), f"{state.tournament.entrants[player].name} {words[presence]}."
+
+
+def _rename(state: State, request: Request) -> Edited:
+    player, names = player_named(state.tournament, request.get("player")), [e.name for e in state.tournament.entrants]
+    was = names.pop(player)
+    (name,) = told_apart([typed(request.get("name"), "name")], names)
+    return _with_entrant(state.tournament, player, name=name), f"Renamed {was} to {name}."
+
+
+def with_options(tournament: Tournament, request: Request) -> Tournament:
+    """With any `time_up`, `close_calls` and number of `rounds`. Raises `UsageError`."""
+    time_up = choose(request.get("time_up") or tournament.time_up, get_args(TimeUp), "What happens when time is up")
+    calls = choose(
+        request.get("close_calls") or tournament.close_calls, get_args(CloseCalls), "The rule for close calls"
+    )
+    planned = tournament.planned
+    if request.get("rounds") is not None:
+        planned = whole_number(request["rounds"], max(1, len(tournament.rounds)), MOST_ROUNDS, "The number of rounds")
+    return replace(tournament, time_up=time_up, close_calls=calls, planned=planned)
+
+
+def _options(state: State, request: Request) -> Edited:
+    changed = with_options(state.tournament, request)
+    rounds = f" {counted(changed.planned, 'round')}." * (changed.system == "swiss")
+    return changed, f"{OPTIONS[changed.time_up]} {OPTIONS[changed.close_calls]}{rounds}"
+
+
+def _clock(state: State, request: Request) -> Edited:
+    minutes = whole_number(request.get("minutes"), 0, MOST_MINUTES, "The minutes")
+    words = f"Started the clock at {counted(minutes, 'minute')}." if minutes else "Stopped the clock."
+    return replace(state.tournament, clock_ends=now(timedelta(minutes=minutes)) if minutes else None), words
+
+
+EDITS: dict[str, Callable[[State, Request], Edited]] = {
+    "pair": _pair,
+    "unpair": _unpair,
+    "swap": _swap,
+    "result": _result,
+    "add": _add,
+    "presence": _presence,
+    "rename": _rename,
+    "options": _options,
+    "clock": _clock,
+}

@@ -1,0 +1,27 @@
+"""Rendered games on a tournament's boards."""
+
+import cv2
+import numpy as np
+
+from calibration.render import shoot
+from calibration.render.printed_board import play_on_board
+from referee.service.library import Library
+from referee.tournament.piles import Piles
+from referee.tournament.rounds.keeping import Tournaments
+from referee.tournament.rounds.papers import board_of
+
+
+def state_in(data):
+    tournaments = Tournaments(Piles(Library(data)))
+    return tournaments.state(tournaments.every(None)[0].id, None)
+
+
+def play(state, fixture, tags=(), *, coded=True):
+    """A photo of a game, any way up, and its winner's name or None."""
+    seed, (dealt, page) = 100 * fixture.round + fixture.table, board_of(state, fixture)
+    scene = play_on_board(seed, dealt, tags, page if coded else None)
+    pixels = cv2.imdecode(np.frombuffer(shoot(seed, scene).jpeg, np.uint8), cv2.IMREAD_COLOR)
+    upper, lower = (len(scene.standing(side)) for side in (0, 1))
+    return cv2.imencode(".jpg", np.rot90(pixels, seed))[1].tobytes(), None if upper == lower else fixture.names[
+        lower > upper
+    ]

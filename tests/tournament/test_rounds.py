@@ -1,0 +1,189 @@
+"""Pairings, tie-breaks and class lists, with no photo."""
+
+import itertools
+import random
+from collections import Counter
+from dataclasses import replace
+
+import networkx
+import pytest
+
+from referee.errors import UsageError
+from referee.storage.records import KeptPile
+from referee.storage.tournaments import Entrant, Tournament
+from referee.tournament.notices import likely_typos
+from referee.tournament.rounds.edits import EDITS
+from referee.tournament.rounds.players import players_in, players_in_file, told_apart
+from referee.tournament.rounds.state import State
+from referee.tournament.rounds.tie_breaks import CrossTable, Outing
+
+POINTS = {
+    "A": (2, 0),
+    "B": (0, 2),
+    "draw": (1, 1),
+    "A-by-forfeit": (2, 0),
+    "B-by-forfeit": (0, 2),
+    "both-forfeit": (0, 0),
+}
+
+
+def standing(tournament):
+    return State(KeptPile("id", "host", "Cup", "", tournament=tournament))
+
+
+def begun(system, count, rounds=1):
+    return standing(Tournament(str(count), system, tuple(Entrant(f"P{n}") for n in range(count)), rounds, 4, "a4"))
+
+
+def edited(state, kind, **request):
+    return standing(EDITS[kind](state, request)[0])
+
+
+def played(state, lots, results=tuple(POINTS)):
+    *earlier, last = state.tournament.rounds
+    last = tuple(match if match.b is None else replace(match, entered=lots.choice(results)) for match in last)
+    return standing(replace(state.tournament, rounds=(*earlier, last)))
+
+
+def pairs_of(*rounds):
+    return [frozenset((match.a, match.b)) for matches in rounds for match in matches if match.b is not None]
+
+
+def can_avoid_a_rematch(here, met, resting):
+    graph = networkx.Graph(pair for pair in itertools.combinations(here, 2) if frozenset(pair) not in met)
+    graph.add_edges_from(("bye", player) for player in resting if len(here) % 2)
+    return 2 * len(networkx.max_weight_matching(graph, maxcardinality=True)) >= len(here)
+
+
+@pytest.mark.parametrize("count", [*range(2, 14), 16, 23, 35, 64, pytest.param(200, marks=pytest.mark.slow)])
+def test_swiss_rounds_with_people_coming_and_going(count):
+    lots, state, points = random.Random(count), begun("swiss", count, min(count + 2, 9)), Counter()
+    while not state.is_over:
+        for entrant in state.tournament.entrants[2:]:
+            if lots.random() < 0.06:
+                state = edited(state, "presence", player=entrant.name, presence=lots.choice(["left", "sits-out", "in"]))
+        if lots.random() < 0.2:
+            state = edited(state, "add", players="Late")
+        before, number = state.tournament, len(state.rounds) + 1
+        here = [n for n, each in enumerate(before.entrants) if not each.has_left and each.sits_out != number]
+        byes = Counter(match.a for matches in before.rounds for match in matches if match.b is None)
+        resting = [player for player in here if byes[player] == min(byes[each] for each in here)]
+        state = played(edited(state, "pair"), lots)
+        matches, met = state.tournament.rounds[-1], set(pairs_of(*before.rounds))
+        assert sorted(player for m in matches for player in (m.a, m.b) if player is not None) == here
+        assert [match.a in resting for match in matches if match.b is None] == [True] * (len(here) % 2)
+        assert met.isdisjoint(pairs_of(matches)) or not can_avoid_a_rematch(here, met, resting)
+        for match in matches:
+            points.update(dict(zip((match.a, match.b), POINTS.get(match.entered, (2, 0)), strict=True)))
+        assert [line.points for line in state.standings] == sorted(
+            (points[n] for n in range(len(before.entrants))), reverse=True
+        )
+        assert all(line.points == points[line.player] for line in state.standings)
+    assert len(state.rounds) == state.tournament.planned
+
+
+def test_swiss_pairs_by_score_and_shares_out_the_start():
+    lots, state = random.Random(0), begun("swiss", 32, 5)
+    for _ in range(5):
+        points, state = state.cross_table.points, edited(state, "pair")
+        assert all(points[match.a] == points[match.b] for match in state.tournament.rounds[-1])
+        state = played(state, lots, "AB")
+    assert set(Counter(match.a for matches in state.tournament.rounds for match in matches).values()) <= {2, 3}
+
+
+@pytest.mark.parametrize("drop_outs", [False, True])
+@pytest.mark.parametrize("count", [2, 3, 4, 5, 8, 11, 20, pytest.param(61, marks=pytest.mark.slow)])
+def test_a_round_robin_meets_every_pair_once(count, drop_outs):
+    lots, state = random.Random(count), begun("round-robin", count)
+    while not state.is_over:
+        if drop_outs and count > 4 and len(state.rounds) in (1, 2):
+            state = edited(
+                state, "presence", player=f"P{len(state.rounds)}", presence=["left", "sits-out"][len(state.rounds) - 1]
+            )
+        state = played(edited(state, "pair"), lots)
+    pairs, staying = (
+        pairs_of(*state.tournament.rounds),
+        [n for n, e in enumerate(state.tournament.entrants) if not e.has_left],
+    )
+    assert len(pairs) == len(set(pairs)) and set(pairs) >= set(map(frozenset, itertools.combinations(staying, 2)))
+    if not drop_outs:
+        starts = Counter(match.a for matches in state.tournament.rounds for match in matches if match.b is not None)
+        assert len(state.rounds) == count - 1 + count % 2
+        assert all(abs(2 * starts[player] - (count - 1)) <= 3 for player in staying)
+
+
+@pytest.mark.parametrize("count", [2, 3, 5, 8, 13, 33, 200])
+def test_a_knockout_leaves_one_winner(count):
+    lots, state = random.Random(count), begun("knockout", count)
+    while not state.is_over:
+        state = played(edited(state, "pair"), lots, ("A", "B", "B-by-forfeit"))
+    assert len(pairs_of(*state.tournament.rounds)) == count - 1 and len(state.rounds) == (count - 1).bit_length()
+    assert [(line.place, line.record[2]) for line in state.standings[:2]] == [(1, 0), (2, 1)]
+    assert not any(state.byes(number) for number in range(2, len(state.rounds) + 1))
+
+
+def test_a_round_must_be_decided_and_a_swap_changes_the_codes():
+    state = edited(begun("knockout", 4), "pair")
+    one, other = (fixture.names[0] for fixture in state.rounds[0])
+    swapped = edited(state, "swap", player=one, other=other)
+    assert [each.names[0] for each in swapped.rounds[0]] == [other, one] and not set(swapped.fixtures) & set(
+        state.fixtures
+    )
+    for given, words in (
+        (state, "Tables 1 and 2 of round 1 are still out"),
+        (played(state, random, ["draw"]), "needs a winner"),
+    ):
+        with pytest.raises(UsageError, match=words):
+            edited(given, "pair")
+
+
+# The Swiss cross-table of Mario Held's Exercises in Tie-Breaking (FIDE Technical Commission, 2024), and the Buchholz
+# scores of its exercises 1 to 4, as two open-source libraries quote them. Each cell is our points and the opponent;
+# b is a bye, f a forfeit and a an absence. Chess counts half of our points.
+FIDE = """
+2:9 1:13 1:2 2:15 1:4;   2:10 2:7 1:1 2:16 1:3;  1:11 2:6 2:8 1:4 1:2;    2:12 1:b 2:13 1:3 1:1;
+0:13 0:15 2:11 1:7 2:10; 0:14 0:3 2:b 2:10 2:8;  2:15 0:2 0:16 1:5 0:11;  1:16 2:14 0:3 2:13 0:6;
+0:1 0:10 1:b 0:f 2:b;    0:2 2:9 0:15 0:6 0:5;   1:3 0:16 0:5 2:f 2:7;    0:4 2:b 2:f 0:a 0:a;
+2:5 1:1 0:4 0:8 0:14;    2:6 0:8 0:f 0:a 2:13;   0:7 2:5 2:10 0:1 0:16;   1:8 2:11 2:7 0:2 2:15
+"""
+BUCHHOLZ = {1: 12.5, 2: 13, 3: 15.5, 4: 15, 5: 8.5, 8: 13.5, 11: 13.5, 16: 12.5}
+
+
+def test_buchholz_is_that_of_a_published_example():
+    def outing(cell):
+        points, other = cell.split(":")
+        kind = {"b": "bye", "f": "forfeit", "a": "absent"}.get(other, "played")
+        return Outing(kind, int(points), int(other) - 1 if kind == "played" else None)
+
+    table = CrossTable([list(map(outing, row.split())) for row in FIDE.split(";")])
+    assert {player: table.buchholz(player - 1) / 2 for player in BUCHHOLZ} == BUCHHOLZ
+    assert table.sonneborn_berger(1) / 2 == 1 + 1.5 + 3.5 / 2 + 3.5 + 3.5 / 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ana Núñez\nBen Lee\n",
+        "1. Ana Núñez\r\n\r\n2) Ben  Lee",
+        "Ana Núñez, Ben Lee",
+        "Ana\tNúñez\nBen\tLee",
+        "Name\nAna Núñez\nBen Lee",
+        "Hill School, 7B\n\nID;Surname;Forename;Email\n1;Núñez;Ana;a@b.example\n2;Lee;Ben;\n",
+        'sep=,\nStudent Name,Class\n"Ana Núñez",7B\n"Ben Lee",7B\n,\n',
+        "Nachname;Vorname\nNúñez;Ana\nLee;Ben",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_class_list_gives_its_names(text, encoding):
+    assert players_in_file(text.encode(encoding)) == ["Ana Núñez", "Ben Lee"]
+
+
+def test_namesakes_are_told_apart():
+    listed = players_in("First name,Last name,Form\nSam,Lee,7A\nSam,Lee,7B\nJo,Fox,7A\njo,fox,7A")
+    assert told_apart(listed, ["Al"])[:2] == ["Sam Lee (7A)", "Sam Lee (7B)"]
+    assert told_apart(["Jo", "jo"], ["JO"]) == ["Jo (2)", "jo (3)"]
+
+
+def test_a_likely_typo_in_a_pile_is_pointed_out():
+    games = {"Charlotte": 3, "Charlote": 1, "Anna": 2, "Anne": 2, "Sam B": 2, "Sam C": 1}
+    assert list(likely_typos(games)) == ['"Charlote" is in one game only. Is it a typo for "Charlotte"?']

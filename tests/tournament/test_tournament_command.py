@@ -1,0 +1,132 @@
+"""`referee tournament`, from a class list to the certificates."""
+
+import itertools
+import json
+import secrets
+import subprocess
+import sys
+from collections import Counter
+
+import cv2
+import pypdfium2
+import pytest
+
+import referee
+from calibration.render.printed_board import scan
+from referee.cli import main
+from tests.tournament.playing import play, state_in
+
+pytestmark = pytest.mark.slow
+
+NAMES = ["Ana Núñez", "=Ben", "<b>Cy", "Di", "Di (2)"]
+
+
+@pytest.fixture
+def run(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(
+        "secrets.token_hex", lambda size, real=secrets.token_hex: "0" * 32 if size == 16 else real(size)
+    )
+    monkeypatch.chdir(tmp_path)
+
+    def step(name, *arguments, status=0):
+        assert main(["tournament", name, "7B", *map(str, arguments), "--data", "data", "--json"]) == status
+        out, err = capsys.readouterr()
+        return err if status == 2 else json.loads(out.splitlines()[-1])
+
+    (tmp_path / "class.txt").write_text("\n".join([*NAMES[:4], "Di"]), "utf-8")
+    assert step("new", "--players", "class.txt", "--rounds", 3, "--shapes", 2)["players"] == NAMES
+    return step
+
+
+def test_an_odd_number_play_three_swiss_rounds(run, tmp_path):
+    points, byes = Counter(dict.fromkeys(NAMES, 0)), set()
+    for number in (1, 2, 3):
+        paired = run("pair", "--boards", "boards.pdf")
+        with pypdfium2.PdfDocument(tmp_path / "boards.pdf") as pages:
+            for match, page in zip(paired["matches"], pages, strict=True):
+                text = page.get_textpage()
+                assert match["A"] in text.get_text_bounded(bottom=700) and match["B"] in text.get_text_bounded(top=140)
+        assert "still out" in run("pair", status=2)
+        byes.add(paired["bye"])
+        points[paired["bye"]] += 2
+        (folder := tmp_path / str(number)).mkdir()
+        for fixture in (state := state_in(tmp_path / "data")).rounds[-1]:
+            jpeg, winner = play(state, fixture, {"one-pen"} if fixture.table == 1 else ())
+            (folder / f"{9 - fixture.table}.jpg").write_bytes(jpeg)
+            (folder / f"again-{fixture.table}.jpg").write_bytes(jpeg + b" ")
+            points.update({winner: 2} if winner else dict.fromkeys(fixture.names, 1))
+        run("add", folder)
+        assert {line["name"]: line["points"] for line in run("standings")["standings"]} == points
+    assert len(byes) == 3 and "no further round" in run("pair", status=2)
+    assert run("standings", "--csv", "r.csv", "--html", "r.html", "--certificates", "c.pdf")["over"]
+    assert "'=Ben" in (tmp_path / "r.csv").read_text("utf-8") and "<b>Cy" not in (tmp_path / "r.html").read_text(
+        "utf-8"
+    )
+    assert len(pypdfium2.PdfDocument(tmp_path / "c.pdf")) == len(NAMES)
+
+
+def test_a_sheet_with_no_code_is_credited_by_hand_and_a_result_corrected(run, tmp_path):
+    run("pair", "--boards", "boards.pdf")
+    first, second = (state := state_in(tmp_path / "data")).rounds[0]
+    cv2.imwrite("unplayed.png", scan((tmp_path / "boards.pdf").read_bytes(), 1, 6))
+    assert run("add", "unplayed.png")["match"]["note"] == "Its sheet shows no shot."
+    jpeg, winner = play(state, first, coded=False)
+    for name in ("plain.jpg", "twin.jpg"):
+        (tmp_path / name).write_bytes(jpeg + name.encode())
+        assert run("add", name)["match"] is None
+    run("credit", "plain.jpg", 1, "--names", f"{referee.judge(jpeg).outcome.winner}={winner}")
+    assert "counts already" in run("credit", "twin.jpg", 2, "--names", f"a={second.names[0]}", status=2)
+    assert run("round")["matches"][0]["winner"] == winner
+    run("result", 2, second.names[1], "--forfeit")
+    run("player", first.names[0], "--rename", "Zed")
+    assert "A draw. It was:" in run("result", 1, "draw")["change"]
+    points = {line["name"]: line["points"] for line in run("standings")["standings"]}
+    assert (points["Zed"], points[second.names[0]], points[second.names[1]]) == (1, 0, 2)
+
+
+KILLED = """
+import os, sys
+from contextlib import contextmanager
+from referee.cli import main
+from referee.storage.database import Database
+real, left = Database.transaction, [int(sys.argv[1])]
+@contextmanager
+def transaction(self, *, writing=False):
+    with real(self, writing=writing) as db:
+        yield db
+        left[0] -= db.total_changes > 0
+        if not left[0]:
+            os._exit(9)
+Database.transaction = transaction
+sys.exit(main(sys.argv[2:]))
+"""
+
+
+def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(run, tmp_path):
+    def with_kills(*step):
+        for writes in itertools.count(1):
+            before = run("standings")
+            command = [
+                sys.executable,
+                "-c",
+                KILLED,
+                str(writes),
+                "tournament",
+                step[0],
+                "7B",
+                *step[1:],
+                "--data",
+                "data",
+            ]
+            if (status := subprocess.run(command, capture_output=True, check=False).returncode) != 9:
+                assert (status, writes > 1) == (0, True)
+                return
+            assert run("standings") == before
+
+    with_kills("pair")
+    jpeg, winner = play(state := state_in(tmp_path / "data"), state.rounds[0][0])
+    (tmp_path / "one.jpg").write_bytes(jpeg)
+    with_kills("add", "one.jpg")
+    with_kills("result", "2", "draw")
+    assert [match["winner"] for match in run("round", "--round", 1)["matches"]] == [winner, None]
+    assert len(state_in(tmp_path / "data").rows) == 1

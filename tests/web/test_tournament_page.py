@@ -1,0 +1,124 @@
+"""A tournament on the page, in Chromium."""
+
+import os
+from contextlib import closing
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from calibration.benchmark.serving import CHROMIUM, Server
+from referee.service.library import Library
+from referee.storage.piles import PileStore
+from tests.tournament.playing import play, state_in
+from tests.web.browsing import choose, close, is_accessible, press, says, visiting
+from tests.web.test_small_phone import shows
+
+pytestmark = pytest.mark.slow
+
+COUNTING = """for (const kind of ["click", "change"]) addEventListener(kind, ({ target, isTrusted }) => {
+  if (kind === "click" ? isTrusted : target.type === "file") sessionStorage.actions = Number(sessionStorage.actions ?? 0) + 1;
+}, true);"""
+
+
+def start(page, data, count):
+    page.get_by_role("link", name="Run a tournament").click()
+    page.get_by_label("Players").fill("\n".join(f"Pupil {letter}" for letter in "ABCDEFGHIJKLMNOP"[:count]))
+    shows(page, "tournament-start", "Start")
+    if count == 16:
+        page.get_by_text("System, rounds and rules").click()
+        page.get_by_label("Rounds, if Swiss").fill("3")
+    is_accessible(page)
+    press(page, "Start")
+    says(page, "Tournament")
+    pile = state_in(data).pile  # the same boards each time, and so the same rendered games
+    PileStore(Library(data).database).save(replace(pile, tournament=replace(pile.tournament, seed="0")))
+
+
+def pair(page, data, number):
+    with page.expect_download() as boards:
+        press(page, f"Pair round {number} and")
+    assert boards.value.path().read_bytes().startswith(b"%PDF")
+    return state_in(data)
+
+
+def test_sixteen_play_three_swiss_rounds_in_a_dozen_actions(browser, tmp_path):
+    with Server(tmp_path) as server, visiting(browser, server.url, "phone") as page:
+        page.evaluate(COUNTING)
+        start(page, tmp_path, 16)
+        points = {f"Pupil {letter}": 0 for letter in "ABCDEFGHIJKLMNOP"}
+        for number in (1, 2, 3):
+            state, files = pair(page, tmp_path, number), []
+            shows(page, "tournament-round", ".lead", "Collect by camera")
+            for fixture in state.rounds[-1][::-1]:
+                jpeg, winner = play(state, fixture, {"unfinished"} if fixture.table == 1 else ())
+                files.append({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
+                for name in fixture.names:
+                    points[name] += 2 * (name == winner) if winner else 1
+            page.get_by_label("Add photos").set_input_files(files)
+            expect(page.locator('section.card [data-status="out"]')).to_have_count(0)
+        expect(page.get_by_role("button", name="Certificates")).to_be_visible()
+        if page.get_by_role("button", name="Accept all as ruled").count():
+            press(page, "Accept all as ruled")
+        expect(page.locator(".pile-calls")).to_have_count(0)
+        shows(page, "tournament-over", ".lead", "Certificates")
+        rows = [row.split("\t") for row in page.locator(".pile-table tbody tr").all_inner_texts()]
+        assert {row[1]: int(row[6]) for row in rows} == points
+        fields_typed_in = 2
+        assert int(page.evaluate("sessionStorage.actions")) + fields_typed_in <= 15
+        is_accessible(page)
+
+
+def test_sheets_come_from_a_camera_a_guest_and_plain_paper_while_the_room_watches(browser, tmp_path):
+    film = tmp_path / "camera.mjpeg"
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    with (
+        Server(data := tmp_path / "data", "--share", "--address", "127.0.0.1") as server,
+        closing(browser.browser_type.launch(executable_path=CHROMIUM, args=flags)) as filming,
+        visiting(filming, server.links[-1], "phone", permissions=["camera"]) as page,
+    ):
+        start(page, data, 9)
+        *held, sent, plain = (state := pair(page, data, 1)).rounds[0]
+        pictures = [cv2.imdecode(np.frombuffer(play(state, each)[0], np.uint8), cv2.IMREAD_COLOR) for each in held]
+        upright = (np.rot90(each) if each.shape[0] > each.shape[1] else each for each in pictures)
+        film.write_bytes(
+            b"".join(cv2.imencode(".jpg", cv2.resize(each, (1920, 1440)))[1].tobytes() * 90 for each in upright)
+        )
+        press(page, "Collect by camera")
+        expect(page.get_by_role("dialog")).to_contain_text("Tables 3 and 4 of round 1 are still out")
+        expect(page.get_by_role("dialog")).to_contain_text("counts once")
+        close(page)
+
+        with visiting(browser, server.links[0], "phone") as guest:
+            guest.get_by_role("link", name="Send your table’s sheet").click()
+            says(guest, "Tournament")
+            jpeg, winner = play(state, sent)
+            choose(guest, "Choose a photo", jpeg)
+            expect(guest.locator(".lead")).to_contain_text(f"{winner} wins")
+        expect(page.locator(".lead")).to_have_text("Table 4 of round 1 is still out.")
+
+        press(page, "Clock")
+        press(page, "Set the clock")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        press(page, "Projector and phones")
+        with visiting(browser, page.get_by_role("link", name="projector").get_attribute("href"), "laptop") as room:
+            expect(room.get_by_role("timer")).to_contain_text("9:")
+            expect(room.locator('[data-status="in"]')).to_have_count(3)
+            is_accessible(room)
+            if folder := os.environ.get("REFEREE_SCREENSHOTS"):
+                room.screenshot(path=f"{folder}/room.png")
+            assert room.request.get(f"{server.url}/api/page/tournaments").status == 403
+        close(page)
+
+        choose(page, "Add photos", play(state, plain, coded=False)[0])
+        press(page, "Choose its match")
+        shows(page, "tournament-credit", "h3", ".tournament-halves")
+        page.locator(".tournament-halves button").first.click()
+        expect(page.locator(".lead")).to_have_text("Round 1 is complete.")
+        page.locator(".tournament-tables button").first.click()
+        press(page, "Both forfeit")
+        expect(page.locator(".tournament-tables .result").first).to_have_text("Both forfeit")
+        press(page, "Record")
+        expect(page.get_by_role("dialog").get_by_role("listitem").first).to_contain_text("Both forfeit. It was:")
