@@ -13,14 +13,14 @@ from calibration.benchmark.serving import CHROMIUM, Server
 from referee.service.library import Library
 from referee.storage.piles import PileStore
 from tests.tournament.playing import play, state_in
-from tests.web.browsing import choose, close, is_accessible, press, says, visiting
+from tests.web.browsing import choose, close, is_accessible, pause, press, says, visiting
 from tests.web.test_small_phone import shows
 
 pytestmark = pytest.mark.slow
 
-COUNTING = """for (const kind of ["click", "change"]) addEventListener(kind, ({ target, isTrusted }) => {
-  if (kind === "click" ? isTrusted : target.type === "file") sessionStorage.actions = Number(sessionStorage.actions ?? 0) + 1;
-}, true);"""
+COUNTING = """window.actions = 0;
+addEventListener("click", ({ isTrusted }) => (actions += isTrusted), true);
+addEventListener("change", ({ target }) => (actions += target.type === "file"), true);"""
 
 
 def start(page, data, count):
@@ -38,6 +38,7 @@ def start(page, data, count):
 
 
 def pair(page, data, number):
+    pause(page)
     with page.expect_download() as boards:
         press(page, f"Pair round {number} and")
     assert boards.value.path().read_bytes().startswith(b"%PDF")
@@ -67,7 +68,7 @@ def test_sixteen_play_three_swiss_rounds_in_a_dozen_actions(browser, tmp_path):
         rows = [row.split("\t") for row in page.locator(".pile-table tbody tr").all_inner_texts()]
         assert {row[1]: int(row[6]) for row in rows} == points
         fields_typed_in = 2
-        assert int(page.evaluate("sessionStorage.actions")) + fields_typed_in <= 15
+        assert page.evaluate("actions") + fields_typed_in <= 15
         is_accessible(page)
 
 

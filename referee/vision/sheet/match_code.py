@@ -14,12 +14,12 @@ from referee.game.board import Player
 from referee.game.printed import match_modules
 from referee.photo import Photo
 from referee.reading import Reading
-from referee.vision.ink.segmentation import LARGEST_MM
 from referee.vision.sheet.board_code import LEAST_FINDERS, PX_PER_MM, content_mask, drawn, finders, likeness_at
 
 PLACES, RIVALS = 6, 3  # a board has three codes, which also look a little like codes when they are turned
 LEAST_MATCH, LEAST_LEAD = 0.7, 0.15  # correlation with the right code is about 0.9, and with the best of others 0.5
 AROUND_PX = 8
+LARGEST_MM = 500  # a larger sheet is none of our boards
 ACROSS = 0.7  # a match's fold lies within 30 degrees of level, so its normal is so nearly up or down
 UPWARDS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # on the sheet, where the picture is upright after so many quarter turns
 

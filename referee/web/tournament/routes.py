@@ -13,7 +13,7 @@ from referee.printable import printable
 from referee.storage.records import HOST, KeptPile
 from referee.tournament.adding import begin_file, end_file
 from referee.tournament.rounds import papers
-from referee.tournament.rounds.collecting import collect
+from referee.tournament.rounds.collecting import Receipt, collect
 from referee.tournament.rounds.keeping import Tournaments
 from referee.tournament.rounds.players import players_in, players_in_file, told_apart
 from referee.tournament.rounds.state import NO_SUCH_TOURNAMENT, State
@@ -164,14 +164,16 @@ class TournamentRoutes:
             raise UsageError("No round has been paired yet, so no sheet can be credited.")
         how, receipts = {"from_guest": from_guest, "from_camera": "camera" in request.query_params}, []
         async with self.workers.upload(request) as content:
+
+            def add(page: int | None) -> Receipt:
+                return collect(self.tournaments, pile.id, name, content(), page, **how)
+
             file = await read(lambda: begin_file(piles, pile.id, name, content(), 1 if from_guest else most_pages))
             for page in range(1, file.pages + 1) if file else [None]:
                 if file and await request.is_disconnected():
                     return Response(status_code=204)
                 await self.workers.require_room(pile.owner)
-                receipts.append(
-                    await read(lambda page=page: collect(self.tournaments, pile.id, name, content(), page, **how))
-                )  # type: ignore[misc]
+                receipts.append(await read(partial(add, page)))
             if file:
                 await self.workers.clerks.run(partial(end_file, piles, pile.id, file))
         return JSONResponse({"words": receipts[-1].words, "is_news": receipts[-1].is_news})
