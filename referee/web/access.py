@@ -22,7 +22,8 @@ NO_KEY = "This referee is private. Scan its QR code, or ask for its link. It may
 NO_PASS = "This link is mistyped, or has been withdrawn or replaced. Ask whoever sent it for a new one."
 PASS_COOKIE = "referee-pass"
 PASS_PATH = re.compile(r"(?:/api/page)?/(room|scoreboard|shared)/([^/]*)")
-PAGE_FILES = ("/static/", "/fonts/", "/api/about", "/manifest.webmanifest", "/worker.js")
+PAGE_FILES = ("/static/", "/fonts/", "/manifest.webmanifest", "/worker.js")
+ABOUT_PATH = "/api/about"  # a shared verdict is drawn by the same code as the page, which asks for this
 HEALTH_PATH = "/healthz"
 NOBODY = ""  # who owns nothing
 # From a read-only link's kind and token to the owner whose place its holder takes, on its own paths alone.
@@ -92,7 +93,8 @@ def admit(request: HTTPConnection, sharing: Sharing | None, passes: Passes) -> V
             cookies = () if kept == key else ((key_cookie, key),)
             return Visitor(HOST, cookies) if key == sharing.host_key else _guest(request, GUEST_COOKIE, cookies)
     kind, _, token = request.cookies.get(PASS_COOKIE, "").partition(".")
-    if path.startswith(PAGE_FILES) and (public or passes(kind, token) is not None):
+    is_page_file = path.startswith(PAGE_FILES) or (path == ABOUT_PATH and (public or kind == "shared"))
+    if is_page_file and (public or passes(kind, token) is not None):
         return Visitor(NOBODY)
     if public:
         return _guest(request, prefix + GUEST_COOKIE, ())

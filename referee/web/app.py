@@ -27,7 +27,7 @@ from referee.storage.scoreboards import ScoreboardTokens
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
 from referee.verdict import SCHEMA
-from referee.web.access import HEALTH_PATH, NOBODY, Sharing, Visitor
+from referee.web.access import ABOUT_PATH, HEALTH_PATH, NOBODY, Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, BusyError
@@ -81,7 +81,7 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, l
 
     routes = [
         Route(HEALTH_PATH, health),
-        Route("/api/about", about),
+        Route(ABOUT_PATH, about),
         *GameRoutes(library, workers).routes(),
         *LiveRoutes(library, workers, tables, links, sharing).routes(),
         *keeping_routes(library, workers),

@@ -35,7 +35,8 @@ def test_the_verdict_is_the_commands_and_is_true(api, game):
     assert ok(api.get(f"{at(game)}/verdict")) == game["verdict"]
     assert ok(api.get(at(game))) == game
     assert game["verdict"]["outcome"]["winner"] == sheets.photo().truth["outcome"]["winner"]
-    assert ok(api.get("/api/games"))["games"][0]["headline"] == f"{sheets.winner()} wins"
+    headlines = {each["id"]: each["headline"] for each in ok(api.get("/api/games"))["games"]}
+    assert headlines[game["id"]] == f"{sheets.winner()} wins"
 
 
 def test_names_go_by_pen_and_settings_change_without_an_upload(api):

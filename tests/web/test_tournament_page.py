@@ -51,15 +51,17 @@ def test_sixteen_play_three_swiss_rounds_in_a_dozen_actions(browser, tmp_path):
         start(page, tmp_path, 16)
         points = {f"Pupil {letter}": 0 for letter in "ABCDEFGHIJKLMNOP"}
         for number in (1, 2, 3):
-            state, files = pair(page, tmp_path, number), []
+            state = pair(page, tmp_path, number)
             shows(page, "tournament-round", ".lead", "Collect by camera")
-            for fixture in state.rounds[-1][::-1]:
-                jpeg, winner = play(state, fixture, {"unfinished"} if fixture.table == 1 else ())
-                files.append({"name": "image.jpg", "mimeType": "image/jpeg", "buffer": jpeg})
-                for name in fixture.names:
-                    points[name] += 2 * (name == winner) if winner else 1
+            games = [play(state, each, {"unfinished"} if each.table == 1 else ()) for each in state.rounds[-1]]
+            files = [{"name": "image.jpg", "mimeType": "image/jpeg", "buffer": jpeg} for jpeg, _ in games[::-1]]
             page.get_by_label("Add photos").set_input_files(files)
             expect(page.locator('section.card [data-status="out"]')).to_have_count(0)
+            for fixture, (_, winner) in zip(state_in(tmp_path).rounds[-1], games, strict=True):
+                ruled = dict(zip("AB", fixture.names, strict=True)).get(fixture.result)
+                assert ruled == winner or fixture.doubt
+                for name in fixture.names:
+                    points[name] += 2 * (name == ruled) if ruled else 1
         expect(page.get_by_role("button", name="Certificates")).to_be_visible()
         if page.get_by_role("button", name="Accept all as ruled").count():
             press(page, "Accept all as ruled")

@@ -83,9 +83,9 @@ class Tournaments:
     def change(self, pile_id: str, owner: str | None, by: str, request: Request, ticket: Ticket = NO_TICKET) -> State:
         """Make the edit of the request's `kind`, or `credit` a sheet, or `accept` some."""
         on_sheets: dict[str, Callable[[State, Request], str]] = {"credit": self._credit, "accept": self._accept}
-        kind = choose(request.get("kind", ""), [*EDITS, *on_sheets], "The kind of change")
         for _ in range(TRIES):
             state = self.state(pile_id, owner)  # games are ruled outside any transaction
+            kind = choose(request.get("kind", ""), [*EDITS, *on_sheets], "The kind of change")
             with self.piles.changing() as db:
                 if self.piles.records.revision(pile_id) != state.revision:
                     continue
@@ -111,7 +111,8 @@ class Tournaments:
 
     def _save(self, pile: KeptPile, tournament: Tournament, by: str, words: str) -> KeptPile:
         tournament = replace(tournament, changes=(*tournament.changes, Change(now(), by, words)))
-        pile = replace(pile, tournament=tournament, changed_in=self.piles.records.revision(pile.id) + 1)
+        revision = self.piles.records.revision(pile.id) + 1 if pile.tournament else 0
+        pile = replace(pile, tournament=tournament, changed_in=revision)
         self.piles.records.save(pile)
         return pile
 
