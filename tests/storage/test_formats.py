@@ -27,6 +27,7 @@ from referee.storage.records import Decision, Notes, Seat
 from referee.web.documents import game_dict
 from referee.web.pictures import picture
 from tests.storage.keeping import execute
+from tests.tournament.playing import state_in
 
 # Written by the first release, from rendered photos. It must open for ever: add another beside it, never change it.
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -122,6 +123,17 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     assert (verdict["touch"], verdict["question"]) == (True, None)
     redone = game_dict(Ruled.of(library.redone(library.games.load(game["id"], None))))["verdict"]
     assert [shot["ruling"] for shot in redone["shots"]] == ["hit", "void"]
+
+
+def test_a_version_3_tournament_reopens_with_its_results_and_its_printed_codes(tmp_path):
+    execute(tmp_path, VERSION_1.with_name("version-3.sql").read_text("utf-8"))
+    state = state_in(tmp_path)
+    assert [(each.code, each.names, each.result) for each in state.fixtures.values()][:3] == [
+        ("ME97C3515BA9D97ADCF9", ("Cy", "Ana"), "A"),
+        ("M323ABCA8D9A53F649CC", ("Dee", "Eli"), "draw"),
+        ("M5003B8C2F001225D746", ("Ben", "Cy"), None),
+    ]
+    assert (state.byes(1), len(state.tournament.changes)) == (["Ben"], 6)
 
 
 def test_a_newer_database_is_refused_and_left_alone(folder, capsys):

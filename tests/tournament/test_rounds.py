@@ -13,6 +13,7 @@ from referee.storage.records import KeptPile
 from referee.storage.tournaments import Entrant, Tournament
 from referee.tournament.notices import likely_typos
 from referee.tournament.rounds.edits import EDITS
+from referee.tournament.rounds.pairing import Pairing
 from referee.tournament.rounds.players import players_in, players_in_file, told_apart
 from referee.tournament.rounds.state import State
 from referee.tournament.rounds.tie_breaks import CrossTable, Outing
@@ -110,6 +111,17 @@ def test_a_round_robin_meets_every_pair_once(count, drop_outs):
         starts = Counter(match.a for matches in state.tournament.rounds for match in matches if match.b is not None)
         assert len(state.rounds) == count - 1 + count % 2
         assert all(abs(2 * starts[player] - (count - 1)) <= 3 for player in staying)
+
+
+@pytest.mark.slow
+def test_a_round_robin_of_two_hundred_meets_every_pair_once_though_one_leaves():
+    tournament = begun("round-robin", 200).tournament
+    while (pairing := Pairing(tournament, [0] * 200, {})).has_more():
+        entrants = (replace(tournament.entrants[0], has_left=len(tournament.rounds) > 9), *tournament.entrants[1:])
+        tournament = replace(tournament, rounds=(*tournament.rounds, pairing.next_round()), entrants=entrants)
+    pairs = pairs_of(*tournament.rounds)
+    assert len(pairs) == len(set(pairs)) and len(tournament.rounds) == 199
+    assert set(pairs) >= set(map(frozenset, itertools.combinations(range(1, 200), 2)))
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 8, 13, 33, 200])

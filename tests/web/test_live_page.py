@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from calibration.benchmark.serving import CHROMIUM, Server
-from tests.web.browsing import close, is_accessible, press, says, visiting
+from tests.web.browsing import close, double_tap, is_accessible, press, says, visiting
 from tests.web.filming import CLIP, TRUTH, FakeCamera, after_shot_s
 
 pytestmark = pytest.mark.slow
@@ -69,6 +69,11 @@ def test_a_clip_through_the_fake_camera_gives_the_calls_and_the_winner(filming, 
                 spoken = page.evaluate("spoken")
                 page.reload()  # it goes on with no touch, and says nothing twice
                 expect(page.locator(".live-board.has-picture")).to_be_visible()
+            if count == 2:
+                double_tap(page, re.compile("^Undo"))
+                expect(page.locator(".live-more .chip")).to_have_count(1)
+                press(page, re.compile("^Count .. again"))
+                expect(page.locator(".live-more .chip")).to_have_count(2)
         winner, loser = NAMES[TRUTH["outcome"]["winner"]], NAMES["A"]
         says(page, f"{winner} wins")
         expect(page.locator(".live-left strong")).to_have_text(["0", "2"])

@@ -15,6 +15,7 @@ from referee.tournament.scorer import Row
 from referee.tournament.standings import DRAW_POINTS, WIN_POINTS
 
 NO_SUCH_TOURNAMENT = "There is no such tournament. It may have been deleted."
+MOST_LISTED = 7  # tables in a headline
 SYSTEMS = {"swiss": "Swiss", "round-robin": "Round robin", "knockout": "Knockout"}
 TIE_BREAKS = {
     "swiss": {"Buchholz": CrossTable.buchholz, "Sonneborn-Berger": CrossTable.sonneborn_berger},
@@ -118,6 +119,8 @@ class State:
         if out := self.out:
             first = [each for each in out if each.round == out[0].round]
             tables = f"{'Tables' if len(first) > 1 else 'Table'} {listed([str(each.table) for each in first])}"
+            if len(first) > MOST_LISTED:
+                tables = f"{len(first)} tables"
             return f"{tables} of round {out[0].round} {'are' if len(first) > 1 else 'is'} still out."
         drawn = [each for own in self.rounds[-1:] for each in own if each.result == "draw"]
         if drawn and self.tournament.system == "knockout":
