@@ -20,7 +20,7 @@ def data_folder() -> Path:
     """Where this user's games and profiles are kept."""
     import platformdirs
 
-    return platformdirs.user_data_path("paper-referee", appauthor=False)
+    return Path(os.environ.get("REFEREE_DATA") or platformdirs.user_data_path("paper-referee", appauthor=False))
 
 
 def destination(typed: str, suffixes: Sequence[str], usual_name: str) -> Path:

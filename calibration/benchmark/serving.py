@@ -59,13 +59,14 @@ def _free_port() -> int:
 def published(folder: Path, *options: str) -> Iterator[tuple[Server, str]]:
     """A public server behind Caddy, with the operators' own Caddyfile, and its HTTPS address on loopback."""
     name = f"localhost:{_free_port()}"
-    own = "{\nadmin off\ndefault_bind 127.0.0.1\nskip_install_trust\nauto_https disable_redirects\n}\n"
-    (config := folder / "Caddyfile").write_text(own + CADDYFILE.read_text())
+    own = "{\nadmin off\ndefault_bind 127.0.0.1\nskip_install_trust\nauto_https disable_redirects\n"
+    (config := folder / "Caddyfile").write_text(CADDYFILE.read_text().replace("{\n", own, 1))
     with Server(folder / "data", "--public", f"https://{name}", *options) as server:
         settings = {"REFEREE_NAME": name, "REFEREE_UPSTREAM": f"127.0.0.1:{server.port}", "HOME": str(folder)}
-        with subprocess.Popen(
-            [str(CADDY), "run", "--config", config], env=settings, stderr=subprocess.DEVNULL
-        ) as caddy:
+        with (
+            (folder / "caddy.log").open("wb") as log,
+            subprocess.Popen([str(CADDY), "run", "--config", config], env=settings, stderr=log) as caddy,
+        ):
             try:
                 while not _answers(f"https://{name}/healthz"):
                     if caddy.poll() is not None:

@@ -2,6 +2,7 @@
 
 import getpass
 import json
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,7 @@ from referee.tournament.rounds.edits import Request, fixture_at, whole_number
 from referee.tournament.rounds.keeping import Tournaments
 from referee.tournament.rounds.players import MOST_BYTES, players_in_file
 from referee.tournament.rounds.state import State
+from referee.tournament.scorer import Row
 from referee.tournament.seats import folded, half_at
 from referee.tournament.text import table_lines
 from referee.verdict import SCHEMA, Json
@@ -99,15 +101,16 @@ class Organising:
     def credit(self, where: Request, label: str, names: Mapping[str, str]) -> None:
         """A sheet, with the side of one of its match's players."""
         fixture = fixture_at(state := self._state(), where)
-        rows = [row for row in state.rows if row.entry.play and row.sheet.label in (label, Path(label).name)]
+        names_typed = (label, Path(label).name)
+        waiting = [row for row in state.uncredited if re.sub(r" \(\d+\)$", "", row.sheet.label) in names_typed]
+        named = [row for row in state.rows if row.sheet.label in names_typed]
+        rows = [row for row in (waiting if len(waiting) == 1 else named) if row.entry.play]
         if not rows:
             raise UsageError(f"No sheet with a game on it is called “{label}”. Give its name as add did.")
         game = as_last_played(self._tournaments.piles.library.games.load(rows[0].sheet.id, HOST))
         (side, name), players = next(iter(names.items())), list(map(folded, fixture.names))
         if (half := half_at(game.step.observation.reading, side)) is None or folded(name) not in players:
-            raise UsageError(
-                f"{fixture.title}. Give one of them with a side that only one half has, as in top={fixture.names[0]}."
-            )
+            raise UsageError(f"{fixture.title}. Give one of them with their side: {_sides(rows[0])}.")
         half = opponent(half) if players.index(folded(name)) else half
         self.change({"kind": "credit", **where, "sheet": rows[0].sheet.id, "half": half})
 
@@ -118,7 +121,8 @@ class Organising:
         if not (state := self._state(request)).rounds:
             raise UsageError("No round has been paired yet.")
         number = whole_number(len(state.rounds) if number is None else number, 1, len(state.rounds), "The round")
-        lines = [f"Round {number}. The first of each pair starts."]
+        lines = [state.tournament.changes[-1].words] if request else []
+        lines.append(f"Round {number}. The first of each pair starts.")
         for each in state.rounds[number - 1]:
             said = (each.result and each.headline + ("?" if each.doubt else "."), each.note, each.doubt)
             lines.append(" ".join(filter(None, (f"Table {each.table}: {' v '.join(each.names)}.", *said))))
@@ -151,7 +155,10 @@ class Organising:
                 fixture, failure = receipt.fixture, receipt.failure
                 record = failure.to_dict(source.name) if failure else {"schema": SCHEMA, "source": source.name}
                 record |= {"round": fixture and fixture.round, "match": fixture and match_dict(fixture)}
-                self._print(record | {"message": receipt.words}, [f"{source.label}: {receipt.words}"])
+                words = f"{source.label}: {receipt.words}"
+                if (row := receipt.row) and row.entry.play and not fixture:
+                    words += f" It is kept as “{row.sheet.label}”, and its sides are {_sides(row)}."
+                self._print(record | {"message": receipt.words}, [words])
                 statuses.append(STATUS_BY_CODE.get(failure.code, 0) if failure else 0)
         if (state := self._state()).uncredited:
             say(
@@ -168,6 +175,10 @@ class Organising:
         if source.failure:
             return Receipt(source.failure.message, failure=source.failure)
         return collect(self._tournaments, self._id, printable(source.path.name), content, source.page)
+
+
+def _sides(row: Row) -> str:
+    return " and ".join(row.entry.play.sides.values()) if row.entry.play else ""
 
 
 def _save(typed: str | None, usual_name: str, make: Callable[[], bytes]) -> int:

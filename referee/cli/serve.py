@@ -1,7 +1,6 @@
 """`referee serve`."""
 
 import os
-from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Exit
@@ -43,7 +42,6 @@ def serve(
             raise UsageError("Give --share for this network, or --public for the web, and not both.")
         given = os.environ.get
         address = address or given("REFEREE_ADDRESS") or LOOPBACK
-        data = data or (Path(folder) if (folder := given("REFEREE_DATA")) else None)
         if port is None:
             port = int(text) if (text := given("REFEREE_PORT") or str(USUAL_PORT)).isdecimal() else -1
         raise Exit(Publishing(public, address, port, data, proxy, keep_days, most_gb, tables).serve())

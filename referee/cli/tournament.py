@@ -25,7 +25,9 @@ Name = Annotated[str, Argument(metavar="NAME", help="The tournament's name")]
 Who = Annotated[str, Argument(metavar="PLAYER")]
 Table = Annotated[int, Argument(metavar="TABLE", help="The table's number")]
 Round = Annotated[int | None, option("--round", "N", "Default: the last that was paired")]
-Rounds = Annotated[int | None, option("--rounds", "N", "Of a Swiss tournament. Default: enough to find a winner")]
+Rounds = Annotated[
+    int | None, option("--rounds", "N", "The most, unless it is a knockout. Default: enough to find a winner")
+]
 Boards = Annotated[str | None, option("--boards", "FILE", "Save the round's boards as a PDF")]
 TimeUp = Annotated[str | None, choice("--time-up", "RULE", ("shapes", "draw"), "Default: most shapes left wins")]
 CloseCalls = Annotated[str | None, choice("--close-calls", "RULE", ("stand", "look"), "Default: the ruling stands")]
@@ -158,7 +160,7 @@ def player(
     if bool(rename) == bool(what) or what not in ("", "joins", *presences):
         raise UsageError("Say that the player joins, leaves, sits-out or returns, or give --rename.")
     kind = "rename" if rename else "add" if what == "joins" else "presence"
-    request = {"kind": kind, "player": who, "players": who, "name": rename, "presence": presences.get(what)}
+    request = {"kind": kind, "player": who, "name": rename, "presence": presences.get(what)}
     _desk(name, data, as_json).change(request)
 
 

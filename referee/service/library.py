@@ -18,7 +18,7 @@ from referee.service.trimming import Unkept, taken, trimmed
 from referee.storage import tickets
 from referee.storage.backups import back_up
 from referee.storage.bin import Bin
-from referee.storage.erasing import erase_expired
+from referee.storage.erasing import erase_expired, erase_owner
 from referee.storage.games import GameStore
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
@@ -130,7 +130,7 @@ class Library:
         if (seen.has_game or seen.spot) and (held := self._unkept.get(seen.photo)):
             self.photos.put(game.id, trimmed(held, seen))
             if seen.has_game:
-                self._unkept.forget(seen.photo)
+                self._unkept.forget({seen.photo.name})
         is_same = step.observation is was.observation and (step.corrections, step.pending) == (
             was.corrections,
             was.pending,
@@ -150,6 +150,11 @@ class Library:
         entry = self.games.listing(game_id, owner)
         title = ", ".join(filter(None, (entry.summary.headline, " v ".join(entry.summary.players), entry.source)))
         self.bin.take(game_id, entry.owner, title)
+
+    def erase(self, owner: str) -> None:
+        """All that is one visitor's, for good."""
+        self._unkept.forget({path.name for game_id in self.games.ids(owner) for path in self.photos.files(game_id)})
+        erase_owner(self.database, self.photos, owner)
 
     def restore(self, thing_id: str, owner: str | None) -> None:
         """Take something out of the bin. A pile's game gets any rules that the pile was given meanwhile."""

@@ -2,7 +2,9 @@
 
 import threading
 import time
+from collections.abc import Container
 from dataclasses import replace
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -14,7 +16,7 @@ from referee.sheetmap import SheetMap
 from referee.storage.photos import Upload
 from referee.storage.records import KeptPhoto, Observation, new_id
 
-RIM_MM, ROUND_MARK_MM = 8.0, 30.0
+RIM_MM, ROUND_MARK_MM, ROUND_PLAY_MM = 8.0, 30.0, 15.0
 QUALITY = 92
 GREY = 128
 HELD_S, HELD_BYTES = 600, 100_000_000
@@ -44,7 +46,12 @@ def trimmed(upload: Upload, observation: Observation) -> Upload:
 
 
 def _paper(observation: Observation, kept: KeptPhoto) -> tuple[SheetMap, shapely.Geometry] | None:
-    reading, sheet = observation.reading, shapely.box(0, 0, *observation.reading.size_mm).buffer(RIM_MM)
+    reading = observation.reading
+    sheet: shapely.Geometry = shapely.box(0, 0, *reading.size_mm).buffer(RIM_MM)
+    if reading.corners_px is None and reading.shapes:  # all of the picture may have been taken for paper
+        blots = (blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark))
+        lines = (line for shape in reading.shapes for line in (shape.outline_mm, *shape.strokes_mm))
+        sheet = shapely.MultiPoint([*blots, *chain(*lines)]).convex_hull.buffer(ROUND_PLAY_MM)
     for view in reading.closer:
         if observation.pointers.closer[view.index] == kept:
             return view.sheet_map, sheet
@@ -77,10 +84,10 @@ class Unkept:
         held = self._held.get(kept)
         return held and Upload(kept, Photo(load_photo(held[1]).pixels, kept.size_px, kept.name), b"")
 
-    def forget(self, kept: KeptPhoto) -> None:
-        """Its sheet has been found."""
+    def forget(self, names: Container[str]) -> None:
+        """Those of these file names."""
         with self._lock:
-            self._held.pop(kept, None)
+            self._held = {kept: held for kept, held in self._held.items() if kept.name not in names}
 
     def forget_old(self) -> None:
         """Those that have had their time, or that there is no room for."""

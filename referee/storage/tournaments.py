@@ -47,7 +47,7 @@ class Tournament:
     seed: str  # a secret: the lots, the boards, the codes and the links all come from it
     system: System
     entrants: tuple[Entrant, ...]
-    planned: int  # rounds, under the Swiss system
+    planned: int  # the most rounds, or 0 for as many as the system needs
     shapes: int
     paper: str
     time_up: TimeUp = "shapes"

@@ -11,7 +11,6 @@ from starlette.routing import Route
 
 from referee.service.library import Library
 from referee.storage.archive import write_archive
-from referee.storage.erasing import erase_owner
 from referee.web.live.tables import Tables
 from referee.web.workers import Workers
 
@@ -35,7 +34,7 @@ def own_data_routes(library: Library, workers: Workers, tables: Tables) -> list[
 
     async def erase(request: Request) -> Response:
         await tables.forget(owner := request.state.visitor.owner)
-        await workers.clerks.run(partial(erase_owner, library.database, library.photos, owner))
+        await workers.clerks.run(partial(library.erase, owner))
         return Response(status_code=204)
 
     return [Route("/api/mine", export, methods=["GET"]), Route("/api/mine", erase, methods=["DELETE"])]

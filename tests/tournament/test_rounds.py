@@ -32,7 +32,7 @@ def standing(tournament):
     return State(KeptPile("id", "host", "Cup", "", tournament=tournament))
 
 
-def begun(system, count, rounds=1):
+def begun(system, count, rounds=0):
     return standing(Tournament(str(count), system, tuple(Entrant(f"P{n}") for n in range(count)), rounds, 4, "a4"))
 
 
@@ -64,7 +64,7 @@ def test_swiss_rounds_with_people_coming_and_going(count):
             if lots.random() < 0.06:
                 state = edited(state, "presence", player=entrant.name, presence=lots.choice(["left", "sits-out", "in"]))
         if lots.random() < 0.2:
-            state = edited(state, "add", players="Late")
+            state = edited(state, "add", player="Late")
         before, number = state.tournament, len(state.rounds) + 1
         here = [n for n, each in enumerate(before.entrants) if not each.has_left and each.sits_out != number]
         byes = Counter(match.a for matches in before.rounds for match in matches if match.b is None)
@@ -76,9 +76,8 @@ def test_swiss_rounds_with_people_coming_and_going(count):
         assert met.isdisjoint(pairs_of(matches)) or not can_avoid_a_rematch(here, met, resting)
         for match in matches:
             points.update(dict(zip((match.a, match.b), POINTS.get(match.entered, (2, 0)), strict=True)))
-        assert [line.points for line in state.standings] == sorted(
-            (points[n] for n in range(len(before.entrants))), reverse=True
-        )
+        listed = [n for n, each in enumerate(before.entrants) if n in points or not each.has_left]
+        assert [line.points for line in state.standings] == sorted((points[n] for n in listed), reverse=True)
         assert all(line.points == points[line.player] for line in state.standings)
     assert len(state.rounds) == state.tournament.planned
 
@@ -149,6 +148,27 @@ def test_a_round_must_be_decided_and_a_swap_changes_the_codes():
             edited(given, "pair")
 
 
+def test_a_round_robins_byes_score_nothing_and_it_can_end_early():
+    state = edited(edited(begun("round-robin", 4), "presence", player="P0", presence="sits-out"), "options", rounds=1)
+    state = played(edited(state, "pair"), random, "A")
+    assert state.is_over and sorted(line.points for line in state.standings) == [0, 0, 0, 2]
+
+
+def test_a_knockout_tells_of_a_corrected_winner_and_lets_nobody_sit_out():
+    state = edited(played(edited(begun("knockout", 4), "pair"), random, "A"), "pair")
+    (alert,) = edited(state, "result", round=1, table=1, result="B").alerts
+    assert not state.alerts and alert.startswith(f"{state.rounds[0][0].names[0]} is in round 2")
+    with pytest.raises(UsageError, match="forfeit"):
+        edited(state, "presence", player="P0", presence="sits-out")
+
+
+def test_a_swap_tells_of_a_rematch():
+    state = edited(played(edited(begun("swiss", 4, 2), "pair"), random, "A"), "pair")
+    (winner, loser), top = state.rounds[0][0].names, state.rounds[1][0].names
+    other = top[top[0] == winner]
+    assert EDITS["swap"](state, {"player": other, "other": loser})[1].count("again: it is a rematch") == 2
+
+
 # The Swiss cross-table of Mario Held's Exercises in Tie-Breaking (FIDE Technical Commission, 2024), and the Buchholz
 # scores of its exercises 1 to 4, as two open-source libraries quote them. Each cell is our points and the opponent;
 # b is a bye, f a forfeit and a an absence. Chess counts half of our points.
@@ -182,12 +202,20 @@ def test_buchholz_is_that_of_a_published_example():
         "Name\nAna Núñez\nBen Lee",
         "Hill School, 7B\n\nID;Surname;Forename;Email\n1;Núñez;Ana;a@b.example\n2;Lee;Ben;\n",
         'sep=,\nStudent Name,Class\n"Ana Núñez",7B\n"Ben Lee",7B\n,\n',
+        "Name,Surname\nAna,Núñez\nBen Lee,Lee",
+        "Student,Name\n1001,Ana Núñez\n1002,Ben Lee",
+        "Preferred name,Legal Forename,Legal Surname\n,Ana,Núñez\nBen,Benjamin,Lee",
+        "Ana Núñez\t7B\tF\nBen Lee\t7B\tM",
         "Nachname;Vorname\nNúñez;Ana\nLee;Ben",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_class_list_gives_its_names(text, encoding):
     assert players_in_file(text.encode(encoding)) == ["Ana Núñez", "Ben Lee"]
+
+
+def test_names_typed_along_several_lines_are_all_players():
+    assert players_in("Ana, Ben, Cy\nDee, Eli") == ["Ana", "Ben", "Cy", "Dee", "Eli"]
 
 
 def test_namesakes_are_told_apart():

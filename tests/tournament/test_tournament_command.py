@@ -6,6 +6,7 @@ import secrets
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 
 import cv2
 import pypdfium2
@@ -14,6 +15,10 @@ import pytest
 import referee
 from calibration.render.printed_board import scan
 from referee.cli import main
+from referee.service.library import Library, with_settings
+from referee.tournament.piles import Piles
+from referee.tournament.rounds.collecting import collect
+from referee.tournament.rounds.keeping import Tournaments, names_by_half
 from tests.tournament.playing import play, state_in
 
 pytestmark = pytest.mark.slow
@@ -82,6 +87,37 @@ def test_a_sheet_with_no_code_is_credited_by_hand_and_a_result_corrected(run, tm
     assert "A draw. It was:" in run("result", 1, "draw")["change"]
     points = {line["name"]: line["points"] for line in run("standings")["standings"]}
     assert (points["Zed"], points[second.names[0]], points[second.names[1]]) == (1, 0, 2)
+
+
+def test_a_later_photo_outranks_an_accepted_one_and_swapped_names_are_followed(run, tmp_path):
+    run("pair")
+    fixture = (state := state_in(tmp_path / "data")).rounds[0][0]
+    (tmp_path / "early.jpg").write_bytes(play(state, fixture, {"unfinished"})[0])
+    run("add", "early.jpg")
+    tournaments = Tournaments(Piles(library := Library(tmp_path / "data")))
+    early = tournaments.state(state.pile.id, None).rows[0].sheet
+    tournaments.piles.records.put(state.pile.id, replace(early, credit=replace(early.credit, accepted=True)))
+    jpeg, winner = play(state, fixture)
+    (tmp_path / "late.jpg").write_bytes(jpeg)
+    assert run("add", "late.jpg")["match"]["winner"] == winner
+    late = tournaments.state(state.pile.id, None).rounds[0][0].rows[0].sheet
+    assert late.label == "late.jpg"
+    library.save(
+        with_settings(library.games.load(late.id, None), {"names": names_by_half(late.credit, fixture.names[::-1])})
+    )
+    run("player", winner, "--rename", "Zed")
+    assert run("round")["matches"][0]["winner"] == fixture.names[fixture.names[0] == winner]
+
+
+def test_a_camera_takes_an_uncoded_sheet_once_and_a_files_name_means_the_one_that_waits(run, tmp_path):
+    run("pair")
+    state, tournaments = state_in(tmp_path / "data"), Tournaments(Piles(Library(tmp_path / "data")))
+    first, second = (play(state, each, coded=each.table == 1)[0] for each in state.rounds[0])
+    for content in (first, second, second + b" "):
+        collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)
+    run("credit", "image.jpg", 2, "--names", f"a={state.rounds[0][1].names[0]}")
+    state = state_in(tmp_path / "data")
+    assert (len(state.rows), [len(each.rows) for each in state.rounds[0]]) == (2, [1, 1])
 
 
 KILLED = """

@@ -7,17 +7,19 @@ import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import cv2
+import httpx
 import numpy as np
 import pypdfium2
 import pytest
 from starlette.routing import Route
 
-from calibration.benchmark.serving import Server
+from calibration.benchmark.serving import Server, published
 from referee.cli import main
 from referee.service.library import Library
 from referee.web.app import make_app
 from referee.web.live.tables import Tables
 from tests.web import sheets
+from tests.web.filming import CLIP
 
 pytestmark = pytest.mark.slow
 
@@ -116,6 +118,30 @@ def test_the_room_is_not_kept_and_the_game_can_still_be_read_again(public, guest
     nothing = own.post("/api/games", content=cv2.imencode(".jpg", room[:300])[1].tobytes()).json()
     (path,) = (public.data / "photos" / nothing["id"]).iterdir()
     assert decoded(path.read_bytes()).std() < 1
+
+
+def test_the_room_is_not_kept_though_the_sheets_edges_are_not_found(public, guest):
+    sheet = cv2.imread(str(CLIP.with_name("two-pens.jpg")))[180:2050, :1600]
+    room = np.hstack([np.full((len(sheet), 700, 3), (90, 120, 160), np.uint8), sheet])
+    cv2.circle(room, (200, 900), 150, (140, 170, 220), -1)
+    game = (own := guest()).post("/api/games", content=cv2.imencode(".jpg", room)[1].tobytes()).json()
+    (path,) = (public.data / "photos" / game["id"]).iterdir()
+    assert (
+        game["verdict"]["sheet"]["corners_px"] is None
+        and decoded(path.read_bytes())[:, :400].std(axis=(0, 1)).max() < 1
+    )
+    count = len(game["verdict"]["shapes"]) // 2
+    again = own.post(f"/api/games/{game['id']}/corrections", json={"kind": "shapes", "count": count}).json()
+    assert again["page"]["headline"] == game["page"]["headline"]
+
+
+def test_the_proxy_logs_no_name_while_the_referee_is_down(tmp_path):
+    with published(tmp_path) as (server, url):
+        server.process.terminate()
+        server.process.wait()
+        assert httpx.get(f"{url}/api/games?source=Annabel", verify=False, trust_env=False).status_code == 502
+    log = (tmp_path / "caddy.log").read_text()
+    assert "502" in log and "Annabel" not in log
 
 
 def test_a_link_shows_the_evidence_alone_until_it_is_withdrawn(public, guest, connect):

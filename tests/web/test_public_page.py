@@ -66,7 +66,7 @@ def test_with_no_signal_it_opens_keeps_the_photo_and_sends_it_later(trusting, pu
         choose(page, "Choose a photo", sheets.photo().jpeg)
         expect(page.get_by_text("kept on this phone")).to_be_visible()
         page.reload()
-        says(page, "Who won?")
+        expect(page.get_by_text("1 photo is kept on this phone")).to_be_in_viewport()
         page.context.set_offline(False)
         says(page, f"{sheets.winner()} wins")
         page.evaluate(SHARE_MENU)

@@ -7,13 +7,15 @@ from referee.photo import Photo
 from referee.storage.records import KeptGame, PileSheet
 from referee.storage.tournaments import Credit
 from referee.tournament.adding import add_sheet, content_of
+from referee.tournament.duplicates import Fingerprint, same_sheets
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.keeping import Tournaments, names_by_half
 from referee.tournament.rounds.state import State
+from referee.tournament.scorer import Row
 from referee.vision.sheet.match_code import find_match
 
 MOST_CODES = 2000  # of the latest matches are looked for
-UNKNOWN = "Its match is not known, since no code of this tournament shows. The organiser can choose it."
+UNKNOWN = "Its match is not known: its code does not show, or is from before a swap. The organiser can choose it."
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Receipt:
 
     words: str
     fixture: Fixture | None = None
-    sheet_id: str | None = None
+    row: Row | None = None
     failure: Failure | None = None
     is_news: bool = False  # it gave its match a result, or another one
 
@@ -45,8 +47,7 @@ def collect(
         observation = game.step.observation
         code, half = find_match(photo, observation.reading, list(before.fixtures)[-MOST_CODES:]) or (None, None)
         seen.extend([before.fixtures[code]] if code else [])
-        is_in = bool(seen and seen[0].result and not seen[0].doubt and not _is_further(game, seen[0]))
-        if from_camera and (is_in or not (observation.has_game and observation.reading.shots)):
+        if from_camera and not _adds_anything(game, seen[0] if seen else None, before):
             return None
         credit = Credit(code, half, from_guest)
         return replace(sheet, credit=credit), names_by_half(credit, seen[0].names) if seen else {}
@@ -55,21 +56,27 @@ def collect(
     return _receipt(before, tournaments.state(pile_id, None), content_of(content, page), seen)
 
 
-def _is_further(game: KeptGame, fixture: Fixture) -> bool:
-    play = fixture.rows[0].entry.play if fixture.rows else None
-    return not play or len(game.step.observation.reading.shots) > sum(half.shots for half in play.halves.values())
+def _adds_anything(game: KeptGame, fixture: Fixture | None, state: State) -> bool:
+    """Whether a camera's frame is worth keeping."""
+    reading = game.step.observation.reading
+    if not (game.step.observation.has_game and reading.shots):
+        return False
+    if fixture is None:
+        kept = (row.entry.play.fingerprint for row in state.uncredited if row.entry.play)
+        return not same_sheets((Fingerprint.of(reading.board()), *kept))[0]
+    if not (fixture.rows and fixture.result) or fixture.doubt or fixture.rows[0].sheet.credit.from_guest:
+        return True
+    play = fixture.rows[0].entry.play
+    return not play or len(reading.shots) > sum(half.shots for half in play.halves.values())
 
 
 def _receipt(before: State, state: State, content: str, seen: list[Fixture]) -> Receipt:
     row = next((row for row in state.rows if row.sheet.content == content), None)
     code = row.sheet.credit.code if row else seen[0].code if seen else None
-    sheet_id, failure = (
-        row.sheet.id if row else None,
-        row.entry.found if row and isinstance(row.entry.found, Failure) else None,
-    )
+    failure = row.entry.found if row and isinstance(row.entry.found, Failure) else None
     if (fixture := state.fixtures.get(code or "")) is None:
-        return Receipt(failure.message if failure else UNKNOWN if row else "", None, sheet_id, failure)
+        return Receipt(failure.message if failure else UNKNOWN if row else "", None, row, failure)
     is_news = fixture.result != before.fixtures.get(fixture.code, fixture).result
     again = "It was in already, and counts once." if fixture.result and not is_news else None
     sentences = f"{fixture.title}.", f"{fixture.headline}{'?' if fixture.doubt else '.'}", again or fixture.note
-    return Receipt(" ".join(filter(None, sentences)), fixture, sheet_id, failure, is_news)
+    return Receipt(" ".join(filter(None, sentences)), fixture, row, failure, is_news)

@@ -12,7 +12,7 @@ from referee.storage.records import now
 from referee.storage.tournaments import CloseCalls, Entered, Entrant, Match, TimeUp, Tournament
 from referee.tournament.notes import typed
 from referee.tournament.rounds.fixtures import Fixture, result_words
-from referee.tournament.rounds.players import players_in, told_apart
+from referee.tournament.rounds.players import told_apart
 from referee.tournament.rounds.state import State
 from referee.tournament.seats import folded
 
@@ -82,7 +82,13 @@ def _swap(state: State, request: Request) -> Edited:
         replace(m, a=places.get(m.a, m.a), b=None if m.b is None else places.get(m.b, m.b)) for m in matches
     )
     names = listed([tournament.entrants[player].name for player in (one, other)])
-    words = f"Swapped {names} in round {len(state.rounds)}. Their boards must be printed again."
+    words = f"Swapped {names} in round {len(state.rounds)}."
+    earlier = {frozenset((m.a, m.b)) for matches in tournament.rounds[:-1] for m in matches}
+    for table, match in enumerate(swapped, 1):
+        if match not in matches and match.b is not None:
+            words += f" Print table {table} again{': it is a rematch' * ({match.a, match.b} in earlier)}."
+        elif match not in matches and {match.a, None} in earlier:
+            words += f" {tournament.entrants[match.a].name} has had a bye already."
     return replace(tournament, rounds=(*tournament.rounds[:-1], swapped)), words
 
 
@@ -103,10 +109,8 @@ def _add(state: State, request: Request) -> Edited:
     tournament = state.tournament
     if tournament.system == "knockout" and tournament.rounds:
         raise UsageError("Nobody can join a knockout once it is paired. Take the first round back, and pair it again.")
-    lines = str(request.get("players") or "")
-    if not (names := told_apart(players_in(lines), [entrant.name for entrant in tournament.entrants])):
-        raise UsageError("Give the name of the player to add.")
-    return replace(tournament, entrants=(*tournament.entrants, *map(Entrant, names))), f"Added {listed(names)}."
+    (name,) = told_apart([typed(request.get("player"), "name")], [entrant.name for entrant in tournament.entrants])
+    return replace(tournament, entrants=(*tournament.entrants, Entrant(name))), f"Added {name}."
 
 
 def _with_entrant(tournament: Tournament, player: int, **changes: Any) -> Tournament:
@@ -118,6 +122,8 @@ def _presence(state: State, request: Request) -> Edited:
     player, number = player_named(state.tournament, request.get("player")), len(state.rounds) + 1
     words = {"in": "plays on", "sits-out": f"sits out round {number}", "left": f"has left before round {number}"}
     presence = choose(request.get("presence", ""), words, "A player's presence")
+    if presence == "sits-out" and state.tournament.system == "knockout":
+        raise UsageError("Nobody can sit a knockout's round out. Wait for them, or enter a forfeit.")
     changes = {"has_left": presence == "left", "sits_out": number if presence == "sits-out" else None}
     return _with_entrant(
         state.tournament, player, **changes
@@ -138,14 +144,14 @@ def with_options(tournament: Tournament, request: Request) -> Tournament:
         request.get("close_calls") or tournament.close_calls, get_args(CloseCalls), "The rule for close calls"
     )
     planned = tournament.planned
-    if request.get("rounds") is not None:
+    if request.get("rounds") is not None and tournament.system != "knockout":
         planned = whole_number(request["rounds"], max(1, len(tournament.rounds)), MOST_ROUNDS, "The number of rounds")
     return replace(tournament, time_up=time_up, close_calls=calls, planned=planned)
 
 
 def _options(state: State, request: Request) -> Edited:
     changed = with_options(state.tournament, request)
-    rounds = f" {counted(changed.planned, 'round')}." * (changed.system == "swiss")
+    rounds = f" {counted(changed.planned, 'round')}." * bool(changed.planned)
     return changed, f"{OPTIONS[changed.time_up]} {OPTIONS[changed.close_calls]}{rounds}"
 
 

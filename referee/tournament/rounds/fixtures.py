@@ -75,7 +75,15 @@ def merit(row: Row) -> tuple[int, ...]:
     if not (play and credit.half_of_a and (shots := sum(half.shots for half in play.halves.values()))):
         return (False,)
     is_over = play.outcome.state in ("won", "draw")
-    return True, credit.accepted, not credit.from_guest, is_over, not play.caveat, shots
+    return True, not credit.from_guest, is_over, 0 if is_over else shots, credit.accepted, not play.caveat, shots
+
+
+def half_of_a(row: Row, names: tuple[str, str]) -> Player | None:
+    """The half that the first player had: as credited, unless people have since swapped the names in its game."""
+    half, play = row.sheet.credit.half_of_a, row.entry.play
+    if half and play and tuple(play.halves[each].name for each in (opponent(half), half)) == names:
+        return opponent(half)
+    return half
 
 
 def _settled(fixture: Fixture, tournament: Tournament) -> Fixture:
@@ -83,7 +91,8 @@ def _settled(fixture: Fixture, tournament: Tournament) -> Fixture:
         return replace(fixture, result=entered, note="Entered by the organiser.")
     if not fixture.rows:
         return fixture
-    row, results = fixture.rows[0], [_result(each, tournament) for each in fixture.rows if merit(each)[0]]
+    row, played = fixture.rows[0], [each for each in fixture.rows if merit(each)[0]]
+    results = [_result(each, fixture.names, tournament) for each in played]
     if not results or not (play := row.entry.play):
         unread = "Its photo shows no game." if not row.entry.play else "Its sheet shows no shot."
         return replace(
@@ -91,11 +100,13 @@ def _settled(fixture: Fixture, tournament: Tournament) -> Fixture:
         )
     is_over = play.outcome.state in ("won", "draw")
     calls = play.calls if is_over or tournament.time_up == "draw" else _calls_on_shapes(play)
+    is_accepted = all(each.sheet.credit.accepted for each in (played if len(set(results)) > 1 else [row]))
     doubt = (len(set(results)) > 1 and DISAGREE) or play.caveat or (NEAR_ON_SHAPES if calls else None)
     notes = [*([] if is_over else [_time_up(play, tournament)]), *play.changes]
     notes += ["Sent from a guest's phone."] * row.sheet.credit.from_guest
+    notes += ["The names were swapped on its sheet."] * (half_of_a(row, fixture.names) != row.sheet.credit.half_of_a)
     fixture = replace(fixture, result=results[0], note=" ".join(notes) or None)
-    return fixture if row.sheet.credit.accepted else replace(fixture, doubt=doubt, calls=calls)
+    return fixture if is_accepted else replace(fixture, doubt=doubt, calls=calls)
 
 
 def _time_up(play: Play, tournament: Tournament) -> str:
@@ -103,12 +114,12 @@ def _time_up(play: Play, tournament: Tournament) -> str:
     return "Unfinished." if tournament.time_up == "draw" else f"Decided by the shapes left, {left[0]} to {left[1]}."
 
 
-def _result(row: Row, tournament: Tournament) -> Entered:
+def _result(row: Row, names: tuple[str, str], tournament: Tournament) -> Entered:
     winner: Player | None = None
     if play := row.entry.play:
         on_shapes = winner_as_played(play.outcome, *(play.halves[player].shapes_left for player in PLAYERS))
         winner = on_shapes if tournament.time_up == "shapes" else play.outcome.winner
-    return "draw" if winner is None else "A" if winner == row.sheet.credit.half_of_a else "B"
+    return "draw" if winner is None else "A" if winner == half_of_a(row, names) else "B"
 
 
 def _calls_on_shapes(play: Play) -> tuple[DoubtfulCall, ...]:

@@ -22,6 +22,7 @@ from referee.tournament.duplicates import same_sheets
 from referee.tournament.notes import typed
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.edits import EDITS, Request, fixture_at, whole_number, with_options
+from referee.tournament.rounds.fixtures import half_of_a
 from referee.tournament.rounds.players import told_apart
 from referee.tournament.rounds.state import NO_SUCH_TOURNAMENT, State
 
@@ -70,7 +71,8 @@ class Tournaments:
         if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0:
             whole_number(shapes, COUNTS[0], COUNTS[-1], "The shapes a side, unless 0 for drawing your own,")
         system = choose(asked.get("system", "swiss"), get_args(System), "The system")
-        paper, rounds = choose(asked.get("paper", "a4"), PAPERS_MM, "Paper"), math.ceil(math.log2(len(entrants)))
+        paper = choose(asked.get("paper", "a4"), PAPERS_MM, "Paper")
+        rounds = math.ceil(math.log2(len(entrants))) if system == "swiss" else 0
         rules = choose(asked.get("rules") or FOLD_TO_FIRE.name, RULE_SETS, "The rules")
         tournament = with_options(Tournament(secrets.token_hex(16), system, entrants, rounds, shapes, paper), asked)
         title = typed(asked.get("title", ""), "title") or USUAL_TITLE
@@ -129,21 +131,24 @@ class Tournaments:
             if other.code != fixture.code:
                 raise UsageError(f"Another photo of that sheet counts already. {other.title}.")
         self._put(state.pile.id, replace(sheet, credit=Credit(fixture.code, half)), fixture.names)
-        return f"{fixture.title}. Credited {sheet.label} to it."
+        was = state.fixtures.get(sheet.credit.code or "", fixture)
+        moved = f", in place of round {was.round}, table {was.table}" * (was is not fixture)
+        return f"{fixture.title}. Credited {sheet.label} to it{moved}."
 
     def _accept(self, state: State, request: Request) -> str:
         """Those `sheets` that were seen to be in doubt, or all."""
         seen = request.get("sheets")
-        rows = [each.rows[0] for each in state.doubtful if not isinstance(seen, list) or each.rows[0].sheet.id in seen]
-        for row in rows:
+        fixtures = [each for each in state.doubtful if not isinstance(seen, list) or each.rows[0].sheet.id in seen]
+        for row in (row for each in fixtures for row in each.rows):
             self.piles.records.put(state.pile.id, replace(row.sheet, credit=replace(row.sheet.credit, accepted=True)))
-        return f"Accepted {counted(len(rows), 'doubtful result')} as ruled."
+        return f"Accepted {counted(len(fixtures), 'doubtful result')} as ruled."
 
     def _rename_games(self, before: State, pile: KeptPile) -> None:
         if [each.name for each in before.tournament.entrants] != [e.name for e in State(pile).tournament.entrants]:
             for code, fixture in State(pile, rows=before.rows).fixtures.items():
                 for row in fixture.rows if fixture.names != before.fixtures[code].names else ():
-                    self._put(pile.id, row.sheet, fixture.names)
+                    credit = replace(row.sheet.credit, half_of_a=half_of_a(row, before.fixtures[code].names))
+                    self._put(pile.id, replace(row.sheet, credit=credit), fixture.names)
 
     def _put(self, pile_id: str, sheet: PileSheet, names: tuple[str, str]) -> None:
         library = self.piles.library

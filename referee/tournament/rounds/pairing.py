@@ -59,11 +59,13 @@ class Pairing:
         """Whether there is another round to play."""
         tournament, entrants = self.tournament, self.tournament.entrants
         staying = [player for player in self.by_lot if not entrants[player].has_left]
+        if 0 < tournament.planned <= len(tournament.rounds):
+            return False
         if tournament.system == "round-robin":
             return any(pair not in self._met for pair in itertools.combinations(staying, 2))
         if tournament.system == "knockout" and tournament.rounds:
             return len(set(self.winners.values()) & set(staying)) > 1
-        return len(staying) > 1 and (tournament.system == "knockout" or len(tournament.rounds) < tournament.planned)
+        return len(staying) > 1
 
     def next_round(self) -> tuple[Match, ...]:
         """Its tables, and then its byes."""

@@ -56,7 +56,7 @@ def certificates_pdf(state: State) -> bytes:
 def terms_of(state: State) -> str:
     """How it is played."""
     tournament, rules = state.tournament, RULE_SETS[state.pile.settings["rules"]]
-    rounds = f", {counted(tournament.planned, 'round')}" * (tournament.system == "swiss")
+    rounds = f", {counted(tournament.planned, 'round')}" * bool(tournament.planned)
     options = f"{OPTIONS[tournament.time_up]} {OPTIONS[tournament.close_calls]}"
     return f"{SYSTEMS[tournament.system]}{rounds}. {rules.title} rules. {options}"
 

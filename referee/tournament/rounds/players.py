@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 
 from referee.errors import UsageError
 from referee.service.settings import LONGEST_NAME
@@ -35,7 +36,8 @@ def players_in(text: str) -> list[str]:
     tables.sort(key=lambda rows: -sum(len(row) > 1 for row in rows))
     named = next(filter(None, map(_under_headings, tables)), None)
     if named is None:
-        rows = [[cell] for cell in tables[0][0]] if len(tables[0]) == 1 else tables[0]  # all on one line
+        is_typed_along = len(tables[0]) == 1 or re.search(r"(?m)^[^\d,\n]+(, [^\d,\n]+){2,},?$", text)
+        rows = [[cell] for row in tables[0] for cell in row] if is_typed_along else tables[0]
         named = [(_bare_name(row), "") for row in rows]
     named = [(name, group) for name, group in named if name]
     groups = Counter(folded(name) for name, _ in set(named))
@@ -45,27 +47,30 @@ def players_in(text: str) -> list[str]:
 def _under_headings(rows: list[list[str]]) -> list[tuple[str, str]] | None:
     for place, cells in enumerate(rows[:TITLE_ROWS]):
         words = [re.sub(r"[\W_]", "", folded(cell)) for cell in cells]
-        columns = {
-            key: found[0]
-            for key, form in HEADINGS.items()
-            if (found := [index for index, word in enumerate(words) if word and re.fullmatch(form, word)])
-        }
-        both = [key for key in ("first", "last", "name") if key in columns]
-        if parts := ["name", "last"] if both == ["last", "name"] and words[columns["name"]] == "nombre" else both:
-            parts = ["name"] if parts == ["last", "name"] else parts[:2]
-            said = [
-                {key: row[index] for key, index in columns.items() if index < len(row)}
-                for row in rows[place + 1 :]
-                if row != cells
-            ]
-            return [(tidy(" ".join(each.get(key, "") for key in parts)), each.get("group", "")) for each in said]
+        keys = [
+            next((key for key, form in HEADINGS.items() if word and re.fullmatch(form, word)), "") for word in words
+        ]
+        if {"first", "last", "name"} & set(keys):
+            return [_headed_name(keys, row) for row in rows[place + 1 :] if row != cells]
     return None
 
 
+def _headed_name(keys: Sequence[str], row: Sequence[str]) -> tuple[str, str]:
+    """A name and a class. Of several columns for one part, the first that has more than a number is used."""
+    said = {key: cell for key, cell in zip(keys, row, strict=False) if key == "group"}
+    for key, cell in zip(keys, row, strict=False):
+        if re.search(r"[^\W\d]", cell) and not re.fullmatch(r"\w?\d{3,}", cell):
+            said.setdefault(key, cell)
+    first, last, name = (said.get(key, "") for key in ("first", "last", "name"))
+    parts = (first, last or name) if first else (name,) if last in name else (name, last)
+    return tidy(" ".join(parts)), said.get("group", "")
+
+
 def _bare_name(cells: Sequence[str]) -> str:
-    """Of a row with no headings, the first two cells that are no number or address."""
+    """Of a row with no headings, the first cell or two together that are no number, address or lone letter."""
     if len(filled := list(filter(None, cells))) > 1:
-        filled = [cell for cell in filled if not re.search(r"^\d|@", cell)][:2]
+        runs = groupby(filled, lambda cell: not re.search(r"^\d|@|^[A-Z]$", cell))
+        filled = next((list(run)[:2] for is_name, run in runs if is_name), [])
     return _NUMBERING.sub("", " ".join(filled))
 
 

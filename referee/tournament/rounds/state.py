@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from referee.errors import NotFoundError
 from referee.game.wording import listed
@@ -26,8 +27,8 @@ _POINTS = f"A win or a bye is {WIN_POINTS} points, and a draw {DRAW_POINTS}."
 _SONNEBORN = "then by Sonneborn-Berger (the points of those they beat, and half of those they drew with)"
 RANKINGS = {
     "swiss": f"{_POINTS} Players who are level are parted by Buchholz (all their opponents' points), {_SONNEBORN}.",
-    "round-robin": f"{_POINTS} Only a first bye counts. Players who are level are parted by their games against each "
-    f"other, {_SONNEBORN}.",
+    "round-robin": f"A win is {WIN_POINTS} points, and a draw {DRAW_POINTS}. Players who are level are parted by "
+    f"their games against each other, {_SONNEBORN}.",
     "knockout": f"{_POINTS} Players are placed by the round that they reached.",
 }
 
@@ -52,7 +53,7 @@ class State:
     pile: KeptPile
     revision: int = 0
     rows: Sequence[Row] = ()
-    alerts: Sequence[str] = ()
+    pile_alerts: Sequence[str] = ()
 
     @property
     def tournament(self) -> Tournament:
@@ -88,6 +89,20 @@ class State:
             and (row.sheet.credit.code not in self.fixtures or (row.entry.play and not row.sheet.credit.half_of_a))
         ]
 
+    @property
+    def alerts(self) -> list[str]:
+        """What the standings lack, and who went on in a knockout by a result that has since changed."""
+        outings, entrants = self.cross_table.outings, self.tournament.entrants
+        return [
+            *self.pile_alerts,
+            *(
+                f"{entrant.name} is in round {number + 1}, but did not win in round {number} as its result now stands."
+                for entrant, own in zip(entrants, outings, strict=True)
+                for number, (outing, later) in enumerate(pairwise(own), 1)
+                if self.tournament.system == "knockout" and outing.points < WIN_POINTS and later.kind != "absent"
+            ),
+        ]
+
     def byes(self, number: int) -> list[str]:
         """Who has one in a round."""
         return [self.tournament.entrants[m.a].name for m in self.tournament.rounds[number - 1] if m.b is None]
@@ -98,8 +113,7 @@ class State:
         outings = [[Outing("absent")] * len(self.rounds) for _ in tournament.entrants]
         for index, (matches, fixtures) in enumerate(zip(tournament.rounds, self.rounds, strict=True)):
             for match in matches[len(fixtures) :]:
-                is_further = tournament.system == "round-robin" and any(o.kind == "bye" for o in outings[match.a])
-                outings[match.a][index] = Outing("bye", 0 if is_further else WIN_POINTS)
+                outings[match.a][index] = Outing("bye", 0 if tournament.system == "round-robin" else WIN_POINTS)
             for fixture in fixtures:
                 pair = fixture.match.a, int(fixture.match.b or 0)
                 for player, other in (pair, pair[::-1]):
@@ -155,7 +169,12 @@ class State:
                 for own in table.outings
             ]
         in_doubt = {player for each in self.doubtful for player in (each.match.a, each.match.b)}
-        by_name = sorted(range(len(entrants)), key=lambda player: entrants[player].name.casefold())
+        entered = (  # one who left before they were ever paired was on the list by mistake
+            player
+            for player, own in enumerate(table.outings)
+            if not entrants[player].has_left or any(outing.kind != "absent" for outing in own)
+        )
+        by_name = sorted(entered, key=lambda player: entrants[player].name.casefold())
         places: dict[tuple[float, ...], int] = {}
         lines = []
         for place, player in enumerate(sorted(by_name, key=merits.__getitem__, reverse=True), 1):
@@ -185,7 +204,7 @@ class State:
         return [
             (
                 str(line.place),
-                line.name,
+                line.name + " (left)" * self.tournament.entrants[line.player].has_left,
                 *map(str, (sum(line.record), *line.record)),
                 f"{line.points}{'?' * line.provisional}",
                 *(f"{each:g}" for each in line.tie_breaks),

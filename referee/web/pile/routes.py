@@ -51,9 +51,9 @@ class _Handlers:
         return JSONResponse({"piles": [listed_dict(each.pile, each.sheets) for each in plain]})
 
     async def start(self, request: Request) -> Response:
-        pile = await self._workers.clerks.run(
-            partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
-        )
+        start = partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
+        with self._workers.quota.place_in_queue():
+            pile = await self._workers.clerks.run(start)
         return JSONResponse(listed_dict(pile, 0), 201)
 
     async def show(self, request: Request) -> Response:

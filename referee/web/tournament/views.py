@@ -39,7 +39,10 @@ def room_view(state: State) -> Json:
         "clock_ends": state.tournament.clock_ends if state.out else None,
         "now": now(),  # a projector's own clock may be wrong
         "columns": state.columns,
-        "standings": [{"player": folded(cells[1]), "cells": cells} for cells in state.cells],
+        "standings": [
+            {"player": folded(line.name), "cells": cells}
+            for line, cells in zip(state.standings, state.cells, strict=True)
+        ],
     }
 
 
@@ -53,7 +56,7 @@ def organiser_view(state: State) -> Json:
         "alerts": state.alerts,
         "can_pair": not state.hindrance and not state.is_over and state.pairing.has_more(),
         "options": {"time_up": tournament.time_up, "close_calls": tournament.close_calls}
-        | ({"rounds": tournament.planned} if tournament.system == "swiss" else {}),
+        | ({"rounds": tournament.planned} if tournament.system != "knockout" else {}),
         "rounds": [
             {"matches": list(map(_match, fixtures)), "byes": state.byes(place)}
             for place, fixtures in enumerate(state.rounds, 1)
@@ -65,7 +68,7 @@ def organiser_view(state: State) -> Json:
             }
             for each in tournament.entrants
         ],
-        "uncredited": list(map(_uncredited, state.uncredited)),
+        "uncredited": list(map(_sheet, state.uncredited)),
         # In the form that the pile's dialog of calls takes.
         "sheets": [
             {
@@ -86,7 +89,7 @@ def organiser_view(state: State) -> Json:
 
 def _match(fixture: Fixture) -> Json:
     choices = [{"value": each, "label": result_words(each, fixture.names)} for each in get_args(Entered)]
-    sheets = [{"id": row.sheet.id, "label": row.sheet.label} for row in fixture.rows]
+    sheets = list(map(_sheet, fixture.rows))
     return match_dict(fixture) | {
         "round": fixture.round,
         "entered": fixture.match.entered or "",
@@ -95,7 +98,7 @@ def _match(fixture: Fixture) -> Json:
     }
 
 
-def _uncredited(row: Row) -> Json:
+def _sheet(row: Row) -> Json:
     found, play = row.entry.found, row.entry.play
     halves = [{"id": p, "place": play.halves[p].place, "pen": play.halves[p].pen} for p in PLAYERS] if play else []
     why = "Its match is not known." if play else getattr(found, "message", "")

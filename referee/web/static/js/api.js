@@ -6,10 +6,9 @@ const PATIENCE_MS = 15_000;
 export const READING_MS = 180_000; // a photo may wait behind a whole class's
 const STALLED_MS = 45_000; // with no byte sent
 
-const UNREACHABLE = "The referee cannot be reached. Check that it is still running, and that you are on its network.";
+const UNREACHABLE = "The referee cannot be reached. Check your connection, and that it is still running.";
 const TIMED_OUT = "The referee did not answer in time. It is safe to try again: nothing will count twice.";
-const BROKEN_OFF =
-  "The upload broke off. Check that the referee is running and that you are on its network, then try again.";
+const BROKEN_OFF = "The upload broke off. Check your connection and that the referee is running, then try again.";
 
 /** A game's revision comes as its ETag. */
 function parsed(status, text, etag) {

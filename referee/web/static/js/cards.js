@@ -1,6 +1,6 @@
 // The cards beside the sheet.
 
-import { pictureUrl } from "./api.js";
+import { about, pictureUrl } from "./api.js";
 import { openCounting } from "./counting.js";
 import { notify, openDialog } from "./dialog.js";
 import { button, goTo, html, icon } from "./dom.js";
@@ -160,6 +160,7 @@ export function correctionsCard(session) {
       "p",
       { class: "small" },
       "Tap a shot to overrule it, drop it or add a closer photo. Tap a shape to drop it or join it to another.",
+      about.page.kept_days && " Only the sheet as it was found is kept, so if that is cut short or the wrong one, take it again.",
     ),
     html(
       "div",

@@ -29,7 +29,7 @@ export function gameScreen(session) {
     replace(reasons, reasonsFor(session));
     replace(first, parts.first);
     if (main.firstChild !== parts.main) replace(main, parts.main);
-    replace(rest, parts.rest, page.kind !== "no-game" && shareCard(session), cards.keepingCard(session));
+    replace(rest, page.kind !== "no-game" && shareCard(session), parts.rest, cards.keepingCard(session));
     replace(actions, actionsFor(session));
     parts.onShown?.();
   }

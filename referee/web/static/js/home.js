@@ -4,16 +4,17 @@ import * as api from "./api.js";
 import { listDeleted } from "./bin.js";
 import { complain, confirmThen } from "./dialog.js";
 import { button, html, icon, photoButton, replace, WHEN } from "./dom.js";
+import { waitingNote } from "./outbox.js";
 import { privacyCard } from "./privacy.js";
 import { repairsCard } from "./repairs.js";
 import { askToDelete } from "./saving.js";
 
 const WAYS = [
   ["#live", "Referee live", "Point a camera at the table, and play."],
+  ["#tournament", "Run a tournament", "From the class list to the winner."],
   ["#pile", "Score a pile", "Many finished games, with standings."],
   ["#print", "Print boards", "One fair board, or a booklet of 25."],
   ["#play", "Play on screen", "Against a friend or the robot."],
-  ["#tournament", "Run a tournament", "From the class list to the winner."],
 ];
 
 export function homeScreen(startGame) {
@@ -22,6 +23,7 @@ export function homeScreen(startGame) {
     api
       .fetchBlob("/static/rendered-sample.jpg")
       .then((blob) => startGame(new File([blob], "Rendered sample")), complain);
+  const days = api.about.page.kept_days;
   const games = html("section", { class: "games" });
   const draw = ([entries, deleted]) => replace(games, gameList(entries, listGames), binLink(deleted));
   const listGames = () => Promise.all([api.listGames(), listDeleted()]).then(draw, (error) => navigator.onLine && complain(error));
@@ -29,6 +31,7 @@ export function homeScreen(startGame) {
   return html(
     "div",
     { class: "home" },
+    waitingNote,
     api.about.role === "host" ? repairsCard(listGames) : tournamentsToSendTo(),
     html(
       "section",
@@ -47,12 +50,13 @@ export function homeScreen(startGame) {
         photoButton("Choose a photo", startGame, { class: "button large choosing" }),
         button("Try a rendered sample", trySample, { class: "large" }),
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
+        days && html("p", { class: "small" }, `The sheet is kept for ${days === 1 ? "a day" : `${days} days`}, and the room not at all.`),
       ),
     ),
     html("nav", { class: "ways", "aria-label": "More ways to play" }, WAYS.map(way)),
     api.about.page.invitation && invitation(api.about.page.invitation),
     games,
-    api.about.page.kept_days && privacyCard(listGames),
+    days && privacyCard(listGames),
   );
 }
 

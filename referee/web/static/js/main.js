@@ -44,7 +44,7 @@ async function startGame(file) {
     history.pushState(null, "", `#game=${game.id}`);
     show(gameScreen(new Session(game)));
   } catch (error) {
-    if (hasOutbox && mayPass(error)) keepForLater(file, key).catch(() => complain(error));
+    if (hasOutbox && mayPass(error)) keepForLater(file, key, error).catch(() => complain(error));
     else complain(error);
   }
 }

@@ -2,36 +2,54 @@
 
 import * as api from "./api.js";
 import { complain, notify } from "./dialog.js";
-import { button } from "./dom.js";
+import { button, html, replace } from "./dom.js";
 import { remembered } from "./memory.js";
 
 const AGAIN_MS = 15_000;
-const KEPT = "The referee cannot be reached now. Your photo is kept on this phone, and is sent as soon as it can be.";
+const NO_SIGNAL = "The referee cannot be reached now.";
 
 const outbox = () => caches.open("outbox");
 export const hasOutbox = Boolean(api.about.page.kept_days && window.caches);
 export const mayPass = (error) => error.name !== "AbortError" && [undefined, "busy"].includes(error.code);
-export const emptyOutbox = () => hasOutbox && caches.delete("outbox");
+export const emptyOutbox = () => hasOutbox && caches.delete("outbox").then(() => tell());
 
-export async function keepForLater(file, key) {
-  await (await outbox()).put(`/outbox?${new URLSearchParams({ key, name: file.name })}`, new Response(file));
-  notify(KEPT);
+/** Shows what waits, on whichever screen holds it. */
+export const waitingNote = html("div", { class: "waiting" });
+
+async function tell(why, ...more) {
+  const { length } = await (await outbox()).keys();
+  const count = length === 1 ? "1 photo is" : `${length} photos are`;
+  const words = html("p", { class: "caveat", role: "status" }, `${why} ${count} kept on this phone until the referee has answered.`, more);
+  replace(waitingNote, length > 0 && words);
+}
+
+const tellOf = (error) => tell(error.code ? error.message : NO_SIGNAL);
+
+/** `to` is the path that takes a tournament's sheets. Without it the photo starts a game. */
+export async function keepForLater(file, key, error, to = "") {
+  await (await outbox()).put(`/outbox?${new URLSearchParams({ key, name: file.name, to })}`, new Response(file));
+  await tellOf(error);
+  if (!waitingNote.isConnected) notify(waitingNote.textContent);
 }
 
 async function sendAll(onGame) {
   const box = await outbox();
   for (const entry of await box.keys()) {
-    const { key, name } = Object.fromEntries(new URL(entry.url).searchParams);
-    const photo = await (await box.match(entry)).blob();
-    const watch = { key, onProgress() {}, signal: new AbortController().signal };
+    const { key, name, to } = Object.fromEntries(new URL(entry.url).searchParams);
+    const blob = await (await box.match(entry)).blob();
+    const [photo, bar] = [new File([blob], name, { type: blob.type }), html("progress", { "aria-label": "Progress" })];
+    const watch = { key, onProgress: (share) => (bar.value = share), signal: new AbortController().signal };
+    await (navigator.onLine ? tell("Sending…", bar) : tell(NO_SIGNAL));
     try {
-      onGame(await api.startGame(new File([photo], name, { type: photo.type }), remembered(), watch));
+      if (to) notify((await api.upload(to, photo, watch)).words);
+      else onGame(await api.startGame(photo, remembered(), watch));
     } catch (error) {
-      if (mayPass(error) || ["full", "storage"].includes(error.code)) return;
+      if (mayPass(error) || ["full", "storage"].includes(error.code)) return tellOf(error);
       complain(error);
     }
     await box.delete(entry);
   }
+  replace(waitingNote);
 }
 
 /** A verdict opens by itself only on the first screen. */

@@ -9,7 +9,9 @@ import { save } from "./saving.js";
 export function shareCard({ game }) {
   const hasLinks = api.about.page.is_shared;
   const picture = navigator.canShare && button("Share the picture", () => sharePicture(game));
-  const link = hasLinks && button("Share a link", () => openLink(game));
+  const link = hasLinks && button("Share a link", () => openLink(game, label));
+  const label = ({ link: made }) => (link.textContent = made ? "Its link is shared" : "Share a link");
+  if (link) api.call("GET", `/api/games/${game.id}/link`).then(label, () => null);
   return (picture || link) && card("", "Show the other player", html("div", { class: "row" }, picture, link));
 }
 
@@ -28,10 +30,11 @@ async function sharePicture(game) {
   }
 }
 
-function openLink(game) {
+function openLink(game, onAnswer) {
   const body = html("div", { class: "link-sharing" });
   const ask = (method) => api.call(method, `/api/games/${game.id}/link`).then(draw, complain);
   function draw({ link }) {
+    onAnswer({ link });
     if (!link) return replace(body, html("p", { role: "status" }, "The link is withdrawn, and opens nothing now."));
     const copy = () => navigator.clipboard.writeText(link).then(() => notify("Copied."), complain);
     replace(

@@ -25,13 +25,18 @@ export function uncreditedCard(store) {
   return uncredited.length > 0 && card("pile-calls", "Sheets with no match", html("ul", { class: "pile-lines" }, uncredited.map(item)));
 }
 
-function openCrediting(store, sheet) {
-  const open = store.pile.rounds.flatMap(({ matches }) => matches).filter(({ result }) => !result);
-  const matches = open.length ? open : store.pile.rounds.at(-1).matches;
-  const choice = select(matches.map(({ table, A, B }) => `Table ${table}: ${A} v ${B}`), null, { onchange: draw });
+/** `own` is the match that the sheet is credited to, if any. Matches that are still out come first. */
+export function openCrediting(store, sheet, own) {
+  const { round, rounds } = store.pile;
+  const every = rounds.flatMap(({ matches }) => matches).filter((each) => each.round !== own?.round || each.table !== own.table);
+  const open = every.filter(({ result }) => !result);
+  const matches = [own ?? (open.length === 1 ? open.pop() : null), ...open, ...every.filter((each) => each.result && each.round === round)];
+  const title = (each) => (each ? `${each.round === round ? "Table" : `Round ${each.round}, table`} ${each.table}: ${each.A} v ${each.B}${each.result && each !== own ? " (in)" : ""}` : "Choose…");
+  const choice = select(matches.map(title), null, { onchange: draw });
   const [question, halves] = [html("h3", { "aria-live": "polite" }), html("div", { class: "tournament-halves" })];
   const picture = html("img", { src: pictureUrl({ id: sheet.id, page: sheet }, "sheet.jpg"), alt: "The sheet" });
   function draw() {
+    if (!matches[choice.selectedIndex]) return question.replaceChildren("Which match is it?"), replace(halves, picture);
     const { round, table, A } = matches[choice.selectedIndex];
     const credit = async (half) => (await store.change({ kind: "credit", round, table, sheet: sheet.id, half })) && dialog.close();
     const half = ({ id, place, pen }) => button(html("span", {}, `${place} half${pen ? `, ${pen}` : ""}`), () => credit(id), { class: `bare ${place}` });

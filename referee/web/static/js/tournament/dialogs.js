@@ -30,7 +30,7 @@ export function openPlayers(store) {
     );
   const draw = () => keepingFocus(list, () => replace(list, store.pile.players.map(row)), () => null);
   draw();
-  const late = field("Someone who came late", html("input", { name: "players", required: true, autocomplete: "off" }));
+  const late = field("Someone who came late", html("input", { name: "player", required: true, autocomplete: "off" }));
   asking(store, "Players", "add", late, "Add", html("p", { class: "small" }, "Changes hold from the next round."), list);
 }
 
@@ -49,7 +49,7 @@ export function openClock(store) {
 
 export function openOptions(store) {
   const { options } = store.pile;
-  asking(store, "Options", "options", [optionFields(options), options.rounds && roundsField(options.rounds)], "Save");
+  asking(store, "Options", "options", [optionFields(options), "rounds" in options && roundsField(options.rounds || null)], "Save");
 }
 
 export function openRecord(store) {

@@ -14,7 +14,7 @@ export const optionFields = ({ time_up, close_calls }) => [
 ];
 
 export const roundsField = (value) =>
-  field("Rounds, if Swiss", html("input", { type: "number", name: "rounds", min: 1, max: 50, value, placeholder: "Enough for a winner" }));
+  field("Rounds, unless a knockout", html("input", { type: "number", name: "rounds", min: 1, max: 50, value, placeholder: "Enough for a winner" }));
 
 /** A form whose filled fields go to `onValues`, with numbers as numbers. */
 export function form(onValues, ...children) {

@@ -4,6 +4,7 @@ import { offerUndo } from "../bin.js";
 import { card } from "../cards.js";
 import { openDialog } from "../dialog.js";
 import { button, html } from "../dom.js";
+import { openCrediting } from "./crediting.js";
 
 /** The latest first. `opened` holds the numbers of the earlier rounds that are unfolded. */
 export function roundsCards(store, opened) {
@@ -28,15 +29,17 @@ function row(store, match) {
   return html("li", { "data-status": status }, button(parts, () => openMatch(store, match), attributes));
 }
 
-function openMatch(store, { round, table, A, B, headline, note, doubt, entered, choices, sheets }) {
+function openMatch(store, match) {
+  const { round, table, A, B, headline, note, doubt, entered, choices, sheets } = match;
   const enter = async (result) => (await store.change({ kind: "result", round, table, result })) && dialog.close();
   const choice = ({ value, label }) => button(label, () => enter(value), { "aria-pressed": String(value === entered) });
   const remove = async (id) => (await store.removeSheet(id)) && (dialog.close(), offerUndo(id, () => store.refresh()));
-  const sheet = ({ id, label }, index) =>
+  const sheet = ({ id, label, halves }, index) =>
     html(
       "div",
       { class: "row" },
       html("a", { class: "button", href: `#tournament=${store.pile.id}&sheet=${id}` }, index ? `Open ${label}` : "Open its sheet"),
+      halves.length > 0 && button("Change its match or halves", () => (dialog.close(), openCrediting(store, sheets[index], match))),
       button("Remove", () => remove(id), { class: "quiet", "aria-label": `Remove ${label}` }),
     );
   const dialog = openDialog(`Round ${round}, table ${table}`, [

@@ -16,6 +16,7 @@ import { startScreen } from "./start.js";
 import { openTournament } from "./store.js";
 
 const REFRESH_MS = 2000; // for sheets that come from guests' phones
+const WIDE = matchMedia("(min-width: 1100px)"); // the standings then have a column of their own
 
 export async function openScreen(address) {
   const [id, sheet] = [address.get("tournament"), address.get("sheet")];
@@ -80,7 +81,7 @@ function tournamentScreen(store) {
       element,
       () => {
         if (wanted.map(({ textContent }) => textContent).join("") !== steps.textContent) replace(steps, wanted);
-        const isLeading = is_over || !round;
+        const isLeading = is_over || !round || WIDE.matches;
         replace(side, alerts.map((text) => html("p", { class: "caveat" }, text)), doubtsCard(store), uncreditedCard(store), isLeading && standingsCard(store));
         const [latest, ...earlier] = roundsCards(store, opened);
         replace(list, latest, !isLeading && standingsCard(store), earlier);
