@@ -52,7 +52,7 @@ class Pacing:
         if still_s < least_s and self.covered:
             self.wait(t, least_s - still_s)
             return None
-        return preview
+        return preview if stillness.confirm() else None
 
     def is_due(self, stillness: StillnessDetector, least_still_s: float) -> bool:
         """Whether all is still, and has not been looked at since it moved, or not for a while."""

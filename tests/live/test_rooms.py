@@ -37,6 +37,23 @@ def test_a_game_is_followed_under_light_that_moves(gain):
     assert desk.told() == ["ready", "dot A", "shot a1 hit", "dot B", "shot b1 miss"]
 
 
+def test_a_half_that_falls_open_on_a_pale_table_is_read_once_it_lies_flat(monkeypatch):
+    monkeypatch.setattr("tests.live.desk.WOOD", table := (185, 190, 195))
+    desk, lying = ready(), ready()
+    lying.dot("A", "B1").wave().fold()
+    desk.dot("A", "B1").wave().show_folded().press()
+    half = desk.sheet.shape[1] // 2
+    for width in range(half - 240, half, 40):
+        swung = np.full_like(desk.sheet, table)
+        swung[:, :half], swung[:, half : half + width] = (
+            desk.sheet[:, :half],
+            cv2.resize(desk.sheet[:, half:], (width, len(swung))),
+        )
+        desk.show(0.1, swung)
+    assert desk.show().told() == lying.told()
+    assert desk.last[-1]["shot"]["mark_px"] == pytest.approx(lying.last[-1]["shot"]["mark_px"], abs=1)
+
+
 def test_ink_that_comes_out_of_a_shadow_is_not_new():
     shade = np.ones((960, 1280, 1), np.float32)
     shade[:, :150] = 0.3

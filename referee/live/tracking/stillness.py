@@ -25,6 +25,8 @@ LONGEST_GAP_S = 3.0  # anything may have happened between frames that are furthe
 MOST_FRAMES, MOST_BYTES = 8, 100_000_000  # that are kept to be joined
 SAME_PLACE_PX = 0.35  # frames that differ by less are added as they are
 AS_SHARP = 0.8  # of the sharpest frame's detail, or a frame would spoil the others
+LEAST_SPOTS, MOST_ASTRAY, ASTRAY_PX = 8, 0.15, 1.0  # so many of them may move so far, in the small picture
+MOST_REFUSALS = 5  # ink that seems to move at every look is noise
 FLOW = {"winSize": (15, 15), "criteria": (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 0.02)}
 
 
@@ -77,6 +79,7 @@ class StillnessDetector:
         self._run: deque[Sample] = deque()
         self._since = self._change = 0.0
         self._minded: Image | None = None
+        self._refusals = 0
 
     @property
     def newest(self) -> Sample:
@@ -112,6 +115,14 @@ class StillnessDetector:
         self._run.append(sample)
         while len(self._run) > max(2, min(MOST_FRAMES, MOST_BYTES // frame.pixels.nbytes)):
             self._run.popleft()
+
+    def confirm(self) -> bool:
+        """Whether the ink is still too. If not, the wait starts again: a half that falls open can pass for a shadow."""
+        is_moving = len(self._run) > 1 and self._refusals < MOST_REFUSALS and _has_ink_moved(self._run[-2], self.newest)
+        self._refusals = self._refusals + 1 if is_moving else 0
+        if is_moving:
+            self._run, self._since = deque([self.newest]), self.newest.t
+        return not is_moving
 
     def joined(self, most: int) -> Photo:
         """The mean of the last few frames, each laid on the newest, which averages away their noise."""
@@ -174,9 +185,18 @@ def _spots(sample: Sample) -> Array:
     return np.asarray((spots + 0.5) * 2**sample.halvings - 0.5)
 
 
+def _has_ink_moved(before: Sample, now: Sample) -> bool:
+    """Whether some of it has moved against the rest."""
+    if len(spots := _spots(now)) < LEAST_SPOTS:
+        return False
+    moved, found, _ = cv2.calcOpticalFlowPyrLK(now.grey, before.grey, spots, spots.copy(), maxLevel=2, **FLOW)  # type: ignore[call-overload]
+    fitting = cv2.estimateAffine2D(spots, moved, ransacReprojThreshold=ASTRAY_PX * 2**now.halvings, maxIters=200)[1]
+    return bool(np.mean(found * fitting) < 1 - MOST_ASTRAY)
+
+
 def _move_to(newest: Sample, other: Sample, spots: Array) -> Array | None:
     """The homography from the newest frame to another, or None if the sheet was still settling."""
-    if len(spots) < 8:
+    if len(spots) < LEAST_SPOTS:
         return None
     guess = spots.copy()
     for levels in (0, 4):  # the pyramid is wanted only where the camera moved
