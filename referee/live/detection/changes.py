@@ -13,6 +13,7 @@ DARKER = 1.15  # a known line may look so much darker in another light or focus
 CRISP, SPREAD_MM = 0.88, 0.8
 EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
 LONGEST_MM, MOST_DRAWN_OUT = 10.0, 2.7
+ROUND = 1.2  # its length, over the width of a disc of its area
 STROKE_MM, BLOT_MM = 8.0, 14.0  # across the box round a piece: a longer one is a stroke, unless it is solid
 SOLID = 0.5  # of that box
 BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
@@ -29,6 +30,7 @@ class Spot:
     radius_mm: float
     ink: Array  # the density that was added, in each colour
     attached: bool  # whether a stroke that was made in play runs into it, or its place was never seen bare
+    is_round: bool
 
     def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
         """The distance to a point."""
@@ -130,4 +132,5 @@ def _spot_at(
     centre = project(now.to_mm, weights @ places / weights.sum())
     core = project(now.to_mm, places[weights >= 0.8 * weights.max()])
     ink = np.maximum(now.ink_at(core) - known.ink_at(core), 0).mean(0)
-    return Spot(centre, float(np.sqrt(len(places) / np.pi) / now.px_per_mm), ink, bool(strokes[row, column]))
+    radius_mm = float(np.sqrt(len(places) / np.pi) / now.px_per_mm)
+    return Spot(centre, radius_mm, ink, bool(strokes[row, column]), bool(long < ROUND * 2 * radius_mm))

@@ -24,6 +24,7 @@ NARROWEST_MM = 0.6  # a narrower spot is dirt
 PLAIN = 0.5  # the patch network's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
 RING_MM, RINGED = 7.5, 0.7  # new ink so near to a blot, on so many sides of it, is a ring
+NOTE_MM = 8.0
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
 
@@ -52,6 +53,7 @@ def find_dots(
     before: InkMap,
     now: InkMap,
     *,
+    turn: Player | None,
     waited: Callable[[Spot], bool],
 ) -> list[Dot]:
     """The dots among the new spots. Of two that mirror each other, the one that was there first, or the bolder."""
@@ -91,7 +93,11 @@ def find_dots(
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
-        plain = bold and chance > PLAIN and not spot.attached  # the end of a stroke can look just like a dot
+        # Whoever has just fired may write a number or a tick beside their dot.
+        is_note = not spot.is_round and opponent(half) == turn and any(spot.apart_mm(at) < NOTE_MM for at in dots_mm)
+        plain = (
+            bold and chance > PLAIN and not (is_note or spot.attached)
+        )  # the end of a stroke can look just like a dot
         marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
         if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
             shown = now.shows(landing) or not before.shows(landing)

@@ -22,7 +22,7 @@ BLANK_SHARE = 0.25  # of the places of one half's shapes must show bare paper, o
 SHRUNK, LEAST_SHRUNK = (0.3, 0.7), 0.8  # of the paper's hull, and of its area, of which a slanting fold leaves most
 ONLY_PAPER = 1.05  # times the sheet's area: a hull that is no larger holds none of the table
 RARE, TABLE_SHOWS = 0.003, 0.35  # a shade that is so rare is not the table's; an arm may hide the rest of it
-IN_FOCUS = 0.7  # of the detail round the sheet must be left, or its ink may only be blurred away
+IN_FOCUS, EDGE_PERCENTILE = 0.7, 99.5  # of the edges round the sheet must be left, or its ink may only be blurred away
 BURNT_OUT, LEAST_EDGE = 253, 0.04  # a level of 255; and in the logarithm, the dip beside any edge that is in focus
 
 
@@ -54,6 +54,7 @@ class OpenSheet:
     """How the sheet looked when it last lay open."""
 
     sheet: Image  # 1 well within its edges
+    around: Image  # True at them and beyond
     places: tuple[Image, ...]  # for each half, True near the lines of its shapes
     floor: float  # of the frame's level: the paper is brighter, and most of the table is not
     inks: tuple[_InkShares, _InkShares]  # all of it, and the bold
@@ -78,7 +79,7 @@ class OpenSheet:
             return _InkShares(level, in_lines, on_sheet - in_lines, float(ink.sum()) - on_sheet)
 
         width, height = pose.size_mm
-        whole, inner = (drawn([box_corners(rim, rim, width - rim, height - rim)]) for rim in (0, 12))
+        whole, most, inner = (drawn([box_corners(rim, rim, width - rim, height - rim)]) for rim in (0, 3, 12))
         places = tuple(drawn([np.array(s.outline_mm) for s in shapes if s.owner == p], 5) > 0 for p in PLAYERS)
         lines, floor = places[0] | places[1], _floor(preview, inner, whole)
         bright = preview.brighter_than(floor)
@@ -89,7 +90,7 @@ class OpenSheet:
         most_paper = LEAST_SHRUNK * area if hull_area < ONLY_PAPER * area else np.inf
         beside = preview.shades[whole[::3, ::3] == 0]
         table = np.flatnonzero(np.bincount(beside) > RARE * len(beside))
-        return cls(inner, places, floor, inks, hull_area, most_paper, table, preview.ink, preview.dips())
+        return cls(inner, most == 0, places, floor, inks, hull_area, most_paper, table, preview.ink, preview.dips())
 
     def folded(self, preview: Preview) -> Folded:
         """Whether the shapes are gone from the whole picture, and not merely under hands or out of focus."""
@@ -109,12 +110,12 @@ class OpenSheet:
         if _is_blind(preview):
             return Folded.NO
         where = lines & bare
-        is_blurred = preview.dips()[where] @ self.dips[where] > DIPS_LEFT * (self.dips[where] ** 2).sum()
+        is_blurred = abs(preview.dips()[where] @ self.ink[where]) > DIPS_LEFT * abs(self.dips[where] @ self.ink[where])
         if is_blurred or not self.inks[1].is_gone(ink, BOLD_INK_LEFT):
             return Folded.NO
         if cv2.countNonZero(bright) <= self.most_paper:
             return Folded.LIKELY
-        now, then = (np.abs(dips[self.sheet == 0]).sum() for dips in (preview.dips(), self.dips))
+        now, then = (np.percentile(np.abs(dips * self.around), EDGE_PERCENTILE) for dips in (preview.dips(), self.dips))
         return Folded.BLANK if now > IN_FOCUS * then else Folded.NO
 
     def _shows_table(self, preview: Preview, hull: Array) -> bool:
@@ -154,4 +155,7 @@ def _floor(preview: Preview, inner: Image, whole: Image) -> float:
 
 def _is_blind(preview: Preview) -> bool:
     """A picture that is burnt out, blank or far out of focus has lost the shapes, and the paper's edges with them."""
-    return preview.sample.level > BURNT_OUT or float(np.percentile(np.abs(preview.dips()[::2, ::2]), 99.5)) < LEAST_EDGE
+    return (
+        preview.sample.level > BURNT_OUT
+        or float(np.percentile(np.abs(preview.dips()[::2, ::2]), EDGE_PERCENTILE)) < LEAST_EDGE
+    )

@@ -45,7 +45,13 @@ def read_turn(
 
     measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold)
     dots = find_dots(
-        changes.spots, measurer, sheet.reference.flat, sheet.before, flat, waited=lambda s: bool(waited(s))
+        changes.spots,
+        measurer,
+        sheet.reference.flat,
+        sheet.before,
+        flat,
+        turn=game.turn,
+        waited=lambda s: bool(waited(s)),
     )
     pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
     count = count_fired(game, pairs, seen)
