@@ -40,8 +40,8 @@ class Pacing:
             return preview if due else None
         folded, self.covered = sheet.open_sheet.folded(preview), sheet.open_sheet.is_covered(preview)
         self.folded = Folded.BLANK if folded == Folded.LIKELY and still_s > LET_GO_S and not self.covered else folded
-        folds.previewed(t, self.folded)
-        if folded or self.covered or sheet.open_sheet.has_left(preview):
+        folds.previewed(t, self.folded, has_left=(has_left := sheet.open_sheet.has_left(preview)))
+        if folded or self.covered or has_left:
             self._calm_t, due = t, due and still_s >= STILL_S
         if not due:
             return None

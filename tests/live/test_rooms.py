@@ -76,6 +76,31 @@ def test_a_glimpse_of_the_back_fires_nothing():
     assert desk.told() == ["dot A", "fold-unsure"]
 
 
+def test_a_back_that_has_been_drawn_on_fires_nothing():
+    desk = ready().dot("A", "B1").wave()
+    back = cv2.circle(np.full_like(desk.sheet, PAPER), (700, 600), 200, (60, 60, 60), 8)
+    desk.show_folded().show(2, back).show_folded().show()
+    assert desk.told() == ["dot A", "fold-unsure"]
+
+
+def test_a_long_fold_stands_though_the_sheet_then_looks_blank():
+    desk = ready().dot("A", "B1").wave().show_folded().show_folded().show_folded()
+    assert desk.show(0.4, np.full_like(desk.sheet, PAPER)).show().told() == ["dot A", "shot a1 hit"]
+
+
+def test_a_reply_shows_that_the_sheet_was_folded_while_it_was_away():
+    desk = ready().dot("A", "B1").wave()
+    for shift in range(200, 1000, 60):
+        desk.show(0.1, np.roll(desk.sheet, shift, 0))
+    assert desk.show().dot("B", "A1").wave().told() == ["dot A", "shot a1 hit", "dot B"]
+
+
+def test_a_number_beside_a_dot_is_no_dot():
+    desk, (x, y) = ready().shoot("A", BLANK), mirrored(BLANK)
+    desk.line((x + 4, y - 0.8), (x + 4, y + 0.8), (150, 60, 30), 1.1)
+    assert desk.wave().shoot("B", "A1").told() == ["dot A", "shot a1 miss", "dot B", "shot b1 hit"]
+
+
 ENDINGS = {
     "paused": lambda desk: desk.table.pause(paused=True),
     "folded": lambda desk: desk.show_folded(),

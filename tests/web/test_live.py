@@ -96,7 +96,7 @@ def test_a_scoreboards_link_opens_nothing_else_and_can_be_replaced(shared, conne
         assert viewer.get(path).status_code == 403
     assert [viewer.post(path, json={"kind": "toss"}).status_code for path in (LIVE, f"/api/page{link}")] == [403, 405]
     assert link not in ok(host.post(f"{LIVE}/link", json={"renew": True}))["link"]
-    assert "has been replaced" in viewer.get(link).text
+    assert "withdrawn or replaced" in viewer.get(link).text
     assert viewer.get("/static/js/live/scoreboard.js").status_code == 403
 
 

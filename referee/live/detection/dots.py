@@ -24,7 +24,7 @@ NARROWEST_MM = 0.6  # a narrower spot is dirt
 PLAIN = 0.5  # the patch network's belief in a dot
 AS_BOLD = 0.35  # of a player's usual ink; a paler spot with no mark is a smudge
 RING_MM, RINGED = 7.5, 0.7  # new ink so near to a blot, on so many sides of it, is a ring
-NOTE_MM = 8.0
+CROSS_MM, NOTE_MM = 3.0, 8.0  # from a fired dot, to the arm of a cross on it and to a number beside it
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
 
@@ -86,15 +86,17 @@ def find_dots(
                 or found
             )
         apart_mm = np.linalg.norm(measurer.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf)
-        if inked_over := min(apart_mm, *map(spot.apart_mm, dots_mm), np.inf) < INKED_OVER_MM:
-            found = (
-                None if any(spot.apart_mm(each) < INKED_OVER_MM for each in dots_mm) else found
-            )  # a cross prints too
+        from_dot_mm = min(map(spot.apart_mm, dots_mm), default=np.inf)
+        is_crossed_out = from_dot_mm < (INKED_OVER_MM if spot.is_round else CROSS_MM)
+        inked_over, found = (
+            is_crossed_out or apart_mm < INKED_OVER_MM,
+            None if is_crossed_out else found,
+        )  # it prints too
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
         # Whoever has just fired may write a number or a tick beside their dot.
-        is_note = not spot.is_round and opponent(half) == turn and any(spot.apart_mm(at) < NOTE_MM for at in dots_mm)
+        is_note = not spot.is_round and opponent(half) == turn and from_dot_mm < NOTE_MM
         plain = (
             bold and chance > PLAIN and not (is_note or spot.attached)
         )  # the end of a stroke can look just like a dot

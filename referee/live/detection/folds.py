@@ -12,6 +12,7 @@ from referee.live.tracking.paper import InkMap
 
 FOLD_PROOF = 3  # two previews or three, by how plain they are
 FADING = 0.5  # at each preview that shows no fold, since a hand may be in the way
+AWAY, FIRM = 5, 7  # previews: more than it takes to nudge a sheet, and to turn it over
 FRESH_S = 5.0  # to open a sheet and smooth it; a dot that is first seen later may have been inked since
 
 
@@ -36,19 +37,33 @@ class Folds:
     """People crease a sheet, or press twice, so a fold must not be held against a later dot."""
 
     def __init__(self) -> None:
-        self._proof = 0.0
+        self._proof, self._plain, self._away = 0.0, 0, 0
         self.is_blank = False  # whether the sheet has lain face down or under paper since it was last seen
+        self._is_doubted = False  # or may have
+        self.is_unsure = False  # whether that may have hidden a fold
+        self.was_away = False  # whether, since the last shot, its shapes have been out of place as long as in a fold
         self._t: float | None = None
         self._unseen: InkMap | None = None
 
-    def previewed(self, t: float, folded: Folded) -> None:
+    def previewed(self, t: float, folded: Folded, *, has_left: bool) -> None:
         """Take what one preview says."""
+        self._away = self._away + 1 if has_left else 0
+        self.was_away |= self._away >= AWAY
         self.is_blank |= folded == Folded.BLANK
-        if self.is_blank:  # a sheet that is turned over looks halved on its way, both there and back
-            self._proof, self._t = 0, self._t if self._t == math.inf else None
+        if self.is_blank or self._is_doubted:
+            self.doubt()
+            return
+        self._plain += folded == Folded.PLAINLY
         self._proof = min(self._proof + folded, FOLD_PROOF) if folded > 0 else max(self._proof - FADING, 0)
         if self._proof >= FOLD_PROOF:
             self._t, self._unseen = t, None
+
+    def doubt(self) -> None:
+        """The sheet may be face down. It looks halved on its way there and back, so only a long fold still stands."""
+        self._is_doubted = True
+        self.is_unsure |= self.is_blank or self._t is not None
+        if self._plain < FIRM and self._t != math.inf:
+            self._t = None
 
     def confirm(self) -> None:
         """People say that the sheet has been folded."""
@@ -60,11 +75,13 @@ class Folds:
 
     def looked(self, t: float, flat: InkMap, spots: Image) -> None:
         """A keyframe found no shot, but a hand may hide it. `spots` is 1 on the new ink that it left open."""
-        self.is_blank = False
+        self.is_blank = self.is_unsure = self._is_doubted = False
+        self._proof = 0 if self._t is None else self._proof
         if self._t is not None:
             unseen = ((1 - flat.shown) | spots) & (self._unseen.shown if self._unseen else np.ones_like(spots))
             self._t, self._unseen = min(self._t, t), InkMap(flat.dark, unseen, flat.px_per_mm)
 
     def forget(self) -> None:
         """The fold is accounted for."""
-        self._proof, self.is_blank, self._t, self._unseen = 0, False, None, None
+        self._proof, self._plain, self._t, self._unseen = 0, 0, None, None
+        self.is_blank = self.is_unsure = self._is_doubted = False

@@ -50,14 +50,16 @@ def _is_in(fold: SeenFold, dot: Dot, known: PendingDot | None) -> bool:
     return fold.is_news if known else fold.may_have_fired(dot.spot) or dot.found is not None
 
 
-def count_fired(game: LiveGame, ordered: list[Pair], fold: SeenFold | None) -> int:
+def count_fired(game: LiveGame, ordered: list[Pair], fold: SeenFold | None, *, was_away: bool) -> int:
     """A print proves a fold, which fired its dot and all the dots before.
 
     The next player may ink a dot before the sheet is seen again, so a fold that was seen fires no more than it must.
+    If the sheet `was_away`, the other player's reply to a waiting dot shows that this was a fold.
     """
 
     def has_been(dot: Dot, known: PendingDot | None) -> bool:
-        return dot.is_marked or bool(known and known.folded and known.counts)
+        is_answered = was_away and any(not seen and other.half != dot.half for other, seen in ordered)
+        return dot.is_marked or bool(known and known.counts and (known.folded or is_answered))
 
     count = max((place for place, pair in enumerate(ordered, 1) if has_been(*pair)), default=0)
     if fold and not count:

@@ -6,7 +6,7 @@ from referee.game.board import Doubt
 from referee.game.fouls import Foul
 from referee.game.geometry import polygons
 from referee.live.detection.changes import Changes
-from referee.live.detection.folds import SeenFold
+from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import find_removed, find_tampering, may_be_shapes
 from referee.live.tracking.registration import Registration
 from referee.live.tracking.scan import Scan
@@ -63,12 +63,12 @@ def closed(t: float, state: TableState, *, unseen: bool) -> Transition:
 
 
 def transition_by_ink(
-    t: float, state: TableState, found: Registration, changes: Changes, fold: SeenFold | None, *, covered: bool
+    t: float, state: TableState, found: Registration, changes: Changes, folds: Folds, *, covered: bool
 ) -> Transition:
     """What the new ink on the sheet does to the game."""
     game, sheet, flat = state.game, state.sheet, found.flat
     game, told = _with_tampering(t, game, sheet, found, changes)
-    turn = read_turn(t, game, sheet, found, changes, fold)
+    turn = read_turn(t, game, sheet, found, changes, folds)
     sheet = sheet.learn(flat, turn.settled | (changes.revealed & (1 - turn.open)), changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))

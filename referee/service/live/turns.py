@@ -10,7 +10,7 @@ from referee.game.fouls import Foul, PendingDot, fouls_of
 from referee.live.detection.changes import Changes, Spot
 from referee.live.detection.colours import Colours
 from referee.live.detection.dots import SAME_DOT_MM, find_dots, is_same_dot, shooter
-from referee.live.detection.folds import SeenFold
+from referee.live.detection.folds import Folds
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.tracking.registration import Registration
 from referee.live.tracking.sheet import TrackedSheet, disc_of
@@ -34,10 +34,10 @@ class Turn:
 
 
 def read_turn(
-    t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes, seen: SeenFold | None
+    t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes, folds: Folds
 ) -> Turn:
     """What the new spots, and any fold that was seen, add to a game."""
-    flat, fold = found.flat, sheet.reference.fold
+    flat, fold, seen = found.flat, sheet.reference.fold, folds.at(t)
     earlier = [replace(each, folded=each.folded or bool(seen and seen.is_news)) for each in game.waiting]
 
     def waited(spot: Spot) -> PendingDot | None:
@@ -54,7 +54,7 @@ def read_turn(
         waited=lambda s: bool(waited(s)),
     )
     pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
-    count = count_fired(game, pairs, seen)
+    count = count_fired(game, pairs, seen, was_away=folds.was_away)
     # A dot is remembered while it is hidden, and an old one until the next shot, so that it is never taken for new.
     absent = [each for each in earlier if all(each is not known for _, known in pairs)]
     hidden = [each for each in absent if (each.old and not count) or not flat.shows(np.array(each.dot.centre_mm))]

@@ -33,6 +33,7 @@ QUICK_FRAMES = 3
 READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a keyframe waits for
 REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
 SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
+LOST_S = 0.75  # a sheet that lies so long with no hand on it, and is not found, may be face down
 AUDIT_S = 1.0  # of stillness: the players have let go, so a slow reading keeps nobody waiting
 IN_VIEW = 0.7, 0.93  # of the sheet, and of one that has something lying on it
 PATIENCE_S = 3.0  # for a hand to leave a new sheet
@@ -93,12 +94,12 @@ class Watcher:
             by_pen = {key: name for key, name in self.terms.names.items() if key not in HALVES}
             self.terms = replace(self.terms, names=by_pen)
         if step.shots:
-            self._folds.forget()
+            self._folds = Folds()
 
     def forget(self) -> None:
         """Have no game."""
         self.state = self._held = self._left = None
-        self._folds.forget()
+        self._folds = Folds()
         self.request_keyframe()
 
     def request_keyframe(self, *, folded: bool = False) -> None:
@@ -132,6 +133,8 @@ class Watcher:
         t, still_s, sheet = preview.sample.t, self.stillness.still_s, state.sheet
         photo = self.stillness.joined(MOST_FRAMES if self._held else QUICK_FRAMES)
         found = sheet.find(photo, preview, state.game.reading.shots)
+        if not (found or self._pacing.folded or self._pacing.covered) and still_s > LOST_S:
+            self._folds.doubt()
         self._blurred_t = min(self._blurred_t, t) if found and found.sharpness < SHARP else math.inf
         if 0 <= t - self._blurred_t < FOCUS_S:
             self._pacing.wait(t, RETRY_S)
@@ -171,7 +174,7 @@ class Watcher:
     def _leave(self, state: TableState) -> None:
         """Another sheet has taken the place of a game's."""
         self._left = state if state.game.has_begun else self._left
-        self._folds.forget()
+        self._folds = Folds()
         if state.game.reading.shots:
             self.advance(closed(self.stillness.newest.t, state, unseen=True))
 
@@ -197,11 +200,11 @@ class Watcher:
                     return
                 if self._read_set_up_again(state):
                     return
-        step = transition_by_ink(t, state, found, changes, self._folds.at(t), covered=covered)
+        step = transition_by_ink(t, state, found, changes, self._folds, covered=covered)
         in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW[covered] * cv2.countNonZero(sheet.firm.shown)
         if (in_view or step.shots) and not any(each.folded and each.counts for each in step.state.game.waiting):
             self.sight.seen(t)
-        if self._folds.is_blank and game.pending and not step.shots:
+        if self._folds.is_unsure and game.pending and not step.shots:
             step.events.append(events.fold_unsure(t))
         if still_s < REMEASURE_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
