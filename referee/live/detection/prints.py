@@ -20,7 +20,6 @@ AGAINST_ODDS = 6.0
 REPRINT_MM, REPRINT_ODDS = 2.2, 4.0  # wet dots print again at later folds, beside their marks
 FURTHEST_MM = 5.0
 PROOF_ODDS = 8.0  # a print so likely shows that the sheet was folded, though nobody saw it
-FAINTEST_PROOF = 0.08  # of its dot's ink; a change of light on ruled paper can leave as much
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +74,7 @@ def find_print(
     if odds[best] <= 0:
         return None
     middle = _middle(added, int(rows[best]), int(columns[best]), float(height[tops][best]), apart_px)
-    most_odds = PROOF_ODDS if height[tops][best] < FAINTEST_PROOF * dot.ink @ colour else np.inf
-    return Print(project(now.to_mm, np.add(middle, (left, top))), float(min(odds[best], most_odds)))
+    return Print(project(now.to_mm, np.add(middle, (left, top))), float(odds[best]))
 
 
 def bold_print(
