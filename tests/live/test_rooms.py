@@ -101,6 +101,12 @@ def test_a_number_beside_a_dot_is_no_dot():
     assert desk.wave().shoot("B", "A1").told() == ["dot A", "shot a1 miss", "dot B", "shot b1 hit"]
 
 
+def test_a_frame_that_sticks_shows_no_foul():
+    desk = ready().shoot("A", BLANK)
+    tip = cv2.circle(desk.sheet.copy(), (300, 700), 9, (150, 60, 30), -1)
+    assert desk.wave(0).show(0.4, tip).wave().told() == ["dot A", "shot a1 miss"]
+
+
 ENDINGS = {
     "paused": lambda desk: desk.table.pause(paused=True),
     "folded": lambda desk: desk.show_folded(),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -104,7 +104,13 @@ def find_dots(
         if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
             shown = now.shows(landing) or not before.shows(landing)
             dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
-    return dots
+    return [replace(dot, doubtful=True) if _is_beside_a_shot(dot, dots) else dot for dot in dots]
+
+
+def _is_beside_a_shot(dot: Dot, dots: Sequence[Dot]) -> bool:
+    """Whether it may be a number that was written beside a new shot before that was seen."""
+    fired = (other.spot.centre_mm for other in dots if other.is_marked)
+    return not (dot.is_marked or dot.spot.is_round) and any(dot.spot.apart_mm(each) < NOTE_MM for each in fired)
 
 
 def shooter(dot: Dot, turn: Player | None) -> Player:

@@ -37,7 +37,7 @@ class Folds:
     """People crease a sheet, or press twice, so a fold must not be held against a later dot."""
 
     def __init__(self) -> None:
-        self._proof, self._plain, self._away = 0.0, 0, 0
+        self._proof, self._plain, self._run, self._away = 0.0, 0, 0, 0
         self.is_blank = False  # whether the sheet has lain face down or under paper since it was last seen
         self._is_doubted = False  # or may have
         self.is_unsure = False  # whether that may have hidden a fold
@@ -49,7 +49,9 @@ class Folds:
         """Take what one preview says."""
         self._away = self._away + 1 if has_left else 0
         self.was_away |= self._away >= AWAY
-        self.is_blank |= folded == Folded.BLANK
+        # On a pale table, a long fold can look blank for one preview as it opens.
+        self.is_blank |= folded == Folded.BLANK and self._run < FIRM
+        self._run = self._run + 1 if folded > 0 else 0
         if self.is_blank or self._is_doubted:
             self.doubt()
             return

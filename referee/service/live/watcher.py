@@ -206,6 +206,10 @@ class Watcher:
             self.sight.seen(t)
         if self._folds.is_unsure and game.pending and not step.shots:
             step.events.append(events.fold_unsure(t))
+        is_odd = (step.shots and not self._folds.at(t)) or any(event.kind == "foul" for event in step.events)
+        if is_odd and 0 < still_s < REMEASURE_S and not self._held:  # a camera that stutters can freeze a moving hand
+            self._pacing.wait(t, REMEASURE_S - still_s)
+            return
         if still_s < REMEASURE_S and any(event.details["shot"]["contested"] for event in step.shots):
             self._held = step
             self._pacing.wait(t, REMEASURE_S - still_s)

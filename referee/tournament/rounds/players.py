@@ -34,7 +34,7 @@ def players_in(text: str) -> list[str]:
     text = re.sub(r"\Asep=.\n", "", "\n".join(text.lstrip("\ufeff").splitlines()))
     tables = [[cells for _, row in rows_of(text, each) if any(cells := list(map(tidy, row)))] for each in SEPARATORS]
     tables.sort(key=lambda rows: -sum(len(row) > 1 for row in rows))
-    named = next(filter(None, map(_under_headings, tables)), None)
+    named = next((found for rows in tables if (found := _under_headings(rows)) is not None), None)
     if named is None:
         is_typed_along = len(tables[0]) == 1 or re.search(r"(?m)^[^\d,\n]+(, [^\d,\n]+){2,},?$", text)
         rows = [[cell] for row in tables[0] for cell in row] if is_typed_along else tables[0]
