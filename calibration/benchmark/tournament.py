@@ -17,8 +17,8 @@ from referee.storage.tournaments import Entrant, Tournament
 from referee.tournament.rounds.edits import EDITS
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.papers import board_of, boards_pdf
+from referee.tournament.rounds.recognising import recognise
 from referee.tournament.rounds.state import State
-from referee.vision.sheet.match_code import find_match
 
 PLAYERS, ROUNDS = 200, 8
 
@@ -53,7 +53,7 @@ def _credit(job: tuple[int, int]) -> tuple[str, list[str]]:
     fixture = list(state.fixtures.values())[seed % len(state.fixtures)]
     rendered = played(state, fixture, seed, mix(seed))
     reading = vision.read(photo := load_photo(rendered.jpeg))
-    code, half = find_match(photo, reading, list(state.fixtures)) or (None, None)
+    code, half = recognise(photo, reading, state) or (None, None)
     if code is None or half is None or reading.fold is None:
         return "wrong match" if code not in (None, fixture.code) else "left to the organiser", rendered.truth["tags"]
     upper = next(shape for shape in rendered.scene.shapes if shape.side == 0)

@@ -1,5 +1,7 @@
 """Rendered games on a tournament's boards."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -16,8 +18,9 @@ def state_in(data):
     return tournaments.state(tournaments.every(None)[0].id, None)
 
 
-def play(state, fixture, tags=(), *, coded=True):
+def play(state, fixture, tags=(), *, coded=True, own_board=True):
     """A photo of a game, any way up, and its winner's name or None."""
+    fixture, coded = fixture if own_board else replace(fixture, code="M0"), coded and own_board
     seed, (dealt, page) = 100 * fixture.round + fixture.table, board_of(state, fixture)
     scene = play_on_board(seed, dealt, tags, page if coded else None)
     pixels = cv2.imdecode(np.frombuffer(shoot(seed, scene).jpeg, np.uint8), cv2.IMREAD_COLOR)

@@ -75,7 +75,7 @@ def test_a_sheet_with_no_code_is_credited_by_hand_and_a_result_corrected(run, tm
     first, second = (state := state_in(tmp_path / "data")).rounds[0]
     cv2.imwrite("unplayed.png", scan((tmp_path / "boards.pdf").read_bytes(), 1, 6))
     assert run("add", "unplayed.png")["match"]["note"] == "Its sheet shows no shot."
-    jpeg, winner = play(state, first, coded=False)
+    jpeg, winner = play(state, first, own_board=False)
     for name in ("plain.jpg", "twin.jpg"):
         (tmp_path / name).write_bytes(jpeg + name.encode())
         assert run("add", name)["match"] is None
@@ -112,12 +112,26 @@ def test_a_later_photo_outranks_an_accepted_one_and_swapped_names_are_followed(r
 def test_a_camera_takes_an_uncoded_sheet_once_and_a_files_name_means_the_one_that_waits(run, tmp_path):
     run("pair")
     state, tournaments = state_in(tmp_path / "data"), Tournaments(Piles(Library(tmp_path / "data")))
-    first, second = (play(state, each, coded=each.table == 1)[0] for each in state.rounds[0])
+    first, second = (play(state, each, own_board=each.table == 1)[0] for each in state.rounds[0])
     for content in (first, second, second + b" "):
         collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)
     run("credit", "image.jpg", 2, "--names", f"a={state.rounds[0][1].names[0]}")
     state = state_in(tmp_path / "data")
     assert (len(state.rows), [len(each.rows) for each in state.rounds[0]]) == (2, [1, 1])
+
+
+def test_a_board_with_no_code_is_known_by_its_shapes_until_its_players_are_swapped(tmp_path):
+    tournaments = Tournaments(Piles(Library(tmp_path)))
+    pile = tournaments.start("host", "", NAMES[:4], {"shapes": 3})
+    tournaments.piles.records.save(replace(pile, tournament=replace(pile.tournament, seed="0")))
+    state = tournaments.change(pile.id, None, "", {"kind": "pair"})
+    one, other = (fixture.names[0] for fixture in state.rounds[0])
+    swapped = tournaments.change(pile.id, None, "", {"kind": "swap", "player": one, "other": other})
+    old, _ = play(state, state.rounds[0][0], coded=False)
+    assert collect(tournaments, pile.id, "old.jpg", old).fixture is None
+    for fixture in swapped.rounds[0]:
+        jpeg, winner = play(swapped, fixture, coded=False)
+        assert collect(tournaments, pile.id, "new.jpg", jpeg).words.startswith(f"{fixture.title}. {winner} wins")
 
 
 KILLED = """

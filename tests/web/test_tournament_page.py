@@ -115,7 +115,7 @@ def test_sheets_come_from_a_camera_a_guest_and_plain_paper_while_the_room_watche
             assert room.request.get(f"{server.url}/api/page/tournaments").status == 403
         close(page)
 
-        choose(page, "Add photos", play(state, plain, coded=False)[0])
+        choose(page, "Add photos", play(state, plain, own_board=False)[0])
         press(page, "Choose its match")
         shows(page, "tournament-credit", "h3", ".tournament-halves")
         page.locator(".tournament-halves button").first.click()

@@ -1,4 +1,4 @@
-"""Taking in played sheets, each of which tells its match by its code."""
+"""Taking in played sheets, each of which tells its match."""
 
 from dataclasses import dataclass, replace
 
@@ -10,11 +10,10 @@ from referee.tournament.adding import add_sheet, content_of
 from referee.tournament.duplicates import Fingerprint, same_sheets
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.keeping import Tournaments, names_by_half
+from referee.tournament.rounds.recognising import recognise
 from referee.tournament.rounds.state import State
 from referee.tournament.scorer import Row
-from referee.vision.sheet.match_code import find_match
 
-MOST_CODES = 2000  # of the latest matches are looked for
 UNKNOWN = "Its match is not known: its code does not show, or is from before a swap. The organiser can choose it."
 
 
@@ -45,7 +44,7 @@ def collect(
 
     def place(sheet: PileSheet, photo: Photo, game: KeptGame) -> tuple[PileSheet, dict[str, str]] | None:
         observation = game.step.observation
-        code, half = find_match(photo, observation.reading, list(before.fixtures)[-MOST_CODES:]) or (None, None)
+        code, half = recognise(photo, observation.reading, before) or (None, None)
         seen.extend([before.fixtures[code]] if code else [])
         if from_camera and not _adds_anything(game, seen[0] if seen else None, before):
             return None

@@ -1,5 +1,7 @@
 """A tournament's files: a round's boards, the certificates, and the two reports."""
 
+from functools import lru_cache
+
 from referee.errors import UsageError
 from referee.game.printed import PAPERS_MM
 from referee.game.rules import RULE_SETS
@@ -20,12 +22,20 @@ MATCH_COLUMNS = ("Round", "Table", "Starts", "Against", "Result", "Notes")
 PLACES = {1: "First place", 2: "Second place", 3: "Third place"}
 
 
-def board_of(state: State, fixture: Fixture) -> tuple[Deal, Page]:
-    """The same each time. No two tables have the same board."""
+_dealt = lru_cache(maxsize=1024)(deal)
+
+
+def deal_of(state: State, fixture: Fixture) -> Deal:
+    """The same each time. No two matches have the same, not even at one table after a swap."""
     tournament, rules = state.tournament, RULE_SETS[state.pile.settings["rules"]]
-    seed = tournament.drawn("board", fixture.round, fixture.table)[:16]
+    seed = tournament.drawn("board", fixture.code)[:16]
     angle = 0 if rules.level_fold else SLANTS_DEG[0] + int(seed, 16) % (SLANTS_DEG[1] - SLANTS_DEG[0])
-    dealt = deal(seed, rules, tournament.shapes, PAPERS_MM[tournament.paper], "medium", angle)
+    return _dealt(seed, rules, tournament.shapes, PAPERS_MM[tournament.paper], "medium", angle)
+
+
+def board_of(state: State, fixture: Fixture) -> tuple[Deal, Page]:
+    """A match's shapes, and their page."""
+    dealt = deal_of(state, fixture)
     return dealt, match_page(dealt, state.pile.title, fixture.round, fixture.table, fixture.names, fixture.code)
 
 
