@@ -90,12 +90,15 @@ def test_a_sheet_with_no_code_is_credited_by_hand_and_a_result_corrected(run, tm
 
 
 def test_a_later_photo_outranks_an_accepted_one_and_swapped_names_are_followed(run, tmp_path):
+    tournaments, pile = Tournaments(Piles(library := Library(tmp_path / "data"))), state_in(tmp_path / "data").pile
+    tournaments.piles.records.save(replace(pile, tournament=replace(pile.tournament, shapes=6)))  # a game takes long
     run("pair")
     fixture = (state := state_in(tmp_path / "data")).rounds[0][0]
     (tmp_path / "early.jpg").write_bytes(play(state, fixture, {"unfinished"})[0])
     run("add", "early.jpg")
-    tournaments = Tournaments(Piles(library := Library(tmp_path / "data")))
-    early = tournaments.state(state.pile.id, None).rows[0].sheet
+    row = tournaments.state(state.pile.id, None).rows[0]
+    assert row.entry.play.outcome.state == "in-progress"
+    early = row.sheet
     tournaments.piles.records.put(state.pile.id, replace(early, credit=replace(early.credit, accepted=True)))
     jpeg, winner = play(state, fixture)
     (tmp_path / "late.jpg").write_bytes(jpeg)
