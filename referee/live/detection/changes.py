@@ -18,6 +18,7 @@ STROKE_MM, BLOT_MM = 8.0, 14.0  # across the box round a piece: a longer one is 
 SOLID = 0.5  # of that box
 BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
 SLIP_MM, MOST_GAIN, ALIKE = 3.0, 2.2, 0.85  # old ink may be so far out, so much darker, and must correlate so well
+LOST_SHARE = 0.5  # of a spot's ink; if so much known ink has left the places round it, that is what it is
 RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
 MOST_SPOTS = 40  # more than a few turns can make
 
@@ -44,6 +45,7 @@ class Changes:
     spots: list[Spot]  # the boldest first
     strokes: Image  # 1 on them
     revealed: Image  # 1 round ink in places that a shadow or a hand had hidden from the first
+    at_hand: Image  # 1 round ink that runs under a hand, and may be a pen's tip or part of a dot
 
 
 def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) -> Changes:
@@ -58,12 +60,13 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
     new = (excess > BOLD).view(np.uint8)
     spots: list[Spot] = []
     if not new.any():
-        return Changes(spots, new, new)
+        return Changes(spots, new, new, new)
     labels, is_long, is_within = _pieces(new, known)
-    # What is narrow and comes out from under a hand is the tip of a pen.
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
+    at_hand = np.zeros_like(new)
     if hidden.any():
-        new[np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])] = 0
+        at_hand = new & np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])
+        new, at_hand = new - at_hand, cv2.dilate(at_hand, np.ones((7, 7), np.uint8))
     unseen = 1 - cv2.erode(known.shown, np.ones((5, 5)))
     strokes = new & is_long[labels]
     rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
@@ -72,9 +75,9 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
         row, column = int(rows[index]), int(columns[index])
         if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
             spots.append(spot)
-    spots = [spot for spot in spots if not _is_old(spot, known, now)]
+    spots = [spot for spot in spots if not (_is_old(spot, known, now) or _has_slipped(spot, known, now))]
     revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
-    return Changes(spots, strokes & is_within[labels] & (1 - revealed), revealed)
+    return Changes(spots, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)
 
 
 def _is_old(spot: Spot, known: InkMap, now: InkMap) -> bool:
@@ -92,6 +95,21 @@ def _is_old(spot: Spot, known: InkMap, now: InkMap) -> bool:
     then, there = (cv2.getRectSubPix(flat.bold, (3, 3), was).mean() for flat in (known, now))
     has_moved = max(abs(left - slip), abs(top - slip)) <= 1 or there < STILL_INKED * gain * then
     return bool(likeness > ALIKE and rest.max() < BOLD and has_moved)
+
+
+def _has_slipped(spot: Spot, known: InkMap, now: InkMap) -> bool:
+    """Whether ink as dark has gone from the places round it. Hatching and writing slip so, with no one shift."""
+    own, reach = (round(mm * now.px_per_mm) for mm in (spot.radius_mm, spot.radius_mm + SLIP_MM + 1))
+    centre, within = tuple(now.to_px(spot.centre_mm).round().tolist()), np.s_[reach - own : reach + own + 1]
+    then, later, shown = (
+        cv2.getRectSubPix(each, (2 * reach + 1,) * 2, centre) for each in (known.bold, now.bold, now.shown)
+    )
+    gained, lost = (
+        np.maximum(one - DARKER * cv2.dilate(other, np.ones((2, 2))), 0)
+        for one, other in ((later, then), (then, later))
+    )
+    is_as_dark = later[within, within].max() < DARKER**2 * then.max()
+    return bool(is_as_dark and (lost * shown).sum() > LOST_SHARE * gained[within, within].sum())
 
 
 def _pieces(new: Image, known: InkMap) -> tuple[Image, Array, Array]:

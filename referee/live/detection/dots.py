@@ -63,12 +63,13 @@ def find_dots(
     )
     marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
     dots_mm = np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2))
+    earlier = [blot for shot in reading.shots for blot in (shot.dot, shot.mark) if blot.seen]
     fired_inks = known.ink_at(dots_mm)
     pens = _pens(measurer, known, fired_inks)
     dots: list[Dot] = []
     for spot in sorted(spots, key=lambda spot: (not waited(spot), -float(spot.ink.sum()))):
         centre = point(spot.centre_mm)
-        if any(_is_print_of(dot, spot) for dot in dots) or _is_ring(spot, measurer.blots_mm, known, now):
+        if any(_is_print_of(dot, spot) for dot in dots) or _is_ring(spot, np.r_[dots_mm, marks_mm], known, now):
             continue
         if abs(fold.offset_mm(centre)) < ON_FOLD_MM or not shapely.contains_xy(area, *centre):
             continue
@@ -85,26 +86,28 @@ def find_dots(
                 bold_print([each for each in spots if each not in others], spot, before, now, landing, spread_mm)
                 or found
             )
-        apart_mm = np.linalg.norm(measurer.blots_mm - blot.centre_mm, axis=1).min(initial=np.inf)
         from_dot_mm = min(map(spot.apart_mm, dots_mm), default=np.inf)
-        is_crossed_out = from_dot_mm < (INKED_OVER_MM if spot.is_round else CROSS_MM)
-        inked_over, found = (
-            is_crossed_out or apart_mm < INKED_OVER_MM,
-            None if is_crossed_out else found,
-        )  # it prints too
+        if is_crossed_out := from_dot_mm < (INKED_OVER_MM if spot.is_round else CROSS_MM):
+            found = None  # a cross prints too
+        inked_over = is_crossed_out or any(_is_on(blot, other) for other in earlier)
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
-        # Whoever has just fired may write a number or a tick beside their dot.
-        is_note = not spot.is_round and opponent(half) == turn and from_dot_mm < NOTE_MM
-        plain = (
-            bold and chance > PLAIN and not (is_note or spot.attached)
-        )  # the end of a stroke can look just like a dot
+        # Whoever has just fired may write a number or a tick beside their dot, or strike it out.
+        is_note = opponent(half) == turn and from_dot_mm < NOTE_MM
+        plain = bold and chance > PLAIN and not (is_note or spot.attached)  # a stroke's end can look just like a dot
         marked = found is not None and found.proves_a_fold and (bold or not spot.attached)
         if plain or marked or (bold and (chance > PLAIN or not spot.attached)):
             shown = now.shows(landing) or not before.shows(landing)
             dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
     return [replace(dot, doubtful=True) if _is_beside_a_shot(dot, dots) else dot for dot in dots]
+
+
+def _is_on(blot: Blot, earlier: Blot) -> bool:
+    middle = shapely.Point(blot.centre_mm)
+    return math.dist(blot.centre_mm, earlier.centre_mm) < INKED_OVER_MM or middle.within(
+        shapely.Polygon(earlier.edge_mm)
+    )
 
 
 def _is_beside_a_shot(dot: Dot, dots: Sequence[Dot]) -> bool:
@@ -145,7 +148,7 @@ def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:
 
 def _is_displaced(spot: Spot, blots_mm: Points, known: InkMap, now: InkMap) -> bool:
     """Whether it is an earlier blot, laid a little amiss: far from any shape, nothing holds the pose to the ink."""
-    near = blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < ASTRAY_MM]
+    near = blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < 2 * ASTRAY_MM]
     near = near[now.sample(now.shown, near) > 0]
     return bool((now.ink_at(near).sum(1) < STILL_INKED * known.ink_at(near).sum(1)).any())
 

@@ -24,7 +24,7 @@ LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line
 CROSS_REACH_MM = 14.0  # the cross through a shape that was taken reaches so far beyond it
 LEAST_GAIN_MM2 = 25.0
 PEN_MM = 4.5  # anything narrower is a pen that lies there, or a thick line
-NEW_LINE = 0.3  # of the line round the gain must be new ink
+NEW_LINE, OWN_LINE = 0.3, 0.6  # of the line round a gain must be new ink, and of that round a new shape
 TOUCHING_MM = 2.0
 CIRCLED_MM2 = 120.0  # a smaller ring round a mark or a dot only points it out
 AS_DARK = 0.55  # of the shapes' lines; a paler line is a ghost
@@ -72,13 +72,14 @@ def find_tampering(
             continue
         line = shapely.get_coordinates(gains[0].exterior.segmentize(0.5))
         circled = gains[0].area < CIRCLED_MM2 and gains[0].intersects(blots)
-        if circled or flat.sample(near_drawn, line).mean() < NEW_LINE:
+        if circled or (new_line := flat.sample(near_drawn, line).mean()) < NEW_LINE:
             continue
         nearest = int(shapely.distance(regions, figure.inside).argmin())
         old = reading.shapes[nearest]
         if not regions[nearest].dwithin(figure.inside, TOUCHING_MM):
-            count += 1
-            yield Tampering("shape-added", figure.as_shape(owner := figure.half(fold), f"{owner}{count}"))
+            if new_line > OWN_LINE:  # or it is a pen that lies across a printed line
+                count += 1
+                yield Tampering("shape-added", figure.as_shape(owner := figure.half(fold), f"{owner}{count}"))
         elif old.id not in taken:
             yield Tampering("shape-changed", _joined(old, figure).as_shape(old.owner, old.id))
 

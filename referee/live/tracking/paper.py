@@ -154,6 +154,10 @@ class InkMap:
         taken = cv2.bitwise_and(where, other.shown)
         return InkMap(cv2.copyTo(other.dark, taken, self.dark.copy()), self.shown | taken, self.px_per_mm)
 
+    def hiding(self, where: Image) -> "InkMap":
+        """This picture with the places of a mask out of view."""
+        return InkMap(self.dark, self.shown & (1 - where), self.px_per_mm) if where.any() else self
+
     def without(self, where: Image) -> "InkMap":
         """This picture with bare paper in the places of a mask."""
         return InkMap(cv2.copyTo(self.dark, 1 - where), self.shown, self.px_per_mm)

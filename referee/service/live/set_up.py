@@ -14,7 +14,10 @@ from referee.game.fouls import PendingDot
 from referee.game.terms import Terms
 from referee.live.detection.colours import Colours
 from referee.live.tracking.guide import ADVICE
+from referee.live.tracking.open_sheet import OpenSheet
+from referee.live.tracking.paper import PaperColour
 from referee.live.tracking.pose import Pose
+from referee.live.tracking.preview import Preview
 from referee.live.tracking.scan import Scan, scan_scale
 from referee.live.tracking.sheet import TrackedSheet
 from referee.live.tracking.stillness import Sample
@@ -89,6 +92,15 @@ def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
 
 def _reworded(doubt: Doubt) -> Doubt:
     return replace(doubt, message=ADVICE[doubt.code], remedies=())
+
+
+def is_under_a_hand(photo: Photo, sample: Sample, reading: Reading) -> bool:
+    """Whether something lies on the sheet that is not of its colour. A narrow shadow also passes for a cover."""
+    if not any(doubt.code == "covered" for doubt in reading.doubts):
+        return False
+    pose = Pose.of(reading.sheet_map.to_px, reading.size_mm)
+    preview = Preview(sample, PaperColour.of(photo, pose, sample))
+    return OpenSheet.of(preview, pose, reading.shapes).is_covered(preview)
 
 
 def is_nearer(pose: Pose, scan: Scan) -> bool:

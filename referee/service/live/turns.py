@@ -37,7 +37,7 @@ def read_turn(
     t: float, game: LiveGame, sheet: TrackedSheet, found: Registration, changes: Changes, folds: Folds
 ) -> Turn:
     """What the new spots, and any fold that was seen, add to a game."""
-    flat, fold, seen = found.flat, sheet.reference.fold, folds.at(t)
+    flat, fold, seen = found.flat.hiding(changes.at_hand), sheet.reference.fold, folds.at(t)
     earlier = [replace(each, folded=each.folded or bool(seen and seen.is_news)) for each in game.waiting]
 
     def waited(spot: Spot) -> PendingDot | None:

@@ -115,8 +115,11 @@ class Watcher:
         reading = vision.read(photo, hints)
         in_play = self.state is not None and self.state.game.has_begun and not self.state.game.ended
         self.guide = guide_for(self.stillness.newest, reading, in_play=in_play)
-        is_covered = any(doubt.code == "covered" for doubt in reading.doubts) and still_s < PATIENCE_S
-        return None if reading.why_no_game or is_covered else (photo, reading)
+        if reading.why_no_game or (
+            still_s < PATIENCE_S and set_up.is_under_a_hand(photo, self.stillness.newest, reading)
+        ):
+            return None
+        return photo, reading
 
     def _start(self, photo: Photo, reading: Reading, earlier: LiveGame | None = None) -> None:
         sample = self.stillness.newest
