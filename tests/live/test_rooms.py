@@ -1,9 +1,12 @@
 """Light that moves, ink that is no shot, and a referee that says when it cannot see."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
 
+from calibration.film import film
 from referee.service.live import decisions
 from tests.live.desk import PAPER, SHAPES, SKIN, Desk, mirrored, ready
 
@@ -171,3 +174,34 @@ def test_pens_keep_their_names_when_their_colour_is_smeared():
             return cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
 
     assert Compressed().show().game.case.players.titles == {"A": "Blue", "B": "Red"}
+
+
+def test_a_narrow_shadow_is_no_hand_to_wait_for():
+    pixels = next(film(4_400_021, {"1080p", "hand-held", "shadow", "short", "window", "wrong-half"}).frames([0.4]))
+    desk = Desk().film(pixels, 0.7)
+    assert desk.told() == ["ready"]
+    assert [doubt.code for doubt in desk.game.reading.doubts] == ["covered"]
+
+
+def test_a_dot_that_is_struck_out_is_no_new_dot():
+    desk, (x, y) = ready().shoot("A", BLANK), mirrored(BLANK)
+    desk.ring("A", (x + 3.4, y), 1.1, 0).wave().wave()
+    assert desk.shoot("B", "A1").told() == ["dot A", "shot a1 miss", "dot B", "shot b1 hit"]
+
+
+def test_the_mark_of_a_dot_beside_a_hand_is_no_dot():
+    desk = ready().dot("A", (280, 110)).ring("A", (17, 110), 2.8, 0).wave().show_folded().press()
+    desk.show(1.5, cv2.rectangle(desk.sheet.copy(), (0, 360), (330, 625), SKIN, -1))
+    assert desk.show().told() == ["dot A", "shot a1 miss"]
+
+
+def test_ink_that_slips_is_not_new():
+    desk, places = Desk(), np.random.default_rng(2).uniform((270, 10), (290, 30), (14, 2))
+    bare = desk.sheet.copy()
+    for start, end in itertools.pairwise(places):
+        desk.line(start, end, (50, 40, 190), 1.0)
+    desk.show().shoot("B", (60, 110))
+    desk.sheet[:240, 1560:] = bare[:240, 1560:]
+    for start, end in itertools.pairwise(places + np.random.default_rng(2).normal(0, 0.8, places.shape)):
+        desk.line(start, end, (50, 40, 190), 1.0)
+    assert desk.wave().wave().told() == ["ready", "dot B", "shot b1 miss"]

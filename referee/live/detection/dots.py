@@ -77,6 +77,9 @@ def find_dots(
             continue
         if not waited(spot) and _is_displaced(spot, measurer.blots_mm, known, now):
             continue
+        half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
+        if pen == opponent(half) and not spot.is_round and any(spot.apart_mm(each) < RING_MM for each in marks_mm):
+            continue  # the shooter has ringed or ticked a mark
         blot, chance = measurer.dot(spot)
         landing, spread_mm = measurer.landing(np.array(blot.centre_mm))
         others = [spot, *(dot.spot for dot in dots), *filter(waited, spots)]
@@ -90,7 +93,6 @@ def find_dots(
         if is_crossed_out := from_dot_mm < (INKED_OVER_MM if spot.is_round else CROSS_MM):
             found = None  # a cross prints too
         inked_over = is_crossed_out or any(_is_on(blot, other) for other in earlier)
-        half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
         # Whoever has just fired may write a number or a tick beside their dot, or strike it out.
