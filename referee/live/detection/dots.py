@@ -9,7 +9,7 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
-from referee.live.detection.changes import DARKER, Spot
+from referee.live.detection.changes import DARKER, MOST_GAIN, Spot
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print
 from referee.live.tracking.paper import ASTRAY_MM, BOLD, STILL_INKED, InkMap
@@ -152,7 +152,8 @@ def _is_displaced(spot: Spot, blots_mm: Points, known: InkMap, now: InkMap) -> b
     """Whether it is an earlier blot, laid a little amiss: far from any shape, nothing holds the pose to the ink."""
     near = blots_mm[np.linalg.norm(blots_mm - spot.centre_mm, axis=1) < 2 * ASTRAY_MM]
     near = near[now.sample(now.shown, near) > 0]
-    return bool((now.ink_at(near).sum(1) < STILL_INKED * known.ink_at(near).sum(1)).any())
+    then, later = known.ink_at(near).sum(1), now.ink_at(near).sum(1)
+    return bool(((later < STILL_INKED * then) & (spot.ink.sum() < MOST_GAIN * then)).any())
 
 
 def _pens(measurer: ShotMeasurer, known: InkMap, fired_inks: Array) -> dict[Player, Array]:

@@ -118,7 +118,8 @@ class StillnessDetector:
 
     def confirm(self) -> bool:
         """Whether the ink is still too. If not, the wait starts again: a half that falls open can pass for a shadow."""
-        is_moving = len(self._run) > 1 and self._refusals < MOST_REFUSALS and _has_ink_moved(self._run[-2], self.newest)
+        may_refuse = len(self._run) > 1 and self._refusals < MOST_REFUSALS
+        is_moving = may_refuse and _has_ink_moved(self._run[-2], self.newest, _spots(self.newest, self._minded))
         self._refusals = self._refusals + 1 if is_moving else 0
         if is_moving:
             self._run, self._since = deque([self.newest]), self.newest.t
@@ -127,7 +128,7 @@ class StillnessDetector:
     def joined(self, most: int) -> Photo:
         """The mean of the last few frames, each laid on the newest, which averages away their noise."""
         samples, newest = list(self._run)[-most:], self.newest
-        spots = _spots(newest)
+        spots = _spots(newest, self._minded)
         moves = [_move_to(newest, sample, spots) for sample in samples[:-1]] + [np.eye(3)]
         usable = [(sample, move) for sample, move in zip(samples, moves, strict=True) if move is not None]
         details = [_detail(sample, project(move, spots)) for sample, move in usable]
@@ -176,18 +177,20 @@ def _changed_share(earlier: Image, now: Sample, minded: Image | None) -> float:
     return cv2.countNonZero(cv2.erode(changed.view(np.uint8), np.ones((2, 2), np.uint8))) / changed.size
 
 
-def _spots(sample: Sample) -> Array:
-    """Places in the ink that can be found again in another frame."""
+def _spots(sample: Sample, minded: Image | None) -> Array:
+    """Places in the ink that can be found again in another frame. Those in a shadow count, once the paper is known."""
     grey = cv2.cvtColor(sample.small, cv2.COLOR_BGR2GRAY)
-    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > BRIGHT * sample.level
-    corners = cv2.goodFeaturesToTrack(grey, 50, 0.02, 10, mask=cv2.erode(paper.view(np.uint8), np.ones((9, 9))))
+    paper = (cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > BRIGHT * sample.level).view(np.uint8)
+    if minded is not None and minded.shape == sample.tiny.shape:
+        paper |= cv2.resize(cv2.erode(minded, np.ones((2 * NEAR_PX + 1,) * 2)), grey.shape[::-1])
+    corners = cv2.goodFeaturesToTrack(evened(grey, sample.tiny), 50, 0.02, 10, mask=cv2.erode(paper, np.ones((9, 9))))
     spots = np.zeros((0, 2), np.float32) if corners is None else corners[:, 0]
     return np.asarray((spots + 0.5) * 2**sample.halvings - 0.5)
 
 
-def _has_ink_moved(before: Sample, now: Sample) -> bool:
+def _has_ink_moved(before: Sample, now: Sample, spots: Array) -> bool:
     """Whether some of it has moved against the rest."""
-    if len(spots := _spots(now)) < LEAST_SPOTS:
+    if len(spots) < LEAST_SPOTS:
         return False
     moved, found, _ = cv2.calcOpticalFlowPyrLK(now.grey, before.grey, spots, spots.copy(), maxLevel=2, **FLOW)  # type: ignore[call-overload]
     fitting = cv2.estimateAffine2D(spots, moved, ransacReprojThreshold=ASTRAY_PX * 2**now.halvings, maxIters=200)[1]
