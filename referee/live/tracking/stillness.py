@@ -182,7 +182,7 @@ def _spots(sample: Sample, minded: Image | None) -> Array:
     grey = cv2.cvtColor(sample.small, cv2.COLOR_BGR2GRAY)
     paper = (cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((7, 7), np.uint8)) > BRIGHT * sample.level).view(np.uint8)
     if minded is not None and minded.shape == sample.tiny.shape:
-        paper |= cv2.resize(cv2.erode(minded, np.ones((2 * NEAR_PX + 1,) * 2)), grey.shape[::-1])
+        paper[cv2.resize(cv2.erode(minded, np.ones((2 * NEAR_PX + 1,) * 2)), grey.shape[::-1]) > 0] = 1
     corners = cv2.goodFeaturesToTrack(evened(grey, sample.tiny), 50, 0.02, 10, mask=cv2.erode(paper, np.ones((9, 9))))
     spots = np.zeros((0, 2), np.float32) if corners is None else corners[:, 0]
     return np.asarray((spots + 0.5) * 2**sample.halvings - 0.5)
