@@ -171,7 +171,7 @@ def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[M
         yield "play went on after it, and a shot is contested", True
     yield from ((miscount.clause, miscount.decides) for miscount in miscounted)
     if any(doubt.unsettles for doubt in board.doubts):
-        yield "the photo leaves doubt about what is on the sheet", True
+        yield "there is doubt about what is on the sheet", True
 
 
 def _evidence(counts: Counts, miscounted: Sequence[Miscount]) -> dict[str, float]:
