@@ -203,3 +203,13 @@ def test_ink_that_slips_is_not_new():
     for start, end in itertools.pairwise(places + np.random.default_rng(2).normal(0, 0.8, places.shape)):
         desk.line(start, end, (50, 40, 190), 1.0)
     assert desk.wave().wave().told() == ["ready", "dot B", "shot b1 miss"]
+
+
+def test_a_dot_that_passes_for_old_ink_is_known_by_its_mark():
+    desk, (x, y) = Desk(), mirrored(BLANK)
+    bare = desk.sheet.copy()
+    desk.line((x + 3, y - 6), (x + 3, y + 6), (40, 40, 40), 1.2)  # a thread, which is then brushed away
+    desk.show().shoot("B", (60, 110)).told()
+    around = np.s_[(y - 9) * 6 : (y + 9) * 6, x * 6 : (x + 6) * 6]
+    desk.sheet[around] = bare[around]
+    assert desk.dot("A", BLANK).fold().show().told() == ["shot a1 miss"]

@@ -43,6 +43,7 @@ class Changes:
     """What one picture has and an earlier one had not."""
 
     spots: list[Spot]  # the boldest first
+    explained: list[Spot]  # those that known ink may account for
     strokes: Image  # 1 on them
     revealed: Image  # 1 round ink in places that a shadow or a hand had hidden from the first
     at_hand: Image  # 1 round ink that runs under a hand, and may be a pen's tip or part of a dot
@@ -58,9 +59,8 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
         old = cv2.max(old, cv2.GaussianBlur(old, (0, 0), SPREAD_MM * now.px_per_mm))
     excess = now.bold - DARKER * old
     new = (excess > BOLD).view(np.uint8)
-    spots: list[Spot] = []
     if not new.any():
-        return Changes(spots, new, new, new)
+        return Changes([], [], new, new, new)
     labels, is_long, is_within = _pieces(new, known)
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
     at_hand = np.zeros_like(new)
@@ -70,14 +70,16 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
     unseen = 1 - cv2.erode(known.shown, np.ones((5, 5)))
     strokes = new & is_long[labels]
     rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
+    spots: list[Spot] = []
     claimed, lines = np.zeros_like(new), strokes | drawn | unseen
     for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
         row, column = int(rows[index]), int(columns[index])
         if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
             spots.append(spot)
-    spots = [spot for spot in spots if not (_is_old(spot, known, now) or _has_slipped(spot, known, now))]
+    explained = [spot for spot in spots if _is_old(spot, known, now) or _has_slipped(spot, known, now)]
+    spots = [spot for spot in spots if spot not in explained]
     revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
-    return Changes(spots, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)
+    return Changes(spots, explained, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)
 
 
 def _is_old(spot: Spot, known: InkMap, now: InkMap) -> bool:

@@ -9,9 +9,9 @@ import shapely
 
 from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
-from referee.live.detection.changes import DARKER, MOST_GAIN, Spot
+from referee.live.detection.changes import DARKER, MOST_GAIN, Changes, Spot
 from referee.live.detection.marks import ShotMeasurer
-from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print
+from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print, is_at_landing
 from referee.live.tracking.paper import ASTRAY_MM, BOLD, STILL_INKED, InkMap
 from referee.vision.ink.density import hue
 from referee.vision.ink.pens import PALER, TWO_PENS
@@ -47,7 +47,7 @@ class Dot:
 
 
 def find_dots(
-    spots: Sequence[Spot],
+    changes: Changes,
     measurer: ShotMeasurer,
     known: InkMap,
     before: InkMap,
@@ -66,6 +66,8 @@ def find_dots(
     earlier = [blot for shot in reading.shots for blot in (shot.dot, shot.mark) if blot.seen]
     fired_inks = known.ink_at(dots_mm)
     pens = _pens(measurer, known, fired_inks)
+    strays = [s for s in changes.spots if not waited(s) and _whose_pen(s.ink, pens) != fold.half(point(s.centre_mm))]
+    spots = [*changes.spots, *(spot for spot in changes.explained if _has_printed(spot, strays, measurer))]
     dots: list[Dot] = []
     for spot in sorted(spots, key=lambda spot: (not waited(spot), -float(spot.ink.sum()))):
         centre = point(spot.centre_mm)
@@ -103,6 +105,14 @@ def find_dots(
             shown = now.shows(landing) or not before.shows(landing)
             dots.append(Dot(spot, blot, half, pen, found, shown, not marked and (inked_over or not plain)))
     return [replace(dot, doubtful=True) if _is_beside_a_shot(dot, dots) else dot for dot in dots]
+
+
+def _has_printed(spot: Spot, strays: Sequence[Spot], measurer: ShotMeasurer) -> bool:
+    """Whether a paler new spot of its colour lies at its landing. Then it is a dot, however old it looks."""
+    landing, spread_mm = measurer.landing(spot.centre_mm)
+    paler = (each for each in strays if each.ink.sum() < spot.ink.sum())
+    alike = (each for each in paler if np.linalg.norm(hue(each.ink) - hue(spot.ink)) < TWO_PENS)
+    return any(is_at_landing(each, spot, landing, spread_mm) for each in alike)
 
 
 def _is_on(blot: Blot, earlier: Blot) -> bool:

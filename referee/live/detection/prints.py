@@ -83,10 +83,15 @@ def bold_print(
     """A paler new spot at the landing. It is what sticks out of a print on a line, where a difference is unsure."""
     for spot in sorted(spots, key=lambda spot: spot.apart_mm(landing_mm)):
         added = (now.ink_at(spot.centre_mm[None]) - before.ink_at(spot.centre_mm[None])).sum()
-        is_near = spot.apart_mm(landing_mm) < min(2 * spread_mm + dot.radius_mm, FURTHEST_MM)
+        is_near = is_at_landing(spot, dot, landing_mm, spread_mm)
         if is_near and 0.5 * spot.ink.sum() < added < dot.ink.sum() and not spot.attached:
             return Print(spot.centre_mm, PROOF_ODDS + 1, whole=False)
     return None
+
+
+def is_at_landing(spot: Spot, dot: Spot, landing_mm: Points, spread_mm: float) -> bool:
+    """Whether a spot lies where a fold could have printed this dot."""
+    return spot.apart_mm(landing_mm) < min(2 * spread_mm + dot.radius_mm, FURTHEST_MM)
 
 
 def _heights(picture: Array, apart_px: float) -> Array:

@@ -45,7 +45,7 @@ def read_turn(
 
     measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold)
     dots = find_dots(
-        changes.spots,
+        changes,
         measurer,
         sheet.reference.flat,
         sheet.before,
