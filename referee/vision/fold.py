@@ -8,7 +8,7 @@ import shapely
 from referee.arrays import Array, Points
 from referee.game.board import Fold
 from referee.sheetmap import project
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue_gap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.blots import Blots
@@ -78,7 +78,7 @@ def _mirroring(blots: Blots, framing: Framing) -> Iterator[tuple[Points, Points]
     """The line that most often lies square between a dot and a mark of the same colour."""
     plain = blots.take(np.flatnonzero(blots.beliefs > 0.4)[:100])
     first, second = np.triu_indices(len(plain), 1)
-    alike = np.linalg.norm(hue(plain.inks[first]) - hue(plain.inks[second]), axis=1) < 0.25
+    alike = hue_gap(plain.inks[first], plain.inks[second]) < 0.25
     weights = alike * (0.15 + np.abs(plain.dot_chances[first] - plain.dot_chances[second]))
     ways = plain.centres_mm[second] - plain.centres_mm[first]
     ways /= np.maximum(np.hypot(*ways.T), 1e-6)[:, None]

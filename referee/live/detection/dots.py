@@ -13,7 +13,7 @@ from referee.live.detection.changes import DARKER, MOST_GAIN, Changes, Spot
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.detection.prints import REPRINT_MM, Print, bold_print, find_print, is_at_landing
 from referee.live.tracking.paper import ASTRAY_MM, BOLD, STILL_INKED, InkMap
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue_gap
 from referee.vision.ink.pens import PALER, TWO_PENS
 from referee.vision.shots.candidates import ON_FOLD_MM
 from referee.vision.tracing import point
@@ -63,7 +63,6 @@ def find_dots(
     )
     marks_mm = np.reshape([shot.mark.centre_mm for shot in reading.shots], (-1, 2))
     dots_mm = np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2))
-    earlier = [blot for shot in reading.shots for blot in (shot.dot, shot.mark) if blot.seen]
     fired_inks = known.ink_at(dots_mm)
     pens = _pens(measurer, known, fired_inks)
     strays = [s for s in changes.spots if not waited(s) and _whose_pen(s.ink, pens) != fold.half(point(s.centre_mm))]
@@ -94,7 +93,7 @@ def find_dots(
         from_dot_mm = min(map(spot.apart_mm, dots_mm), default=np.inf)
         if is_crossed_out := from_dot_mm < (INKED_OVER_MM if spot.is_round else CROSS_MM):
             found = None  # a cross prints too
-        inked_over = is_crossed_out or any(_is_on(blot, other) for other in earlier)
+        inked_over = is_crossed_out or any(_is_on(blot, other) for other in measurer.blots)
         own = [ink.sum() for shot, ink in zip(reading.shots, fired_inks, strict=True) if shot.by == (pen or half)]
         bold = spot.ink.sum() > AS_BOLD * (np.median(own) if own else pens[pen or half].sum())
         # Whoever has just fired may write a number or a tick beside their dot, or strike it out.
@@ -111,7 +110,7 @@ def _has_printed(spot: Spot, strays: Sequence[Spot], measurer: ShotMeasurer) -> 
     """Whether a paler new spot of its colour lies at its landing. Then it is a dot, however old it looks."""
     landing, spread_mm = measurer.landing(spot.centre_mm)
     paler = (each for each in strays if each.ink.sum() < spot.ink.sum())
-    alike = (each for each in paler if np.linalg.norm(hue(each.ink) - hue(spot.ink)) < TWO_PENS)
+    alike = (each for each in paler if hue_gap(each.ink, spot.ink) < TWO_PENS)
     return any(is_at_landing(each, spot, landing, spread_mm) for each in alike)
 
 
@@ -153,7 +152,7 @@ def _is_ring(spot: Spot, blots_mm: Points, known: InkMap, now: InkMap) -> bool:
 
 def _is_reprint(spot: Spot, marks_mm: Points, fired_inks: Array) -> bool:
     near = np.linalg.norm(marks_mm - spot.centre_mm, axis=1) < REPRINT_MM
-    alike = np.linalg.norm(hue(fired_inks) - hue(spot.ink), axis=1) < TWO_PENS
+    alike = hue_gap(fired_inks, spot.ink) < TWO_PENS
     paler = spot.ink.sum() < np.where(alike, PALER, AS_BOLD) * fired_inks.sum(1)
     return bool((near & paler).any())
 
@@ -179,8 +178,8 @@ def _pens(measurer: ShotMeasurer, known: InkMap, fired_inks: Array) -> dict[Play
 
 
 def _whose_pen(ink: Array, pens: dict[Player, Array]) -> Player | None:
-    apart = {player: float(np.linalg.norm(hue(ink) - hue(pen))) for player, pen in pens.items()}
-    nearer, gap = min(apart, key=apart.__getitem__), float(np.linalg.norm(hue(pens["A"]) - hue(pens["B"])))
+    apart = {player: float(hue_gap(ink, pen)) for player, pen in pens.items()}
+    nearer, gap = min(apart, key=apart.__getitem__), float(hue_gap(pens["A"], pens["B"]))
     return nearer if gap > TWO_PENS / 2 and apart[nearer] < 0.5 * apart[opponent(nearer)] else None
 
 

@@ -61,9 +61,14 @@ class ShotMeasurer:
         return mirror_of(self.fold, self._pairs_mm)
 
     @cached_property
+    def blots(self) -> list[Blot]:
+        """The earlier dots and marks that were seen."""
+        return [blot for shot in self.reading.shots for blot in (shot.dot, shot.mark) if blot.seen]
+
+    @cached_property
     def blots_mm(self) -> Points:
-        """The middles of the earlier dots and marks."""
-        return np.reshape([b.centre_mm for s in self.reading.shots for b in (s.dot, s.mark) if b.seen], (-1, 2))
+        """Their middles."""
+        return np.reshape([blot.centre_mm for blot in self.blots], (-1, 2))
 
     def landing(self, dot_mm: Points) -> tuple[Points, float]:
         """Roughly where a dot lands, and the spread of that."""

@@ -9,7 +9,7 @@ from referee.arrays import Array, Points
 from referee.game.board import PLAYERS, Player, opponent
 from referee.live.detection.colours import Colours
 from referee.reading import Reading
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue_gap
 from referee.vision.ink.pens import TWO_PENS, name_ink, name_pens
 
 GREYS = ("pencil", "black")
@@ -47,6 +47,6 @@ def _best(dot: Array | None, line: Array | None) -> Array | None:
     """A long line holds more colour than a dot, but may be printed, or in another pen."""
     if dot is None or line is None:
         return line if dot is None else dot
-    if name_ink(line).name in GREYS or np.linalg.norm(hue(dot) - hue(line)) > TWO_PENS:
+    if name_ink(line).name in GREYS or hue_gap(dot, line) > TWO_PENS:
         return dot
     return np.asarray((dot + line) / 2)

@@ -50,3 +50,8 @@ def hue(inks: Array) -> Array:
     """Densities scaled to length 1, so that a dot and its faint mark come out alike. No ink at all is grey."""
     padded = inks + 0.02
     return np.asarray(padded / np.linalg.norm(padded, axis=-1, keepdims=True))
+
+
+def hue_gap(first: Array, second: Array) -> Array:
+    """The distance between the hues of two inks, or of each pair."""
+    return np.asarray(np.linalg.norm(hue(first) - hue(second), axis=-1))

@@ -7,7 +7,7 @@ import numpy as np
 from referee.arrays import Array, Image
 from referee.game.board import PLAYERS, Player
 from referee.reading import Pen
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue, hue_gap
 
 DISTINCT = 0.11  # between hues: nearer than this, two inks are one pen
 TWO_PENS = 0.25  # between the hues of two single blots, which are noisier
@@ -81,7 +81,7 @@ def name_pens(dot_inks: dict[Player, list[Array]], shape_inks: Array) -> dict[Pl
     """Each player's pen, from their dots, or from their shapes if they have not fired."""
     inks = np.array([np.median(dot_inks[p], axis=0) if dot_inks[p] else shape_inks[i] for i, p in enumerate(PLAYERS)])
     darkness = inks.sum(1)
-    alike = np.linalg.norm(hue(inks[0]) - hue(inks[1])) < DISTINCT / 2
+    alike = hue_gap(inks[0], inks[1]) < DISTINCT / 2
     if alike and (darkness.max() < 1.4 * darkness.min() or not all(dot_inks.values())):
         return dict.fromkeys(PLAYERS, name_ink(inks[darkness.argmax()]))
     return {player: name_ink(ink) for player, ink in zip(PLAYERS, inks, strict=True)}

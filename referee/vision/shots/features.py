@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from referee.arrays import Array
 from referee.evidence import Features, expit, logit
 from referee.game.board import Fold
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue, hue_gap
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import Vote
 from referee.vision.shots.twins import Twin
@@ -68,7 +68,7 @@ def mark_features(candidate: ShotCandidate, twin: Twin) -> Features:
         "no_peak_on_a_line": (1 - place.belief) * place.on_an_outline,
         "twin": twin.blot,
         "traced": float(mark.blot.max()) * mark.patch.in_view,
-        "other_pen": place.belief * min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(mark.ink))), 0.5),
+        "other_pen": place.belief * min(float(hue_gap(candidate.dot.ink, mark.ink)), 0.5),
         "turned": candidate.turned,
     }
 
@@ -130,7 +130,7 @@ def shot_features(
     seen, centre = float(expit(candidate.seen_odds)), candidate.dot.centre_mm
     unseen, paleness = (1 - seen) * candidate.mark.patch.in_view, _paleness(candidate.dot.ink, candidate.mark.ink)
     no_peak = max(0, 1 - mark.belief / 0.4) * candidate.mark.patch.in_view
-    other_pen = min(float(np.linalg.norm(hue(candidate.dot.ink) - hue(candidate.mark.ink))), 0.4)
+    other_pen = min(float(hue_gap(candidate.dot.ink, candidate.mark.ink)), 0.4)
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
     paler = twin.paler(paleness)

@@ -11,7 +11,7 @@ import numpy as np
 
 from referee.arrays import Array, Points
 from referee.game.board import Fold
-from referee.vision.ink.density import hue
+from referee.vision.ink.density import hue_gap
 from referee.vision.shots.blots import Blots
 
 # Powers of the distance along and across the fold, in units of 100 mm, and the prior spread in mm of that term in
@@ -86,7 +86,7 @@ def _likeness(blots: Blots, first: Array, second: Array) -> Array:
     one, other = blots.dot_chances[first], blots.dot_chances[second]
     # A mark that was inked over makes a pair of dots. Nothing makes a pair of marks, but printed specks look like one.
     roles = np.log(0.003 + 0.15 * one * other + 1.8 * (one * (1 - other) + other * (1 - one)))
-    unlike = np.linalg.norm(hue(blots.inks[first]) - hue(blots.inks[second]), axis=1)
+    unlike = hue_gap(blots.inks[first], blots.inks[second])
     colours = np.log(0.25 + 1.3 * np.exp(-((unlike / 0.22) ** 2)))
     printed = np.maximum(blots.in_a_row, blots.printed > 0.3)
     by_design = PRINT_COST * np.minimum(printed[first], printed[second])
