@@ -11,13 +11,13 @@ import numpy as np
 
 from calibration.render.camera import View, choose_view, photograph
 from calibration.render.clutter import add_clutter
-from calibration.render.conditions import KNOWN, folk_mix, mix
+from calibration.render.conditions import KNOWN, children_mix, folk_mix, mix
 from calibration.render.players import draw_shapes, play
 from calibration.render.scene import Scene
 from calibration.render.stationery import lay_sheet
 from calibration.render.truth import describe
 
-__all__ = ["Rendered", "folk_mix", "mix", "play_game", "render", "shoot"]
+__all__ = ["Rendered", "children_mix", "folk_mix", "mix", "play_game", "render", "shoot"]
 
 
 @dataclass(frozen=True, eq=False)

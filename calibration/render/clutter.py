@@ -7,6 +7,7 @@ import shapely
 from numpy.random import Generator
 
 from calibration.render.annotations import annotate
+from calibration.render.crossings import strike_out
 from calibration.render.hand import HANDS, WORDS, lettering, wobble, zigzag
 from calibration.render.noise import heading, pick, turned
 from calibration.render.pens import Ink, Pen, printer
@@ -20,6 +21,11 @@ def add_clutter(rng: Generator, scene: Scene) -> None:
     if scene.tags & {"crossed-out", "scribbled-out"}:
         for shape in dict.fromkeys(shot.nearest for shot in scene.shots if shot.hit):
             cross_out(rng, scene, shape)
+    if "struck-out" in scene.tags:  # nearly all that fell; the last is often left, since the game is over
+        fallen = dict.fromkeys(shot.nearest for shot in scene.shots if shot.hit)
+        strike_out(rng, scene, list(fallen)[: len(fallen) - (rng.random() < 0.3)])
+    if "textured" in scene.tags:
+        _pool(rng, scene)
     for _ in range(rng.integers(2, 6) if "writing" in scene.tags else 0):
         write(rng, scene)
     annotate(rng, scene)
@@ -43,6 +49,8 @@ def write(rng: Generator, scene: Scene) -> None:
             np.array([[left + 1.8 * i, -height / 2], [left + 1.8 * i, height / 2]]) for i in range(min(count, 4))
         ]
         strokes += [np.array([[left - 1, height / 3], [left + 7, -height / 3]])] * (count == 5)
+    if "textured" in scene.tags and rng.random() < 0.5:  # underlined
+        strokes.append(np.outer([-0.55, 0.55], [np.ptp(np.concatenate(strokes)[:, 0]), 0]) + np.array([0, 0.8 * height]))
     slant = np.array([[rng.uniform(0.75, 1.1), 0], [rng.normal(0, 0.15), 1]])
     strokes = [turned(wobble(rng, stroke @ slant, 0.35), angle) for stroke in strokes]
     for _ in range(20):
@@ -65,6 +73,15 @@ def cross_out(rng: Generator, scene: Scene, shape: TrueShape) -> None:
         strokes = [wobble(rng, centre(region) + arm + rng.normal(0, 1, (2, 2)), 0.6) for arm in arms]
     scene.ink.append(Ink(tuple(strokes), pen, part="annotation"))
     scene.crossed.append(shape)
+
+
+def _pool(rng: Generator, scene: Scene) -> None:
+    """Wet pens leave a darker bead where they land, lift or rest."""
+    share = pick(rng, (0, 0.15, 0.6))
+    for ink in [ink for ink in scene.ink if ink.part == "shape" and ink.pen.grain < 0.2]:
+        rests = [path[at] for path in ink.paths_mm for at in (0, -1, rng.integers(len(path))) if rng.random() < share]
+        beads = tuple(rest + CIRCLE * ink.pen.width_mm * rng.uniform(0.45, 0.8) for rest in rests)
+        scene.ink.append(Ink(beads, ink.pen, rng.uniform(0.4, 1), filled=True, soft_mm=0.08, part="shape"))
 
 
 def _print_ghosts(rng: Generator, scene: Scene) -> None:

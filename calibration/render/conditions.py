@@ -67,12 +67,26 @@ FOLK = (
 )  # fmt: skip
 # These lay real ink and paper into the picture, and need the photos that `materials` reads.
 REAL = {"real-dots": 0.2, "real-writing": 0.25, "real-paper": 0.25, "real-print": 0.06}
-# The networks never meet these, but the weights of evidence do, and so learn how far to trust them on strange ink.
-UNFAMILIAR = ("glyph-dots",)
-# No mix has these. Training asks for the first two, and the fit for games that stop one hit short of a win.
-DRILLS = ("heaped", "wide-x-dots", "nearly-over")
+# A finished children's sheet has most of these together. `children_mix` draws from them.
+CHILDREN = (
+    {"tanks": 0.1, "crawlers": 0.14, "boats": 0.18, "stick-men": 0.2, "planes": 0.03, "contraptions": 0.04,
+     "stick-beasts": 0.01, "sketches": 0.22},
+    {"struck-out": 0.85},
+    {"army": 0.7},
+    {"hasty": 0.8},
+    {"textured": 0.85},
+    {"real-pens": 0.25},
+    {"shared-pen": 0.3},
+    {"streaked": 0.65, "rubbed": 0.15},
+    {"loop-dots": 0.35, "blob-dots": 0.25, "zigzag-dots": 0.1, "mixed-dots": 0.08},
+    {"big-dots": 0.12, "bold-dots": 0.4},
+    {"writing": 0.6},
+    {"phone": 0.5},
+)  # fmt: skip
+# No mix has these. Training asks for all but the last, and the fit for games that stop one hit short of a win.
+DRILLS = ("heaped", "wide-x-dots", "glyph-dots", "boxed-marks", "nearly-over")
 # Neither the networks nor the weights of evidence ever meet these, so they show how a stranger's habits fare.
-STRANGERS = ("hash-dots", "other-real-dots", "rockets", "boxed-marks", "isometric")
+STRANGERS = ("hash-dots", "other-real-dots", "rockets", "isometric", "other-sketches", "other-real-pens")
 KNOWN = frozenset(
     tag
     for group in (
@@ -80,7 +94,7 @@ KNOWN = frozenset(
         *TROUBLES,
         *FOLK,
         REAL,
-        UNFAMILIAR,
+        *CHILDREN,
         DRILLS,
         STRANGERS,
         SPOILERS,
@@ -127,4 +141,13 @@ def folk_mix(seed: int, *, habit: float = 1.0, trouble: float = 0.4, real: bool 
         habits.discard("dark-ruling")
     if habits & FOLK[0].keys() or "dot-grid" in habits:
         habits.discard("pen-tip")
+    return frozenset(tags | habits)
+
+
+def children_mix(seed: int, *, trouble: float = 0.4, real: bool = False) -> frozenset[str]:
+    """A `mix` as children play: figures that are struck out as they fall, in any pen, with marks rubbed through."""
+    tags = mix(seed, trouble=trouble) - {"printed", "one-pen", "crossed-out", "scribbled-out", "re-inked"}
+    habits = _draw(np.random.default_rng([seed, 8]), CHILDREN, 1.0)
+    if not real:
+        habits = habits - {"sketches", "real-pens"} | ({"fleet"} if "sketches" in habits else set())
     return frozenset(tags | habits)

@@ -10,15 +10,20 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.render.hand import lettering
 from calibration.render.materials import real_dot
-from calibration.render.noise import heading, pick, turned, wave
+from calibration.render.noise import field, heading, pick, turned, wave
+from calibration.render.paint import SHIFT, cover, fixed
 from calibration.render.pens import Ink, Pen, filling
 from calibration.render.scene import Line, centre
 from referee.arrays import Points
+from referee.sheetmap import grid_to_mm
 from referee.vision.tracing import trace
 
 STYLES = ("loop-dots", "zigzag-dots", "ring-dots", "x-dots", "blob-dots")
 MADE_OF_LINES = ("x-dots", "wide-x-dots", "hash-dots", "glyph-dots")
-FAMILIES = frozenset({*STYLES, *MADE_OF_LINES, "mixed-dots", "real-dots", "other-real-dots", "rubbed", "crumbs"})
+TRANSFERS = ("rubbed", "crumbs", "streaked")
+FAMILIES = frozenset({*STYLES, *MADE_OF_LINES, "mixed-dots", "real-dots", "other-real-dots", *TRANSFERS})
+STREAK_PX_PER_MM = 14
+SPECK_MM = 0.35  # a smaller crumb is no part of a mark
 NOOK_MM = 1.2  # the edge of an X bridges the nooks between its arms with this radius
 
 
@@ -73,7 +78,7 @@ def _edge(inked: BaseGeometry, style: str) -> shapely.Polygon:
 
 def choose_style(rng: Generator, tags: frozenset[str]) -> str:
     """How the next dot is inked."""
-    named = sorted(tags & (FAMILIES - {"mixed-dots", "rubbed", "crumbs"}))
+    named = sorted(tags & (FAMILIES - {"mixed-dots", *TRANSFERS}))
     return pick(rng, (*STYLES, "solid") if "mixed-dots" in tags else named or ["solid"])
 
 
@@ -128,12 +133,42 @@ def _pressed(rng: Generator, tags: frozenset[str], middle: Points, radius_mm: fl
     return shapely.LineString(path).buffer(nib_mm / 2, quad_segs=2)
 
 
+def _streaks(rng: Generator, image: BaseGeometry, radius_mm: float, pen: Pen, strength: float) -> Blot | None:
+    """A mark that is as dark as the scribble on the back was hard. Its edge is where it falls to half its strength."""
+    scale, corner = STREAK_PX_PER_MM, np.floor((np.array(image.bounds[:2]) - 0.5) * STREAK_PX_PER_MM)
+    columns, rows = np.ceil((np.array(image.bounds[2:]) + 0.5) * scale - corner).astype(int)
+    pressure, nib_mm = np.zeros((rows, columns), np.float32), rng.uniform(0.18, 0.55)
+    for _ in range(pick(rng, (1, 1, 2))):
+        if rng.random() < 0.6:
+            path = _to_and_fro(rng, max(3, round(radius_mm / nib_mm * rng.uniform(1, 3.5)))) * rng.uniform(0.9, 1.5)
+        else:
+            path = _strokes(rng, "loop-dots", radius_mm / nib_mm)[0] * rng.uniform(0.85, 1.3)
+        path = (turned(path, rng.uniform(0, 7)) + rng.normal(0, 0.15, 2)) * radius_mm + centre(image)
+        scribble, width_px = np.zeros((rows, columns), np.uint8), max(1, round(nib_mm * scale) - 1)
+        cv2.polylines(scribble, [fixed(path * scale - corner)], False, 255, width_px, cv2.LINE_AA, SHIFT)
+        pressure += scribble * np.float32(rng.uniform(0.5, 1) / 255)
+    pressure = cv2.GaussianBlur(pressure, (0, 0), rng.uniform(0.5, 2)) + rng.uniform(0, 0.75) ** 2
+    for cell_mm, most in ((radius_mm, 0.35), (0.25, 0.45)):
+        pressure *= np.exp(field(rng, pressure.shape, cell_mm * scale) * rng.uniform(0.05, most))
+    amount = pressure * cover(image, corner, pressure.shape, scale)
+    smooth, to_mm = cv2.GaussianBlur(amount, (0, 0), 0.1 * scale), grid_to_mm(corner / scale, scale)
+    level = float(np.percentile(smooth[amount > 0], 85)) if amount.any() else np.inf
+    if not (crumbs := [part for part in trace(smooth, to_mm, level / 2) if part.area > np.pi / 4 * SPECK_MM**2]):
+        return None
+    corners = (corner + np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * [columns, rows]) / scale
+    ink = Ink((corners,), replace(pen, grain=0, tooth=0), strength, stamp=amount / level, part="shot")
+    inked = shapely.MultiPolygon(crumbs).buffer(0).simplify(0.02)
+    return Blot([ink] if strength else [], inked, _edge(inked, ""))
+
+
 def print_mark(
     rng: Generator, tags: frozenset[str], style: str, dot: Blot, crease: Line, pen: Pen, strength: float
 ) -> Blot:
     """The mark that a dot leaves across the crease."""
     slip, radius_mm = rng.normal(0, 0.12, 2), float(np.sqrt(dot.edge.area / np.pi))
     image = shapely.transform(dot.inked, lambda points: crease.mirror(points) + slip).buffer(0)
+    if "streaked" in tags and style not in MADE_OF_LINES and (mark := _streaks(rng, image, radius_mm, pen, strength)):
+        return mark
     solid = image.area > 0.8 * dot.edge.area
     inked = image.buffer(-radius_mm * rng.uniform(0, 0.22) if solid else rng.uniform(-0.04, 0.04), quad_segs=2)
     if (pressed := _pressed(rng, tags, centre(image), radius_mm)) is not None:

@@ -71,6 +71,26 @@ def _boat(rng: Generator) -> Design:
     return design
 
 
+def _crawler(rng: Generator) -> Design:
+    """A tank that is all tracks or all hull, with a low turret and a long barrel."""
+    high, wide, at = rng.uniform(0.18, 0.33), rng.uniform(0.3, 0.55), rng.uniform(-0.2, 0.15)
+    hull = _block(-1, 1, 0, 2 * high, rng.uniform(-0.1, 0.1))
+    if tracked := rng.random() < 0.6:
+        end = heading(np.linspace(-np.pi / 2, np.pi / 2, 7)) * high + [1 - high, 0]
+        hull = np.r_[end, -end] + np.array([0, high])
+    top = rng.uniform(0.25, 0.55)
+    dome = np.asarray(heading(np.linspace(np.pi, 2 * np.pi, 9)) * [wide, top])
+    design = Design([hull, (dome if rng.random() < 0.5 else _block(-wide, wide, -top, 0)) + np.array([at, 0])])
+    barrel = turned(_block(0, rng.uniform(0.5, 1), -0.07, 0.07), rng.normal(-0.08, 0.12)) + np.array([at + 0.87 * wide, -top / 2])
+    if rng.random() < 0.3:
+        design.parts.append(barrel)
+    else:
+        design.lines.append((barrel[:2] + barrel[:1:-1]) / 2)
+    wheels = np.linspace(-0.62, 0.62, rng.integers(2, 6)) if tracked or rng.random() < 0.3 else ()
+    design.details += [oval(x, high, min(high * rng.uniform(0.4, 0.75), 0.62 / len(wheels))) for x in wheels]
+    return design
+
+
 def _plane(rng: Generator) -> Design:
     thick, root, span = rng.uniform(0.12, 0.22), rng.uniform(-0.1, 0.3), rng.uniform(0.6, 1)
     sweep, chord = rng.uniform(0, 0.55), rng.uniform(0.3, 0.5)
@@ -144,6 +164,7 @@ def _stick_beast(rng: Generator) -> Design:
 DESIGNS: dict[str, Callable[[Generator], Design]] = {
     "tanks": _tank,
     "boats": _boat,
+    "crawlers": _crawler,
     "planes": _plane,
     "contraptions": _contraption,
     "rockets": _rocket,

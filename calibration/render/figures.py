@@ -127,23 +127,42 @@ def draw_figure(rng: Generator, kind: str, radius_mm: float, angle: float, *, pr
     return Figure(kind, strokes, outline)
 
 
-def draw_design(rng: Generator, kind: str, design: Design, radius_mm: float, angle: float) -> Figure:
-    """A figure of several parts, by hand. The parts bend together, so that they still meet."""
+def _in_haste(rng: Generator, part: Points, earlier: list[Points]) -> list[Points]:
+    """The strokes of a closed part, which may stop short or run on, and leave out what an earlier part has drawn."""
+    short, over = int(min(rng.uniform(0, 7), len(part) / 12)), int(rng.integers(2, 7))
+    part = np.roll(part[:-1], rng.integers(len(part)) * (rng.random() < 0.5), axis=0)
+    run_on = part[:over] + np.linspace(0, 1, len(part[:over]))[:, None] * rng.normal(0, 0.3, 2)
+    part = part[: len(part) - short] if rng.random() < 0.45 else np.r_[part, run_on]
+    if not earlier or rng.random() < 0.3:
+        return [part]
+    rest = shapely.LineString(part) - shapely.MultiLineString(earlier).buffer(0.45, quad_segs=1)
+    return [shapely.get_coordinates(line) for line in shapely.get_parts(rest) if line.length > 0.3]
+
+
+def draw_design(rng: Generator, kind: str, design: Design, radius_mm: float, angle: float, *, hasty: bool) -> Figure:
+    """A figure of several parts, by hand. The parts bend together, and in haste they overlap or stop short."""
     skew, shake = np.eye(2) + rng.normal(0, 0.06, (2, 2)), rng.uniform(0.05, 0.3)
     rates, phases = rng.normal(0, 0.2, (2, 2)), rng.uniform(0, 7, 2)
 
+    haste = rng.uniform(0.005, 0.035) if hasty else 0.0
+
     def drawn(path: Points) -> Points:
-        points = wobble(rng, turned(path @ skew * radius_mm, angle), shake)
+        points = turned(path @ skew * radius_mm, angle)
+        if hasty:
+            points = points + np.clip(rng.normal(0, haste * radius_mm, (1 if len(path) > 8 else len(path), 2)), -0.6, 0.6)
+        points = wobble(rng, points, shake)
         return np.asarray(points + np.sin(points @ rates + phases) * radius_mm * 0.03)
 
     parts = [drawn(np.r_[part, part[:1]]) for part in design.parts]
     lines, details = ([drawn(path) for path in paths] for paths in (design.lines, design.details))
     faces = shapely.union_all([shapely.Polygon(part).buffer(0) for part in parts])
+    if hasty:
+        parts = [stroke for index, part in enumerate(parts) for stroke in _in_haste(rng, part, parts[:index])]
     hanging = shapely.MultiLineString(lines).simplify(0.02)
     # Parts that a shaky hand left a hair apart are still joined by their ink.
     pieces = np.r_[shapely.get_parts(faces), shapely.get_parts(hanging)]
     rims = shapely.shortest_line(pieces[:, None], pieces)
-    bridges = rims[(shapely.length(rims) > 0) & (shapely.length(rims) < 0.6)]
+    bridges = rims[(shapely.length(rims) > 0) & (shapely.length(rims) < (1.8 if hasty else 0.6))]
     joined = shapely.union_all(
         [faces.buffer(0.15).buffer(-0.12), *shapely.buffer([hanging, *bridges], 0.03, quad_segs=2)]
     )

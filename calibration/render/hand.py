@@ -35,6 +35,14 @@ def wobble(rng: Generator, path: Points, shake: float = 1.0) -> Points:
     return dense
 
 
+def smoothed(path: Points) -> Points:
+    """A path with its corners rounded and its ends kept, by Chaikin's corner cutting."""
+    for _ in range(2):
+        cuts = np.stack([0.75 * path[:-1] + 0.25 * path[1:], 0.25 * path[:-1] + 0.75 * path[1:]], 1)
+        path = np.r_[path[:1], cuts.reshape(-1, 2), path[-1:]]
+    return path
+
+
 def draw_ring(rng: Generator, ring: Points, shake: float, *, gaps: bool) -> tuple[list[Points], Points]:
     """The strokes of one closed outline, and the path that they make once each gap is closed by a straight line."""
     ring = np.roll(ring[:: rng.choice([-1, 1])], rng.integers(len(ring)), axis=0)

@@ -1,8 +1,9 @@
 """Real ink and real paper, cut from other people's photos. docs/developers/model-card.md says which, and credits them.
 
-The folder that the variable `REFEREE_MATERIALS` names holds `dots`, `ink`, `paper` and `creased`.
+The folder that the variable `REFEREE_MATERIALS` names holds `dots`, `ink`, `paper`, `creased` and `doodles.json`.
 """
 
+import json
 import os
 from functools import cache
 from pathlib import Path
@@ -11,19 +12,31 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from calibration.render.noise import pick
-from referee.arrays import Image
+from calibration.render.noise import T, pick
+from referee.arrays import Image, Points
 
 VARIABLE = "REFEREE_MATERIALS"
 WORKING_PX = 2000  # the long side of a photo of a whole sheet, which makes about 7 pixels a millimetre
 UNSEEN_PHOTOS = 2  # the dots of the last photos are kept from training, to test on other people's
 MOST_WORDS = 25  # from one photo
+UNSEEN_EVERY = 5  # every fifth class of sketches, writer's pen and page is kept from training, to test on
+STRIP_PX, STRIP_LINE_PX = 13, 4  # the height of a strip of real line, and the width of the line in it
 
 
-def _photos(*kinds: str) -> list[Path]:
+def _folder() -> Path:
     if VARIABLE not in os.environ:
         raise ValueError(f"real ink and paper need a folder of photos: name it in {VARIABLE}")
-    return [path for kind in kinds for path in sorted(Path(os.environ[VARIABLE], kind).glob("*.[jJ][pP]*"))]
+    return Path(os.environ[VARIABLE])
+
+
+def photos(*kinds: str) -> list[Path]:
+    """The photos in these folders."""
+    return [path for kind in kinds for path in sorted((_folder() / kind).glob("*.[jJ][pP]*"))]
+
+
+def held(items: list[T], *, unseen: bool) -> list[T]:
+    """The items that are kept from training, or the others."""
+    return [item for index, item in enumerate(items) if (index % UNSEEN_EVERY == UNSEEN_EVERY - 1) == unseen]
 
 
 def _read(path: Path, long_px: int | None = None) -> Image:
@@ -68,9 +81,8 @@ def _dots_of(path: Path) -> list[Image]:
 
 def real_dot(rng: Generator, *, unseen: bool) -> Image:
     """A dot that somebody drew."""
-    photos = _photos("dots")
-    photos = photos[-UNSEEN_PHOTOS:] if unseen else photos[:-UNSEEN_PHOTOS]
-    return pick(rng, pick(rng, [stamps for path in photos if (stamps := _dots_of(path))]))
+    paths = photos("dots")[-UNSEEN_PHOTOS:] if unseen else photos("dots")[:-UNSEEN_PHOTOS]
+    return pick(rng, pick(rng, [stamps for path in paths if (stamps := _dots_of(path))]))
 
 
 @cache
@@ -91,7 +103,7 @@ def _words_of(path: Path) -> list[Image]:
 
 def real_word(rng: Generator) -> Image:
     """A word that somebody wrote."""
-    while not (words := _words_of(pick(rng, _photos("ink")))):
+    while not (words := _words_of(pick(rng, held(photos("ink"), unseen=False)))):
         continue
     return pick(rng, words)
 
@@ -112,6 +124,60 @@ def real_sheet(rng: Generator, shape: tuple[int, ...]) -> tuple[Image, Image]:
     flip, turn = int(rng.integers(-1, 2)), rng.random() < 0.5
     light, printed = (
         cv2.resize(cv2.flip(cv2.transpose(each) if turn else each, flip), (shape[1], shape[0]))
-        for each in _sheet_of(pick(rng, _photos("paper", "creased")))
+        for each in _sheet_of(pick(rng, photos("paper", "creased")))
     )
     return light, printed
+
+
+@cache
+def real_page(path: Path) -> Image:
+    """A photo of a page that holds no game."""
+    return _read(path, WORKING_PX)
+
+
+@cache
+def _sketches() -> list[list[list[list[list[int]]]]]:
+    return [drawings for _, drawings in sorted(json.loads((_folder() / "doodles.json").read_bytes()).items())]
+
+
+def real_sketch(rng: Generator, *, unseen: bool) -> list[Points]:
+    """The strokes of something that somebody drew, about the origin and one unit in radius."""
+    strokes = [np.array(stroke, float).T for stroke in pick(rng, pick(rng, held(_sketches(), unseen=unseen)))]
+    low, high = np.concatenate(strokes).min(0), np.concatenate(strokes).max(0)
+    return [(2 * stroke - low - high) / (high - low).max() for stroke in strokes if np.ptp(stroke, axis=0).max() > 2]
+
+
+def _straightened(darkness: Image, line: Image) -> Image | None:
+    """One long line as a strip, less the columns in which other ink meets it. `line` is a mask round it."""
+    weights = np.maximum(darkness, 0) ** 2 * line + 1e-9
+    middle = cv2.blur((np.arange(len(line)) @ weights / weights.sum(0))[None], (15, 1))
+    width_px = np.median((darkness * line).sum(0) / ((darkness * line).max(0) + 1e-6))
+    rows = middle + (np.arange(STRIP_PX)[:, None] - STRIP_PX // 2) * width_px / STRIP_LINE_PX
+    columns = np.broadcast_to(np.arange(line.shape[1]), rows.shape)
+    strip = cv2.remap(darkness, columns.astype(np.float32), rows.astype(np.float32), cv2.INTER_LINEAR)
+    strip = np.maximum(strip - np.median(strip[[0, -1]]), 0)
+    strip = strip / max(float(np.median(strip.max(0))), 0.05)
+    alone = strip[[0, 1, -2, -1]].max(0) < 0.2
+    return strip[:, alone] * np.hanning(STRIP_PX + 2)[1:-1, None].astype(np.float32) ** 0.2 if alone.sum() > 150 else None
+
+
+@cache
+def _lines_of(path: Path) -> list[Image]:
+    """The long, level lines of one writer's pen."""
+    darkness = _darkness(_read(path, WORKING_PX)).astype(np.float32)
+    bold = cv2.dilate((darkness > 0.6 * np.percentile(darkness, 99.7)).view(np.uint8), np.ones((5, 1), np.uint8))
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.erode(bold, np.ones((1, 41), np.uint8)))
+    strips = []
+    for label, (left, top, width, height, area) in enumerate(stats.tolist()):
+        if width > 180 and area < 11 * width and 12 < top < len(darkness) - height - 12:
+            window = np.s_[top - 12 : top + height + 12, left : left + width]
+            line = cv2.dilate((labels[window] == label).view(np.uint8), np.ones((3, 1), np.uint8))
+            strips.append(_straightened(darkness[window], line))
+    return [strip for strip in strips if strip is not None]
+
+
+def real_line(rng: Generator, *, unseen: bool) -> Image:
+    """A straight line of somebody's pen, from 0 on paper to about 1 along its middle."""
+    while not (strips := _lines_of(pick(rng, held(photos("ink"), unseen=unseen)))):
+        continue
+    return pick(rng, strips)

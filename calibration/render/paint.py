@@ -12,6 +12,7 @@ from calibration.render.materials import real_sheet
 from calibration.render.noise import field, pick
 from calibration.render.pens import Ink
 from calibration.render.scene import Scene
+from calibration.render.texture import along_paths, toothed
 from referee.arrays import Array, Image, Points
 
 EXACT_PX_PER_MM = 26  # edges that margins are measured to are laid down this finely, then averaged
@@ -75,7 +76,12 @@ def lay_ink(rng: Generator, paper: Image, ink: Ink, px_per_mm: float, depth: flo
     if not window.size:
         return
     shape = window.shape[:2]
-    amount = _coverage(ink, low, shape, px_per_mm)
+    if ink.pen.strip is not None and not ink.filled and ink.stamp is None:
+        paths = [path * px_per_mm - low - 0.5 for path in ink.paths_mm]
+        amount = along_paths(rng, ink.pen.strip, paths, max(ink.pen.width_mm, 0.2) * px_per_mm, shape)
+    else:
+        amount = _coverage(ink, low, shape, px_per_mm)
+        amount = toothed(rng, amount, ink.pen.tooth, px_per_mm) if ink.pen.tooth else amount
     if ink.opaque:
         window[:] = window + amount[..., None] * (np.array(ink.pen.rgb[::-1]) * 255 - window)
         return

@@ -1,6 +1,6 @@
 """Pens, and the ink that they leave."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -8,6 +8,7 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
+from calibration.render.materials import real_line
 from calibration.render.noise import pick
 from referee.arrays import Image, Points
 
@@ -41,6 +42,8 @@ class Pen:
     width_mm: float
     grain: float = 0.0
     transfer: float = 0.0
+    tooth: float = 0.0  # how far the paper's grain breaks up its edge
+    strip: Image | None = field(default=None, compare=False)  # a real line, which its strokes are made of
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,30 +74,43 @@ def printer(grey: float, width_mm: float) -> Pen:
     return Pen("black", (grey, grey, grey), width_mm)
 
 
-def make_pen(rng: Generator, colour: str, *, faint: bool = False) -> Pen:
-    """A pen of this colour; a ballpoint if it must be faint."""
-    kind = "pencil" if colour == "pencil" else "ballpoint" if faint else pick(rng, ("marker", "gel", "gel"))
+def make_pen(rng: Generator, colour: str, *, faint: bool = False, textured: bool = False) -> Pen:
+    """A pen of this colour; a ballpoint if it must be faint. A textured one is of any kind, and less even."""
+    kinds = ("marker", "marker", "gel", "ballpoint", "ballpoint", "pencil") if textured else ("marker", "gel", "gel")
+    kind = "pencil" if colour == "pencil" else "ballpoint" if faint else pick(rng, kinds)
     width, grain, transfer = (float(rng.uniform(*span)) for span in KINDS[kind])
     rgb = np.clip(
         np.add(COLOURS_RGB[colour], rng.normal(0, 0.01 if colour in ("black", "pencil") else 0.03, 3)), 0.03, 1
     )
     rgb = rgb ** rng.uniform(*((0.65, 1.1) if kind in ("ballpoint", "pencil") else (0.85, 1.25)))
-    return Pen(colour, tuple(rgb.tolist()), width, grain, transfer)
+    if textured and kind == "pencil":
+        rgb, width, grain = rgb ** rng.uniform(0.9, 1.7), width * rng.uniform(1, 1.5), grain * rng.uniform(1, 1.8)
+    tooth = rng.uniform(0.8, 2) * grain if textured else 0.0
+    return Pen(colour, tuple(rgb.tolist()), width, grain, transfer, tooth)
 
 
 def players_pens(rng: Generator, tags: frozenset[str]) -> tuple[Pen, Pen]:
     """The pens of A and B."""
-    faint = "faint" in tags
-    if "one-pen" in tags:
-        pen = make_pen(rng, pick(rng, ("black", "blue", "pencil", "pencil", "black", "red")), faint=faint)
+    first, second = _rendered_pens(rng, tags)
+    if tags & {"real-pens", "other-real-pens"}:
+        strips = [real_line(rng, unseen="real-pens" not in tags) for _ in range(2)]
+        return replace(first, strip=strips[0]), replace(second, strip=strips[first is not second])
+    return first, second
+
+
+def _rendered_pens(rng: Generator, tags: frozenset[str]) -> tuple[Pen, Pen]:
+    faint, textured = "faint" in tags, "textured" in tags
+    if tags & {"one-pen", "shared-pen"}:
+        colour = pick(rng, ("black", "blue", "pencil", "pencil", "black", "red"))
+        pen = make_pen(rng, colour, faint=faint, textured=textured)
         return pen, pen
     common = (
         ["blue", "red", "black", "pencil", "green"] if faint else ["blue", "red", "green", "black", "orange", "purple"]
     )
     names = list(pick(rng, ALIKE) if "alike-colours" in tags else rng.permutation(common)[:2].tolist())
-    if rng.random() < 0.06:
+    if rng.random() < (0.3 if textured else 0.06):
         names[0] = pick(rng, [name for name in ("pink", "brown", "pencil") if name not in names])
-    first, second = (make_pen(rng, name, faint=faint) for name in rng.permutation(names).tolist())
+    first, second = (make_pen(rng, name, faint=faint, textured=textured) for name in rng.permutation(names).tolist())
     if "barely" in tags:
         return replace(first, transfer=rng.uniform(0.07, 0.16)), replace(second, transfer=rng.uniform(0.07, 0.16))
     return first, second

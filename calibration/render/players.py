@@ -1,6 +1,8 @@
 """Two simulated players: they draw their shapes, then fire at each other's."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeAlias
 
 import numpy as np
 import shapely
@@ -10,15 +12,19 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.render import dots
 from calibration.render.drawings import DESIGNS
-from calibration.render.figures import COMMON, DOODLES, ODD, draw_design, draw_figure
+from calibration.render.figures import COMMON, DOODLES, ODD, Figure, draw_design, draw_figure
 from calibration.render.noise import heading, pick, turned, wave
-from calibration.render.pens import Ink, make_pen, printer
+from calibration.render.pens import Ink, Pen, make_pen, printer
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre, true_margin
+from calibration.render.sketches import choose_sketch, draw_sketch
 from calibration.render.stationery import BINDING_MM
 from referee.arrays import Points
 
+Model: TypeAlias = Callable[[float, float], Figure | None]  # draws a figure, at a share of its size and an angle
+
 AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 FLEET = ("tanks", "boats", "planes", "contraptions", "stick-men")
+SKETCHED = frozenset({"sketches", "other-sketches"})
 TRIES = 60  # at finding room for a shape or a dot
 
 
@@ -43,36 +49,62 @@ def draw_shapes(rng: Generator, scene: Scene, count: int, radii_mm: tuple[float,
     if "spiral" in tags:
         rooms = [room - shapely.LineString(scene.fold.across(scene.sheet)).buffer(BINDING_MM + 3) for room in rooms]
     alike = (pick(rng, kinds), rng.uniform(8, 13)) if scene.rules != "fold-to-fire" else None
-    designs = [] if printed else sorted(DESIGNS.keys() & tags or (FLEET if "fleet" in tags else ()))
+    designs = [] if printed else sorted((DESIGNS.keys() | SKETCHED) & tags or (FLEET if "fleet" in tags else ()))
     radii_mm = (3, 7) if "small-shapes" in tags else radii_mm
+    army = _army(rng, tags, designs) if designs and "army" in tags else None
     for _ in range(count):
         kind, radius = alike or (pick(rng, kinds), float(np.exp(rng.uniform(*np.log(radii_mm)))))
         radius = max(radius, 3.2 if kind == "circle" else 5 if kind in COMMON else 9)
-        pair, design = [], None
-        if designs and (kind := pick(rng, designs)):
-            design, radius = DESIGNS[kind](rng), rng.uniform(9, 21)
+        pair, models = [], army or ([_model(rng, tags, pick(rng, designs))] * 2 if designs else None)
         for side in (0, 1):
             angle = rng.normal(0, 0.08) if alike else rng.uniform(0, 7)
             gaps = "gaps" in tags and rng.random() < 0.7
-            size_mm = radius * rng.uniform(0.93, 1.07)
-            if design:
-                figure = draw_design(rng, kind, design, size_mm, pick(rng, (angle, np.pi * side + rng.normal(0, 0.2))))
+            size = rng.uniform(0.93, 1.07)
+            if models:
+                figure = models[side](size, pick(rng, (angle, np.pi * side + rng.normal(0, 0.2))))
             else:
-                figure = draw_figure(rng, kind, size_mm, angle, printed=printed, gaps=gaps)
-            for _ in range(TRIES):
-                place = point_in(rng, rooms[side])
-                outline = shapely.affinity.translate(figure.outline, place[0], place[1])
-                apart = (outline.distance(other.outline) > pens[side].width_mm + 1.2 for other in scene.shapes)
-                if rooms[side].contains(outline) and all(apart):
-                    pen = replace(pens[side], width_mm=pens[side].width_mm * rng.uniform(0.9, 1.1))
-                    strokes = tuple(stroke + place for stroke in figure.strokes_mm)
-                    ink = Ink(strokes, pen, exact=True, patchy=pen.grain * 0.6, part="shape")
-                    lines = shapely.affinity.translate(figure.lines, place[0], place[1]) if figure.lines else None
-                    pair.append(TrueShape(side, kind, outline, ink, lines, figure.stick))
-                    break
+                figure = draw_figure(rng, kind, radius * size, angle, printed=printed, gaps=gaps)
+            if figure and (shape := _placed(rng, scene, figure, side, pens[side], rooms[side])):
+                pair.append(shape)
         if len(pair) == 2:
             scene.shapes += pair
             scene.ink += [shape.ink for shape in pair]
+
+
+def _model(rng: Generator, tags: frozenset[str], kind: str, radius_mm: float | None = None) -> Model:
+    """What a player has in mind, which can be drawn again and again."""
+    if kind in SKETCHED:
+        radius = radius_mm or rng.uniform(9, 21)
+        strokes = choose_sketch(rng, radius, unseen=kind != "sketches")
+        return lambda size, angle: draw_sketch(rng, strokes, radius * size, angle)
+    design, radius = DESIGNS[kind](rng), radius_mm or rng.uniform(9, 21)
+    return lambda size, angle: draw_design(rng, kind, design, radius * size, angle, hasty="hasty" in tags)
+
+
+def _army(rng: Generator, tags: frozenset[str], designs: list[str]) -> list[Model]:
+    """One kind of figure for the whole game, which each player draws in their own way and all one way up."""
+    kind, radius_mm, upright = pick(rng, designs), rng.uniform(7.5, 18), np.pi / 2 * rng.integers(4)
+
+    def standing(model: Model, angle: float) -> Model:
+        return lambda size, _: model(size * rng.uniform(0.92, 1.08), angle + rng.normal(0, 0.1))
+
+    models = (_model(rng, tags, kind, radius_mm * rng.uniform(0.88, 1.12)) for _ in range(2))
+    return [standing(model, upright + np.pi * rng.integers(2)) for model in models]
+
+
+def _placed(rng: Generator, scene: Scene, figure: Figure, side: int, pen: Pen, room: BaseGeometry) -> TrueShape | None:
+    """A figure at some free place in a room, if one is found."""
+    for _ in range(TRIES):
+        place = point_in(rng, room)
+        outline = shapely.affinity.translate(figure.outline, place[0], place[1])
+        others = [other.outline for other in scene.shapes]
+        if room.contains(outline) and not shapely.dwithin(outline, others, pen.width_mm + 1.2).any():
+            pen = replace(pen, width_mm=pen.width_mm * rng.uniform(0.9, 1.1))
+            strokes = tuple(stroke + place for stroke in figure.strokes_mm)
+            ink = Ink(strokes, pen, exact=True, patchy=min(pen.grain * 0.6, 0.2), part="shape")
+            lines = shapely.affinity.translate(figure.lines, place[0], place[1]) if figure.lines else None
+            return TrueShape(side, figure.kind, outline, ink, lines, figure.stick)
+    return None
 
 
 def play(rng: Generator, scene: Scene, most_shots: int, *, grazing: float = 0.2, to_the_end: bool = True) -> None:

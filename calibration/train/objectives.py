@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.render.noise import field, pick
 from calibration.train import patch_examples, sheet_examples
-from calibration.train.network import UNet
+from calibration.train.network import PatchNetwork, SheetNetwork, TwinNetwork
 from referee.arrays import Array
 from referee.vision.ink.density import strengths
-from referee.vision.ink.segmentation import COARSE, FINE
+from referee.vision.ink.segmentation import BLOTS, CELL_PX, COARSE, FINE
 from referee.vision.shots.patches import SIDE_PX as PATCH_PX
 from referee.vision.shots.patches import Vote
 
-CROP_PX = 224
-FOCUS_FROM = 8250  # from this step, with outlines and blots learnt, what is rare counts for more
+CROP_PX, PAIRS = 320, 2
+SLIPS_PX = (0.7, 1, 1.3, 1.3, 2, 2, 6)  # how far the reflection may be out, as the mirror is when few pairs fix it
 # By the roles of the first and the second patch: the patch network's vote.
 VOTES = {
     (patch_examples.NOTHING, patch_examples.NOTHING): Vote.NOTHING,
@@ -35,16 +35,16 @@ VOTES = {
 class Objective:
     """How one network is trained."""
 
-    build: Callable[[], UNet]
-    losses: Callable[[UNet, Generator, list[Array], int], dict[str, Tensor]]
-    inputs: int
+    build: Callable[[], nn.ModuleDict]  # the networks that learn together, by the names of their files
+    losses: Callable[[nn.ModuleDict, Generator, list[Array]], dict[str, Tensor]]
     steps: int
     steps_per_sheet: float  # a fresh sheet joins the pool this often
 
 
-def _turn(rng: Generator, planes: Array) -> Array:
-    planes = planes[:, :: rng.choice([-1, 1]), :: rng.choice([-1, 1])]
-    return np.ascontiguousarray(planes.transpose(0, 2, 1) if rng.random() < 0.5 else planes)
+def _turn(rng: Generator, *pictures: Array) -> list[Array]:
+    """Pictures of (..., rows, columns), all flipped and turned alike."""
+    rows, columns, across = rng.choice([-1, 1], 3)
+    return [np.ascontiguousarray(each[..., ::rows, ::columns].swapaxes(-1, -1 - (across > 0))) for each in pictures]
 
 
 def _recolour(rng: Generator, colours: Array) -> Array:
@@ -65,48 +65,60 @@ def _miss(logits: Tensor, truth: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")
 
 
-def _crop(rng: Generator, pool: list[Array], tries: int) -> Array:
-    """Of so many crops, the one that shows most of what is rare."""
-
-    def rarity(crop: Array) -> float:
-        seen = dict(zip(FINE + COARSE, crop[3:, ::3, ::3] > 127, strict=True))
-        ringed = (seen["annotation"] & seen["line"]).sum()
-        return float(
-            2 * seen["aside"].any() + seen["strokes"].any() + seen["crossed"].any() / 2 + min(ringed / 15, 1.5)
-        )
-
-    crops = []
-    for _ in range(tries):
-        top, left = rng.integers(sheet_examples.SIDE_PX - CROP_PX + 1, size=2)
-        crops.append(pick(rng, pool)[:, top : top + CROP_PX, left : left + CROP_PX])
-    return _turn(rng, max(crops, key=rarity) if tries > 1 else crops[0])
+def _crops(rng: Generator, views: Array) -> list[Array]:
+    """The same square of two views: its colours, the fine maps and the coarse maps, and whether those are known."""
+    side = CROP_PX // CELL_PX
+    top, left = (rng.integers(cells - side + 1) for cells in sheet_examples.CELLS)
+    fine = views["fine"][..., CELL_PX * top :, CELL_PX * left :][..., :CROP_PX, :CROP_PX]
+    fine, coarse = _turn(rng, fine, views["coarse"][..., top : top + side, left : left + side])
+    by_cell = fine[:, 3:].reshape(2, -1, side, CELL_PX, side, CELL_PX).transpose(0, 2, 4, 1, 3, 5)
+    colours = _recolour(rng, np.ascontiguousarray(fine[:, :3]))
+    return [colours, by_cell.reshape(2, side, side, len(FINE), -1), coarse.transpose(0, 2, 3, 1), views["labelled"]]
 
 
-def _sheet_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -> dict[str, Tensor]:
-    focused = step > FOCUS_FROM
-    crops = [_crop(rng, pool, 3 if focused and number % 2 else 1) for number in range(4)]
-    (maps,) = network(_tensor([_recolour(rng, crop[None, :3])[0] for crop in crops]))
-    fine = functional.pixel_unshuffle(torch.from_numpy(np.stack([crop[3 : 3 + len(FINE)] for crop in crops])), 2)
-    coarse = functional.avg_pool2d(torch.from_numpy(np.stack([crop[3 + len(FINE) :] for crop in crops])).float(), 2)
-    planes = (torch.cat([fine.float(), coarse], 1) / 255).contiguous(memory_format=torch.channels_last)
-    sizes = [4] * len(FINE) + [1] * len(COARSE)
-    truth = dict(zip(FINE + COARSE, torch.split(planes, sizes, 1), strict=True))
-    on_line, on_peak = truth["line"].mean(1, keepdim=True), truth["peaks"].mean(1, keepdim=True)
-    # An outline is hardest to tell where an annotation runs over it.
-    by_line = 1 + 4 * on_line + 2 * truth["annotation"]
-    emphasis = {"inside": by_line, "middle": 0.5 * by_line, "line": 2 + 3 * truth["annotation"], "peaks": 25.0,
-                "strokes": 4.0, "dots": 6 * on_peak, "widths": 12 * on_peak, "fold": 2.0, "crossed": 0.3,
-                "covered": 0.8, "aside": 0.7, "annotation": 0.8, "printed": 0.15, "ghost": 0.15}  # fmt: skip
-    if focused:
-        within = truth["middle"]
-        emphasis |= {"aside": 0.5 + 5 * within, "crossed": 0.3 + 2 * within, "strokes": 8.0, "annotation": 1.5,
-                     "line": 2.5 + 5 * truth["annotation"], "dots": 12 * on_peak}  # fmt: skip
-    weights = [torch.as_tensor(emphasis[name] / part.shape[1]).expand_as(part) for name, part in truth.items()]
-    missed = (_miss(maps, planes) * torch.cat(weights, 1).contiguous(memory_format=torch.channels_last)).mean((0, 2, 3))
-    return {name: part.sum() for name, part in zip(truth, torch.split(missed, sizes), strict=True)}
+def _cross_entropy(odds: Tensor, truth: Tensor, weights: Tensor) -> Tensor:
+    """Has the gradient of the weighted cross entropy, at a fraction of its cost, and the value of the squared error."""
+    errors = torch.sigmoid(odds.detach()) - truth
+    pull = (errors * weights).flatten() / odds.shape[:3].numel()
+    push = torch.dot(odds.flatten(), pull)
+    return push - push.detach() + torch.dot(errors.flatten(), pull)
 
 
-def _patch_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -> dict[str, Tensor]:
+def _sheet_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+    crops = zip(*(_crops(rng, pick(rng, pool)) for _ in range(PAIRS)), strict=True)
+    colours, fine, coarse, labelled = (torch.from_numpy(np.concatenate(each)) for each in crops)
+    fine, coarse, known = fine / 255, coarse / 255, labelled.float()[:, None, None, None]
+    maps, features = networks["sheet"](colours.contiguous(memory_format=torch.channels_last))
+    fine_odds, coarse_odds = maps.permute(0, 2, 3, 1).split([CELL_PX**2 * len(FINE), len(COARSE)], 3)
+    fine_odds = fine_odds.reshape(fine.shape)
+
+    seen = dict(zip(FINE + COARSE, torch.cat([fine.mean(4), coarse], 3).unbind(3), strict=True))
+    drawn, figure, one = seen["line"] + seen["strokes"], (seen["pen"] > 0).float(), torch.ones_like(seen["line"])
+    over = seen["annotation"] * figure  # a figure is hardest to tell where an annotation runs over it
+    emphasis = {"dots": 10 * one, "marks": 10 * one, "inside": 1 + 5 * drawn + 2 * over, "line": 2 + 4 * over,
+                "strokes": 5 + 6 * over, "core": 1.2 * one, "stick": 0.02 + 0.3 * figure, "pen": 10 * drawn,
+                "widths": 25 * (seen["dots"] + seen["marks"]) ** 2, "fold": 1.5 * one, "crossed": 0.02 + 0.3 * figure,
+                "covered": 0.5 * one, "aside": 0.02 + 0.5 * figure, "annotation": 0.6 * one, "printed": 0.1 * one,
+                "ghost": 0.1 * one}  # fmt: skip
+    weights = torch.stack([emphasis[name] for name in FINE + COARSE], 3)
+    weights[..., len(BLOTS) :] *= known
+    by_pixel = weights[..., : len(FINE), None] / CELL_PX**2
+
+    blot_odds = fine_odds[..., : len(BLOTS), :]
+    peaks = functional.pixel_shuffle(torch.sigmoid(blot_odds.detach()).flatten(3).permute(0, 3, 1, 2), CELL_PX)
+    shown = torch.cat([colours, peaks], 1)
+    slips = np.round(rng.normal(0, 1, (len(shown), 2)) * rng.choice(SLIPS_PX, (len(shown), 1))).astype(int).tolist()
+    reflection = torch.stack([shown[row ^ 1].roll(slip, (1, 2)) for row, slip in enumerate(slips)])
+    (gains,) = networks["twin"](features, reflection.contiguous(memory_format=torch.channels_last))
+    twin_odds = blot_odds.detach() + gains.permute(0, 2, 3, 1).reshape(blot_odds.shape)
+    return {
+        "fine": _cross_entropy(fine_odds, fine, by_pixel),
+        "coarse": _cross_entropy(coarse_odds, coarse, weights[..., len(FINE) :]),
+        "twin": _cross_entropy(twin_odds, fine[..., : len(BLOTS), :], 2 * by_pixel[..., : len(BLOTS), :]),
+    }
+
+
+def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
     inputs: list[Array] = []
     truths, votes = [], []
     while len(inputs) < 32:
@@ -115,10 +127,10 @@ def _patch_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -
         pair = sheet[rng.integers(len(sheet))].reshape(2, 6, patch_examples.SIDE_PX, patch_examples.SIDE_PX)
         # Mostly the mark comes first, since the margin is measured there. A place may be seen, or only predicted.
         crops, room = [], (patch_examples.SIDE_PX - PATCH_PX) // 2
-        for patch in pair[:: -1 if rng.random() < 0.7 else 1]:
+        for patch in pair[:: -1 if rng.random() < 0.8 else 1]:
             top, left = room + np.clip(np.round(rng.normal(0, pick(rng, (1, 1, 1.5, 4)), 2)), -room, room).astype(int)
             crops.append(patch[:, top : top + PATCH_PX, left : left + PATCH_PX])
-        planes = _turn(rng, np.concatenate(crops))
+        (planes,) = _turn(rng, np.concatenate(crops))
         vague = cv2.GaussianBlur(planes[4].astype(np.float32) / 255, (0, 0), rng.uniform(1.5, 4))
         rough = vague > np.clip(0.5 + field(rng, vague.shape, 20) * pick(rng, (0.1, 0.2, 0.35)), 0.01, 0.99)
         colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, PATCH_PX, PATCH_PX)
@@ -128,7 +140,7 @@ def _patch_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -
         inputs.append(np.concatenate([colours, rough[None].astype(np.float32)]))
         truths.append(planes[3:5])
         votes.append(int(vote))
-    maps, ballots = network(_tensor(inputs))
+    maps, ballots = networks["patch"](_tensor(inputs))
     truth = functional.pixel_unshuffle(torch.from_numpy(np.stack(truths)) / 255, 2)
     blot, inside = torch.split(_miss(maps, truth), 4, 1)
     near = functional.avg_pool2d(truth[:, :4].mean(1, keepdim=True), 9, 1, 4)
@@ -142,8 +154,6 @@ def _patch_losses(network: UNet, rng: Generator, pool: list[Array], step: int) -
 
 
 OBJECTIVES = {
-    "sheet": Objective(
-        lambda: UNet(3, (16, 32, 56, 80), (2, 4), 32, 4 * len(FINE) + len(COARSE), 0), _sheet_losses, 3, 15000, 12
-    ),
-    "patch": Objective(lambda: UNet(7, (24, 40, 56), (2,), 24, 8, 5), _patch_losses, 7, 12000, 10),
+    "sheet": Objective(lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 10500, 7),
+    "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, 11000, 7.2),
 }

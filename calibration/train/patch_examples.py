@@ -16,7 +16,8 @@ from referee.vision.ink.density import even_patch
 from referee.vision.shots.patches import patch_scale
 
 SIDE_PX = 80  # the network sees 64; the rest is room to shift
-MOST_SHOTS = 36  # from one sheet
+SHAPE_PX = (SIDE_PX, SIDE_PX)
+MOST_SHOTS = 24  # from one sheet
 NOTHING, DOT, MARK, NO_MARK = range(4)
 
 
@@ -41,7 +42,8 @@ def _decoys(rng: Generator, scene: Scene, photo: Photo, to_px: Array, count: int
 def cut_patches(rng: Generator, scene: Scene, things: list[Thing], photo: Photo, to_px: Array) -> Array:
     """Pairs of patches. Each has three colours, its blot, the inside of shapes, and a plane that says its role."""
     hidden = shapely.GeometryCollection([thing.region for thing in things])
-    shots = [shot for shot in scene.shots if hidden.disjoint(shot.dot) and hidden.disjoint(shot.mark)][:MOST_SHOTS]
+    shots = [shot for shot in scene.shots if hidden.disjoint(shot.dot) and hidden.disjoint(shot.mark)]
+    shots = sorted(shots, key=lambda shot: abs(shot.margin_mm) * rng.random())[:MOST_SHOTS]  # close calls, mostly
     if not shots:
         return np.zeros((0, 12, SIDE_PX, SIDE_PX), np.uint8)
     crease = scene.crease
@@ -52,14 +54,14 @@ def cut_patches(rng: Generator, scene: Scene, things: list[Thing], photo: Photo,
     ]
     cases += [
         ((place, [], NOTHING), (crease.mirror(place), [], NOTHING))
-        for place in _decoys(rng, scene, photo, to_px, len(shots) // 2)
+        for place in _decoys(rng, scene, photo, to_px, len(shots) // 4)
     ]
     stacks = []
     for case in cases:
         zoom = rng.uniform(1, 1.6) if to_px[0, 0] > 9 and rng.random() < 0.2 else np.exp(rng.normal(0, 0.12))
         dot = case[0][1][0] if case[0][1] else None
         width_mm = 2 * shapely.minimum_bounding_radius(dot) if dot else pick(rng, (2, 2, 2, rng.uniform(4, 8)))
-        to_mm, planes = askew(rng, rng.uniform(0, 7), patch_scale(width_mm) * zoom, np.zeros(2), SIDE_PX), []
+        to_mm, planes = askew(rng, rng.uniform(0, 7), patch_scale(width_mm) * zoom, np.zeros(2), SHAPE_PX), []
         for place, blots, role in case:
             view = to_mm.copy()
             view[:2, 2] += place
@@ -70,8 +72,8 @@ def cut_patches(rng: Generator, scene: Scene, things: list[Thing], photo: Photo,
                 if shape.outline.dwithin(shapely.Point(place), 5 + 1.5 * max(width_mm, 3))
             ]
             planes += [
-                mask(list(blots), view, SIDE_PX),
-                mask(near, view, SIDE_PX),
+                mask(list(blots), view, SHAPE_PX),
+                mask(near, view, SHAPE_PX),
                 np.full((SIDE_PX, SIDE_PX), role, np.uint8),
             ]
             to_mm[:2] = (flip + rng.normal(0, 0.03, (2, 2))) @ to_mm[:2]

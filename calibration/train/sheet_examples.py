@@ -1,4 +1,4 @@
-"""Examples for the sheet network: an evened sheet, and a map of each thing on it."""
+"""Examples for the sheet and twin networks: a view of a sheet, its reflection, and a map of each thing in both."""
 
 from collections.abc import Iterable
 
@@ -8,89 +8,145 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
+from calibration.render.materials import held, photos, real_page
+from calibration.render.noise import heading, pick
 from calibration.render.paint import SHIFT, fixed
-from calibration.render.scene import Scene, centre
+from calibration.render.scene import Line, Scene, TrueShape, centre
 from calibration.render.table import Thing
 from calibration.train.sheets import askew, mask
 from referee.arrays import Array, Image
 from referee.photo import Photo
 from referee.sheetmap import project, resample
 from referee.vision.ink.density import PAPER, estimate_paper, even_light
-from referee.vision.ink.segmentation import COARSE, FINE, PX_PER_MM, WIDEST_BLOT_MM
+from referee.vision.ink.segmentation import CELL_PX, COARSE, FINE, PX_PER_MM, WIDEST_BLOT_MM, WIDEST_PEN_MM
 
-SIDE_PX = 416
-PEAK_PX = (1.1, 2.0)  # the spread of the peak that stands for a blot, from a small one to a large one
-PEAK_REACH_PX = 6
-LEAST_LINE_PX = 1.45  # half the width of a line in its map, so that a fine line is unbroken
+SHAPE_PX = (384, 672)  # rows and columns of a view: a half of a sheet
+CELLS = (SHAPE_PX[0] // CELL_PX, SHAPE_PX[1] // CELL_PX)
+# One view. Where it is not `labelled`, all that is known is that it holds no shot.
+VIEW = np.dtype([("fine", "u1", (3 + len(FINE), *SHAPE_PX)), ("coarse", "u1", (len(COARSE), *CELLS)), ("labelled", "?")])
+PEAK_MM = ((1, 3, 8), (0.33, 0.45, 0.8))  # the widths of blots, and the spread of the peak that stands for each
+PEAK_HEIGHT = 1.45  # it is cut off at 1, so that its top gives the chance of a blot whose centre is a little in doubt
+PEAK_REACH_PX = 10
+LEAST_LINE_PX = 1.2  # half the width of a line in its map, so that a fine line is unbroken
+CORE_SHARE, MOST_RIM_MM = 0.45, 5.0  # a core is a figure's hull, less so much of its inradius all round
 
 
-def _rough(regions: Iterable[BaseGeometry], from_mm: Array) -> Image:
-    picture = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
-    for region in regions:
-        cv2.fillPoly(picture, [fixed(project(from_mm, shapely.get_coordinates(region)) + 0.5)], 255, shift=SHIFT)
+def _rough(regions: Iterable[BaseGeometry], from_mm: Array, values: Iterable[float] | None = None) -> Image:
+    picture, regions = np.zeros(SHAPE_PX, np.uint8), list(regions)
+    for region, value in zip(regions, [1] * len(regions) if values is None else values, strict=True):
+        rings = [shapely.get_coordinates(part) for part in shapely.get_parts(region) if part.area]
+        cv2.fillPoly(picture, [fixed(project(from_mm, ring) + 0.5) for ring in rings], 255 * value, shift=SHIFT)
     return picture
 
 
 def _part(scene: Scene, part: str, from_mm: Array) -> Image:
     """Where ink of this part lies, a little wide."""
-    picture = np.zeros((SIDE_PX, SIDE_PX), np.uint8)
+    picture = np.zeros(SHAPE_PX, np.uint8)
     for ink in scene.ink:
         if ink.part == part and ink.paths_mm:
-            paths = [fixed(project(from_mm, path) + 0.5) for path in ink.paths_mm]
+            points = fixed(project(from_mm, np.concatenate(ink.paths_mm)) + 0.5)
+            paths = np.split(points, np.cumsum([len(path) for path in ink.paths_mm[:-1]], dtype=int))
             if ink.filled or ink.stamp is not None:
                 cv2.fillPoly(picture, paths, 255, shift=SHIFT)
             else:
-                cv2.polylines(picture, paths, False, 255, round(ink.pen.width_mm * PX_PER_MM + 1), shift=SHIFT)
+                cv2.polylines(picture, paths, False, 255, round(ink.pen.width_mm * PX_PER_MM + 2), shift=SHIFT)
     return picture
 
 
 def _blots(scene: Scene, from_mm: Array, covered: Image, zoom: float) -> dict[str, Image]:
-    peaks, dots, widths = np.zeros((3, SIDE_PX, SIDE_PX), np.uint8)
-    marks = [(shot.mark, shot.dot, 0) for shot in scene.shots if shot.mark_strength]
-    for blot, dot, is_dot in marks + [(shot.dot, shot.dot, 255) for shot in scene.shots]:
-        (x, y), width_mm = project(from_mm, centre(blot)), 2 * shapely.minimum_bounding_radius(dot) * zoom
-        if min(x, y) >= PEAK_REACH_PX and max(x, y) < SIDE_PX - PEAK_REACH_PX - 1 and not covered[int(y), int(x)]:
-            rows, columns = np.mgrid[: 2 * PEAK_REACH_PX, : 2 * PEAK_REACH_PX] + 1 - PEAK_REACH_PX
-            rows, columns = rows + int(y), columns + int(x)
-            peak = 255 * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / 2 / np.interp(width_mm, (3, 8), PEAK_PX) ** 2)
-            own = peak > peaks[rows, columns]
-            at = rows[own], columns[own]
-            peaks[at], dots[at], widths[at] = peak[own], is_dot, min(255, 255 * width_mm / WIDEST_BLOT_MM)
-    return {"peaks": peaks, "dots": dots, "widths": widths}
+    reach = PEAK_REACH_PX
+    dots, marks, widths = padded = np.zeros((3, SHAPE_PX[0] + 4 * reach, SHAPE_PX[1] + 4 * reach), np.uint8)
+    blots = [(marks, shot.mark, shot.dot) for shot in scene.shots if shot.mark_strength]
+    for peaks, blot, dot in blots + [(dots, shot.dot, shot.dot) for shot in scene.shots]:
+        (x, y), width_mm = project(from_mm, centre(blot)) + 2 * reach, 2 * shapely.minimum_bounding_radius(dot) * zoom
+        if min(x, y) >= reach and x < dots.shape[1] - reach - 1 and y < dots.shape[0] - reach - 1:
+            rows, columns = np.mgrid[int(y) - reach : int(y) + reach + 1, int(x) - reach : int(x) + reach + 1]
+            away = ((columns - x) ** 2 + (rows - y) ** 2) / (np.interp(width_mm, *PEAK_MM) * PX_PER_MM) ** 2
+            peak = 255 * np.minimum(PEAK_HEIGHT * np.exp(-away / 2), 1)
+            own = peak > np.maximum(dots[rows, columns], marks[rows, columns])
+            widths[rows[own], columns[own]] = min(255, 255 * width_mm / WIDEST_BLOT_MM)
+            peaks[rows, columns] = np.maximum(peaks[rows, columns], peak)
+    inner = padded[:, 2 * reach : -2 * reach, 2 * reach : -2 * reach] * (covered == 0)
+    return dict(zip(("dots", "marks", "widths"), inner, strict=True))
+
+
+def _core(outline: BaseGeometry, others: list[BaseGeometry]) -> BaseGeometry:
+    """One blob for a figure, whatever its parts, which keeps well clear of its neighbours' (Wang and others, 2019)."""
+    hull = outline.convex_hull
+    core = hull.buffer(-min(CORE_SHARE * shapely.maximum_inscribed_circle(hull, 0.2).length, MOST_RIM_MM))
+    for other in others:
+        if other is not outline and core.dwithin(other, 2):
+            core -= other.buffer(2.5, quad_segs=2)
+    return core
+
+
+def _evened(photo: Photo, to_px: Array) -> Image:
+    flat = resample(photo, to_px, SHAPE_PX[::-1])
+    return even_light(flat, estimate_paper(flat, PX_PER_MM))
+
+
+def _mirrored(line: Line, to_mm: Array) -> Array:
+    flip = np.eye(2) - 2 * np.outer(line.normal, line.normal)
+    return np.asarray(np.vstack([np.c_[flip, line.mirror(np.zeros(2))], [0, 0, 1]]) @ to_mm)
 
 
 def map_sheet(rng: Generator, scene: Scene, things: list[Thing], photo: Photo, to_px: Array) -> Array:
-    """One example: three colours, then the maps in the order of the network's outputs."""
-    zoom = rng.uniform(1.3, 2) if rng.random() < 0.08 else float(np.exp(rng.normal(0, 0.13)))
-    angle = rng.uniform(0, 7) if rng.random() < 0.12 else rng.normal(0, 0.03)
-    to_mm = askew(rng, angle, PX_PER_MM * zoom, scene.size_mm / 2 + rng.normal(0, 4, 2), SIDE_PX)
-    from_mm = np.linalg.inv(to_mm)
-    flat = resample(photo, to_px @ to_mm, (SIDE_PX, SIDE_PX))
-    even = even_light(flat, estimate_paper(flat, PX_PER_MM))
+    """Two views that the fold lays on each other."""
+    zoom = pick(rng, (rng.uniform(1.3, 1.9), rng.uniform(0.68, 0.9), *[float(np.exp(rng.normal(0, 0.1)))] * 14))
+    angle = rng.uniform(0, 7) if rng.random() < 0.1 else rng.normal(0, 0.03) + np.pi / 2 * ("lengthwise" in scene.tags)
+    # Most views hold one half. In the rest the fold crosses the middle, or it would only ever be met at the rim.
+    middle = scene.size_mm / 2 + scene.fold.normal * pick(rng, (-40, 40, -40, 40, rng.uniform(-25, 25)))
+    first = askew(rng, angle, PX_PER_MM * zoom, middle + rng.normal(0, 3, 2), SHAPE_PX)
     found = shapely.get_coordinates(scene.sheet.buffer(-rng.uniform(-2, 1.5), join_style="mitre"))[:4]
-    even[_rough([shapely.Polygon(found + rng.normal(0, 0.8, (4, 2)))], from_mm) == 0] = PAPER
+    paper = shapely.Polygon(found + rng.normal(0, 0.8, (4, 2)))
 
     def thick(line: BaseGeometry, width_mm: float) -> BaseGeometry:
-        return line.buffer(max(width_mm / 2, LEAST_LINE_PX / PX_PER_MM / zoom), quad_segs=3)
+        return line.buffer(max(width_mm / 2, LEAST_LINE_PX / PX_PER_MM / zoom), quad_segs=2)
 
-    # A box round a name is an outline like any other, and is told from a shape by the map `aside`.
-    outlines = [
-        (shape.outline.buffer(-0.1).buffer(0.1) if shape.lines else shape.outline, shape.ink.pen.width_mm)
-        for shape in scene.shapes
-    ] + [(aside, scene.pens[int(scene.fold.offset(centre(aside)) > 0)].width_mm) for aside in scene.asides]
-    covered = _rough([thing.region for thing in things], from_mm)
-    maps = {
-        "inside": mask([outline.buffer(-width / 2) for outline, width in outlines], to_mm, SIDE_PX),
-        "middle": mask([outline for outline, _ in outlines], to_mm, SIDE_PX),
-        "line": mask([thick(outline.boundary, width) for outline, width in outlines], to_mm, SIDE_PX),
-        "strokes": mask([thick(s.lines, s.ink.pen.width_mm) for s in scene.shapes if s.lines], to_mm, SIDE_PX),
-        "fold": _rough([shapely.LineString(scene.fold.across(scene.sheet)).buffer(1.4)], from_mm),
-        "crossed": _rough([shape.outline.buffer(1).convex_hull for shape in scene.crossed], from_mm),
-        "covered": covered,
-        "aside": _rough([aside.convex_hull for aside in scene.asides], from_mm),
-        "annotation": _part(scene, "annotation", from_mm),
-        "printed": _part(scene, "print", from_mm),
-        "ghost": _part(scene, "ghost", from_mm),
-        **_blots(scene, from_mm, covered, zoom),
+    def closed(shape: TrueShape) -> BaseGeometry:
+        return shape.outline.buffer(-0.1, quad_segs=2).buffer(0.1, quad_segs=2) if shape.lines else shape.outline
+
+    # A box round a name is a figure like any other, and is told from a shape by the map `aside`.
+    whole = [shape.outline for shape in scene.shapes] + scene.asides
+    pens = [shape.ink.pen for shape in scene.shapes]
+    widths = [pen.width_mm for pen in pens + [scene.pens[int(scene.fold.offset(centre(a)) > 0)] for a in scene.asides]]
+    outlines = list(zip([*map(closed, scene.shapes), *scene.asides], widths, strict=True))
+    exact = {
+        "inside": [outline.buffer(-width / 2, quad_segs=3) for outline, width in outlines],
+        "line": [thick(outline.boundary, width) for outline, width in outlines],
+        "strokes": [thick(s.lines, s.ink.pen.width_mm) for s in scene.shapes if s.lines],
     }
-    return np.concatenate([even.transpose(2, 0, 1), [maps[name] for name in FINE + COARSE]])
+    hulls = [outline.convex_hull.buffer(2, quad_segs=2) for outline in whole]
+    rough = {
+        "core": [_core(outline, whole) for outline in whole],
+        "stick": [hull for hull, shape in zip(hulls, scene.shapes, strict=False) if shape.stick],
+        "fold": [shapely.LineString(scene.fold.across(scene.sheet)).buffer(1.4)],
+        "crossed": [hull for hull, shape in zip(hulls, scene.shapes, strict=False) if shape in scene.crossed],
+        "covered": [thing.region for thing in things],
+        "aside": hulls[len(scene.shapes) :],
+    }
+    views = np.zeros(2, VIEW)
+    for view, to_mm in zip(views, (first, _mirrored(scene.crease, first)), strict=True):
+        from_mm, even = np.linalg.inv(to_mm), _evened(photo, to_px @ to_mm)
+        even[_rough([paper], from_mm) == 0] = PAPER
+        maps = {name: mask(regions, to_mm, SHAPE_PX) for name, regions in exact.items()}
+        maps |= {name: _rough(regions, from_mm) for name, regions in rough.items()}
+        maps |= {name: _part(scene, name.removesuffix("ed"), from_mm) for name in ("annotation", "printed", "ghost")}
+        maps |= _blots(scene, from_mm, maps["covered"], zoom)
+        maps["pen"] = _rough(hulls, from_mm, [min(width * zoom / WIDEST_PEN_MM, 1) for width in widths])
+        view["fine"], view["labelled"] = [*even.transpose(2, 0, 1), *(maps[name] for name in FINE)], True
+        view["coarse"] = [cv2.resize(maps[name], CELLS[::-1], interpolation=cv2.INTER_AREA) for name in COARSE]
+    return views
+
+
+def map_page(rng: Generator) -> Array:
+    """Two views of a real diagram or a real printed page, as if it had been folded."""
+    pixels = real_page(pick(rng, held(photos("ink", "paper"), unseen=False)))
+    size, px_per_mm = np.array(pixels.shape[1::-1]), max(pixels.shape) / rng.uniform(230, 380)
+    fold = Line(size / 2 + rng.normal(0, 20, 2), np.pi / 2 * rng.integers(2))
+    middle = fold.through_mm + px_per_mm * (heading(fold.angle) * rng.normal(0, 20) + fold.normal * rng.uniform(25, 50))
+    first = askew(rng, fold.angle, PX_PER_MM / px_per_mm, middle, SHAPE_PX)
+    views = np.zeros(2, VIEW)
+    for view, to_px in zip(views, (first, _mirrored(fold, first)), strict=True):
+        view["fine"][:3] = _evened(Photo(pixels, (size[0], size[1])), to_px).transpose(2, 0, 1)
+    return views

@@ -8,8 +8,9 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from calibration.render import folk_mix
+from calibration.render import children_mix, folk_mix
 from calibration.render.clutter import add_clutter, write
+from calibration.render.crossings import strike_out
 from calibration.render.hand import WORDS, lettering, wobble
 from calibration.render.light import develop, illuminate
 from calibration.render.noise import heading, pick
@@ -25,38 +26,46 @@ from referee.sheetmap import project
 
 TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.
-STRESSED = {"roving": 0.85, "crossed-out": 0.1, "scribbled-out": 0.03, "gaps": 0.1, "doodles": 0.04, "odd-shapes": 0.15,
-            "punched": 0.06, "ghosts": 0.06, "touching": 0.08, "on-a-mark": 0.1, "no-transfer": 0.13,
-            "one-pen": 0.05, "re-inked": 0.02, "fingers": 0.15, "pens-beside": 0.06, "covered": 0.05}  # fmt: skip
-# Later sheets, from this one on, have still more of what the networks are slowest to learn.
-SLOW_FROM = 880
-SLOW_TO_LEARN = {"heaped": 0.3, "wide-x-dots": 0.1, "blasts": 0.1, "crossed-out": 0.12, "ringed": 0.06, "smileys": 0.1}
+STRESSED = {"roving": 0.85, "gaps": 0.1, "doodles": 0.04, "odd-shapes": 0.15, "punched": 0.04, "ghosts": 0.1,
+            "touching": 0.08, "on-a-mark": 0.12, "no-transfer": 0.08, "re-inked": 0.01, "fingers": 0.08,
+            "pens-beside": 0.04, "covered": 0.03, "heaped": 0.3, "wide-x-dots": 0.02, "glyph-dots": 0.02,
+            "boxed-marks": 0.03, "smileys": 0.05, "barely": 0.04, "squared": 0.05, "show-through": 0.1}  # fmt: skip
+# The habits of children, and the chance of each on a sheet that is not theirs.
+BORROWED = {"struck-out": 0.15, "textured": 0.35, "real-pens": 0.2, "streaked": 0.2, "hasty": 0.5, "shared-pen": 0.06}
 # On so busy a sheet, several of these together leave nothing that could be read.
-CLUTTER = {"ringed", "numbered", "spent-dots", "hatched", "blacked-out", "blasts", "scribbled-out", "crossed-out"}
+CLUTTER = {"ringed", "boxed-marks", "numbered", "spent-dots", "hatched", "blacked-out", "blasts", "scribbled-out",
+           "crossed-out", "struck-out"}  # fmt: skip
 SIZE_MM = (166, 174)
-ONLY_ROUND_DOTS = 0.15  # the share of sheets with none of people's habits
+SHARES = (0.48, 0.38, 0.14)  # of sheets: children's, with people's habits, and with none
 
 
-def busy_sheet(rng: Generator, number: int) -> Scene:
-    """A crowded game under several conditions, with things on it that only look like play."""
-    folk = rng.random() > ONLY_ROUND_DOTS
-    tags = folk_mix(int(rng.integers(2**31)), habit=1.0 * folk, trouble=0.6 if folk else 1.3, real=folk)
+def _conditions(rng: Generator) -> frozenset[str]:
+    kind, seed = rng.choice(len(SHARES), p=SHARES), int(rng.integers(2**31))
+    if kind:
+        tags = folk_mix(seed, habit=1.2 * (kind == 1), trouble=0.6 if kind == 1 else 1.3, real=kind == 1)
+        tags |= {tag for tag, chance in BORROWED.items() if rng.random() < chance}
+    else:
+        tags = children_mix(seed, trouble=0.5, real=True) | folk_mix(seed, habit=0.15, trouble=0)
+        tags -= {"printed", "one-pen"} | ({"army"} if rng.random() < 0.7 else set())  # more kinds of figure to a sheet
     tags |= {tag for tag, chance in STRESSED.items() if rng.random() < chance}
-    if number >= SLOW_FROM:
-        tags |= {tag for tag, chance in SLOW_TO_LEARN.items() if rng.random() < chance}
-    tags -= set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15) :])
-    scene = lay_sheet(rng, tags - {"void"}, SIZE_MM)
-    shapes, shots = (
-        int(rng.integers(4, 10)),
-        int(rng.integers(*(12, 28) if tags & {"ringed", "big-dots"} else (18, 46))),
-    )
+    return tags - set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15 and "blasts" not in tags) :])
+
+
+def busy_sheet(rng: Generator) -> Scene:
+    """A crowded game under several conditions, with things on it that only look like play."""
+    tags = _conditions(rng)
+    scene = lay_sheet(rng, tags, SIZE_MM)
+    shapes = int(rng.integers(*((8, 13) if "hasty" in tags else (4, 10))))
+    shots = int(rng.integers(*(14, 30) if tags & {"ringed", "boxed-marks", "big-dots"} else (24, 48)))
     if rng.random() < 0.1:
         wider = rng.uniform(1.1, 1.5)
         scene.pens = (replace(scene.pens[0], width_mm=scene.pens[0].width_mm * wider), scene.pens[1])
-    draw_shapes(rng, scene, shapes, (3, 14) if rng.random() < 0.2 else (12, 48) if rng.random() < 0.2 else (7, 24))
+    draw_shapes(rng, scene, shapes, (3, 14) if rng.random() < 0.2 else (12, 55) if rng.random() < 0.25 else (7, 24))
     if scene.shapes:
         play(rng, scene, shots, grazing=0.42, to_the_end=False)
     add_clutter(rng, scene)
+    if "struck-out" in tags:  # or a mark would be the only sign of a cross
+        strike_out(rng, scene, [shape for shape in scene.shapes if shape not in scene.crossed and rng.random() < 0.45])
     for _ in range(rng.integers(3)):
         write(rng, scene)
     _add_lookalikes(rng, scene)
@@ -101,7 +110,10 @@ def scan(rng: Generator, scene: Scene, px_per_mm: float, things: list[Thing]) ->
     sheet, rim = paint(rng, scene, fine), round(TABLE_MM * fine)
     picture = table_top(rng, (64, 64), white="white-desk" in scene.tags)
     picture = cv2.resize(picture, (sheet.shape[1] + 2 * rim, sheet.shape[0] + 2 * rim))
-    picture[rim:-rim, rim:-rim] = sheet
+    shaded = np.zeros(sheet.shape[:2], np.uint8)  # one half leans away from the light
+    half = shapely.get_coordinates(scene.crease.half(int(rng.integers(2))) & scene.sheet)
+    cv2.fillPoly(shaded, [(half * fine).astype(np.int32)], 1)
+    picture[rim:-rim, rim:-rim] = cv2.copyTo(cv2.convertScaleAbs(sheet, alpha=1 - 0.2 * rng.random() ** 2), shaded, sheet)
     draw_things(rng, picture, things, lambda points: points * fine + rim - 0.5)
     shrink = px_per_mm / fine
     picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
@@ -114,18 +126,18 @@ def scan(rng: Generator, scene: Scene, px_per_mm: float, things: list[Thing]) ->
     )
 
 
-def askew(rng: Generator, angle: float, px_per_mm: float, middle_mm: Array, side_px: int) -> Array:
-    """The map to millimetres from a square picture that is turned, and a little out of true."""
+def askew(rng: Generator, angle: float, px_per_mm: float, middle_mm: Array, shape: tuple[int, int]) -> Array:
+    """The map to millimetres from a picture that is turned, and a little out of true."""
     linear = heading(np.array([angle, angle + np.pi / 2])).T @ (np.eye(2) + rng.normal(0, 0.04, (2, 2))) / px_per_mm
-    return np.vstack([np.c_[linear, middle_mm - linear @ np.full(2, (side_px - 1) / 2)], [0, 0, 1]])
+    return np.vstack([np.c_[linear, middle_mm - linear @ (np.array(shape[::-1]) - 1) / 2], [0, 0, 1]])
 
 
-def mask(regions: list[BaseGeometry], to_mm: Array, side_px: int) -> Image:
-    """How much of each pixel of a square picture the regions cover."""
-    picture, to_px = np.zeros((side_px, side_px), np.uint8), np.linalg.inv(to_mm)
+def mask(regions: list[BaseGeometry], to_mm: Array, shape: tuple[int, int]) -> Image:
+    """How much of each pixel of a picture the regions cover."""
+    picture, to_px = np.zeros(shape, np.uint8), np.linalg.inv(to_mm)
     for region in regions:
         moved = shapely.transform(region, lambda points: project(to_px, points) + 0.5)
-        x0, y0, x1, y1 = np.clip(np.nan_to_num(moved.bounds) + np.array([-1, -1, 2, 2]), 0, side_px).astype(int)
+        x0, y0, x1, y1 = np.clip(np.nan_to_num(moved.bounds) + np.array([-1, -1, 2, 2]), 0, shape[::-1] * 2).astype(int)
         if (window := picture[y0:y1, x0:x1]).size:
             # `cover` sets its fineness in millimetres; calling a pixel a sixth of one makes it 5 samples a pixel.
             window[:] = cv2.add(

@@ -15,12 +15,14 @@ from referee.vision.ink.density import PAPER, density, estimate_paper, even_ligh
 from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import fill, point
 
-PX_PER_MM = 2.5  # a 0.7 mm dot is still a peak of its own
-# The network's maps in its own order: at the picture's size, and at half of it.
-FINE = ("inside", "line", "peaks", "strokes")
-COARSE = ("middle", "dots", "widths", "fold", "crossed", "covered", "aside", "annotation", "printed", "ghost")
-WIDEST_BLOT_MM = 10  # `widths` is a share of this
-BLOCK_PX = 16  # the network halves its input four times
+PX_PER_MM = 4.0  # a fine pen's line is a pixel wide
+CELL_PX = 4  # the network works on cells of this width
+# The network's maps in its own order: with a value for each pixel, and with one for each cell.
+BLOTS = ("dots", "marks")
+FINE = (*BLOTS, "inside", "line", "strokes")
+COARSE = ("core", "stick", "pen", "widths", "fold", "crossed", "covered", "aside", "annotation", "printed", "ghost")
+WIDEST_BLOT_MM, WIDEST_PEN_MM = 10, 2.5  # `widths` and `pen` are shares of these
+BLOCK_PX = 32  # the network's smallest level has one value for so many pixels
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
 LARGEST_MM = 480  # a larger sheet is segmented more coarsely, to bound time and memory
 
