@@ -23,6 +23,7 @@ class Hints:
     closer: tuple[Photo, ...] = ()  # nearer photos of parts of the same sheet
     shapes_px: tuple[Point, ...] = ()  # a point in or on each shape that was lost
     shapes_each: int | None = None  # how many shapes each side drew
+    sheet: int = 0  # which of several sheets to read, counted row by row
 
 
 NO_HINTS = Hints()
@@ -66,6 +67,7 @@ class Reading:
     code: BoardCode | None = None  # on one of the referee's own printed boards
     ordered: bool = False  # see `Board`
     maybe_shapes: tuple[Shape, ...] = ()
+    sheets: int = 1  # in the photo; `Hints.sheet` chooses among them, and any may hold no game
 
     def no_game(self) -> NoGameError:
         """Why there is none. Where there are shapes, people may know the fold."""

@@ -24,8 +24,7 @@ from referee.vision.shapes.figures import Drawings, Figure, find_drawings, plain
 from referee.vision.shapes.links import Link
 from referee.vision.shapes.pieces import SURE
 from referee.vision.shapes.selection import select_shapes, shape_features
-from referee.vision.sheet.framing import Framing, box_corners, frame_photo, frame_picture
-from referee.vision.sheet.second_sheet import SECOND_SHEET, has_second_sheet
+from referee.vision.sheet.framing import Framing, box_corners, frame_picture, frame_sheets
 from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.shots.candidates import ShotCandidate, as_shot, find_candidates
 from referee.vision.shots.closer import closer_reader, look_closer
@@ -38,6 +37,7 @@ from referee.vision.tracing import point, ring
 WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
 STRAY_RADIUS_MM = 1.0
+FURTHER_SHEETS = "This photo shows {} sheets, and this is the verdict on one of them."
 FURTHER_PAGES = "This file has {} pages, and only the first was read."
 
 
@@ -62,7 +62,28 @@ def read(
 
     Raises `UsageError` for hints that do not fit the photo.
     """
-    ink = _segment(photo, frame_photo(photo, hints))
+    whole, several = frame_sheets(photo, hints)
+    if hints.sheet >= max(len(several), 1):
+        raise UsageError(f"This photo has no sheet {hints.sheet + 1}.")
+    reading = _read_sheet(photo, hints, several[hints.sheet] if several else whole, stages, evidence)
+    if not several:
+        return reading
+    if reading.why_no_game and len(several) == 2 and not hints.sheet and _spans(whole, several):
+        book = _read_sheet(photo, hints, whole, stages, evidence)  # the two may be the pages of an open book
+        if not book.why_no_game:
+            return book
+    others = Doubt("second-sheet", FURTHER_SHEETS.format(len(several)), unsettles=False)
+    return replace(reading, sheets=len(several), doubts=(*reading.doubts, others))
+
+
+def _spans(whole: Framing, parts: list[Framing]) -> bool:
+    return bool(shapely.contains_xy(shapely.Polygon(whole.edge_px), [part.edge_px.mean(0) for part in parts]).all())
+
+
+def _read_sheet(
+    photo: Photo, hints: Hints, framing: Framing, stages: Callable[[str, Image], None] | None, evidence: Evidence | None
+) -> Reading:
+    ink = _segment(photo, framing)
     framing, segmentation, drawings = ink.framing, ink.segmentation, ink.drawings
     evidence, blots = evidence or Evidence(), find_blots(segmentation, ink.leftovers)
     evidence.segmentation, evidence.links = segmentation, drawings.links
@@ -170,8 +191,6 @@ def _read_game(
         with_outline_doubt(as_shot(candidate, mirror, shot_id), outlines, segmentation, framing.sheet_map)
         for shot_id, candidate in numbered.items()
     )
-    if has_second_sheet(photo, framing):
-        doubts.append(SECOND_SHEET)
     dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}
     return replace(
         _bare(framing),

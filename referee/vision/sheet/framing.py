@@ -13,9 +13,11 @@ from referee.game.paper import A4_MM, LETTER_MM
 from referee.photo import Photo
 from referee.reading import Hints
 from referee.sheetmap import SheetMap
-from referee.vision.sheet import find_sheet, paper_size_mm, sheet_from_corners, trim_borders
+from referee.vision.sheet import SheetOutline, find_sheet, paper_size_mm, sheet_from_corners, trim_borders
 from referee.vision.sheet.board_code import OwnBoard, find_own_board
+from referee.vision.sheet.borders import Box
 from referee.vision.sheet.scanner import within_lid
+from referee.vision.sheet.several import find_sheets
 from referee.vision.tracing import parts, point
 
 SCAN_TOLERANCE = 0.012  # a picture this near to a paper's proportions is a scan; a camera's 4:3 is 3% off Letter
@@ -65,33 +67,48 @@ def frame_photo(photo: Photo, hints: Hints) -> Framing:
     """Frame a photo by the sheet's corners, or by the picture's own where the sheet fills it."""
     box_px = trim_borders(photo)
     sheet = find_sheet(photo, box_px) if hints.corners_px is None else sheet_from_corners(hints.corners_px)
+    return _frame(photo, hints, box_px, sheet)
+
+
+def frame_sheets(photo: Photo, hints: Hints) -> tuple[Framing, list[Framing]]:
+    """The photo framed as one sheet, and each sheet in reading order if it seems to hold several."""
+    if hints.corners_px is not None:
+        return frame_photo(photo, hints), []
+    box_px = trim_borders(photo)
+    sheet = find_sheet(photo, box_px)
+    whole = _frame(photo, hints, box_px, sheet)
+    several = [] if whole.assumed and whole.own_board else find_sheets(photo, box_px, sheet)
+    return whole, [_frame_outline(photo, hints, box_px, each) for each in several]
+
+
+def _frame(photo: Photo, hints: Hints, box_px: Box, sheet: SheetOutline | None) -> Framing:
     papers = [hints.paper_mm] if hints.paper_mm else [A4_MM, LETTER_MM]
     if not (sheet and all(sheet.seen)) and (glass_px := within_lid(photo)):
         on_glass = box_corners(*glass_px) - 0.5
         if any(_is_scan(on_glass[2] - on_glass[0], paper) for paper in papers):
             return _scanned_board(photo, on_glass, hints.paper_mm) or _without_edges(on_glass, papers)
-    picture = box_corners(*box_px) - 0.5
-    own = None
-    if sheet is not None:
-        size = paper_size_mm(sheet, box_px, hints.paper_mm)
-        upright = size[0] < size[1]
-        own = find_own_board(photo, sheet.corners_px, upright=upright)
+    framing = _frame_outline(photo, hints, box_px, sheet) if sheet else None
     if (
-        own is None
+        not (framing and framing.own_board)
         and hints.corners_px is None
         and (scan := _scanned_board(photo, box_corners(0, 0, *photo.size_px) - 0.5, hints.paper_mm))
     ):
         return scan
-    if sheet is not None:
-        if own and hints.paper_mm is None:
-            size = own.code.paper_mm if upright else own.code.paper_mm[::-1]
-        plane = homography(box_corners(0, 0, *size), sheet.corners_px)
-        edge, given = np.concatenate(sheet.sides_px), hints.corners_px is not None
-        if given and (shapely.Polygon(edge) & shapely.Polygon(picture)).area < LEAST_SHARE * np.prod(photo.size_px):
-            width, height = photo.size_px
-            raise UsageError(f"Those corners hold almost none of the photo, which is {width} by {height} pixels.")
-        return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given, own)
-    return _without_edges(picture, papers)
+    return framing or _without_edges(box_corners(*box_px) - 0.5, papers)
+
+
+def _frame_outline(photo: Photo, hints: Hints, box_px: Box, sheet: SheetOutline) -> Framing:
+    picture, size = box_corners(*box_px) - 0.5, paper_size_mm(sheet, box_px, hints.paper_mm)
+    upright = size[0] < size[1]
+    own = find_own_board(photo, sheet.corners_px, upright=upright)
+    if own and hints.paper_mm is None:
+        size = own.code.paper_mm if upright else own.code.paper_mm[::-1]
+    plane = homography(box_corners(0, 0, *size), sheet.corners_px)
+    edge, given = np.concatenate(sheet.sides_px), hints.corners_px is not None
+    if given and (shapely.Polygon(edge) & shapely.Polygon(picture)).area < LEAST_SHARE * np.prod(photo.size_px):
+        width, height = photo.size_px
+        raise UsageError(f"Those corners hold almost none of the photo, which is {width} by {height} pixels.")
+    return Framing(SheetMap((plane,)), size, sheet.corners_px, edge, picture, all(sheet.seen), given, own)
 
 
 def _without_edges(picture: Points, papers: list[Point]) -> Framing:
