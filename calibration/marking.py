@@ -13,7 +13,8 @@ CLEAR_MM, CLEAR_PX, CLEAR_UNSEEN_MM = 0.5, 2.2, 2.0  # a narrower margin is a cl
 HAIR_MM = 0.1  # within this, any contested ruling is right
 SAME_DOT_MM, SAME_MARK_MM, SAME_OVERLAP = 2.0, 3.0, 0.7
 FOLD_SHARE = 0.025  # of its length: how far the fold's ends may be out
-LINE_PX = 3  # outlines are widened by this before they are compared, since a stick man has almost no area
+LINE_PX = 3  # outlines are widened by this before they are compared
+THIN = 0.5  # a figure that fills less of its hull, as a stick man does, is compared by the hull
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,10 @@ def _match(costs: dict[tuple[int, int], float], limit: float) -> dict[int, int]:
     return matched
 
 
-def _overlap(first: Any, second: Any) -> float:
-    one, other = (shapely.make_valid(shapely.Polygon(outline)).buffer(LINE_PX) for outline in (first, second))
+def _overlap(true: dict[str, Any], found: Any) -> float:
+    one, other = (shapely.make_valid(shapely.Polygon(each)).buffer(LINE_PX) for each in (true["outline_px"], found))
+    if one.area < THIN * one.convex_hull.area:
+        one, other = one.convex_hull, other.convex_hull
     return (one & other).area / (one | other).area
 
 
@@ -70,7 +73,7 @@ def mark_game(truth: dict[str, Any], verdict: Verdict | None) -> MarkedGame:
         lost = [MarkedShot(shot, None, False, truth["pens"][shot["by"]]) for shot in truth["shots"]]
         return MarkedGame(truth, None, lost, 0, 0, False, ["no verdict"])
     overlaps = {
-        (i, j): -_overlap(true["outline_px"], found.outline_px)
+        (i, j): -_overlap(true, found.outline_px)
         for i, true in enumerate(truth["shapes"])
         for j, found in enumerate(verdict.shapes)
     }

@@ -11,6 +11,11 @@ import cv2
 
 import referee
 from calibration.render import render
+from calibration.render.truth import outlines
+from referee.reading import NO_HINTS, Reading
+from referee.report.case import Case
+from referee.service.options import make_terms
+from referee.service.ruling import rule
 from referee.service.source import PhotoSource
 
 Job = TypeVar("Job")
@@ -31,11 +36,16 @@ def verdict_or_none(photo: PhotoSource, **options: Any) -> referee.Verdict | Non
         return None
 
 
+def ruled(reading: Reading, truth: dict[str, Any]) -> Case:
+    """A reading, ruled by the rules that its game was played by."""
+    return rule(reading, make_terms(truth["rules"], {}, "mirror", False, {}, ()), NO_HINTS, None)
+
+
 def kept_photo(seed: int, tags: frozenset[str], folder: Path) -> tuple[bytes, dict[str, Any]]:
     """A rendered photo and its truth. Rendering costs more than judging, so each is kept in a folder."""
     if not (path := folder / f"game-{seed}.pickle").exists():
         rendered, draft = render(seed, tags), folder / f"draft-{os.getpid()}.pickle"
-        draft.write_bytes(pickle.dumps((rendered.jpeg, rendered.truth)))
+        draft.write_bytes(pickle.dumps((rendered.jpeg, rendered.truth | {"ink": outlines(rendered.scene, rendered.view)})))
         draft.replace(path)
     jpeg, truth = pickle.loads(path.read_bytes())
     return jpeg, truth

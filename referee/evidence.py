@@ -26,8 +26,8 @@ def weights() -> dict[str, dict[str, float]]:
     return dict(json.loads(files("referee").joinpath("weights.json").read_bytes()))
 
 
-def log_odds(hypothesis: Hypothesis, features: Features) -> Array:
-    """The log odds of a hypothesis, for one case or for an array of them."""
+def log_odds(hypothesis: Hypothesis | Literal["seen_spread"], features: Features) -> Array:
+    """The log odds of a hypothesis, or the logarithm of a spread, for one case or for an array of them."""
     own = weights()[hypothesis]
     return np.asarray(own["bias"] + sum(weight * features[name] for name, weight in own.items() if name != "bias"))
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from calibration.render.camera import View
 from calibration.render.scene import Scene, centre
@@ -66,3 +67,14 @@ def describe(scene: Scene, view: View) -> dict[str, Any]:
         ],
         "outcome": _outcome(scene, names),
     }
+
+
+def outlines(scene: Scene, view: View) -> dict[str, list[Any]]:
+    """The exact ink of each shape and shot, in pixels and in the order of `describe`, to stand in for a reader's."""
+
+    def px(geometry: BaseGeometry) -> list[Points]:
+        lines = (part.exterior if isinstance(part, shapely.Polygon) else part for part in shapely.get_parts(geometry))
+        return [view.to_px(shapely.get_coordinates(line.simplify(0.02))) for line in lines if not line.is_empty]
+
+    shapes = [(px(s.inside), px(s.lines) if s.lines else [], s.ink.pen.width_mm, s.stick) for s in scene.shapes]
+    return {"shapes": shapes, "shots": [(px(shot.dot)[0], px(shot.mark)[0]) for shot in scene.shots]}

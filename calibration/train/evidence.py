@@ -9,15 +9,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.marking import SAME_DOT_MM, MarkedGame, mark_game
+from calibration.trials import ruled
 from referee.evidence import Features, Hypothesis
 from referee.photo import load_photo
-from referee.reading import NO_HINTS, Reading
+from referee.reading import Reading
 from referee.report.data import verdict_of
-from referee.service.options import make_terms
-from referee.service.ruling import rule
 from referee.sheetmap import SheetMap
 from referee.vision.pipeline import Evidence, read
-from referee.vision.shapes.pieces import Piece
 from referee.vision.shots.candidates import ShotCandidate
 
 ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
@@ -40,7 +38,7 @@ class Trial:
 
     examples: list[Example]
     marked: MarkedGame
-    spreads_mm: dict[str, tuple[bool, float]]  # by shot id: whether its mark was seen, and its spread
+    spreads: dict[str, Features | float]  # by shot id: the evidence on a traced mark, or the spread of an unseen one
 
 
 def _example(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
@@ -60,18 +58,12 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
 
 
 def _shape_examples(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Example]:
-    assert evidence.segmentation
-    shapes = _true_shapes(truth, evidence.segmentation.sheet_map)
-    groups: dict[Piece, set[Piece]] = {}
-    for link in sorted(evidence.links, key=lambda link: float(link.features["gap"])):
-        first, second = (_shape_of(piece.geometry, shapes) for piece in link.pieces)
-        one, other = (groups.setdefault(piece, {piece}) for piece in link.pieces)
-        false = [piece for piece, shape in zip(link.pieces, (first, second), strict=True) if shape is None]
-        # Two parts that others have already joined need no link, and a stray line does no harm on a shape.
-        if one is not other and len(false) < 2 and all(piece.is_space for piece in false):
+    assert evidence.first_map
+    shapes = _true_shapes(truth, evidence.first_map)
+    for link in evidence.links:
+        first, second = (_shape_of(figure.extent, shapes) for figure in link.figures)
+        if first is not None or second is not None:
             yield _example("part", link.features, first == second)
-            if first == second:
-                groups |= dict.fromkeys(one | other, one | other)
     if reading.fold:
         shapes, met = _true_shapes(truth, reading.sheet_map), set()
         for row, figure in enumerate(evidence.figures):  # the largest come first
@@ -83,7 +75,7 @@ def _shape_examples(truth: dict[str, Any], reading: Reading, evidence: Evidence)
 
 def _shot_examples(truth: dict[str, Any], reading: Reading, candidates: list[ShotCandidate]) -> Iterator[Example]:
     dots = reading.sheet_map.to_mm(np.reshape([shot["dot_px"] for shot in truth["shots"]], (-1, 2)))
-    places = np.reshape([[place.prediction.centre_mm for place in each.places] for each in candidates], (-1, 2, 2))
+    places = np.reshape([[place.centre_mm for place in each.places] for each in candidates], (-1, 2, 2))
     apart = np.linalg.norm(places[:, :, None] - dots, axis=3)
     own = np.reshape([gaps[each.side] for gaps, each in zip(apart, candidates, strict=True)], (len(places), len(dots)))
     found: dict[int, int] = {}
@@ -106,10 +98,11 @@ def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     examples = list(_shape_examples(truth, reading, evidence))
     if reading.why_no_game:
         return Trial(examples, mark_game(truth, None), {})
-    case = rule(reading, make_terms(truth["rules"], {}, "mirror", False, {}, ()), NO_HINTS, None)
+    case = ruled(reading, truth)
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
         examples += _shot_examples(truth, reading, evidence.candidates)
     if case.judgement.p_as_read > AS_READ:
         examples.append(_example("outcome", case.judgement.evidence, marked.outcome_right))
-    return Trial(examples, marked, {shot.id: (shot.mark.seen, shot.mark.spread_mm) for shot in reading.shots})
+    unseen = {shot.id: shot.mark.spread_mm for shot in reading.shots if not shot.mark.seen}
+    return Trial(examples, marked, evidence.spreads | unseen)

@@ -1,40 +1,45 @@
-"""Fitting the spread of a margin, and so `p_hit`, to rendered truth."""
+"""Fitting the spread of a margin, and so `p_hit`, to rendered truth by maximum likelihood."""
 
 import math
+from collections.abc import Callable, Mapping
 
 import numpy as np
+from scipy.optimize import minimize
 
 from calibration.train.evidence import Trial
 from referee.arrays import Array
 
-NEAR_MM = {True: 1.0, False: 4.0}  # only margins that could be in doubt count, for marks seen and unseen
-NAMES = {True: "seen_spread", False: "unseen_spread"}
-# The fitted floor is raised to this: real ink is less like the networks' lessons, and real paper slips more at a fold.
-LEAST_FLOOR_MM = {True: 0.08, False: 0.25}
+NEAR_MM, NEAR_UNSEEN_MM = 2.0, 4.0  # only margins that could be in doubt count
+LEAST_UNSEEN_MM = 0.25  # the fitted floor is raised to this, since real paper slips more at a fold
 
 
-def fit_spread(raw_mm: Array, errors_mm: Array) -> tuple[float, float]:
-    """The floor and the gain under which the errors are likeliest, by Student's t with four degrees of freedom."""
-    floors, gains = np.meshgrid(np.geomspace(0.01, 0.6, 60), np.geomspace(0.1, 4, 80))
-    spreads = np.hypot(floors[..., None], gains[..., None] * raw_mm)
-    best = (np.log(spreads) + 2.5 * np.log1p((errors_mm / spreads) ** 2 / 4)).sum(-1).argmin()
-    return round(float(floors.flat[best]), 3), round(float(gains.flat[best]), 3)
+def fit_spread(spreads: Callable[[Array], Array], start: Array, errors_mm: Array) -> list[float]:
+    """The parameters of `spreads` under which the errors are likeliest, by Student's t with four degrees of freedom."""
+
+    def cost(parameters: Array) -> float:
+        scales = spreads(parameters)
+        return float((np.log(scales) + 2.5 * np.log1p((errors_mm / scales) ** 2 / 4)).mean())
+
+    return [round(value, 3) for value in minimize(cost, start).x.tolist()]
 
 
-def fit_spreads(trials: list[Trial], in_use: dict[str, dict[str, float]]) -> dict[str, dict[str, float]]:
-    """The spreads of seen and of unseen marks, from trials that were read with the weights `in_use`."""
-    rows: dict[bool, list[tuple[float, float]]] = {True: [], False: []}
+def fit_spreads(trials: list[Trial], in_use: dict[str, float]) -> dict[str, dict[str, float]]:
+    """The spreads of seen and of unseen marks, from trials whose unseen marks were given the weights `in_use`."""
+    seen, unseen = [], []
     # A misread shape is no error of measuring, and has its own doubt.
     for trial in (trial for trial in trials if not any("shape" in fault for fault in trial.marked.faults)):
         for shot in trial.marked.shots:
-            if shot.answer and shot.error_mm is not None:
-                seen, spread_mm = trial.spreads_mm[shot.answer.id]
-                old = in_use[NAMES[seen]]
-                if abs(shot.truth["margin_mm"] + shot.error_mm) < NEAR_MM[seen]:
-                    raw_mm = math.sqrt(max(spread_mm**2 - old["floor_mm"] ** 2, 0)) / old["gain"]
-                    rows[seen].append((raw_mm, shot.error_mm))
-    fitted = {seen: fit_spread(*np.array(rows[seen]).T) for seen in rows}
+            if shot.answer and shot.error_mm is not None and (given := trial.spreads.get(shot.answer.id)):
+                margin_mm = abs(shot.truth["margin_mm"] + shot.error_mm)
+                if isinstance(given, Mapping):
+                    seen += [({"bias": 1, **given}, shot.error_mm)] * (margin_mm < NEAR_MM)
+                elif margin_mm < NEAR_UNSEEN_MM:
+                    unseen.append((math.sqrt(max(given**2 - in_use["floor_mm"] ** 2, 0)) / in_use["gain"], shot.error_mm))
+    features, errors_mm = np.array([[*row.values()] for row, _ in seen], float), np.array([error for _, error in seen])
+    weights = fit_spread(lambda own: np.exp(features @ own), np.zeros(features.shape[1]), errors_mm)
+    landings_mm, errors_mm = np.reshape(unseen, (-1, 2)).T
+    floor, gain = fit_spread(lambda own: np.hypot(own[0], own[1] * landings_mm), np.array([0.3, 1]), errors_mm)
     return {
-        NAMES[seen]: {"floor_mm": max(floor, LEAST_FLOOR_MM[seen]), "gain": gain}
-        for seen, (floor, gain) in fitted.items()
+        "seen_spread": dict(zip(seen[0][0], weights, strict=True)),
+        "unseen_spread": {"floor_mm": max(abs(floor), LEAST_UNSEEN_MM), "gain": max(abs(gain), 0.5)},
     }

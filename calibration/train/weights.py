@@ -1,7 +1,6 @@
 """Fitting the weights of evidence by logistic regression, and the spread of a margin by maximum likelihood."""
 
 import json
-import pickle
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -10,8 +9,7 @@ from typing import TypeAlias, get_args
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from calibration.render import folk_mix, mix
-from calibration.render.conditions import UNFAMILIAR
+from calibration.render import children_mix, folk_mix, mix
 from calibration.train.evidence import Example, Trial, try_game
 from calibration.train.spread import fit_spreads
 from calibration.trials import kept_photo, on_all_cores
@@ -20,38 +18,40 @@ from referee.evidence import Hypothesis
 Weights: TypeAlias = dict[str, dict[str, float]]
 
 WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
-TRIALS = "trials.pickle"
 FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
-GAMES = 720
-ROUNDS = (18, 6, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+GAMES = 540
+ROUNDS = (7, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
 PRINTED = ("dot-grid", "official", "dotted", "punched", "spiral")
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.
 UNFITTED: Weights = {
-    "shot": {"bias": -1, "patch_vote": 1, "dot_peak": 1, "turned": -12},
-    "shooter": {"bias": 0, "patch_vote": 1, "pen": 1},
-    "mark": {"bias": 0, "patch_vote": 1},
-    "shape": {"bias": -4, "belief": 1, "aside": -1, "leftover": -5},
-    "part": {"bias": 4, "gap": -8},
+    "shot": {"bias": 1, "dot": 1, "mark": 0.5, "patch_vote": 0.3, "turned": -3, "on_a_likelier_one": -4},
+    "shooter": {"bias": 0, "dots": 1, "marks": 1, "pen": 1},
+    "mark": {"bias": 1, "mark": 1, "patch_vote": 0.5, "inked_over": 5},
+    "shape": {"bias": -3, "belief": 1.5, "aside": -1, "linked": -3, "tiny": -3},
+    "part": {"bias": 0, "saddle": 1, "shared_inside": 1},
     "outcome": {"bias": 5},
-    "seen_spread": {"floor_mm": 0, "gain": 1},
+    "seen_spread": {"bias": 0.4, "vagueness": 1},
     "unseen_spread": {"floor_mm": 0, "gain": 1},
 }
 
 
-def _trial(job: tuple[int, Path]) -> Trial:
-    seed, folder = job
-    tags = folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
+def conditions(seed: int) -> frozenset[str]:
+    """Those of one game of the fit. Rare troubles come oftener than in life, or their evidence would get no weight."""
+    tags = children_mix(seed, real=True) if seed % 2 else folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
     rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
     if seed % 17 == 0:
         tags = mix(seed, trouble=0) - {"one-pen"} | {"heaped", ("re-inked", "punched", "barely")[seed % 3]}
     if seed % 19 == 0:  # with few shots or none, nothing outweighs a printed pattern
         tags = frozenset({PRINTED[seed % len(PRINTED)], ("no-shots", "unfinished")[seed % 2], "phone"})
-    if seed % 13 == 0:
-        tags = mix(seed, trouble=0.4) | {*UNFAMILIAR, *(("big-dots",) if seed % 2 else ())}
     if seed % 7 == 0:  # or the fit would learn that a game one hit short of a win has been misread
         rare.add("nearly-over")
-    return try_game(*kept_photo(seed, tags - {"12mp"} | rare, folder))
+    return tags - {"12mp"} | rare
+
+
+def _trial(job: tuple[int, Path]) -> Trial:
+    seed, folder = job
+    return try_game(*kept_photo(seed, conditions(seed), folder))
 
 
 def regress(examples: list[Example]) -> dict[str, float]:
@@ -80,14 +80,13 @@ def save(weights: Weights) -> None:
 
 
 def fit_weights(folder: Path) -> None:
-    """Fit and ship the weights for the shipped networks. The last round's trials are kept, for the benchmark."""
+    """Fit and ship the weights for the shipped networks."""
     shipped = json.loads(WEIGHTS.read_bytes())
     try:
         save(weights := UNFITTED)
         for step in ROUNDS:
             trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
-            save(weights := fit(trials) | fit_spreads(trials, weights))
+            save(weights := fit(trials) | fit_spreads(trials, weights["unseen_spread"]))
         shipped = weights
     finally:
         save(shipped)  # a run that fails or is stopped leaves no half-fitted weights
-    (folder / TRIALS).write_bytes(pickle.dumps(trials))

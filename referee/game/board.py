@@ -67,6 +67,7 @@ class Shape:
     stick: bool = False  # whether it is mostly such lines, so that a mark on any of its ink hits it
     p_real: float = 1.0  # the chance that it is a shape of its own
     part_of: str | None = None  # if it is not: the shape that it is a part of, or None if it is an annotation
+    p_crossed: float = 0.0  # the chance that it is crossed out, where that is to be weighed as a record of a hit
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ def joined(shapes: Sequence[Shape]) -> Shape:
         inside_mm=tuple(dict.fromkeys(ring for shape in shapes for ring in shape.inside_mm)),
         strokes_mm=tuple(dict.fromkeys(stroke for shape in shapes for stroke in shape.strokes_mm)),
         crossed_out=any(shape.crossed_out for shape in shapes),
+        p_crossed=max(shape.p_crossed for shape in shapes),
         p_real=1.0,
         part_of=None,
     )

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from referee.game.board import Board, Player, Shot, opponent
+from referee.game.crossings import Contact, hit_ratios, weigh_crossings
 from referee.game.margin import Contacts
 from referee.game.rules import Agreement
 from referee.game.zones import void_shots
@@ -29,7 +30,6 @@ class Effect:
 
 
 Chances: TypeAlias = Mapping[Effect, float]  # all that one shot may have done
-Contact: TypeAlias = tuple[float, str, float]  # a margin, the shape that it is measured to, and the chance of that hit
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,7 @@ class Aims:
         turned = [index for index, shot in enumerate(shots) if shot.p_by < 1]
         self._turned = {index: len(shots) + place for place, index in enumerate(turned)}
         self._accounts = shots + tuple(_turned_round(shots[index]) for index in turned)
+        self._records = hit_ratios(board.shapes)
         self._void = void_shots(board, self._accounts)
 
         contacts = Contacts.of([shot.mark for shot in self._accounts], board.shapes)
@@ -96,6 +97,9 @@ class Aims:
         measured = self._contacts.margins_mm(agreement.rules)
         for (index, shape_id), *contact in zip(self._pairs, measured, self._contacts.chances(measured), strict=True):
             margins[index].append((float(contact[0]), shape_id, contact[1]))
+        if self._records:
+            counted = [index for index in range(len(self.shots)) if self._counts(index, agreement)]
+            weigh_crossings({index: margins[index] for index in counted}, self.shots, self._records)
         for found in margins:
             found.sort(reverse=True)
         return tuple(self._ruling(index, margins, agreement) for index in range(len(self.shots)))

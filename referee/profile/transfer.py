@@ -14,7 +14,7 @@ from referee.profile import card
 from referee.sheetmap import SheetMap, grid_to_mm, project, resample
 from referee.vision.ink.density import PAPER, density, even_patch
 from referee.vision.shots.patches import PatchReader
-from referee.vision.shots.spread import seen_spread_mm
+from referee.vision.shots.spread import seen_spread_mm, spread_features
 from referee.vision.tracing import ring
 
 PX_PER_MM = 8
@@ -58,7 +58,7 @@ def try_pen(photo: Photo, sheet_map: SheetMap, pen: int) -> list[Trial] | None:
         seen = prediction.shows_mark() and prediction.region is not None
         strength = _darkest(photo, sheet_map, landing, 1.0).darkness / dot.darkness if bare else None
         trials.append(
-            Trial(dot.ink, seen, strength, seen_spread_mm(prediction.vagueness_mm()) if seen and not bare else None)
+            Trial(dot.ink, seen, strength, seen_spread_mm(spread_features(prediction)) if seen and not bare else None)
         )
     return trials
 

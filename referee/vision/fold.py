@@ -56,14 +56,14 @@ def _drawn(segmentation: Segmentation, framing: Framing) -> Iterator[tuple[Point
     rows, columns = np.nonzero(segmentation.fold > 0.2)
     step = len(rows) // MOST_POINTS + 1
     weights, middle = segmentation.fold[rows, columns][::step], np.array(framing.size_mm) / 2
-    points = project(segmentation.half_to_mm, np.c_[columns, rows][::step]) - middle
+    points = project(segmentation.cells_to_mm, np.c_[columns, rows][::step]) - middle
     offsets = points @ NORMALS.T
     bins, width = np.round(offsets / BAND_MM).astype(int), int(np.abs(offsets).max(initial=0) / BAND_MM) + 2
     cells = bins + width + 2 * width * np.arange(len(ANGLES))
     centred = np.tile(np.exp(-0.5 * (np.arange(-width, width) * BAND_MM / OFF_CENTRE_MM) ** 2), len(ANGLES))
     for _ in range(2):
         votes = np.bincount(cells.ravel(), np.repeat(weights, len(ANGLES)), len(centred)) * centred
-        if votes.max() * step < 25:  # less than a centimetre of line
+        if votes.max() * step < 16:  # less than a centimetre of line
             return
         angle, offset = divmod(int(votes.argmax()), 2 * width)
         near = np.abs(offsets[:, angle] - (offset - width) * BAND_MM) < 2 * BAND_MM

@@ -27,7 +27,7 @@ def _regions(segmentation: Segmentation, framing: Framing, mask: Image) -> list[
     rows, columns = np.array(segmentation.even.shape[:2]) // 8
     small = cv2.resize(mask.astype(np.float32), (columns, rows), interpolation=cv2.INTER_AREA)
     to_mm = segmentation.to_mm @ np.array([[8, 0, 3.5], [0, 8, 3.5], [0, 0, 1]])
-    paper = cv2.erode(fill([shapely.get_coordinates(segmentation.shown)], to_mm, small.shape), np.ones((3, 3)))
+    paper = cv2.erode(fill([shapely.get_coordinates(segmentation.shown)], to_mm, small.shape), np.ones((5, 5)))
     found = [region for region in trace(small * paper, to_mm)[:8] if region.area > LEAST_MM2]
     moved = (
         shapely.transform(region, lambda mm: framing.sheet_map.to_mm(segmentation.sheet_map.to_px(mm)))
@@ -44,7 +44,7 @@ def under_glare(segmentation: Segmentation, framing: Framing) -> list[shapely.Po
     burnt = grey >= CLIPPED
     if not 0.002 < burnt.mean() < 0.5:  # a scan is white all over
         return []
-    around = cv2.dilate(burnt.view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    around = cv2.dilate(burnt.view(np.uint8), np.ones((11, 11), np.uint8)) > 0
     dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
     return _regions(segmentation, framing, burnt) if (dark & around).sum() < 0.002 * around.sum() else []
 
@@ -78,9 +78,9 @@ def cut_by_edge(segmentation: Segmentation, framing: Framing) -> list[shapely.Po
     inner = fill(
         [shapely.get_coordinates(segmentation.shown.buffer(-RIM_MM))], segmentation.to_mm, segmentation.line.shape
     )
-    cut = (segmentation.line > 0.5) & (inner == 0) & (cv2.dilate(segmentation.inside, np.ones((7, 7), np.uint8)) > 0.5)
+    cut = (segmentation.line > 0.5) & (inner == 0) & (cv2.dilate(segmentation.inside, np.ones((11, 11), np.uint8)) > 0.5)
     rows, columns = np.nonzero(cut)
-    if len(rows) < 3:
+    if len(rows) < 6:
         return []
     place_mm = framing.sheet_map.to_mm(
         segmentation.sheet_map.to_px((segmentation.to_mm @ (columns[0], rows[0], 1))[:2])

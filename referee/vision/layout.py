@@ -1,6 +1,5 @@
 """The choice among rival folds, by what the line shows and how well the blots mirror in it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,10 +10,9 @@ from referee.errors import UsageError
 from referee.game.board import Fold, Point
 from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.shapes.figures import Figure
-from referee.vision.shapes.pieces import SURE
+from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.sheet.framing import Framing, bend_at
-from referee.vision.shots.blots import Blots
+from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.shots.mirror import Mirror, pair_blots
 
 LINE_ODDS = 12  # for a fold that shows from edge to edge, in the same log odds as the pairs' evidence
@@ -28,11 +26,26 @@ class Layout:
     """A fold, and the sheet as it lies if that is its fold."""
 
     framing: Framing
-    move: Callable[[Points], Points]  # from the segmentation's millimetres to this framing's
+    segmentation: Segmentation  # in the millimetres of the sheet as it was first framed, flat
     blots: Blots
     mirror: Mirror
     shown: float  # the share of the fold that shows as a line
     odds: float
+
+    def move(self, points_mm: Points) -> Points:
+        """From the segmentation's millimetres to this framing's."""
+        return self.framing.sheet_map.to_mm(self.segmentation.sheet_map.to_px(points_mm))
+
+    def move_back(self, points_mm: Points) -> Points:
+        """From this framing's millimetres to the segmentation's."""
+        return self.segmentation.sheet_map.to_mm(self.framing.sheet_map.to_px(points_mm))
+
+    def with_both_halves(self) -> "Layout":
+        """The same, with its blots found and paired again now that each can be seen beside its mirror image."""
+        both = self.segmentation.beside_reflection(lambda mm: self.move_back(self.mirror.land(self.move(mm))[0]))
+        blots = find_blots(both)
+        blots = replace(blots, centres_mm=self.move(blots.centres_mm))
+        return replace(self, segmentation=both, blots=blots, mirror=pair_blots(blots, self.mirror.fold))
 
     @property
     def fold(self) -> Fold:
@@ -46,16 +59,13 @@ class Layout:
 
 def _try(fold: Fold, segmentation: Segmentation, framing: Framing, blots: Blots, figures: list[Figure]) -> Layout:
     bent, hinge = bend_at(framing, fold)
-
-    def move(points_mm: Points) -> Points:
-        return points_mm if bent is framing else bent.sheet_map.to_mm(framing.sheet_map.to_px(points_mm))
-
-    moved = replace(blots, centres_mm=move(blots.centres_mm))
+    moved = replace(blots, centres_mm=bent.sheet_map.to_mm(framing.sheet_map.to_px(blots.centres_mm)))
     mirror, shown = pair_blots(moved, hinge), shown_share(segmentation, fold)
     line = shapely.LineString([fold.start_mm, fold.end_mm])
     cut = sum(figure.extent.intersects(line) for figure in figures if figure.belief > SURE)
     one_sided = len({figure.half(fold) for figure in figures}) < 2
-    return Layout(bent, move, moved, mirror, shown, mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut)
+    odds = mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut
+    return Layout(bent, segmentation, moved, mirror, shown, odds)
 
 
 def find_layout(

@@ -1,4 +1,4 @@
-"""The two small networks, run by OpenCV. `calibration/train` makes them."""
+"""The three networks, run by OpenCV. `calibration/train` makes them."""
 
 import threading
 from functools import cache
@@ -9,7 +9,8 @@ import numpy as np
 
 from referee.arrays import Array
 
-_LOCKS = {"sheet": threading.Lock(), "patch": threading.Lock()}  # a network keeps its working memory between calls
+# A network keeps its working memory between calls.
+_LOCKS = {name: threading.Lock() for name in ("sheet", "twin", "patch")}
 
 
 @cache
@@ -18,20 +19,22 @@ def _network(name: str) -> cv2.dnn.Net:
     return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
 
 
-def run(name: str, batch: Array, outputs: tuple[str, ...]) -> list[Array]:
-    """A network's outputs for a batch of (count, planes, rows, columns)."""
+def run(name: str, outputs: tuple[str, ...], **inputs: Array) -> list[Array]:
+    """A network's outputs for batches of (count, planes, rows, columns)."""
     with _LOCKS[name]:
         network = _network(name)
-        network.setInput(np.ascontiguousarray(batch, np.float32))
+        for input_name, batch in inputs.items():
+            network.setInput(np.ascontiguousarray(batch, np.float32), input_name)
         return list(network.forward(list(outputs)))
 
 
-def unpack(planes: Array) -> Array:
-    """Each four planes (..., 4, rows, columns) woven into one of twice the size."""
-    woven = np.empty((*planes.shape[:-3], 2 * planes.shape[-2], 2 * planes.shape[-1]), np.float32)
-    for phase in range(4):
-        woven[..., phase // 2 :: 2, phase % 2 :: 2] = planes[..., phase, :, :]
-    return woven
+def unpack(planes: Array, by: int) -> Array:
+    """The pixel shuffle: each `by` squared planes of (planes, rows, columns), woven into one `by` times the size."""
+    rows, columns = planes.shape[1:]
+    woven = np.empty((len(planes) // by**2, rows, by, columns, by), np.float32)
+    for index, phases in enumerate(planes.reshape(-1, by, rows, columns)):
+        woven[index // by, :, index % by] = cv2.merge(list(phases))
+    return woven.reshape(-1, rows * by, columns * by)
 
 
 def chances(log_odds: Array) -> Array:

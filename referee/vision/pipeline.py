@@ -13,28 +13,27 @@ from referee.evidence import Features
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
 from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.vision.ink.leftovers import Leftovers, find_leftovers
+from referee.sheetmap import SheetMap
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.layout import Layout, find_layout
 from referee.vision.official import find_frame, room_for_play
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
-from referee.vision.shapes.figures import Drawings, Figure, find_drawings, plain_figures
-from referee.vision.shapes.links import Link
-from referee.vision.shapes.pieces import SURE
+from referee.vision.shapes.drawings import Drawings, Link, find_drawings, plain_figures
+from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.shapes.selection import select_shapes, shape_features
 from referee.vision.sheet.framing import Framing, box_corners, frame_picture, frame_sheets
 from referee.vision.shots.blots import Blots, find_blots
-from referee.vision.shots.candidates import ShotCandidate, as_shot, find_candidates
+from referee.vision.shots.candidates import ShotCandidate, find_candidates
 from referee.vision.shots.closer import closer_reader, look_closer
-from referee.vision.shots.measure import measure_close_calls, retrace, with_outline_doubt
+from referee.vision.shots.measure import as_shot, measure_close_calls, retrace, spread_evidence
 from referee.vision.shots.patches import PatchReader
 from referee.vision.shots.selection import select_shots, weigh
 from referee.vision.stages import stage_pictures
 from referee.vision.tracing import point, ring
 
-WIDEST_LINE_MM = 2.0  # with no edges in view, lines that seem wider mean a nearer camera
+WIDEST_LINE_MM = 1.8  # with no edges in view, lines that seem wider mean a nearer camera
 MARKER_MM = 1.2  # what such lines are then taken to be
 STRAY_RADIUS_MM = 1.0
 FURTHER_SHEETS = "This photo shows {} sheets, and this is the verdict on one of them."
@@ -45,11 +44,12 @@ FURTHER_PAGES = "This file has {} pages, and only the first was read."
 class Evidence:
     """All that was weighed on the way to a reading, kept so that the weights can be fitted."""
 
-    links: list[Link] = field(default_factory=list)  # in the millimetres of `segmentation`
-    segmentation: Segmentation | None = None
+    links: list[Link] = field(default_factory=list)  # in the millimetres of `first_map`
+    first_map: SheetMap | None = None
     figures: list[Figure] = field(default_factory=list)  # these and the rest are in the reading's
     figure_features: Features = field(default_factory=dict)
     candidates: list[ShotCandidate] = field(default_factory=list)
+    spreads: dict[str, Features] = field(default_factory=dict)  # by shot id, for the marks that were traced
 
 
 def read(
@@ -83,16 +83,15 @@ def _spans(whole: Framing, parts: list[Framing]) -> bool:
 def _read_sheet(
     photo: Photo, hints: Hints, framing: Framing, stages: Callable[[str, Image], None] | None, evidence: Evidence | None
 ) -> Reading:
-    ink = _segment(photo, framing)
-    framing, segmentation, drawings = ink.framing, ink.segmentation, ink.drawings
-    evidence, blots = evidence or Evidence(), find_blots(segmentation, ink.leftovers)
-    evidence.segmentation, evidence.links = segmentation, drawings.links
+    framing, segmentation, drawings = _segment(photo, framing)
+    evidence, blots = evidence or Evidence(), find_blots(segmentation)
+    evidence.first_map, evidence.links = segmentation.sheet_map, drawings.links
     if framing.own_board:  # the names, the code and the lettering lie round its frame
         room = room_for_play(framing, framing.own_board)
         blots, drawings = blots.take(np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))), drawings.within(room)
     figures = plain_figures(drawings)
     layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
-    reading = _read_game(photo, hints, ink, layout, drawings, evidence) if layout else None
+    reading = _read_game(photo, hints, segmentation, layout.with_both_halves(), drawings, evidence) if layout else None
     if reading is None:
         ordered = sorted(figures, key=lambda figure: point(figure.centre_mm)[::-1])
         shapes = tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))
@@ -110,38 +109,17 @@ def _read_sheet(
     return reading
 
 
-@dataclass(frozen=True, eq=False)
-class _Ink:
-    """The ink of a sheet, seen at one scale."""
-
-    framing: Framing
-    segmentation: Segmentation
-    leftovers: Leftovers
-    drawings: Drawings
-
-    @classmethod
-    def of(cls, photo: Photo, framing: Framing) -> "_Ink":
-        segmentation = segment_sheet(photo, framing)
-        leftovers = find_leftovers(segmentation)
-        return cls(framing, segmentation, leftovers, find_drawings(segmentation, leftovers))
-
-    @property
-    def sure(self) -> list[Figure]:
-        return [figure for figure in self.drawings.figures if figure.belief > SURE]
-
-
-def _segment(photo: Photo, framing: Framing) -> _Ink:
-    """With no edges to give the scale, lines that seem wide or are not closed mean a nearer camera."""
-    ink = _Ink.of(photo, framing)
-    if framing.corners_px is not None:
-        return ink
-    width_mm = float(np.median([figure.line_mm for figure in ink.sure] or [2 * MARKER_MM]))
-    if width_mm <= WIDEST_LINE_MM:
-        return ink
-    nearer = _Ink.of(
-        photo, frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width_mm / MARKER_MM)
-    )
-    return nearer if len(plain_figures(nearer.drawings)) >= len(plain_figures(ink.drawings)) or ink.sure else ink
+def _segment(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Drawings]:
+    """With no edges to give the scale, lines that seem wide or make no figure mean a nearer camera."""
+    drawings = find_drawings(segmentation := segment_sheet(photo, framing))
+    widths_mm = [figure.line_mm for figure in drawings.figures if figure.belief > SURE]
+    width_mm = float(np.median(widths_mm or [2 * MARKER_MM]))
+    if framing.corners_px is None and width_mm > WIDEST_LINE_MM:
+        nearer = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width_mm / MARKER_MM)
+        again = find_drawings(finer := segment_sheet(photo, nearer))
+        if widths_mm or len(plain_figures(again)) >= len(plain_figures(drawings)):
+            return nearer, finer, again
+    return framing, segmentation, drawings
 
 
 def _bare(framing: Framing) -> Reading:
@@ -159,9 +137,9 @@ def _areas(segmentation: Segmentation, layout: Layout) -> tuple[shapely.Polygon,
 
 
 def _read_game(
-    photo: Photo, hints: Hints, ink: _Ink, layout: Layout, drawings: Drawings, evidence: Evidence
+    photo: Photo, hints: Hints, segmentation: Segmentation, layout: Layout, drawings: Drawings, evidence: Evidence
 ) -> Reading | None:
-    segmentation, framing, fold, mirror = ink.segmentation, layout.framing, layout.fold, layout.mirror
+    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
     area, playable = _areas(segmentation, layout)
     drawings = replace(drawings, figures=[f.moved(layout.move) for f in drawings.figures]).within(playable.buffer(3))
     if not drawings.figures:
@@ -178,28 +156,25 @@ def _read_game(
     reader = PatchReader(photo, framing.sheet_map, framing.in_view(), selection.shapes)
     if not shapely.contains_xy(reader.in_view, added_dots).all():
         raise UsageError("An added shot's dot is not on the sheet.").with_remedy("point")
-    candidates = find_candidates(reader, layout.blots, mirror, added_dots, layout.move(ink.leftovers.specks_mm))
-    evidence.candidates = weigh(candidates, selection.inks, area, fold)
+    candidates = find_candidates(segmentation, layout, added_dots)
+    evidence.candidates = weigh(candidates, reader, selection.inks, area, mirror.fold)
     found, maybes = select_shots(evidence.candidates)
     if not is_game(segmentation, layout, selection, found, playable):
         return None
 
     numbered = _numbered(measure_close_calls(reader, found, mirror.fold))
     views, doubts = _look_closer(numbered, hints.closer, reader, segmentation, mirror.fold)
-    outlines = shapely.MultiLineString([(*shape.outline_mm, shape.outline_mm[0]) for shape in selection.shapes])
-    shots = tuple(
-        with_outline_doubt(as_shot(candidate, mirror, shot_id), outlines, segmentation, framing.sheet_map)
-        for shot_id, candidate in numbered.items()
-    )
+    shots = tuple(as_shot(candidate, layout, shot_id) for shot_id, candidate in numbered.items())
+    evidence.spreads = {i: found for i, shot in numbered.items() if (found := spread_evidence(shot, layout))}
     dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}
     return replace(
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),
         fold=fold,
-        shapes=retrace(selection.shapes, [shot.mark for shot in numbered.values()]),
+        shapes=retrace(selection.shapes, [shot.prediction for shot in numbered.values() if shot.prediction]),
         maybe_shapes=selection.maybe_shapes,
         shots=shots,
-        maybe_shots=tuple(as_shot(maybe, mirror, maybe_id) for maybe_id, maybe in maybes.items()),
+        maybe_shots=tuple(as_shot(maybe, layout, maybe_id) for maybe_id, maybe in maybes.items()),
         pens=name_pens(dot_inks, selection.inks) if has_colour(segmentation.flat) else {},
         doubts=(*photo_faults(segmentation, framing, playable, selection.shapes, shots), *doubts),
         added_ids=(*(shot_id for shot_id, shot in numbered.items() if shot.added), *selection.added_ids),
@@ -209,7 +184,7 @@ def _read_game(
 
 def _numbered(candidates: list[ShotCandidate]) -> dict[str, ShotCandidate]:
     """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
-    found = sorted((s for s in candidates if not s.added), key=lambda s: point(s.mark.centre_mm)[::-1])
+    found = sorted((s for s in candidates if not s.added), key=lambda s: point(s.mark_mm)[::-1])
     ordered = found + [s for s in candidates if s.added]
     return {
         f"{player.lower()}{number}": candidate

@@ -15,6 +15,7 @@ from referee.vision.tracing import ring
 
 LEAST_PX_PER_MM = 2.3  # with less, a small dot is two pixels wide and its faint mark is lost
 MOST_BLUR_MM = 0.7  # a Gaussian's spread; with more, a mark beside a line runs into it
+EXTRA_BLUR_MM = 0.8
 MOST_UNSEEN = 0.75  # of the marks; with more, the fold or the scale is likelier wrong than the pens dry
 SHAPE_ROOM_MM = 12  # a hidden place this wide could hold a whole shape
 SURE_SHAPE = 0.95  # a less likely shape may be the rim of a hand
@@ -47,7 +48,7 @@ def resolution(framing: Framing, region: BaseGeometry) -> float:
 
 def blur_mm(segmentation: Segmentation) -> float:
     """How blurred the ink is, from how much its steepest edges flatten when it is blurred a little more."""
-    extra_px, grey = 2.0, cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY)
+    extra_px, grey = EXTRA_BLUR_MM * segmentation.px_per_mm, cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY)
     slopes = []
     for picture in (grey, cv2.GaussianBlur(grey, (0, 0), extra_px)):
         slope = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))

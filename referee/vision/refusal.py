@@ -12,8 +12,7 @@ from referee.vision.ink.pens import PALER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.layout import LINE_ODDS, PLAIN_LINE, Layout
 from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resolution
-from referee.vision.shapes.figures import Figure
-from referee.vision.shapes.pieces import SURE
+from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.shapes.selection import Selection
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.candidates import ShotCandidate
@@ -71,13 +70,13 @@ def is_game(
         fill(rings, segmentation.to_mm, segmentation.even.shape) > 0
     )
     lines = np.maximum(segmentation.line, segmentation.strokes)
-    known = np.maximum(np.maximum(lines, segmentation.inside), cv2.resize(segmentation.fold, lines.shape[::-1])) > 0.3
+    known = np.maximum(np.maximum(lines, segmentation.inside), segmentation.enlarged(segmentation.fold)) > 0.3
     return bool((bold & ~known & ~_ruling(segmentation, bold)).sum() < MOST_OTHER_INK * (lines > 0.5).sum())
 
 
 def _ruling(segmentation: Segmentation, bold: Image) -> Image:
     """Print that runs all over the sheet, as a grid does. A form's print leaves blank spaces."""
-    printed = cv2.resize(segmentation.printed, bold.shape[::-1]) > 0.5
+    printed = segmentation.enlarged(segmentation.printed) > 0.5
     reach = round(RULING_MM * segmentation.px_per_mm)
     near_print = cv2.dilate(printed.view(np.uint8), np.ones((reach, reach), np.uint8))
     return np.asarray(printed & (near_print.mean() > RULED_SHARE))

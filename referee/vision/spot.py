@@ -11,19 +11,18 @@ from referee.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.photo import Photo
 from referee.reading import NO_HINTS, Hints, SpotReading
-from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
-from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
-from referee.vision.shapes.pieces import USUAL_LINE_MM
+from referee.vision.shapes.drawings import find_drawings, plain_figures
+from referee.vision.shapes.figures import Figure
 from referee.vision.sheet.framing import LONGEST_MM, Framing, frame_photo, frame_picture
 from referee.vision.shots.blots import find_blots
-from referee.vision.shots.candidates import seen_blot
-from referee.vision.shots.measure import retrace
+from referee.vision.shots.measure import retrace, seen_blot
 from referee.vision.shots.patches import PatchReader
 
 SPANS_MM = (25, 40, 65, 105, 170)  # that a close-up's shorter side may cover
 POINTING_MM = 2.5  # a finger on a screen is this far out
 USUAL_MARK_MM = 2.1  # the scale is estimated from this and the line's width; marks vary half as much as lines do
+USUAL_LINE_MM = 0.75
 UNSURE_SCALE = 1.3  # times the usual spread
 BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit.", unsettles=False)
 
@@ -40,8 +39,7 @@ class _Find:
 
 def _find(photo: Photo, framing: Framing, spot_px: Point) -> _Find | None:
     segmentation = segment_sheet(photo, framing)
-    leftovers = find_leftovers(segmentation)
-    blots, figures = find_blots(segmentation, leftovers), plain_figures(find_drawings(segmentation, leftovers))
+    blots, figures = find_blots(segmentation), plain_figures(find_drawings(segmentation))
     if not len(blots) or not figures:
         return None
     apart = np.linalg.norm(blots.centres_mm - framing.sheet_map.to_mm(spot_px), axis=1)

@@ -60,13 +60,15 @@ def stage_pictures(
 
     maps = segmentation.even.astype(np.float32) * 0.35 + 165
     layers = (
-        (segmentation.inside * 0.35, BLUE),
+        (segmentation.inside * 0.25, BLUE),
+        (segmentation.core * 0.3, BLUE),
         (segmentation.line, BLUE),
         (segmentation.strokes, SKY),
         (segmentation.annotation * 0.6, PURPLE),
         (segmentation.fold, GREEN),
         (segmentation.covered, YELLOW),
-        (segmentation.peaks * 2, ORANGE),
+        (segmentation.dots * 2, PINK),
+        (segmentation.marks * 2, ORANGE),
     )
     for layer, colour in layers:
         maps += np.minimum(cv2.resize(layer, maps.shape[1::-1]), 1)[..., None] * (np.array(colour, np.float32) - maps)

@@ -16,8 +16,7 @@ from referee.reading import Hints, Reading
 from referee.vision.ink.density import PAPER
 from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots
-from referee.vision.shots.candidates import seen_blot
-from referee.vision.shots.measure import retrace
+from referee.vision.shots.measure import retrace, seen_blot
 from referee.vision.shots.mirror import Mirror, pair_blots
 from referee.vision.shots.patches import MARK_SHARE, Patch, PatchReader, Prediction, Vote
 from referee.vision.shots.spread import unseen_spread_mm

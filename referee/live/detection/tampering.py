@@ -1,7 +1,7 @@
 """Shapes that were added, changed or rubbed out after the set-up."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import cv2
@@ -13,10 +13,9 @@ from referee.game.board import Fold, Shape
 from referee.game.geometry import polygons
 from referee.live.tracking.registration import FOUND_INK, Reference, Registration
 from referee.reading import Reading
-from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
-from referee.vision.shapes.figures import Figure, find_drawings, plain_figures
-from referee.vision.shapes.pieces import Piece
+from referee.vision.shapes.drawings import find_drawings, plain_figures
+from referee.vision.shapes.figures import Figure
 from referee.vision.sheet.framing import Framing, box_corners
 from referee.vision.tracing import fill, parts
 
@@ -63,8 +62,7 @@ def find_tampering(
     blots = shapely.MultiPoint([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)])
     area = shapely.Polygon(reading.area_mm or box_corners(0, 0, *pose.size_mm))
     count = max(int(shape.id[1:]) for shape in reading.shapes)
-    segmentation = segment_sheet(found.photo, framing)
-    for figure in plain_figures(find_drawings(segmentation, find_leftovers(segmentation))):
+    for figure in plain_figures(find_drawings(segment_sheet(found.photo, framing))):
         gains = parts(figure.inside - shapely.union_all(regions).buffer(1))
         if figure.aside > 0.5 or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
             continue
@@ -98,4 +96,4 @@ def find_removed(found: Registration, reference: Reference, spared: Collection[s
 
 def _joined(shape: Shape, figure: Figure) -> Figure:
     both = shapely.union_all([*polygons(shape.inside_mm), figure.inside]).buffer(TOUCHING_MM).buffer(-TOUCHING_MM)
-    return Figure((Piece(shapely.Polygon(parts(both)[0].exterior), shape.line_mm, 1.0),), figure.ink)
+    return replace(figure, spaces=(shapely.Polygon(parts(both)[0].exterior),), strokes=(), line_mm=shape.line_mm)

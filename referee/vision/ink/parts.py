@@ -11,11 +11,13 @@ from shapely.geometry.base import BaseGeometry
 from referee.arrays import Image, Points
 from referee.game.geometry import polygons
 from referee.reading import Reading
-from referee.vision.ink.leftovers import inked
+from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import fill, parts
 
-BLUR_MM = 0.7  # ink spreads so far beyond its edge in the flattened picture
+BLUR_MM = 0.5  # ink spreads so far beyond its edge in the flattened picture
+INKED, FAINTLY = 0.16, 0.05  # the share of the light that the palest ink worth explaining takes, and a faint mark
+NOISE_LEVELS = 4.0  # on rough paper, ink is so much darker than the paper's usual grain
 
 
 class Part(IntEnum):
@@ -40,7 +42,7 @@ def label_ink(segmentation: Segmentation, reading: Reading, place: Callable[[Poi
         return fill(rings, segmentation.to_mm, segmentation.line.shape) > 0
 
     def mapped(chances: Image) -> Image:
-        return cv2.resize(chances, segmentation.line.shape[::-1]) > 0.3
+        return segmentation.enlarged(chances) > 0.3
 
     shapes = [
         shapely.union(outline, shapely.MultiLineString(shape.strokes_mm)).buffer(shape.line_mm / 2 + BLUR_MM)
@@ -64,4 +66,6 @@ def label_ink(segmentation: Segmentation, reading: Reading, place: Callable[[Poi
     labels = np.full(drawn.shape, Part.UNEXPLAINED, np.uint8)
     for part, mask in masks.items():
         labels[mask] = part
-    return np.asarray(labels * (inked(segmentation) | marks & (segmentation.darkness > 12)))
+    darkness = 1 - segmentation.even.min(2) / PAPER
+    inked = darkness > max(INKED, NOISE_LEVELS * float(np.median(darkness[::8, ::8])))
+    return np.asarray(labels * (inked | marks & (darkness > FAINTLY)))

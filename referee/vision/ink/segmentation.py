@@ -1,7 +1,7 @@
 """Semantic segmentation of the whole flattened sheet: a network's maps of what each spot of ink is."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -23,6 +23,7 @@ FINE = (*BLOTS, "inside", "line", "strokes")
 COARSE = ("core", "stick", "pen", "widths", "fold", "crossed", "covered", "aside", "annotation", "printed", "ghost")
 WIDEST_BLOT_MM, WIDEST_PEN_MM = 10, 2.5  # `widths` and `pen` are shares of these
 BLOCK_PX = 32  # the network's smallest level has one value for so many pixels
+KNOT_PX = 16  # a reflection is worked out at knots so far apart, and interpolated between them
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
 LARGEST_MM = 480  # a larger sheet is segmented more coarsely, to bound time and memory
 
@@ -36,13 +37,17 @@ class Segmentation:
     shown: shapely.Polygon  # the paper in view
     flat: Image
     even: Image
-    inside: Image  # bare paper within a closed outline
+    features: Array  # the sheet network's last layer, and
+    blot_odds: Array  # its log odds of dots and marks, from which the twin network goes on
+    dots: Image  # the centre of a dot
+    marks: Image  # and of a mark
+    inside: Image  # bare paper within a figure's own outline, which runs on under any cross
     line: Image  # that outline
-    peaks: Image  # the centre of a dot or a mark
     strokes: Image  # a thin line that belongs to a figure: a mast, a barrel, a limb
-    middle: Image  # this and the rest are at half the size. Within the middle of an outline
-    dots: Image  # at a peak: a dot, and not a mark
-    widths: Image  # at a peak: the width of the dot
+    core: Image  # this and the rest have a value for each cell. One blob in the middle of each figure
+    stick: Image  # on a figure: it is mostly lines
+    pen: Image  # on a figure: the width of its line
+    widths: Image  # on a dot or a mark: the width of the dot
     fold: Image
     crossed: Image  # within a shape that was crossed or scribbled out
     covered: Image  # a finger or a pen
@@ -51,24 +56,22 @@ class Segmentation:
     printed: Image  # print and ruling
     ghost: Image  # ink that shows through, printed while wet, or smudged
 
-    @cached_property
-    def darkness(self) -> Image:
-        """How many levels darker than paper each pixel is, in its darkest colour."""
-        blue, green, red = cv2.split(self.even)
-        return cv2.subtract(np.full_like(blue, PAPER), cv2.min(cv2.min(blue, green), red))
-
     @property
     def px_per_mm(self) -> float:
         return float(1 / self.to_mm[0, 0])
 
     @property
-    def half_to_mm(self) -> Array:
-        """The map of the half-size pictures."""
-        return np.asarray(self.to_mm @ np.array([[2, 0, 0.5], [0, 2, 0.5], [0, 0, 1]]))
+    def cells_to_mm(self) -> Array:
+        """The map of the pictures that have a value for each cell."""
+        return np.asarray(self.to_mm @ grid_to_mm((-0.5, -0.5), 1 / CELL_PX))
+
+    def enlarged(self, cells: Image) -> Image:
+        """Such a picture with a value for each pixel."""
+        return cv2.resize(cells, self.even.shape[1::-1])
 
     def sample(self, picture: Image, points_mm: Points) -> Array:
         """The values of one of the pictures at some points."""
-        to_mm = self.to_mm if picture.shape[:2] == self.even.shape[:2] else self.half_to_mm
+        to_mm = self.to_mm if picture.shape[:2] == self.even.shape[:2] else self.cells_to_mm
         where = project(np.linalg.inv(to_mm), points_mm).astype(np.float32)
         if not where.size:
             return np.zeros((*where.shape[:-1], *picture.shape[2:]))
@@ -79,6 +82,19 @@ class Segmentation:
         """The density of a pen line, from the darker half of some points along it."""
         inks = density(self.sample(self.even, points_mm))
         return np.asarray(np.median(inks[inks.sum(1) >= np.median(inks.sum(1))], axis=0))
+
+    def beside_reflection(self, land: Callable[[Points], Points]) -> "Segmentation":
+        """The same maps, with dots and marks read again beside the ink that the fold lays on them."""
+        rows, columns = np.array(self.even.shape[:2]) // KNOT_PX
+        knots = project(grid_to_mm((-0.5, -0.5), 1 / KNOT_PX), np.dstack(np.meshgrid(range(columns), range(rows))))
+        landed = project(np.linalg.inv(self.to_mm), land(project(self.to_mm, knots.reshape(-1, 2))))
+        where = self.enlarged(landed.reshape(rows, columns, 2).astype(np.float32))
+        even = cv2.remap(self.even, where, None, cv2.INTER_LINEAR, borderValue=(PAPER,) * 3)
+        peaks = [cv2.remap(each, where, None, cv2.INTER_LINEAR) for each in (self.dots, self.marks)]
+        reflection = np.stack([*map(strengths, cv2.split(even)), *peaks])
+        (gains,) = networks.run("twin", ("maps",), features=self.features, reflection=reflection[None])
+        dots, marks = networks.unpack(networks.chances(self.blot_odds + gains[0]), CELL_PX)
+        return replace(self, dots=dots, marks=marks)
 
 
 def segment_sheet(photo: Photo, framing: Framing) -> Segmentation:
@@ -93,8 +109,9 @@ def segment_sheet(photo: Photo, framing: Framing) -> Segmentation:
     even = even_light(flat, estimate_paper(flat, px_per_mm))
     kept = [shapely.get_coordinates(part) for part in shapely.get_parts(shown.buffer(-EDGE_MM)) if part.area]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
-    (odds,) = networks.run("sheet", strengths(even).transpose(2, 0, 1)[None], ("maps",))
-    maps = networks.chances(odds[0])
-    fine = networks.unpack(maps[: 4 * len(FINE)].reshape(len(FINE), 4, *maps.shape[1:]))
-    named = zip(FINE + COARSE, (*fine, *maps[4 * len(FINE) :]), strict=True)
-    return Segmentation(framing.sheet_map, to_mm, shown, flat, even, **dict(named))
+    picture = np.stack([strengths(colour) for colour in cv2.split(even)])
+    (odds,), features = networks.run("sheet", ("maps", "features"), picture=picture[None])
+    fine, coarse = np.split(networks.chances(odds), [CELL_PX**2 * len(FINE)])
+    maps = dict(zip(FINE + COARSE, (*networks.unpack(fine, CELL_PX), *coarse), strict=True))
+    blot_odds = odds[: CELL_PX**2 * len(BLOTS)].copy()
+    return Segmentation(framing.sheet_map, to_mm, shown, flat, even, features, blot_odds, **maps)

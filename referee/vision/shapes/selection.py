@@ -12,9 +12,9 @@ from referee.errors import UsageError
 from referee.evidence import Features, expit, log_odds, logit
 from referee.game.board import PLAYERS, Shape
 from referee.vision.count_prior import SETTLED_ODDS, settle
-from referee.vision.ink.density import hue
-from referee.vision.shapes.figures import Drawings, Figure
-from referee.vision.shapes.pieces import SURE
+from referee.vision.ink.density import hue_gap
+from referee.vision.shapes.drawings import Drawings
+from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.mirror import Mirror
 
@@ -55,10 +55,11 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     """The evidence on each figure."""
     figures, hosts = drawings.figures, drawings.hosts
     linked = np.array([np.logaddexp(0, hosts[row][1]) if row in hosts else 0 for row in range(len(figures))])
-    beliefs, asides, annotations, widths, centres, inks = (
-        np.array([getattr(figure, name) for figure in figures])
-        for name in ("belief", "aside", "annotation", "width_mm", "centre_mm", "ink")
-    )
+
+    def each(name: str) -> Array:
+        return np.array([getattr(figure, name) for figure in figures])
+
+    beliefs, asides, widths, centres, inks = map(each, ("belief", "aside", "width_mm", "centre_mm", "ink"))
     sides = np.array([figure.half(mirror.fold) == "B" for figure in figures])
     same_half, extents = sides[:, None] == sides, np.array([figure.extent for figure in figures])
     peers = (beliefs > SURE) & (asides < 0.5) & (linked < 1) & (widths > SMALL_MM) & ~np.eye(len(figures), dtype=bool)
@@ -69,34 +70,18 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     rivals = np.where(peers[..., None], gaps, np.inf).min(1, initial=np.inf)
     aimed = (np.exp(-gaps / AIM_MM) * (gaps < rivals + 2)).sum(1)
     off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
-    its_ink = np.linalg.norm(hue(inks)[:, None] - hue(marks.inks), axis=2) < 0.15
-    as_blot = np.linalg.norm(centres[:, None] - blots.centres_mm, axis=2) < 0.25 * widths[:, None]
-    pens = np.linalg.norm(hue(inks)[:, None] - hue(inks), axis=2) + 0.2 * np.abs(
-        np.log(inks.sum(1)[:, None] + 0.1) - np.log(inks.sum(1) + 0.1)
-    )
-    sizes, small = np.abs(np.log(widths[:, None] / widths)), np.clip((16 - widths) / 4, 0, 1)
-    leftover, crossed_out, writing = (
-        np.array([getattr(figure, name) for figure in figures]) for name in ("leftover", "crossed_out", "writing")
-    )
+    pens = hue_gap(inks[:, None], inks) + 0.2 * np.abs(np.log((inks.sum(1)[:, None] + 0.1) / (inks.sum(1) + 0.1)))
+    sizes = np.abs(np.log(widths[:, None] / widths))
     return {
-        "belief": np.clip(logit(beliefs), -3, 4) * ~leftover,
-        "leftover": leftover,
-        "aside": np.clip(logit(asides), -6, 4),
+        "belief": np.clip(logit(beliefs), -3, 4),
+        "lined": each("lined"),
+        "aside": np.clip(logit(asides), -5, 4),
+        "explained": each("explained"),
         "linked": linked,
-        "annotation": annotations,
-        "holds_writing": writing * ~crossed_out,
-        "holds_writing_and_no_mark": writing * (gaps.min(1, initial=np.inf) > 1),
-        "leftover_annotation": annotations * leftover,
-        "crossed_out": crossed_out,
-        "only_lines": np.array([figure.inside.is_empty for figure in figures]),
-        "tiny": np.clip(np.log(8 / widths), 0, 1),
-        "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1.5)
-        * peers.any(1),
+        "tiny": np.clip(np.log(10 / widths), 0, 1),
         "aimed_at": np.minimum(aimed, 1),
         "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
-        "rings_a_mark": small * (off_centre < 0.17).any(1),
-        "in_its_marks_ink": small * ((off_centre < 0.25) & its_ink).any(1),
-        "is_a_blot": (as_blot * (blots.widths_mm > 0.6 * widths[:, None]) * blots.beliefs).max(1, initial=0),
+        "rings_a_mark": np.clip((16 - widths) / 4, 0, 1) * (off_centre < 0.17).any(1),
         "no_counterpart": np.where(peers & ~same_half, sizes, 0.7).min(1),
         "other_pen": np.where(peers & same_half, pens, 0.4).min(1) * (peers & same_half).any(1),
         "by_the_edge": np.exp(-shapely.distance(playable.boundary, extents) / 10),
@@ -142,7 +127,7 @@ def select_shapes(
     hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
     for part in sorted(hosts, reverse=True):
         if not listed[part]:
-            figures[hosts[part]] = figures[hosts[part]].joined([figures[part]])
+            figures[hosts[part]] = figures[hosts[part]].joined(figures[part])
     found = sorted(np.flatnonzero(unaided).tolist(), key=lambda i: tuple(drawings.figures[i].centre_mm[::-1]))
     order = found + list(dict.fromkeys(pointed))  # one that was listed already comes twice, so that it can be replaced
     names = [f"{owners[i]}{sum(owners[j] == owners[i] for j in order[: n + 1])}" for n, i in enumerate(order)]

@@ -33,8 +33,6 @@ def closer_reader(photo: Photo, reader: PatchReader, segmentation: Segmentation)
 
 def _blend(old: Prediction, new: Prediction) -> Prediction:
     """Two predictions, each centred on the same mark, averaged by how sharp each is."""
-    if old.inside is None or new.inside is None:
-        return new
     share = old.vagueness_mm() ** 4 / (old.vagueness_mm() ** 4 + new.vagueness_mm() ** 4)
     return replace(
         old,
@@ -45,7 +43,8 @@ def _blend(old: Prediction, new: Prediction) -> Prediction:
 
 def look_closer(candidate: ShotCandidate, reader: PatchReader, closer: PatchReader, fold: Fold) -> ShotCandidate | None:
     """The candidate with its mark seen in both photos. None if the nearer one does not show that mark."""
-    place, dot, width_mm = candidate.mark.centre_mm, candidate.dot.patch, candidate.width_mm
+    place, width_mm = candidate.mark_mm, candidate.width_mm
+    dot = reader.cut(candidate.dot.centre_mm, fold, width_mm)
     if not shapely.contains_xy(closer.in_view, *place):
         return None
     (first,) = closer.predict([(closer.cut(place, fold, width_mm), dot)])
@@ -54,4 +53,4 @@ def look_closer(candidate: ShotCandidate, reader: PatchReader, closer: PatchRead
     (prediction,) = closer.predict([(closer.cut(first.centre_mm, fold, width_mm), dot)], turns=4)
     if candidate.seen_odds > 0:
         prediction = _blend(reader.predict([(reader.cut(place, fold, width_mm), dot)], turns=4)[0], prediction)
-    return replace(candidate.with_mark(prediction), seen_odds=np.inf) if prediction.region else None
+    return replace(candidate, prediction=prediction, seen_odds=np.inf) if prediction.region else None

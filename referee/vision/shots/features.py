@@ -1,188 +1,126 @@
 """The evidence on a candidate: who fired it, whether its mark shows, and whether it is a shot at all."""
 
-import math
-from dataclasses import dataclass
-from statistics import median
-from typing import Self
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array
-from referee.evidence import Features, expit, logit
-from referee.game.board import Fold
-from referee.vision.ink.density import hue, hue_gap
+from referee.evidence import Features, logit
+from referee.game.board import Fold, Shape
+from referee.game.geometry import polygons
+from referee.vision.ink.density import hue_gap
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import Vote
-from referee.vision.shots.twins import Twin
 from referee.vision.tracing import point
 
 # A network is never trusted further than this, so that what the game guarantees can outweigh it on strange ink.
 MOST_ODDS = 5.0
-HOLES_MM = 20  # holes are punched this near to the edge
+PLAIN = 0.7  # a shot whose dot and mark are so well believed is a model for the others
 
 
-def _within(value: float, least: float, most: float) -> float:
-    return max(least, min(value, most))
+def _odds(chance: Array | float) -> Array:
+    return np.asarray(np.clip(logit(chance), -MOST_ODDS, MOST_ODDS))
 
 
-def _bounded(odds: Array | float) -> float:
-    return _within(float(odds), -MOST_ODDS, MOST_ODDS)
+def _paleness(first: Array, second: Array) -> Array:
+    """How much less ink the second has, as a log ratio."""
+    return np.asarray(np.log((first.sum(-1) + 0.05) / (second.sum(-1) + 0.05)))
 
 
-def _either(votes: Array, *kinds: Vote) -> float:
-    return float(np.logaddexp.reduce(votes[list(kinds)]))
+def _vote(candidate: ShotCandidate, *kinds: Vote) -> float:
+    """The patch network's log odds. It is spared only plain shots."""
+    prediction = candidate.prediction
+    return float(_odds(np.exp(prediction.votes[list(kinds)]).sum())) if prediction else MOST_ODDS
 
 
-def _paleness(dot: Array, mark: Array) -> float:
-    return float(np.log((dot.sum() + 0.05) / (mark.sum() + 0.05)))
+def plainness(candidate: ShotCandidate) -> float:
+    """The belief in the weaker of its dot and its mark."""
+    return min(candidate.dot.dot, candidate.mark.mark)
 
 
 def shooter_features(candidate: ShotCandidate, pen: float) -> Features:
     """Each is positive for A and negative for B. `pen` is what the colour of its ink says."""
     on_a, on_b = candidate.places
-    by_a, by_b = (Vote.DOT_AND_MARK, Vote.DOT_ONLY), (Vote.MARK_AND_DOT, Vote.ONLY_DOT)
-    in_view = on_a.prediction.patch.in_view and on_b.prediction.patch.in_view
-    appearance = {
-        "patch_vote": _bounded((_either(candidate.votes, *by_a) - _either(candidate.votes, *by_b)) / 2),
-        "sheet_vote": on_a.belief * _bounded(logit(on_a.dot_chance)) - on_b.belief * _bounded(logit(on_b.dot_chance)),
-        "bolder": _within(_paleness(on_a.prediction.ink, on_b.prediction.ink), -1, 1) * in_view,
-    }
-    # Where a mark was inked over, both look like dots, and little but the pen can tell.
-    alike = min(min(place.belief * place.dot_chance for place in candidate.places) / 0.3, 1)
-    return {name: value * (1 - 0.8 * alike) for name, value in appearance.items()} | {
+    alike = min(on_a.dot, on_b.dot)  # where a mark was inked over, both look like dots, and only the pen can tell
+    return {
+        "dots": _odds(on_a.dot) - _odds(on_b.dot),
+        "marks": _odds(on_b.mark) - _odds(on_a.mark),
+        "bolder": np.clip(_paleness(on_a.ink, on_b.ink), -1, 1) * (on_a.in_view and on_b.in_view),
         "pen": pen,
         "pen_if_alike": pen * alike,
     }
 
 
-def mark_features(candidate: ShotCandidate, twin: Twin) -> Features:
+def mark_features(candidate: ShotCandidate) -> Features:
     """The evidence that its mark shows."""
-    both, alone = (Vote.DOT_AND_MARK, Vote.MARK_AND_DOT), (Vote.DOT_ONLY, Vote.ONLY_DOT)
-    place, mark = candidate.places[1 - candidate.side], candidate.mark
     return {
-        "patch_vote": _bounded(_either(candidate.votes, *both) - _either(candidate.votes, *alone)),
-        "peak": place.belief,
-        "peak_is_a_dot": place.belief * place.dot_chance,
-        "no_peak_on_a_line": (1 - place.belief) * place.on_an_outline,
-        "twin": twin.blot,
-        "traced": float(mark.blot.max()) * mark.patch.in_view,
-        "other_pen": place.belief * min(float(hue_gap(candidate.dot.ink, mark.ink)), 0.5),
-        "turned": candidate.turned,
+        "mark": _odds(candidate.mark.mark),
+        "mark_alone": _odds(candidate.mark.mark_alone),
+        "inked_over": candidate.mark.dot * (not candidate.turned),
+        "patch_vote": _vote(candidate, Vote.MARK_AND_DOT, Vote.DOT_AND_MARK),
     }
 
 
-def rank(candidate: ShotCandidate) -> float:
-    """The networks' own log odds that it is a shot, which put candidates in order before they are weighed."""
-    vote = _either(candidate.votes, *list(Vote)[1:]) - candidate.votes[Vote.NOTHING]
-    return _bounded(vote) + 3 * sum(place.belief for place in candidate.places) - 20 * candidate.turned
+def _unlike_the_rest(candidates: Sequence[ShotCandidate]) -> Features:
+    """How far each dot is from its player's plain ones. One player's dots are much alike."""
+    inks, sides = np.array([c.ink for c in candidates]), np.array([c.side for c in candidates])
+    widths, plain = np.log([c.width_mm + 0.1 for c in candidates]), np.array([plainness(c) > PLAIN for c in candidates])
+    peers = (sides[:, None] == sides) & plain & np.array([c.dot.in_view for c in candidates])[:, None]
+
+    def least(gaps: Array, most: float) -> Array:
+        return np.asarray(np.clip(np.where(peers, gaps, most).min(1), 0, most) * peers.any(1))
+
+    return {
+        "paler_than_usual": least(_paleness(inks, inks[:, None]), 1.5),
+        "unusual_size": least(np.abs(widths[:, None] - widths), 1),
+        "unusual_colour": least(hue_gap(inks[:, None], inks), 0.4),
+        "no_plain_shots": ~peers.any(1),
+    }
 
 
-@dataclass(frozen=True, eq=False)
-class TypicalShot:
-    """What the plainest shots on a sheet are like."""
-
-    hues: dict[int, Array]  # by side: of each dot,
-    usual: dict[int, tuple[Array, float]]  # and their median ink and width
-    pens: Array  # by side: the hue of its shapes
-    misfires: float  # the share of plain dots that left no mark
-    strange: float  # the share of paler twins in which the sheet network saw no dot
-    patterned: float  # from 0 to 1: how many candidates lie in printed rows
-
-    @classmethod
-    def of(cls, candidates: list[ShotCandidate], twins: list[Twin], shape_inks: Array) -> Self:
-        paler = np.array([t.paler(_paleness(c.dot.ink, c.mark.ink)) for c, t in zip(candidates, twins, strict=True)])
-        plain = [c for c in candidates if rank(c) > MOST_ODDS + 2 and c.dot.patch.in_view]
-        plain = [c for c in plain if not c.places[c.side].in_a_row]
-        marked = [c for c in plain if c.seen_odds > 0]
-        misfires = sum(c.seen_odds < 0 and not c.places[c.side].attached for c in plain)
-        own = {side: dots for side in (0, 1) if (dots := [c for c in marked if c.side == side])}
-        inks = {side: np.array([c.ink for c in dots]) for side, dots in own.items()}
-        return cls(
-            {side: hue(inks[side]) for side in own},
-            {side: (np.median(inks[side], axis=0), median(c.width_mm for c in own[side])) for side in own},
-            hue(shape_inks),
-            (misfires + 0.2) / (misfires + len(marked) + 2),
-            float(paler @ [c.places[c.side].belief < 0.5 for c in candidates] / (paler.sum() + 1)),
-            min(sum(place.in_a_row for c in candidates for place in c.places) / 6, 1),
-        )
-
-    def unlike(self, candidate: ShotCandidate) -> Features:
-        """How far a dot is from its player's others."""
-        if candidate.side not in self.usual or not candidate.dot.patch.in_view:
-            return dict.fromkeys(("paler_than_usual", "smaller_than_usual", "larger_than_usual", "unusual_colour"), 0.0)
-        ink, width_mm = self.usual[candidate.side]
-        size = math.log(max(candidate.width_mm, 0.3) / width_mm)
-        return {
-            "paler_than_usual": _within(_paleness(ink, candidate.ink) - 0.2, 0, 1.5),
-            "smaller_than_usual": _within(-size - 0.15, 0, 1),
-            "larger_than_usual": _within(size - 0.15, 0, 1),
-            "unusual_colour": min(np.linalg.norm(self.hues[candidate.side] - hue(candidate.ink), axis=1).min(), 0.4),
-        }
+def _explains_a_cross(candidates: Sequence[ShotCandidate], shapes: Sequence[Shape]) -> Array:
+    """How far each is needed to account for a shape that was crossed out, which no likelier candidate hits."""
+    marks, radii = shapely.points([c.mark_mm for c in candidates]), np.array([c.width_mm / 2 for c in candidates])
+    hits = shapely.dwithin(polygons([shape.outline_mm for shape in shapes])[:, None], marks, radii)
+    others = np.cumprod(1 - np.c_[np.zeros(len(shapes)), hits * [c.dot.dot for c in candidates]], 1)[:, :-1]
+    return np.asarray((hits * others * [[shape.p_crossed] for shape in shapes]).max(0))
 
 
 def shot_features(
-    candidate: ShotCandidate, twin: Twin, shared: Array, typical: TypicalShot, area: BaseGeometry, fold: Fold
+    candidates: Sequence[ShotCandidate], shapes: Sequence[Shape], area: BaseGeometry, fold: Fold
 ) -> Features:
-    """`shared` says how far its dot, and its mark, is a blot of a likelier candidate too."""
-    dot, mark = candidate.places[candidate.side], candidate.places[1 - candidate.side]
-    seen, centre = float(expit(candidate.seen_odds)), candidate.dot.centre_mm
-    unseen, paleness = (1 - seen) * candidate.mark.patch.in_view, _paleness(candidate.dot.ink, candidate.mark.ink)
-    no_peak = max(0, 1 - mark.belief / 0.4) * candidate.mark.patch.in_view
-    other_pen = min(float(hue_gap(candidate.dot.ink, candidate.mark.ink)), 0.4)
-    rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
-    both = np.logaddexp(*(place.prediction.votes[Vote.NOTHING] for place in candidate.places)) - np.log(2)
-    paler = twin.paler(paleness)
-    no_sign_of_a_dot = (1 - dot.belief * dot.dot_chance) * (1 - paler)
-    first = candidate.side not in typical.usual  # so there is nothing to compare it with but its player's shapes
-    hole = (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - seen * _within(2 * paleness, 0, 1))
+    """The evidence on all the candidates, which come likeliest first."""
+    rows = [_own_features(candidate, area, fold) for candidate in candidates]
+    own = {name: np.array([row[name] for row in rows], float) for name in rows[0]}
+    ends = np.array([[place.centre_mm for place in candidate.places] for candidate in candidates])
+    apart = np.linalg.norm(ends[:, None] - ends, axis=3).min(2) / [c.width_mm + 0.5 for c in candidates]
+    plain_dots = own["dot"] > 1
+    misfires = ((plain_dots * own["no_mark"]).sum() + 0.2) / (plain_dots.sum() + 2)
     return {
-        "patch_vote": _bounded(np.log1p(1e-6 - min(1, np.exp(both))) - both),
-        "dot_peak": _bounded(logit(dot.belief)),
-        "dot_is_a_dot": dot.belief * dot.dot_chance,
-        "mark_peak": mark.belief,
-        "plain_mark": mark.belief
-        * (1 - mark.dot_chance)
-        * (1 - mark.explained)
-        * (not mark.attached)
-        * (1 - shared[1]),
-        "dot_traced": float(candidate.dot.blot.max()),
-        "speck": _within(1.2 - candidate.dot.width_mm, 0, 0.6) * candidate.dot.patch.in_view,
-        "twin": twin.blot * (not candidate.turned),
-        "exact_twin": max(twin.blot, 0) ** 2 * (not candidate.turned),
-        "paler_twin": paler,
-        "paler_twin_with_no_peak": paler * (dot.belief < 0.5) * (1 - shared.max()),
-        "such_twins_are_usual": paler * (dot.belief < 0.5) * (1 - shared.max()) * typical.strange,
-        "twin_goes_on": twin.surroundings * seen,
-        "its_line_printed_too": max(twin.surroundings - 0.3, 0) / 0.7 * dot.on_an_outline,
-        "may_be_a_knot": dot.on_an_outline * (1 - dot.belief * dot.dot_chance),
-        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler),
-        "twin_by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 6) * (twin.blot - paler),
-        "mark_in_other_ink": other_pen * seen * (not candidate.turned),
-        "no_mark": unseen,
-        "plain_dot_with_no_mark": unseen * dot.belief * dot.dot_chance * (1 - dot.explained) * (not dot.attached),
-        "no_mark_peak": no_peak,
-        "misfires_are_rare": -unseen * np.log(typical.misfires),
-        "no_mark_and_attached": no_peak * dot.attached,
-        "attached": dot.attached,
-        "explained": dot.explained,
-        "mark_explained": mark.explained,
-        "printed": (dot.printed + mark.printed) / 2,
-        "explained_and_no_paler": max(dot.explained, mark.explained) * seen * (1 - _within(3 * paleness, 0, 1)),
-        "no_dot_on_a_pattern": typical.patterned * no_sign_of_a_dot,
-        "at_the_rim": np.exp(-rim_mm / 2),
-        "may_be_a_hole": hole,
-        "two_holes": hole * max(twin.blot, 0),
-        "dot_is_shared": shared[0] * (not candidate.turned),
-        "mark_is_shared": shared[1] * (not candidate.turned),
-        "both_are_shared": shared.min() * (not candidate.turned),
+        **own,
+        **_unlike_the_rest(candidates),
+        "on_a_likelier_one": np.tril(np.exp(-2 * apart**2), -1).max(1) * (1 - own["turned"]),
+        "misfires_are_rare": -own["no_mark"] * np.log(misfires),
+        "explains_a_cross": _explains_a_cross(candidates, shapes),
+    }
+
+
+def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> Features:
+    dot, mark, centre = candidate.dot, candidate.mark, candidate.dot.centre_mm
+    rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
+    return {
+        "dot": _odds(dot.dot) * dot.in_view,
+        "dot_alone": _odds(dot.dot_alone) * dot.in_view,
+        "mark": _odds(mark.mark) * mark.in_view,
+        "mark_alone": _odds(mark.mark_alone) * mark.in_view,
+        "patch_vote": _vote(candidate, *list(Vote)[1:]),
+        "no_mark": (candidate.seen_odds < 0) * mark.in_view,
+        "mark_is_a_dot": mark.dot * (not candidate.turned),
         "turned": candidate.turned,
-        "turned_on_a_dot": candidate.turned * mark.belief * mark.dot_chance * dot.dot_chance,
-        "turned_twin": candidate.turned * twin.blot,
-        "turned_in_other_ink": candidate.turned * other_pen,
-        "first_and_no_dot": first * no_sign_of_a_dot,
-        "first_and_in_other_ink": first
-        * min(float(np.linalg.norm(typical.pens[candidate.side] - hue(candidate.ink))), 0.4),
-        **typical.unlike(candidate),
+        "turned_in_other_ink": candidate.turned * min(float(hue_gap(dot.ink, mark.ink)), 0.4),
+        "printed": (dot.printed + mark.printed) / 2,
+        "at_the_rim": np.exp(-rim_mm / 2),
+        "by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 3),
     }

@@ -1,63 +1,88 @@
-"""Marks near an outline, measured again more steadily, and the outline as their patches show it."""
+"""Marks near an outline, measured in patches of the full-size photo, and the outline as those patches show it."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import Fold, Shape, Shot
+from referee.evidence import Features, expit
+from referee.game.board import Blot, Fold, Shape, Shot
 from referee.game.geometry import insides
-from referee.sheetmap import SheetMap
-from referee.vision.ink.segmentation import Segmentation
+from referee.vision.layout import Layout
 from referee.vision.shots.candidates import ShotCandidate
-from referee.vision.shots.patches import SIDE_PX, PatchReader, Prediction
-from referee.vision.tracing import parts, ring, trace
+from referee.vision.shots.features import plainness
+from referee.vision.shots.patches import MARK_SHARE, SIDE_PX, PatchReader, Prediction
+from referee.vision.shots.spread import seen_spread_mm, spread_features, surroundings, unseen_spread_mm
+from referee.vision.tracing import parts, point, ring, trace
 
-CLOSE_MM = 0.5  # a mark's edge or centre this near to an outline may be a close call under one rule set or another
-ROUGH_MM = 3.0  # the same for a mark that was traced without the network, or off the middle of its patch
+VERY_PLAIN, FAR_MM = 0.85, 3.3  # so plain a mark, whose edge is so far from any outline, needs no patch
+DISC_SPREAD_MM = 0.3  # of such a mark, which is taken to be round
+CLOSE_MM = 0.6  # a mark's edge or centre this near to an outline may be a close call under one rule set or another
 OFF_CENTRE_MM = 0.5  # the patch network is surest of a blot in the middle of its patch
-STRETCH_MM = 2.0  # of an outline, to either side of a mark
-MISTAKEN_LINE_MM = 5.0  # if that stretch is an annotation, the true outline may lie the width of a ring away
 TRUSTED_SHARE = 0.9  # of a patch's width; its rim lacks context
 STRAY_MM = 1.5  # the patch network may move an outline this far from where the segmentation put it
 
 
-def _is_close(candidate: ShotCandidate, outlines: BaseGeometry) -> bool:
-    mark = candidate.mark
-    if mark.region is None or candidate.seen_odds < 0:
-        return False
-    moved = np.hypot(*(mark.centre_mm - mark.patch.middle_mm))
-    rough = mark.inside is None or moved > OFF_CENTRE_MM
-    return bool(shapely.dwithin(outlines, mark.region, ROUGH_MM if rough else CLOSE_MM))
+def _looked_at(
+    reader: PatchReader, candidates: list[ShotCandidate], chosen: list[ShotCandidate], fold: Fold, turns: int
+) -> list[ShotCandidate]:
+    patches = [reader.cut_shot(c.mark_mm, c.dot.centre_mm, fold, c.width_mm) for c in chosen]
+    seen = dict(zip(chosen, reader.predict(patches, turns), strict=True))
+    return [replace(c, prediction=seen[c]) if c in seen else c for c in candidates]
+
+
+def look_at_marks(reader: PatchReader, candidates: list[ShotCandidate], fold: Fold) -> list[ShotCandidate]:
+    """Show the patch network every mark that is in doubt or near an outline."""
+    chosen = [
+        c
+        for c in candidates
+        if plainness(c) < VERY_PLAIN or reader.lines.dwithin(shapely.Point(c.mark_mm), FAR_MM + c.width_mm / 2)
+    ]
+    return _looked_at(reader, candidates, chosen, fold, turns=1)
 
 
 def measure_close_calls(reader: PatchReader, candidates: list[ShotCandidate], fold: Fold) -> list[ShotCandidate]:
     """Centre the patch network on each mark that may be a close call, and average over turns of the patch."""
-    close = [candidate for candidate in candidates if _is_close(candidate, reader.lines)]
-    predictions = reader.predict(
-        [(reader.cut(s.mark.centre_mm, fold, s.width_mm), s.dot.patch) for s in close], turns=4
-    )
-    better = {
-        candidate: candidate.with_mark(prediction)
-        for candidate, prediction in zip(close, predictions, strict=True)
-        if prediction.region
-    }
-    return [better.get(candidate, candidate) for candidate in candidates]
+
+    def is_close(mark: Prediction) -> bool:
+        off_centre = np.hypot(*(mark.centre_mm - mark.patch.middle_mm)) > OFF_CENTRE_MM
+        return bool(mark.region and reader.lines.dwithin(mark.region, FAR_MM if off_centre else CLOSE_MM))
+
+    chosen = [c for c in candidates if c.prediction and c.seen_odds > 0 and is_close(c.prediction)]
+    return _looked_at(reader, candidates, chosen, fold, turns=4)
 
 
-def with_outline_doubt(shot: Shot, outlines: BaseGeometry, segmentation: Segmentation, sheet_map: SheetMap) -> Shot:
-    """The shot with a wider spread if the outline beside its mark may be a ring or a cross, and not the shape's own."""
-    if not outlines.dwithin(mark := shapely.Polygon(shot.mark.edge_mm), ROUGH_MM):
-        return shot
-    nearest = shapely.Point(shapely.shortest_line(outlines, mark.centroid).coords[0])
-    stretch = shapely.get_coordinates((outlines & nearest.buffer(STRETCH_MM, quad_segs=2)).segmentize(0.5))
-    along = segmentation.sheet_map.to_mm(sheet_map.to_px(stretch))
-    doubt = segmentation.sample(segmentation.annotation, along) * (1 - segmentation.sample(segmentation.line, along))
-    spread_mm = math.hypot(shot.mark.spread_mm, MISTAKEN_LINE_MM * float(doubt.mean()))
-    return replace(shot, mark=replace(shot.mark, spread_mm=spread_mm))
+def seen_blot(prediction: Prediction, evidence: Features | None = None) -> Blot | None:
+    """The blot that was traced in a patch, if any. Without `evidence` on its spread, it lies on bare paper."""
+    if prediction.region is None:
+        return None
+    spread_mm = seen_spread_mm(evidence or spread_features(prediction))
+    return Blot(point(prediction.centre_mm), ring(prediction.region), True, spread_mm)
+
+
+def spread_evidence(candidate: ShotCandidate, layout: Layout) -> Features | None:
+    """The evidence on the error in a candidate's margin, if its mark was traced."""
+    if candidate.seen_odds < 0 or not candidate.prediction or not candidate.prediction.region:
+        return None
+    return spread_features(candidate.prediction, surroundings(layout.segmentation, layout.move_back(candidate.mark_mm)))
+
+
+def _mark(candidate: ShotCandidate, layout: Layout) -> Blot:
+    radius_mm, prediction = MARK_SHARE * float(candidate.width_mm) / 2, candidate.prediction
+    if candidate.seen_odds > 0:
+        traced = prediction and seen_blot(prediction, spread_evidence(candidate, layout))
+        return traced or Blot.disc(point(candidate.mark_mm), radius_mm, spread_mm=DISC_SPREAD_MM)
+    (landed,), (spread_mm,) = layout.mirror.land(candidate.dot.centre_mm[None])
+    return Blot.disc(point(landed), radius_mm, seen=False, spread_mm=unseen_spread_mm(float(spread_mm)))
+
+
+def as_shot(candidate: ShotCandidate, layout: Layout, shot_id: str) -> Shot:
+    """The shot that a candidate shows. A mark that cannot be seen is put where the fold would have put it."""
+    place, radius_mm = candidate.dot, float(candidate.width_mm) / 2
+    dot = Blot.disc(point(place.centre_mm), radius_mm, seen=place.in_view, spread_mm=DISC_SPREAD_MM)
+    p_by, p_real = expit(np.array([abs(candidate.odds_for_a), candidate.real_odds])).tolist()
+    return Shot(shot_id, candidate.by, dot, _mark(candidate, layout), p_by, p_real)
 
 
 def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple[Shape, ...]:
@@ -71,11 +96,7 @@ def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple
     for row in np.argsort(-apart.min(1, initial=np.inf), kind="stable"):  # where patches overlap, the closest call wins
         prediction = predictions[row]
         radius = TRUSTED_SHARE * SIDE_PX / 2 / prediction.px_per_mm
-        if (
-            prediction.inside is None
-            or not prediction.patch.in_view
-            or not len(near := np.flatnonzero(apart[row] < radius))
-        ):
+        if not prediction.patch.in_view or not len(near := np.flatnonzero(apart[row] < radius)):
             continue
         window = middles[row].buffer(radius, quad_segs=4)
         pieces = [piece & window for piece in trace(prediction.inside, prediction.patch.to_mm)]

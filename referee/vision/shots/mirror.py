@@ -88,7 +88,7 @@ def _likeness(blots: Blots, first: Array, second: Array) -> Array:
     roles = np.log(0.003 + 0.15 * one * other + 1.8 * (one * (1 - other) + other * (1 - one)))
     unlike = hue_gap(blots.inks[first], blots.inks[second])
     colours = np.log(0.25 + 1.3 * np.exp(-((unlike / 0.22) ** 2)))
-    printed = np.maximum(blots.in_a_row, blots.printed > 0.3)
+    printed = blots.printed > 0.3
     by_design = PRINT_COST * np.minimum(printed[first], printed[second])
     return np.asarray(np.log(blots.beliefs[first] * blots.beliefs[second]) + roles + colours - by_design)
 

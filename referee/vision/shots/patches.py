@@ -28,12 +28,9 @@ FITS_MM = 4.4  # a wider blot is seen from further off, so that its patch shows 
 PLAY_MM = 0.75  # a mark drags the sheet network's outline by less than this
 BATCH = 4  # patches go to the network in batches of one size, which spares it planning its memory again
 MARK_SHARE = 0.87  # of its dot's width
-INFERRED_MM = 0.3  # the vagueness of a blot that the network did not see
 REACH_MM = 1.6  # a blot further than this from where it was looked for is another one
 # Steps through a patch's rows and columns. Averaged over, the first two make a mirrored photo give the same.
 TURNS = ((1, 1), (1, -1), (-1, -1), (-1, 1))
-PLAIN_MARK = np.array([-8.0, -8.0, 0.0, -8.0, -8.0])  # the votes for a mark that needs no network
-_AWAY_PX = np.hypot(*(np.mgrid[:SIDE_PX, :SIDE_PX] - (SIDE_PX - 1) / 2))
 
 
 def patch_scale(width_mm: float) -> float:
@@ -49,9 +46,6 @@ class Vote(IntEnum):
     MARK_AND_DOT = 2
     DOT_ONLY = 3  # the first is a dot, and left no mark on the second
     ONLY_DOT = 4
-
-
-SWAPPED = [Vote.NOTHING, Vote.MARK_AND_DOT, Vote.DOT_AND_MARK, Vote.ONLY_DOT, Vote.DOT_ONLY]
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +68,7 @@ class Prediction:
 
     patch: Patch
     blot: Image
-    inside: Image | None  # None if the network did not see this patch
+    inside: Image
     votes: Array  # log chances, by `Vote`
     overruled_mm: float = 0.0  # how far, beside the blot, the two networks differ on the outline beyond `PLAY_MM`
 
@@ -105,11 +99,6 @@ class Prediction:
         """Of a disc as large as the blot."""
         return 0.0 if self.region is None else 2 * math.sqrt(self.region.area / math.pi)
 
-    @property
-    def length_mm(self) -> float:
-        """From one end of the blot to the other."""
-        return 0.0 if self.region is None else 2 * float(shapely.minimum_bounding_radius(self.region))
-
     def shows_mark(self) -> bool:
         """Whether there is a blot here as well as at the partner's place."""
         return bool(np.logaddexp(self.votes[Vote.DOT_AND_MARK], self.votes[Vote.MARK_AND_DOT]) > np.log(0.5))
@@ -123,8 +112,6 @@ class Prediction:
 
     def vagueness_mm(self) -> float:
         """How wide the doubtful band is along the blot's edge and the outline, where the two are near each other."""
-        if self.inside is None:
-            return INFERRED_MM
         blot_edge, outline = (
             cv2.magnitude(cv2.Sobel(mask, -1, 1, 0, scale=1 / 8), cv2.Sobel(mask, -1, 0, 1, scale=1 / 8))
             for mask in (self.blot, self.inside)
@@ -135,14 +122,6 @@ class Prediction:
             for mask, edge, weight in ((self.blot, blot_edge, by_outline), (self.inside, outline, by_blot))
         ]
         return math.hypot(math.hypot(*widths) / self.px_per_mm, self.overruled_mm)
-
-
-def glance(patch: Patch, width_mm: float, votes: Array) -> Prediction:
-    """A plain blot on bare paper, without the network: one outline round the ink of at least half its strength."""
-    darkness = cv2.GaussianBlur(PAPER - cv2.cvtColor(patch.even, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 1.2)
-    darkness *= (width_mm / 2 + 0.3) / patch.mm_per_px > _AWAY_PX
-    inked = cv2.findNonZero((darkness >= 0.45 * darkness.max()).view(np.uint8))
-    return Prediction(patch, cv2.fillConvexPoly(np.zeros_like(darkness), cv2.convexHull(inked), 1.0), None, votes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,6 +157,10 @@ class PatchReader:
         pixels = resample(self.photo, self.sheet_map.plane_at(centre_mm) @ to_mm, (SIDE_PX, SIDE_PX))
         return Patch(to_mm, even_patch(pixels), centre_mm, in_view=True)
 
+    def cut_shot(self, mark_mm: Points, dot_mm: Points, fold: Fold, width_mm: float) -> tuple[Patch, Patch]:
+        """The patches at a mark and at its dot."""
+        return self.cut(mark_mm, fold, width_mm), self.cut(dot_mm, fold, width_mm)
+
     def predict(self, pairs: Sequence[tuple[Patch, Patch]], turns: int = 1) -> list[Prediction]:
         """Run the network on the first patch of each pair."""
         if not pairs:
@@ -199,7 +182,6 @@ class PatchReader:
 
 def _held_to(rough: Image, prediction: Prediction) -> Prediction:
     """A patch shows too little to tell which of two lines is the outline, so it may only move the sheet's a little."""
-    assert prediction.inside is not None
     reach = 2 * round(PLAY_MM * prediction.px_per_mm) + 1
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (reach, reach))
     inside = np.clip(prediction.inside, cv2.erode(rough, disc), cv2.dilate(rough, disc))
@@ -215,8 +197,8 @@ def _turn(planes: Array, rows: int, columns: int) -> Array:
 def _run(stack: Array) -> tuple[Array, Array]:
     batches = np.zeros((-(-len(stack) // BATCH), BATCH, *stack.shape[1:]), np.float32)
     batches.reshape(-1, *stack.shape[1:])[: len(stack)] = stack
-    outputs = [networks.run("patch", batch, ("maps", "votes")) for batch in batches]
+    outputs = [networks.run("patch", ("maps", "votes"), picture=batch) for batch in batches]
     maps, votes = (np.concatenate(each)[: len(stack)] for each in zip(*outputs, strict=True))
     votes = votes[:, :, 3:5, 3:5].mean((2, 3))
-    masks = networks.unpack(networks.chances(maps).reshape(len(maps), 2, 4, *maps.shape[2:]))
+    masks = networks.unpack(networks.chances(np.concatenate(maps)), 2).reshape(len(maps), 2, SIDE_PX, SIDE_PX)
     return masks, votes - np.logaddexp.reduce(votes, axis=1, keepdims=True)

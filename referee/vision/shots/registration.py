@@ -33,6 +33,7 @@ STRIP_INK = 0.1  # a table that is darker than the paper by less misleads nothin
 MOST_STRETCH = 3  # of the largest scale in a nearer photo over its least; a camera tilted by 30° gives about 2.5
 # The size of the pictures, the motion, and the pixels by which the sheet's edge may still be out.
 REFINEMENTS = ((0.2, cv2.MOTION_AFFINE, 12), (0.4, cv2.MOTION_HOMOGRAPHY, 4), (1.0, cv2.MOTION_HOMOGRAPHY, 0))
+BLUR_MM = 0.7  # the two are compared no more sharply than a far photo shows the sheet
 LEAST_LIKENESS = 0.85  # a correlation; the right place gives 0.87 to 1, and a like shape on another sheet up to 0.84
 LEAD = 1.6  # a rival place must be this many times more unlike
 
@@ -123,7 +124,7 @@ def _guesses(near: Image, sheet: Image, mask: Image, px_per_mm: float) -> Iterat
             )
 
 
-def _refine(near: Image, sheet: Image, mask: Image, guess: Array) -> tuple[float, Array]:
+def _refine(near: Image, sheet: Image, mask: Image, guess: Array, px_per_mm: float) -> tuple[float, Array]:
     """The guess bent to fit, and the likeness in colour of the two pictures where it puts the sheet."""
     step = float(np.sqrt(abs(np.linalg.det(guess))))  # pixels of the sheet to one of the nearer picture
     grey, sheet_grey = near.mean(2), cv2.GaussianBlur(sheet.mean(2), (0, 0), max(0.3, step / 2))
@@ -143,7 +144,7 @@ def _refine(near: Image, sheet: Image, mask: Image, guess: Array) -> tuple[float
     on_sheet = warped(mask, guess)[..., None]
     if on_sheet.mean() < LEAST_ON_SHEET or not _is_plausible(guess, box_corners(0, 0, *grey.shape[::-1])):
         return 0.0, guess
-    return _likeness(near * on_sheet, warped(sheet, guess) * on_sheet, max(1.5, 1.8 / step)), guess
+    return _likeness(near * on_sheet, warped(sheet, guess) * on_sheet, max(1.5, BLUR_MM * px_per_mm / step)), guess
 
 
 def _is_plausible(to_sheet: Array, corners: Points) -> bool:
@@ -182,7 +183,7 @@ def place_photo(photo: Photo, segmentation: Segmentation) -> Array | None:
         lands = project(guess, corners)
         if all(np.abs(lands - other).max() > 0.2 * np.ptp(lands, axis=0).max() for other in tried):
             tried.append(lands)
-            fits.append(_refine(near, sheet, mask, guess))
+            fits.append(_refine(near, sheet, mask, guess, segmentation.px_per_mm))
         if len(fits) == RIVALS:
             break
     likeness, best = max(fits, key=lambda fit: fit[0])

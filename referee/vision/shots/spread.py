@@ -1,19 +1,51 @@
-"""The scale of the error in a margin. Its floor and its gain are fitted with the weights of evidence."""
+"""The scale of the error in a margin, which is fitted with the weights of evidence."""
 
 import math
 
-from referee.evidence import weights
+import numpy as np
+import shapely
+
+from referee.arrays import Points
+from referee.evidence import Features, log_odds, weights
+from referee.vision.ink.segmentation import Segmentation
+from referee.vision.shots.blots import AROUND
+from referee.vision.shots.patches import Prediction
+
+LEAST_MM = 0.07  # beyond what is fitted, since real ink is less like the networks' lessons than rendered ink is
+BESIDE_MM = np.arange(0.5, 3.1, 0.5)[:, None, None] * AROUND  # the surroundings of a mark
 
 
-def _spread_mm(name: str, raw_mm: float) -> float:
-    return math.hypot(weights()[name]["floor_mm"], weights()[name]["gain"] * raw_mm)
+def surroundings(segmentation: Segmentation, mark_mm: Points) -> Features:
+    """What the whole sheet's maps say about measuring a mark: other ink over it, and doubt about the outline."""
+    around = mark_mm + BESIDE_MM.reshape(-1, 2)
+    inside, strokes = (segmentation.sample(each, around) for each in (segmentation.inside, segmentation.strokes))
+    return {
+        "annotated": segmentation.sample(segmentation.annotation, around).mean(),
+        "outline_in_doubt": np.sqrt((4 * inside * (1 - inside)).mean()),
+        "thin_lines": np.sqrt(strokes.mean()),
+        "mark_in_doubt": 1 - segmentation.sample(segmentation.marks, mark_mm + 0.3 * AROUND).max(),
+    }
 
 
-def seen_spread_mm(vagueness_mm: float) -> float:
-    """For a mark that shows, from the vagueness of its edge and the outline's."""
-    return _spread_mm("seen_spread", vagueness_mm)
+BARE: Features = {"annotated": 0.0, "outline_in_doubt": 0.15, "thin_lines": 0.0, "mark_in_doubt": 0.1}
+
+
+def spread_features(prediction: Prediction, around: Features = BARE) -> Features:
+    """The evidence on the error in a margin that is measured in a patch."""
+    region = prediction.region or shapely.Polygon()
+    return {
+        "vagueness": math.log(prediction.vagueness_mm() + 0.02),
+        "width": math.log(prediction.width_mm + 0.5),
+        "ragged": 1 - region.area / (region.convex_hull.area + 1e-6),
+        **around,
+    }
+
+
+def seen_spread_mm(evidence: Features) -> float:
+    """For a mark that was traced. Its logarithm is linear in the evidence."""
+    return math.hypot(LEAST_MM, math.exp(log_odds("seen_spread", evidence)))
 
 
 def unseen_spread_mm(landing_mm: float) -> float:
     """For a mark that does not show, from the spread of the mirror."""
-    return _spread_mm("unseen_spread", landing_mm)
+    return math.hypot(weights()["unseen_spread"]["floor_mm"], weights()["unseen_spread"]["gain"] * landing_mm)
