@@ -62,9 +62,8 @@ def _match(costs: dict[tuple[int, int], float], limit: float) -> dict[int, int]:
 
 def _overlap(true: dict[str, Any], found: Any) -> float:
     one, other = (shapely.make_valid(shapely.Polygon(each)).buffer(LINE_PX) for each in (true["outline_px"], found))
-    if one.area < THIN * one.convex_hull.area:
-        one, other = one.convex_hull, other.convex_hull
-    return (one & other).area / (one | other).area
+    pair = shapely.convex_hull([one, other]) if one.area < THIN * one.convex_hull.area else (one, other)
+    return float(shapely.intersection_all(pair).area / shapely.union_all(pair).area)
 
 
 def mark_game(truth: dict[str, Any], verdict: Verdict | None) -> MarkedGame:

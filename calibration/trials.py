@@ -45,7 +45,9 @@ def kept_photo(seed: int, tags: frozenset[str], folder: Path) -> tuple[bytes, di
     """A rendered photo and its truth. Rendering costs more than judging, so each is kept in a folder."""
     if not (path := folder / f"game-{seed}.pickle").exists():
         rendered, draft = render(seed, tags), folder / f"draft-{os.getpid()}.pickle"
-        draft.write_bytes(pickle.dumps((rendered.jpeg, rendered.truth | {"ink": outlines(rendered.scene, rendered.view)})))
+        draft.write_bytes(
+            pickle.dumps((rendered.jpeg, rendered.truth | {"ink": outlines(rendered.scene, rendered.view)}))
+        )
         draft.replace(path)
     jpeg, truth = pickle.loads(path.read_bytes())
     return jpeg, truth

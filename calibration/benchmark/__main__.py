@@ -8,12 +8,13 @@ from pathlib import Path
 from calibration.benchmark.accuracy import measure_spoilt
 from calibration.benchmark.boards import measure_boards
 from calibration.benchmark.cases import measure_cases
-from calibration.benchmark.close_ups import measure_close_ups
+from calibration.benchmark.close_ups import measure_close_ups, measure_spots
 from calibration.benchmark.coach import measure_coach
 from calibration.benchmark.editing import measure_editing
 from calibration.benchmark.fairness import measure_fairness
 from calibration.benchmark.families import measure_families
 from calibration.benchmark.live import measure_live
+from calibration.benchmark.pages import measure_pages
 from calibration.benchmark.pile import measure_pile, measure_same_sheets
 from calibration.benchmark.public import measure_public, measure_reduced
 from calibration.benchmark.robot import measure_robot
@@ -29,6 +30,8 @@ PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
     "spoilt": lambda seeds, _: measure_spoilt(seeds),
     "fairness": lambda seeds, _: measure_fairness(seeds[: max(1, len(seeds) // 4)]),
     "close-ups": lambda seeds, _: measure_close_ups(seeds[: max(3, len(seeds) // 8)]),
+    "spots": lambda seeds, _: measure_spots(seeds[: max(6, len(seeds) // 2)]),
+    "pages": lambda *_: measure_pages(),
     "speed": lambda seeds, _: measure_speed(seeds),
     "web": lambda seeds, _: measure_web(seeds),
     "public": lambda seeds, _: measure_public(seeds),
@@ -51,11 +54,9 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=240, help="how many games; a costly part takes a share")
     parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="save the reliability plots here")
+    parser.add_argument("--work", type=Path, default=Path("build/work"), metavar="DIR", help="keep rendered games here")
     parser.add_argument(
-        "--work", type=Path, default=Path("build/work"), metavar="DIR", help="that of calibration.train"
-    )
-    parser.add_argument(
-        "--materials", metavar="DIR", help="real photos, for `accuracy`; see docs/developers/model-card.md"
+        "--materials", metavar="DIR", help="real photos, for `accuracy` and `pages`; see docs/developers/model-card.md"
     )
     parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
     parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")

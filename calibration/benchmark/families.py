@@ -15,7 +15,13 @@ from calibration.render.conditions import CHILDREN, FOLK, REAL, STRANGERS
 from calibration.trials import kept_photo, on_all_cores
 
 FAMILIES = list(dict.fromkeys(tag for group in (*FOLK, REAL, *CHILDREN) for tag in group if tag != "roving"))
-KINDS = {"Ordinary": (0,), "Bad conditions": (1,), "Several habits": (2, 3, 4), "Children": (5, 6, 7), "Strangers": (8, 9)}
+KINDS = {
+    "Ordinary": (0,),
+    "Bad conditions": (1,),
+    "Several habits": (2, 3, 4),
+    "Children": (5, 6, 7),
+    "Strangers": (8, 9),
+}
 CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.99, 1.001)
 KEPT_OUT = {"other-sketches": {*CHILDREN[0]}, "other-real-pens": {"real-pens"}}  # and what each takes the place of
 

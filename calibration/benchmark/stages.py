@@ -17,7 +17,13 @@ from referee.reading import Hints, Reading
 from referee.report.data import verdict_of
 from referee.vision.tracing import point, ring
 
-SHEET, SHAPES, SHOTS, MARKS, INK = STAGES = ("corners and fold", "shapes", "list of shots", "marks' edges", "ink, all three")
+SHEET, SHAPES, SHOTS, MARKS, INK = STAGES = (
+    "corners and fold",
+    "shapes",
+    "list of shots",
+    "marks' edges",
+    "ink, all three",
+)
 
 
 def _true_shapes(reading: Reading, truth: dict[str, Any]) -> Reading:
@@ -39,7 +45,8 @@ def _true_shots(reading: Reading, truth: dict[str, Any]) -> list[tuple[Shot, Sho
         edge = reading.sheet_map.to_mm(edge_px)
         return Blot(point(np.array(shapely.Polygon(edge).centroid.coords[0])), ring(edge), spread_mm=0.1)
 
-    pairs, free = [], list(reading.shots)
+    free = list(reading.shots)
+    pairs: list[tuple[Shot, Shot | None]] = []
     for number, (dot_px, mark_px) in enumerate(truth["ink"]["shots"], 1):
         dot = blot(dot_px)
         true = Shot(f"{(by := reading.fold.half(dot.centre_mm)).lower()}{number}", by, dot, blot(mark_px))

@@ -50,7 +50,9 @@ def write(rng: Generator, scene: Scene) -> None:
         ]
         strokes += [np.array([[left - 1, height / 3], [left + 7, -height / 3]])] * (count == 5)
     if "textured" in scene.tags and rng.random() < 0.5:  # underlined
-        strokes.append(np.outer([-0.55, 0.55], [np.ptp(np.concatenate(strokes)[:, 0]), 0]) + np.array([0, 0.8 * height]))
+        strokes.append(
+            np.outer([-0.55, 0.55], [np.ptp(np.concatenate(strokes)[:, 0]), 0]) + np.array([0, 0.8 * height])
+        )
     slant = np.array([[rng.uniform(0.75, 1.1), 0], [rng.normal(0, 0.15), 1]])
     strokes = [turned(wobble(rng, stroke @ slant, 0.35), angle) for stroke in strokes]
     for _ in range(20):

@@ -38,7 +38,9 @@ def _strokes(rng: Generator, style: str) -> list[Points]:
         case "loops":
             turns = np.linspace(0, rng.uniform(15, 42), 150)
             drift = np.c_[np.linspace(-1, 1, 150) * rng.uniform(0, 0.7), 0.15 * wave(rng, turns, 20)]
-            return [drift + heading(turns) * rng.uniform([0.25, 0.5], [0.6, 0.9]) * (1 + 0.2 * wave(rng, turns, 9))[:, None]]
+            return [
+                drift + heading(turns) * rng.uniform([0.25, 0.5], [0.6, 0.9]) * (1 + 0.2 * wave(rng, turns, 9))[:, None]
+            ]
     return [np.array([[-0.4, 0], [0, 0.5], [0.8, -0.8]]) * rng.uniform(0.5, 1.3) + rng.normal(0, 0.45, 2)]
 
 

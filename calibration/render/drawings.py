@@ -81,7 +81,9 @@ def _crawler(rng: Generator) -> Design:
     top = rng.uniform(0.25, 0.55)
     dome = np.asarray(heading(np.linspace(np.pi, 2 * np.pi, 9)) * [wide, top])
     design = Design([hull, (dome if rng.random() < 0.5 else _block(-wide, wide, -top, 0)) + np.array([at, 0])])
-    barrel = turned(_block(0, rng.uniform(0.5, 1), -0.07, 0.07), rng.normal(-0.08, 0.12)) + np.array([at + 0.87 * wide, -top / 2])
+    barrel = turned(_block(0, rng.uniform(0.5, 1), -0.07, 0.07), rng.normal(-0.08, 0.12)) + np.array(
+        [at + 0.87 * wide, -top / 2]
+    )
     if rng.random() < 0.3:
         design.parts.append(barrel)
     else:

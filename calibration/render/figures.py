@@ -149,7 +149,9 @@ def draw_design(rng: Generator, kind: str, design: Design, radius_mm: float, ang
     def drawn(path: Points) -> Points:
         points = turned(path @ skew * radius_mm, angle)
         if hasty:
-            points = points + np.clip(rng.normal(0, haste * radius_mm, (1 if len(path) > 8 else len(path), 2)), -0.6, 0.6)
+            points = points + np.clip(
+                rng.normal(0, haste * radius_mm, (1 if len(path) > 8 else len(path), 2)), -0.6, 0.6
+            )
         points = wobble(rng, points, shake)
         return np.asarray(points + np.sin(points @ rates + phases) * radius_mm * 0.03)
 

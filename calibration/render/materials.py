@@ -158,7 +158,9 @@ def _straightened(darkness: Image, line: Image) -> Image | None:
     strip = np.maximum(strip - np.median(strip[[0, -1]]), 0)
     strip = strip / max(float(np.median(strip.max(0))), 0.05)
     alone = strip[[0, 1, -2, -1]].max(0) < 0.2
-    return strip[:, alone] * np.hanning(STRIP_PX + 2)[1:-1, None].astype(np.float32) ** 0.2 if alone.sum() > 150 else None
+    return (
+        strip[:, alone] * np.hanning(STRIP_PX + 2)[1:-1, None].astype(np.float32) ** 0.2 if alone.sum() > 150 else None
+    )
 
 
 @cache

@@ -43,7 +43,10 @@ def _as_figure(paths: list[Points], radius_mm: float) -> Figure | None:
     hanging = shapely.MultiLineString(kept + bridges) & whole - enclosed.buffer(0.25)
     lines = hanging.length / max(enclosed.length, 1)
     stick, roomy = lines > UNCLEAR[1], enclosed.buffer(-0.5).area > 0.25 * whole.convex_hull.area
-    if not (stick or (roomy and lines < UNCLEAR[0])) or shapely.MultiLineString(kept).length < LEAST_KEPT * drawn.length:
+    if (
+        not (stick or (roomy and lines < UNCLEAR[0]))
+        or shapely.MultiLineString(kept).length < LEAST_KEPT * drawn.length
+    ):
         return None
     if whole.convex_hull.area < 0.5 * radius_mm**2:  # little more than a line
         return None

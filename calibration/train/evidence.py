@@ -15,8 +15,9 @@ from referee.photo import load_photo
 from referee.reading import Reading
 from referee.report.data import verdict_of
 from referee.sheetmap import SheetMap
-from referee.vision.pipeline import Evidence, read
+from referee.vision import read
 from referee.vision.shots.candidates import ShotCandidate
+from referee.vision.workings import Workings
 
 ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
 AS_READ = 0.95  # where the reading leaves so little doubt, a wrong outcome means that something was missed
@@ -38,7 +39,9 @@ class Trial:
 
     examples: list[Example]
     marked: MarkedGame
-    spreads: dict[str, Features | float]  # by shot id: the evidence on a traced mark, or the spread of an unseen one
+    spreads: dict[
+        str, Features | float | None
+    ]  # by shot id: the evidence on a traced mark, or the spread of an unseen one
 
 
 def _example(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
@@ -57,18 +60,18 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
     return int(shares.argmax()) if shares.max(initial=0) > MOST_OF_IT else None
 
 
-def _shape_examples(truth: dict[str, Any], reading: Reading, evidence: Evidence) -> Iterator[Example]:
-    assert evidence.first_map
-    shapes = _true_shapes(truth, evidence.first_map)
-    for link in evidence.links:
+def _shape_examples(truth: dict[str, Any], reading: Reading, workings: Workings) -> Iterator[Example]:
+    assert workings.segmentation
+    shapes = _true_shapes(truth, workings.segmentation.sheet_map)
+    for link in workings.links:
         first, second = (_shape_of(figure.extent, shapes) for figure in link.figures)
         if first is not None or second is not None:
             yield _example("part", link.features, first == second)
     if reading.fold:
         shapes, met = _true_shapes(truth, reading.sheet_map), set()
-        for row, figure in enumerate(evidence.figures):  # the largest come first
+        for row, figure in enumerate(workings.figures):  # the largest come first
             shape = _shape_of(figure.extent, shapes)
-            features = {name: np.asarray(values)[row] for name, values in evidence.figure_features.items()}
+            features = {name: np.asarray(values)[row] for name, values in workings.figure_features.items()}
             yield _example("shape", features, shape is not None and shape not in met)
             met.add(shape)
 
@@ -94,15 +97,15 @@ def _shot_examples(truth: dict[str, Any], reading: Reading, candidates: list[Sho
 
 def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     """Read and rule one rendered game."""
-    reading = read(load_photo(jpeg), evidence=(evidence := Evidence()))
-    examples = list(_shape_examples(truth, reading, evidence))
+    reading = read(load_photo(jpeg), workings=(workings := Workings()))
+    examples = list(_shape_examples(truth, reading, workings))
     if reading.why_no_game:
         return Trial(examples, mark_game(truth, None), {})
     case = ruled(reading, truth)
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
-        examples += _shot_examples(truth, reading, evidence.candidates)
+        examples += _shot_examples(truth, reading, workings.candidates)
     if case.judgement.p_as_read > AS_READ:
         examples.append(_example("outcome", case.judgement.evidence, marked.outcome_right))
     unseen = {shot.id: shot.mark.spread_mm for shot in reading.shots if not shot.mark.seen}
-    return Trial(examples, marked, evidence.spreads | unseen)
+    return Trial(examples, marked, workings.spreads | unseen)

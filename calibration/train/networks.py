@@ -1,4 +1,4 @@
-"""Training the networks of one objective. Every step is seeded, so a run that was stopped goes on to the same weights."""
+"""Training the networks of one objective. Every step is seeded, so a stopped run goes on to the same weights."""
 
 import os
 from collections import defaultdict

@@ -154,6 +154,8 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
 
 
 OBJECTIVES = {
-    "sheet": Objective(lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 10500, 7),
+    "sheet": Objective(
+        lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 10500, 7
+    ),
     "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, 11000, 7.2),
 }

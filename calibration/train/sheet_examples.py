@@ -23,7 +23,9 @@ from referee.vision.ink.segmentation import CELL_PX, COARSE, FINE, PX_PER_MM, WI
 SHAPE_PX = (384, 672)  # rows and columns of a view: a half of a sheet
 CELLS = (SHAPE_PX[0] // CELL_PX, SHAPE_PX[1] // CELL_PX)
 # One view. Where it is not `labelled`, all that is known is that it holds no shot.
-VIEW = np.dtype([("fine", "u1", (3 + len(FINE), *SHAPE_PX)), ("coarse", "u1", (len(COARSE), *CELLS)), ("labelled", "?")])
+VIEW = np.dtype(
+    [("fine", "u1", (3 + len(FINE), *SHAPE_PX)), ("coarse", "u1", (len(COARSE), *CELLS)), ("labelled", "?")]
+)
 PEAK_MM = ((1, 3, 8), (0.33, 0.45, 0.8))  # the widths of blots, and the spread of the peak that stands for each
 PEAK_HEIGHT = 1.45  # it is cut off at 1, so that its top gives the chance of a blot whose centre is a little in doubt
 PEAK_REACH_PX = 10
@@ -72,8 +74,8 @@ def _blots(scene: Scene, from_mm: Array, covered: Image, zoom: float) -> dict[st
 
 def _core(outline: BaseGeometry, others: list[BaseGeometry]) -> BaseGeometry:
     """One blob for a figure, whatever its parts, which keeps well clear of its neighbours' (Wang and others, 2019)."""
-    hull = outline.convex_hull
-    core = hull.buffer(-min(CORE_SHARE * shapely.maximum_inscribed_circle(hull, 0.2).length, MOST_RIM_MM))
+    hull = shapely.Polygon(outline.convex_hull)
+    core: BaseGeometry = hull.buffer(-min(CORE_SHARE * shapely.maximum_inscribed_circle(hull, 0.2).length, MOST_RIM_MM))
     for other in others:
         if other is not outline and core.dwithin(other, 2):
             core -= other.buffer(2.5, quad_segs=2)
@@ -111,13 +113,13 @@ def map_sheet(rng: Generator, scene: Scene, things: list[Thing], photo: Photo, t
     pens = [shape.ink.pen for shape in scene.shapes]
     widths = [pen.width_mm for pen in pens + [scene.pens[int(scene.fold.offset(centre(a)) > 0)] for a in scene.asides]]
     outlines = list(zip([*map(closed, scene.shapes), *scene.asides], widths, strict=True))
-    exact = {
+    exact: dict[str, list[BaseGeometry]] = {
         "inside": [outline.buffer(-width / 2, quad_segs=3) for outline, width in outlines],
         "line": [thick(outline.boundary, width) for outline, width in outlines],
         "strokes": [thick(s.lines, s.ink.pen.width_mm) for s in scene.shapes if s.lines],
     }
     hulls = [outline.convex_hull.buffer(2, quad_segs=2) for outline in whole]
-    rough = {
+    rough: dict[str, Iterable[BaseGeometry]] = {
         "core": [_core(outline, whole) for outline in whole],
         "stick": [hull for hull, shape in zip(hulls, scene.shapes, strict=False) if shape.stick],
         "fold": [shapely.LineString(scene.fold.across(scene.sheet)).buffer(1.4)],

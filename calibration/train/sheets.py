@@ -113,7 +113,9 @@ def scan(rng: Generator, scene: Scene, px_per_mm: float, things: list[Thing]) ->
     shaded = np.zeros(sheet.shape[:2], np.uint8)  # one half leans away from the light
     half = shapely.get_coordinates(scene.crease.half(int(rng.integers(2))) & scene.sheet)
     cv2.fillPoly(shaded, [(half * fine).astype(np.int32)], 1)
-    picture[rim:-rim, rim:-rim] = cv2.copyTo(cv2.convertScaleAbs(sheet, alpha=1 - 0.2 * rng.random() ** 2), shaded, sheet)
+    picture[rim:-rim, rim:-rim] = cv2.copyTo(
+        cv2.convertScaleAbs(sheet, alpha=1 - 0.2 * rng.random() ** 2), shaded, sheet
+    )
     draw_things(rng, picture, things, lambda points: points * fine + rim - 0.5)
     shrink = px_per_mm / fine
     picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)

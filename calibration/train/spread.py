@@ -34,7 +34,9 @@ def fit_spreads(trials: list[Trial], in_use: dict[str, float]) -> dict[str, dict
                 if isinstance(given, Mapping):
                     seen += [({"bias": 1, **given}, shot.error_mm)] * (margin_mm < NEAR_MM)
                 elif margin_mm < NEAR_UNSEEN_MM:
-                    unseen.append((math.sqrt(max(given**2 - in_use["floor_mm"] ** 2, 0)) / in_use["gain"], shot.error_mm))
+                    unseen.append(
+                        (math.sqrt(max(given**2 - in_use["floor_mm"] ** 2, 0)) / in_use["gain"], shot.error_mm)
+                    )
     features, errors_mm = np.array([[*row.values()] for row, _ in seen], float), np.array([error for _, error in seen])
     weights = fit_spread(lambda own: np.exp(features @ own), np.zeros(features.shape[1]), errors_mm)
     landings_mm, errors_mm = np.reshape(unseen, (-1, 2)).T

@@ -29,7 +29,7 @@ UNFITTED: Weights = {
     "shooter": {"bias": 0, "dots": 1, "marks": 1, "pen": 1},
     "mark": {"bias": 1, "mark": 1, "patch_vote": 0.5, "inked_over": 5},
     "shape": {"bias": -3, "belief": 1.5, "aside": -1, "linked": -3, "tiny": -3},
-    "part": {"bias": 0, "saddle": 1, "shared_inside": 1},
+    "part": {"bias": 0, "saddle": 1, "one_inside": 4},
     "outcome": {"bias": 5},
     "seen_spread": {"bias": 0.4, "vagueness": 1},
     "unseen_spread": {"floor_mm": 0, "gain": 1},
@@ -38,7 +38,9 @@ UNFITTED: Weights = {
 
 def conditions(seed: int) -> frozenset[str]:
     """Those of one game of the fit. Rare troubles come oftener than in life, or their evidence would get no weight."""
-    tags = children_mix(seed, real=True) if seed % 2 else folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
+    tags = (
+        children_mix(seed, real=True) if seed % 2 else folk_mix(seed, real=True) if seed % 5 else mix(seed, trouble=1.3)
+    )
     rare = {"on-a-mark", "no-transfer"} if seed % 11 == 0 else set()
     if seed % 17 == 0:
         tags = mix(seed, trouble=0) - {"one-pen"} | {"heaped", ("re-inked", "punched", "barely")[seed % 3]}

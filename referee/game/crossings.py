@@ -27,7 +27,9 @@ def hit_ratios(shapes: Sequence[Shape]) -> dict[str, float]:
 
 def weigh_crossings(contacts: Mapping[int, list[Contact]], shots: Sequence[Shot], ratios: Mapping[str, float]) -> None:
     """Update, in place and by Bayes's rule, each shot's contacts. A margin moves with its chance."""
-    takes = [(index, shape, chance * shots[index].p_real) for index, own in contacts.items() for _, shape, chance in own]
+    takes = [
+        (index, shape, chance * shots[index].p_real) for index, own in contacts.items() for _, shape, chance in own
+    ]
     for index, own in contacts.items():
         for place, (_, shape, chance) in enumerate(own):
             if PLAIN < chance < 1 - PLAIN:

@@ -14,7 +14,7 @@ CLIPPED = 251  # the level at which a camera no longer tells faint ink from pape
 UNLIKE_TINT = 0.3  # in log colour: pale skin differs from paper by more
 DEEPEST_SHADOW = 0.3  # of the usual light
 THING_MM = 8  # no dot or line is as wide as this, and no finger as narrow
-RIM_MM = 1.6
+RIM_MM, OPEN_MM = 2.0, 3.0  # a shape is cut if bare paper runs from its inside across so wide a rim, for so far
 COLOURED_MM2 = 900  # a larger patch of colour is likelier a hand or a cup, whose rim can pass for an outline
 LEAST_MM2 = 60
 SHOWN_LINE_MM = 25  # with so much outline in it, a region is a tinted shadow and not a thing
@@ -74,15 +74,11 @@ def out_of_picture(framing: Framing) -> list[shapely.Polygon]:
 
 
 def cut_by_edge(segmentation: Segmentation, framing: Framing) -> list[shapely.Polygon]:
-    """Parts of shapes that run into the sheet's supposed edge, which is then no edge."""
-    inner = fill(
-        [shapely.get_coordinates(segmentation.shown.buffer(-RIM_MM))], segmentation.to_mm, segmentation.line.shape
-    )
-    cut = (segmentation.line > 0.5) & (inner == 0) & (cv2.dilate(segmentation.inside, np.ones((11, 11), np.uint8)) > 0.5)
-    rows, columns = np.nonzero(cut)
-    if len(rows) < 6:
+    """Where a shape lies open to the sheet's supposed edge, which is then no edge. A line along the edge closes it."""
+    rim = shapely.get_coordinates(segmentation.shown.buffer(-RIM_MM).segmentize(0.5))
+    rim = rim[segmentation.sample(segmentation.inside, rim) > 0.5]
+    outward = shapely.get_coordinates(shapely.shortest_line(shapely.points(rim), segmentation.shown.exterior))
+    greys = segmentation.sample(segmentation.flat, np.linspace(outward[::2], outward[1::2], 8)[:-1]).min(2)
+    if (is_open := greys.min(0) > 0.8 * greys.max(0)).sum() < OPEN_MM / 0.5:
         return []
-    place_mm = framing.sheet_map.to_mm(
-        segmentation.sheet_map.to_px((segmentation.to_mm @ (columns[0], rows[0], 1))[:2])
-    )
-    return [shapely.Point(place_mm).buffer(10)]
+    return [shapely.Point(framing.sheet_map.to_mm(segmentation.sheet_map.to_px(rim[is_open][0]))).buffer(10)]

@@ -5,11 +5,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Points
+from referee.game.board import Fold
 from referee.game.paper import LETTER_MM
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.board_code import OwnBoard
 from referee.vision.sheet.framing import Framing, box_corners
+from referee.vision.tracing import ring
 
 FRAME_MM = (15.24, 30.48, 200.66, 257.81)  # on upright Letter paper
 SEARCH_MM = 5  # printers shift a page, and a bent sheet shifts it more
@@ -56,3 +58,10 @@ def find_frame(segmentation: Segmentation, framing: Framing) -> Points | None:
         if (share := float(np.mean(sorted(shares)[:3]))) > least:
             best, least = corners, share
     return best
+
+
+def find_areas(segmentation: Segmentation, framing: Framing, fold: Fold) -> tuple[shapely.Polygon, BaseGeometry]:
+    """The sheet or its printed frame, and that less the no-play zones."""
+    frame = find_frame(segmentation, framing)
+    area = shapely.Polygon(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
+    return area, area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])

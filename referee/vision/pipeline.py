@@ -1,222 +1,83 @@
-"""The stages, chained: from a photo to a reading."""
+"""The stages, chained: from one sheet in a photo to its reading."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
-import shapely
-from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
-from referee.errors import UsageError
-from referee.evidence import Features
-from referee.game.board import PLAYERS, Blot, Doubt, Fold
 from referee.photo import Photo
-from referee.reading import NO_HINTS, CloserView, Hints, Reading
-from referee.sheetmap import SheetMap
+from referee.reading import Hints, Reading
 from referee.vision.ink.pens import has_colour, name_pens
-from referee.vision.ink.segmentation import Segmentation, segment_sheet
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.layout import Layout, find_layout
-from referee.vision.official import find_frame, room_for_play
+from referee.vision.official import find_areas
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
-from referee.vision.shapes.drawings import Drawings, Link, find_drawings, plain_figures
-from referee.vision.shapes.figures import SURE, Figure
-from referee.vision.shapes.selection import select_shapes, shape_features
-from referee.vision.sheet.framing import Framing, box_corners, frame_picture, frame_sheets
-from referee.vision.shots.blots import Blots, find_blots
-from referee.vision.shots.candidates import ShotCandidate, find_candidates
-from referee.vision.shots.closer import closer_reader, look_closer
+from referee.vision.scale import segment_to_scale
+from referee.vision.shapes.drawings import Drawings, plain_figures
+from referee.vision.shapes.selection import select_shapes, shape_features, unowned_shapes
+from referee.vision.sheet.framing import Framing
+from referee.vision.shots.blots import find_blots, stray_blots
+from referee.vision.shots.candidates import find_candidates
+from referee.vision.shots.closer import with_closer_photos
 from referee.vision.shots.measure import as_shot, measure_close_calls, retrace, spread_evidence
 from referee.vision.shots.patches import PatchReader
-from referee.vision.shots.selection import select_shots, weigh
-from referee.vision.stages import stage_pictures
-from referee.vision.tracing import point, ring
-
-WIDEST_LINE_MM = 1.8  # with no edges in view, lines that seem wider mean a nearer camera
-MARKER_MM = 1.2  # what such lines are then taken to be
-STRAY_RADIUS_MM = 1.0
-FURTHER_SHEETS = "This photo shows {} sheets, and this is the verdict on one of them."
-FURTHER_PAGES = "This file has {} pages, and only the first was read."
+from referee.vision.shots.selection import dot_inks, numbered, select_shots, weigh
+from referee.vision.tracing import ring
+from referee.vision.workings import Workings
 
 
-@dataclass(eq=False)
-class Evidence:
-    """All that was weighed on the way to a reading, kept so that the weights can be fitted."""
-
-    links: list[Link] = field(default_factory=list)  # in the millimetres of `first_map`
-    first_map: SheetMap | None = None
-    figures: list[Figure] = field(default_factory=list)  # these and the rest are in the reading's
-    figure_features: Features = field(default_factory=dict)
-    candidates: list[ShotCandidate] = field(default_factory=list)
-    spreads: dict[str, Features] = field(default_factory=dict)  # by shot id, for the marks that were traced
-
-
-def read(
-    photo: Photo,
-    hints: Hints = NO_HINTS,
-    stages: Callable[[str, Image], None] | None = None,
-    evidence: Evidence | None = None,
-) -> Reading:
-    """Read a photo of any paper. `stages` is given each stage's name and picture, and `evidence` is filled in.
-
-    Raises `UsageError` for hints that do not fit the photo.
-    """
-    whole, several = frame_sheets(photo, hints)
-    if hints.sheet >= max(len(several), 1):
-        raise UsageError(f"This photo has no sheet {hints.sheet + 1}.")
-    reading = _read_sheet(photo, hints, several[hints.sheet] if several else whole, stages, evidence)
-    if not several:
-        return reading
-    if reading.why_no_game and len(several) == 2 and not hints.sheet and _spans(whole, several):
-        book = _read_sheet(photo, hints, whole, stages, evidence)  # the two may be the pages of an open book
-        if not book.why_no_game:
-            return book
-    others = Doubt("second-sheet", FURTHER_SHEETS.format(len(several)), unsettles=False)
-    return replace(reading, sheets=len(several), doubts=(*reading.doubts, others))
-
-
-def _spans(whole: Framing, parts: list[Framing]) -> bool:
-    return bool(shapely.contains_xy(shapely.Polygon(whole.edge_px), [part.edge_px.mean(0) for part in parts]).all())
-
-
-def _read_sheet(
-    photo: Photo, hints: Hints, framing: Framing, stages: Callable[[str, Image], None] | None, evidence: Evidence | None
-) -> Reading:
-    framing, segmentation, drawings = _segment(photo, framing)
-    evidence, blots = evidence or Evidence(), find_blots(segmentation)
-    evidence.first_map, evidence.links = segmentation.sheet_map, drawings.links
-    if framing.own_board:  # the names, the code and the lettering lie round its frame
-        room = room_for_play(framing, framing.own_board)
-        blots, drawings = blots.take(np.flatnonzero(shapely.contains_xy(room, blots.centres_mm))), drawings.within(room)
-    figures = plain_figures(drawings)
+def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings) -> Reading:
+    """Map the ink, find the fold, and read the game that it parts, if there is one."""
+    framing, segmentation, drawings = segment_to_scale(photo, framing)
+    workings.framing, workings.segmentation, workings.links = framing, segmentation, drawings.links
+    blots, figures = find_blots(segmentation), plain_figures(drawings)
     layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
-    reading = _read_game(photo, hints, segmentation, layout.with_both_halves(), drawings, evidence) if layout else None
-    if reading is None:
-        ordered = sorted(figures, key=lambda figure: point(figure.centre_mm)[::-1])
-        shapes = tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))
-        reading = replace(_bare(framing), shapes=shapes, why_no_game=why_no_game(segmentation, framing, figures))
-    reading = replace(reading, stray_blots=_strays(blots, segmentation, reading))
-    if photo.pages > 1:
-        message = FURTHER_PAGES.format(photo.pages)
-        doubts = (*reading.doubts, Doubt("further-pages", message, unsettles=False, remedies=("pages",)))
-        reading = replace(
-            reading, doubts=doubts, why_no_game=reading.why_no_game and f"{reading.why_no_game} {message}"
-        )
-    if stages:
-        for name, picture in stage_pictures(photo, framing, segmentation, reading):
-            stages(name, picture)
-    return reading
+    reading = layout and _read_game(photo, hints, segmentation, layout.with_both_halves(), drawings, workings)
+    reading = reading or replace(
+        _bare(framing), shapes=unowned_shapes(figures), why_no_game=why_no_game(segmentation, framing, figures)
+    )
+    return replace(reading, stray_blots=stray_blots(blots, segmentation, reading))
 
 
-def _segment(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Drawings]:
-    """With no edges to give the scale, lines that seem wide or make no figure mean a nearer camera."""
-    drawings = find_drawings(segmentation := segment_sheet(photo, framing))
-    widths_mm = [figure.line_mm for figure in drawings.figures if figure.belief > SURE]
-    width_mm = float(np.median(widths_mm or [2 * MARKER_MM]))
-    if framing.corners_px is None and width_mm > WIDEST_LINE_MM:
-        nearer = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width_mm / MARKER_MM)
-        again = find_drawings(finer := segment_sheet(photo, nearer))
-        if widths_mm or len(plain_figures(again)) >= len(plain_figures(drawings)):
-            return nearer, finer, again
-    return framing, segmentation, drawings
+def _read_game(
+    photo: Photo, hints: Hints, alone: Segmentation, layout: Layout, drawings: Drawings, workings: Workings
+) -> Reading | None:
+    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
+    area, playable = find_areas(alone, framing, fold)
+    shapes_mm, dots_mm = (framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px))
+    if not (drawings := drawings.moved(layout.move).within(playable.buffer(3))).figures:
+        return None
+    workings.figures, workings.segmentation = drawings.figures, layout.segmentation
+    workings.figure_features = shape_features(drawings, layout.blots, mirror, playable)
+    if not has_sides(drawn := select_shapes(drawings, workings.figure_features, mirror, hints.shapes_each, shapes_mm)):
+        return None
+
+    reader = PatchReader(photo, framing.sheet_map, framing.in_view(), drawn.shapes)
+    workings.candidates = weigh(find_candidates(alone, layout, dots_mm), reader, drawn.inks, area, mirror.fold)
+    listed, maybes = select_shots(workings.candidates)
+    if not is_game(alone, layout, drawn, listed, playable):
+        return None
+
+    fired = numbered(measure_close_calls(reader, listed, mirror.fold))
+    fired, views, unused = with_closer_photos(fired, hints.closer, reader, alone, mirror.fold)
+    workings.spreads = {shot_id: spread_evidence(candidate, layout) for shot_id, candidate in fired.items()}
+    shots = tuple(as_shot(candidate, layout, shot_id) for shot_id, candidate in fired.items())
+    return replace(
+        _bare(framing),
+        area_mm=None if framing.corners_px is None else ring(area),
+        fold=fold,
+        shapes=retrace(drawn.shapes, [candidate.prediction for candidate in fired.values() if candidate.prediction]),
+        maybe_shapes=drawn.maybe_shapes,
+        shots=shots,
+        maybe_shots=tuple(as_shot(candidate, layout, maybe_id) for maybe_id, candidate in maybes.items()),
+        pens=name_pens(dot_inks(listed), drawn.inks) if has_colour(alone.flat) else {},
+        doubts=(*photo_faults(alone, framing, playable, drawn.shapes, shots), *unused),
+        added_ids=(*(shot_id for shot_id, candidate in fired.items() if candidate.added), *drawn.added_ids),
+        closer=views,
+    )
 
 
 def _bare(framing: Framing) -> Reading:
     corners = None if framing.corners_px is None else ring(framing.corners_px)
     code = framing.own_board.code if framing.own_board else None
     return Reading(framing.sheet_map, framing.size_mm, corners, area_mm=None, fold=None, shapes=(), code=code)
-
-
-def _areas(segmentation: Segmentation, layout: Layout) -> tuple[shapely.Polygon, BaseGeometry]:
-    """The sheet or its printed frame, and that less the no-play zones."""
-    framing, fold = layout.framing, layout.fold
-    frame = find_frame(segmentation, framing)
-    area = shapely.Polygon(box_corners(0, 0, *framing.size_mm) if frame is None else frame)
-    return area, area if framing.corners_px is None else area & shapely.Polygon([fold.mirror(p) for p in ring(area)])
-
-
-def _read_game(
-    photo: Photo, hints: Hints, segmentation: Segmentation, layout: Layout, drawings: Drawings, evidence: Evidence
-) -> Reading | None:
-    framing, fold, mirror = layout.framing, layout.fold, layout.mirror
-    area, playable = _areas(segmentation, layout)
-    drawings = replace(drawings, figures=[f.moved(layout.move) for f in drawings.figures]).within(playable.buffer(3))
-    if not drawings.figures:
-        return None
-    evidence.figures = drawings.figures
-    evidence.figure_features = shape_features(drawings, layout.blots, mirror, playable)
-    added_shapes, added_dots = (
-        framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px)
-    )
-    selection = select_shapes(drawings, evidence.figure_features, mirror, hints.shapes_each, added_shapes)
-    if not has_sides(selection):
-        return None
-
-    reader = PatchReader(photo, framing.sheet_map, framing.in_view(), selection.shapes)
-    if not shapely.contains_xy(reader.in_view, added_dots).all():
-        raise UsageError("An added shot's dot is not on the sheet.").with_remedy("point")
-    candidates = find_candidates(segmentation, layout, added_dots)
-    evidence.candidates = weigh(candidates, reader, selection.inks, area, mirror.fold)
-    found, maybes = select_shots(evidence.candidates)
-    if not is_game(segmentation, layout, selection, found, playable):
-        return None
-
-    numbered = _numbered(measure_close_calls(reader, found, mirror.fold))
-    views, doubts = _look_closer(numbered, hints.closer, reader, segmentation, mirror.fold)
-    shots = tuple(as_shot(candidate, layout, shot_id) for shot_id, candidate in numbered.items())
-    evidence.spreads = {i: found for i, shot in numbered.items() if (found := spread_evidence(shot, layout))}
-    dot_inks = {player: [shot.ink for shot in numbered.values() if shot.by == player] for player in PLAYERS}
-    return replace(
-        _bare(framing),
-        area_mm=None if framing.corners_px is None else ring(area),
-        fold=fold,
-        shapes=retrace(selection.shapes, [shot.prediction for shot in numbered.values() if shot.prediction]),
-        maybe_shapes=selection.maybe_shapes,
-        shots=shots,
-        maybe_shots=tuple(as_shot(maybe, layout, maybe_id) for maybe_id, maybe in maybes.items()),
-        pens=name_pens(dot_inks, selection.inks) if has_colour(segmentation.flat) else {},
-        doubts=(*photo_faults(segmentation, framing, playable, selection.shapes, shots), *doubts),
-        added_ids=(*(shot_id for shot_id, shot in numbered.items() if shot.added), *selection.added_ids),
-        closer=views,
-    )
-
-
-def _numbered(candidates: list[ShotCandidate]) -> dict[str, ShotCandidate]:
-    """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
-    found = sorted((s for s in candidates if not s.added), key=lambda s: point(s.mark_mm)[::-1])
-    ordered = found + [s for s in candidates if s.added]
-    return {
-        f"{player.lower()}{number}": candidate
-        for player in PLAYERS
-        for number, candidate in enumerate((s for s in ordered if s.by == player), 1)
-    }
-
-
-def _look_closer(
-    shots: dict[str, ShotCandidate],
-    photos: tuple[Photo, ...],
-    reader: PatchReader,
-    segmentation: Segmentation,
-    fold: Fold,
-) -> tuple[tuple[CloserView, ...], list[Doubt]]:
-    """Measure again, in place, the shots that the nearer photos show."""
-    views, doubts = [], []
-    for index, photo in enumerate(photos):
-        closer = closer_reader(photo, reader, segmentation)
-        seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, reader, closer, fold))}
-        shots.update(seen)
-        if closer and seen:
-            views.append(CloserView(index, closer.sheet_map, tuple(seen)))
-            continue
-        cause = "shows no mark" if closer else "could not be matched to one place on the sheet"
-        advice = "Take it from straight above, with the mark, its whole shape and a few dots near them."
-        doubts.append(Doubt("closer-unused", f"A closer photo {cause}, so it was not used. {advice}", unsettles=False))
-    return tuple(views), doubts
-
-
-def _strays(blots: Blots, segmentation: Segmentation, reading: Reading) -> tuple[Blot, ...]:
-    centres = reading.sheet_map.to_mm(segmentation.sheet_map.to_px(blots.centres_mm[blots.beliefs > 0.6]))
-    used = np.reshape([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)], (-1, 2))
-    free = np.linalg.norm(centres[:, None] - used, axis=2).min(1, initial=np.inf) > 2 * STRAY_RADIUS_MM
-    return tuple(Blot.disc(point(centre), STRAY_RADIUS_MM) for centre in centres[free])

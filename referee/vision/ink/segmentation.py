@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array, Image, Points
 from referee.photo import Photo
@@ -13,7 +14,7 @@ from referee.sheetmap import SheetMap, grid_to_mm, project
 from referee.vision import networks
 from referee.vision.ink.density import PAPER, density, estimate_paper, even_light, strengths
 from referee.vision.sheet.framing import Framing
-from referee.vision.tracing import fill, point
+from referee.vision.tracing import fill, parts, point
 
 PX_PER_MM = 4.0  # a fine pen's line is a pixel wide
 CELL_PX = 4  # the network works on cells of this width
@@ -23,7 +24,6 @@ FINE = (*BLOTS, "inside", "line", "strokes")
 COARSE = ("core", "stick", "pen", "widths", "fold", "crossed", "covered", "aside", "annotation", "printed", "ghost")
 WIDEST_BLOT_MM, WIDEST_PEN_MM = 10, 2.5  # `widths` and `pen` are shares of these
 BLOCK_PX = 32  # the network's smallest level has one value for so many pixels
-KNOT_PX = 16  # a reflection is worked out at knots so far apart, and interpolated between them
 EDGE_MM = 0.8  # this much of the sheet's rim is blanked, as it may be table
 LARGEST_MM = 480  # a larger sheet is segmented more coarsely, to bound time and memory
 
@@ -85,10 +85,10 @@ class Segmentation:
 
     def beside_reflection(self, land: Callable[[Points], Points]) -> "Segmentation":
         """The same maps, with dots and marks read again beside the ink that the fold lays on them."""
-        rows, columns = np.array(self.even.shape[:2]) // KNOT_PX
-        knots = project(grid_to_mm((-0.5, -0.5), 1 / KNOT_PX), np.dstack(np.meshgrid(range(columns), range(rows))))
-        landed = project(np.linalg.inv(self.to_mm), land(project(self.to_mm, knots.reshape(-1, 2))))
-        where = self.enlarged(landed.reshape(rows, columns, 2).astype(np.float32))
+        rows, columns = (np.arange(-1, side // BLOCK_PX + 1) for side in self.even.shape[:2])
+        knots = project(self.to_mm @ grid_to_mm((-0.5, -0.5), 1 / BLOCK_PX), np.dstack(np.meshgrid(columns, rows)))
+        landed = project(np.linalg.inv(self.to_mm), land(knots.reshape(-1, 2))).reshape(knots.shape).astype(np.float32)
+        where = cv2.resize(landed, None, fx=BLOCK_PX, fy=BLOCK_PX)[BLOCK_PX:-BLOCK_PX, BLOCK_PX:-BLOCK_PX]
         even = cv2.remap(self.even, where, None, cv2.INTER_LINEAR, borderValue=(PAPER,) * 3)
         peaks = [cv2.remap(each, where, None, cv2.INTER_LINEAR) for each in (self.dots, self.marks)]
         reflection = np.stack([*map(strengths, cv2.split(even)), *peaks])
@@ -97,8 +97,8 @@ class Segmentation:
         return replace(self, dots=dots, marks=marks)
 
 
-def segment_sheet(photo: Photo, framing: Framing) -> Segmentation:
-    """Flatten the sheet, even its light and map its ink."""
+def segment_sheet(photo: Photo, framing: Framing, room: BaseGeometry | None = None) -> Segmentation:
+    """Flatten the sheet, even its light and map its ink, or only the ink within `room`."""
     shown = framing.in_view()
     low, high = np.reshape(shown.bounds if shown.area else (0, 0, 1, 1), (2, 2))
     px_per_mm = PX_PER_MM * min(1, LARGEST_MM / (high - low).max())
@@ -107,7 +107,7 @@ def segment_sheet(photo: Photo, framing: Framing) -> Segmentation:
     to_mm = grid_to_mm(origin, px_per_mm)
     flat = framing.sheet_map.flatten(photo, point(origin), point(size), px_per_mm)
     even = even_light(flat, estimate_paper(flat, px_per_mm))
-    kept = [shapely.get_coordinates(part) for part in shapely.get_parts(shown.buffer(-EDGE_MM)) if part.area]
+    kept = [shapely.get_coordinates(part.exterior) for part in parts(shown.buffer(-EDGE_MM) & (room or shown))]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
     picture = np.stack([strengths(colour) for colour in cv2.split(even)])
     (odds,), features = networks.run("sheet", ("maps", "features"), picture=picture[None])

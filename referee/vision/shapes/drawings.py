@@ -1,6 +1,6 @@
 """From the sheet's maps to its figures."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Image
+from referee.arrays import Array, Image, Points
 from referee.evidence import Features, log_odds, logit
 from referee.sheetmap import project
 from referee.vision.ink.segmentation import CELL_PX, WIDEST_PEN_MM, Segmentation
@@ -21,6 +21,7 @@ SMALLEST_MM2 = 1.5  # bare paper in the head of a small stick man
 SHORTEST_MM = 2.5  # a shorter line is a pen's overshoot
 INKED, STROKE = 0.25, 0.35  # chances from which ink joins a figure, and is one of its thin lines
 CORELESS = 0.25  # the belief in an inside that has no core
+LINK_MM = 4.0  # figures that are further apart are not one
 APART_ODDS = -4.0  # a figure that is less likely than this to be a part of another is taken to be none
 SMALLEST_MM = 4.5  # of a figure by the rules, with room to spare
 LIKELY = 0.45  # with no game to weigh it by, a figure needs this belief
@@ -41,6 +42,10 @@ class Drawings:
     figures: list[Figure]
     hosts: dict[int, tuple[int, float]]
     links: list[Link]
+
+    def moved(self, move: Callable[[Points], Points]) -> "Drawings":
+        """The same in other millimetres."""
+        return replace(self, figures=[figure.moved(move) for figure in self.figures])
 
     def within(self, region: BaseGeometry) -> "Drawings":
         """Only the figures whose middles lie in a region."""
@@ -69,11 +74,18 @@ def _centre_lines(weights: Image, mask: Image, to_mm: Array) -> Array:
     return np.asarray(shapely.get_parts(shapely.simplify(shapely.line_merge(lines), 0.12)))
 
 
+def _is_lined(segmentation: Segmentation, space: shapely.Polygon) -> bool:
+    """Whether any outline bounds a space. Empty paper can look like the middle of a large shape."""
+    return bool(segmentation.sample(segmentation.line, shapely.get_coordinates(space.segmentize(1))).mean() > 0.1)
+
+
 def _figure(segmentation: Segmentation, window: Window, own: Image, belief: float) -> Figure | None:
     """The figure that the pixels `own` of a window hold, if they hold any."""
     to_mm, px_per_mm = shifted(segmentation.to_mm, window[1].start, window[0].start), segmentation.px_per_mm
     inside, thin = segmentation.inside[window] * own, segmentation.strokes[window] * own
-    spaces = tuple(space for space in trace(inside, to_mm) if space.area > SMALLEST_MM2)
+    spaces = tuple(
+        space for space in trace(inside, to_mm) if space.area > SMALLEST_MM2 and _is_lined(segmentation, space)
+    )
     strokes = tuple(
         line
         for part, mask in components(thin > STROKE, 2.4 * SHORTEST_MM * px_per_mm)  # a line is mapped 2.4 pixels wide
@@ -105,7 +117,9 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
 
 def _owners(cores: Image, inside: Image) -> Image:
     """The label of each pixel's figure. A space is cut between figures only where it holds several cores."""
-    owners, on_cores = (np.kron(cells, np.ones((CELL_PX, CELL_PX), np.int32)) for cells in (nearest_labels(cores), cores))
+    owners, on_cores = (
+        np.kron(cells, np.ones((CELL_PX, CELL_PX), np.int32)) for cells in (nearest_labels(cores), cores)
+    )
     for window, space in components(inside > 0.5) if len(np.unique(cores)) > 2 else ():
         held = np.bincount(on_cores[window][space])[1:]
         if (held > 0.3 * np.bincount(on_cores.ravel())[1 : len(held) + 1]).sum() < 2:
@@ -116,13 +130,13 @@ def _owners(cores: Image, inside: Image) -> Image:
 
 def _links(segmentation: Segmentation, figures: list[Figure]) -> Iterator[Link]:
     for first, second in combinations(figures, 2):
-        if (gap_mm := first.extent.distance(second.extent)) < 4:
+        if first.hull.dwithin(second.hull, LINK_MM):
             between = np.linspace(first.centre_mm, second.centre_mm, 30)
-            shared = first.inside.buffer(0.5, quad_segs=1) & second.inside.buffer(0.5, quad_segs=1)
+            gap = shapely.shortest_line(first.extent, second.extent)
             features = {
                 "saddle": max(float(logit(segmentation.sample(segmentation.core, between).min())), -6),
-                "gap": gap_mm,
-                "shared_inside": np.log1p(shared.area),
+                "gap": min(gap.length, LINK_MM),
+                "one_inside": segmentation.sample(segmentation.inside, shapely.get_coordinates(gap.segmentize(0.5))).min(),
                 "weaker": min(first.belief, second.belief),
                 "aside": max(first.aside, second.aside),
             }
@@ -135,7 +149,8 @@ def find_drawings(segmentation: Segmentation) -> Drawings:
     lines = cv2.max(segmentation.line, segmentation.strokes)
     inside, lines = (cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in (segmentation.inside, lines))
     core = np.maximum(segmentation.core, CORELESS * inside)
-    cores, figures, links = label_cores(core), [], []
+    cores, figures = label_cores(core), []
+    links: list[Link] = []
     joined = cv2.dilate(((cores > 0) | (inside + lines > INKED)).view(np.uint8), np.ones((3, 3), np.uint8))
     for cells, group in components(joined):
         if not (own := cores[cells] * group).any():
@@ -147,7 +162,7 @@ def find_drawings(segmentation: Segmentation) -> Drawings:
         found = (_figure(segmentation, (rows, columns), owners == label, float(p)) for label, p in beliefs.items())
         figures += (touching := [figure for figure in found if figure])
         links += _links(segmentation, touching)
-    figures.sort(key=lambda figure: -figure.belief * figure.extent.convex_hull.area)
+    figures.sort(key=lambda figure: -figure.belief * figure.hull.area)
     hosts: dict[int, tuple[int, float]] = {}
     for odds, (host, part) in sorted(
         ((float(log_odds("part", link.features)), sorted(map(figures.index, link.figures))) for link in links),
@@ -165,4 +180,10 @@ def plain_figures(drawings: Drawings) -> list[Figure]:
         if odds > 0:
             figures[host] = figures[host].joined(figures.pop(part))
     likely = [figure for figure in figures.values() if figure.width_mm > SMALLEST_MM and figure.belief > LIKELY]
-    return [f for f in likely if not any(f is not other and other.inside.contains(f.extent) for other in likely)]
+    return [
+        f
+        for f in likely
+        if not any(
+            f is not other and other.hull.contains(f.hull) and other.inside.contains(f.extent) for other in likely
+        )
+    ]

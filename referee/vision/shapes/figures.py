@@ -45,12 +45,16 @@ class Figure:
         return shapely.GeometryCollection([*self.spaces, *self.strokes])
 
     @cached_property
+    def hull(self) -> BaseGeometry:
+        return self.extent.convex_hull
+
+    @cached_property
     def centre_mm(self) -> Points:
-        return np.array(self.extent.convex_hull.centroid.coords[0])
+        return np.array(self.hull.centroid.coords[0])
 
     @cached_property
     def width_mm(self) -> float:
-        return 2 * float(shapely.minimum_bounding_radius(self.extent)) + self.line_mm
+        return 2 * float(shapely.minimum_bounding_radius(self.hull)) + self.line_mm
 
     @property
     def stick(self) -> bool:
@@ -87,5 +91,3 @@ class Figure:
             self.stick,
             p_crossed=self.p_crossed,
         )
-
-

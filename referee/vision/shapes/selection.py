@@ -61,7 +61,7 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
 
     beliefs, asides, widths, centres, inks = map(each, ("belief", "aside", "width_mm", "centre_mm", "ink"))
     sides = np.array([figure.half(mirror.fold) == "B" for figure in figures])
-    same_half, extents = sides[:, None] == sides, np.array([figure.extent for figure in figures])
+    same_half, extents = sides[:, None] == sides, np.array([figure.hull for figure in figures])
     peers = (beliefs > SURE) & (asides < 0.5) & (linked < 1) & (widths > SMALL_MM) & ~np.eye(len(figures), dtype=bool)
     pairs = mirror.pairs[blots.beliefs[mirror.pairs].max(1) > 0.5]
     paler = blots.dot_chances[pairs].argmin(1)
@@ -97,7 +97,7 @@ def _set_prior(shapes_each: int | None) -> Callable[[Array, Array], Array]:
 
 def pointed_at(figures: list[Figure], point_mm: Points) -> int:
     """The index of the figure at a point that people gave. Raises `UsageError` if there is none."""
-    gaps = shapely.distance([figure.extent.convex_hull for figure in figures], shapely.Point(point_mm))
+    gaps = shapely.distance([figure.hull for figure in figures], shapely.Point(point_mm))
     if gaps.min(initial=np.inf) > POINTING_MM:
         raise UsageError(
             "There is no drawing at an added shape's point. Give x and y within it, in the photo's pixels."
@@ -145,3 +145,9 @@ def select_shapes(
         tuple(shape(index, f"maybe{2 * index + 1}") for index in maybes),  # shots have the even numbers
         tuple(names[len(found) :]),
     )
+
+
+def unowned_shapes(figures: list[Figure]) -> tuple[Shape, ...]:
+    """The figures of a sheet with no fold, numbered down it as if all were A's."""
+    ordered = sorted(figures, key=lambda figure: tuple(figure.centre_mm[::-1]))
+    return tuple(figure.as_shape("A", f"A{number}") for number, figure in enumerate(ordered, 1))

@@ -1,4 +1,4 @@
-"""Every sheet on a table. Smooth regions that hold ink say where to look, and each is looked for with the rest hidden."""
+"""Every sheet on a table. Smooth regions that hold ink say where to look, and each is sought with the rest hidden."""
 
 import cv2
 import numpy as np

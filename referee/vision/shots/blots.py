@@ -7,13 +7,17 @@ import cv2
 import numpy as np
 
 from referee.arrays import Array, Image, Points
+from referee.game.board import Blot
+from referee.reading import Reading
 from referee.sheetmap import project
 from referee.vision.ink.density import density
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
+from referee.vision.tracing import point
 
 FAINTEST = 0.03  # blots are collected generously, since their partners weed them out
 MOST_BLOTS = 600  # 300 shots; the strongest are kept
 SAME_PEAK = 0.35  # of a blot's width: a lower peak so near is a shoulder of the same blot
+STRAY_RADIUS_MM = 1.0
 AROUND = np.exp(2j * np.pi * np.arange(8) / 8).view(float).reshape(-1, 2)
 
 
@@ -58,7 +62,9 @@ def _tops_px(peaks: Image) -> Points:
 def inks_at(segmentation: Segmentation, centres_mm: Points, widths_mm: Array) -> Array:
     """The density of the darkest quarter of each blot, since a ring or an X is mostly paper."""
     spokes = np.concatenate([share * AROUND for share in (0.15, 0.4, 0.7)])
-    samples = density(segmentation.sample(segmentation.even, centres_mm[:, None] + widths_mm[:, None, None] / 2 * spokes))
+    samples = density(
+        segmentation.sample(segmentation.even, centres_mm[:, None] + widths_mm[:, None, None] / 2 * spokes)
+    )
     darkest = np.argsort(-samples.sum(2), axis=1, kind="stable")[:, : len(spokes) // 4, None]
     return np.asarray(np.take_along_axis(samples, darkest, 1).mean(1))
 
@@ -72,3 +78,11 @@ def find_blots(segmentation: Segmentation) -> Blots:
     inks, printed = inks_at(segmentation, centres, widths), segmentation.sample(segmentation.printed, centres)
     blots = Blots(centres, np.clip(dots + marks, FAINTEST, 0.99), dots / (dots + marks + 1e-9), inks, widths, printed)
     return blots.take(~np.tril(same, -1).any(1))
+
+
+def stray_blots(blots: Blots, segmentation: Segmentation, reading: Reading) -> tuple[Blot, ...]:
+    """The plain blots that belong to no shot of a reading."""
+    centres = reading.sheet_map.to_mm(segmentation.sheet_map.to_px(blots.centres_mm[blots.beliefs > 0.6]))
+    used = np.reshape([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)], (-1, 2))
+    free = np.linalg.norm(centres[:, None] - used, axis=2).min(1, initial=np.inf) > 2 * STRAY_RADIUS_MM
+    return tuple(Blot.disc(point(centre), STRAY_RADIUS_MM) for centre in centres[free])

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 
 from referee.arrays import Array, Points
+from referee.errors import UsageError
 from referee.evidence import Features
 from referee.game.board import PLAYERS, Player
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
@@ -94,13 +95,18 @@ def _ends(blots: Blots, mirror: Mirror, added_mm: Points) -> tuple[Points, Array
     singles = np.stack([starts, mirror.land(starts)[0]], 1)
     from_b = np.array([mirror.fold.half(point(start)) == "B" for start in starts], bool)
     singles[from_b] = singles[from_b, ::-1]
-    ends, given = np.r_[blots.centres_mm[pairs], singles], np.r_[np.full(len(pairs) + len(lone), -1), from_b[len(lone) :]]
+    ends, given = (
+        np.r_[blots.centres_mm[pairs], singles],
+        np.r_[np.full(len(pairs) + len(lone), -1), from_b[len(lone) :]],
+    )
     kept = (np.linalg.norm(ends[:, 0] - ends[:, 1], axis=1) > 2 * ON_FOLD_MM) | (given >= 0)
     return ends[kept], given[kept]
 
 
 def find_candidates(alone: Segmentation, layout: Layout, added_mm: Points) -> list[ShotCandidate]:
     """A candidate for every pair, every lone blot and every dot that people added. `alone` saw no reflection."""
+    if not shapely.contains_xy(layout.framing.in_view(), added_mm).all():
+        raise UsageError("An added shot's dot is not on the sheet.").with_remedy("point")
     (ends, given), both = _ends(layout.blots, layout.mirror, added_mm), layout.segmentation
     centres = layout.move_back(ends.reshape(-1, 2))
     near = centres[:, None] + PEAK_MM * np.r_[[[0, 0]], AROUND]

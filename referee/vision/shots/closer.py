@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.game.board import Fold
+from referee.game.board import Doubt, Fold
 from referee.photo import Photo
+from referee.reading import CloserView
 from referee.sheetmap import SheetMap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import box_corners
@@ -54,3 +55,25 @@ def look_closer(candidate: ShotCandidate, reader: PatchReader, closer: PatchRead
     if candidate.seen_odds > 0:
         prediction = _blend(reader.predict([(reader.cut(place, fold, width_mm), dot)], turns=4)[0], prediction)
     return replace(candidate, prediction=prediction, seen_odds=np.inf) if prediction.region else None
+
+
+def with_closer_photos(
+    shots: dict[str, ShotCandidate],
+    photos: tuple[Photo, ...],
+    reader: PatchReader,
+    segmentation: Segmentation,
+    fold: Fold,
+) -> tuple[dict[str, ShotCandidate], tuple[CloserView, ...], list[Doubt]]:
+    """The shots with those that nearer photos show measured again, where each photo lies, and why any was not used."""
+    views, doubts = [], []
+    for index, photo in enumerate(photos):
+        closer = closer_reader(photo, reader, segmentation)
+        seen = {i: better for i, s in shots.items() if closer and (better := look_closer(s, reader, closer, fold))}
+        shots = shots | seen
+        if closer and seen:
+            views.append(CloserView(index, closer.sheet_map, tuple(seen)))
+            continue
+        cause = "shows no mark" if closer else "could not be matched to one place on the sheet"
+        advice = "Take it from straight above, with the mark, its whole shape and a few dots near them."
+        doubts.append(Doubt("closer-unused", f"A closer photo {cause}, so it was not used. {advice}", unsettles=False))
+    return shots, tuple(views), doubts

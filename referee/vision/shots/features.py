@@ -83,7 +83,7 @@ def _unlike_the_rest(candidates: Sequence[ShotCandidate]) -> Features:
 def _explains_a_cross(candidates: Sequence[ShotCandidate], shapes: Sequence[Shape]) -> Array:
     """How far each is needed to account for a shape that was crossed out, which no likelier candidate hits."""
     marks, radii = shapely.points([c.mark_mm for c in candidates]), np.array([c.width_mm / 2 for c in candidates])
-    hits = shapely.dwithin(polygons([shape.outline_mm for shape in shapes])[:, None], marks, radii)
+    hits = shapely.distance(polygons([shape.outline_mm for shape in shapes])[:, None], marks) < radii
     others = np.cumprod(1 - np.c_[np.zeros(len(shapes)), hits * [c.dot.dot for c in candidates]], 1)[:, :-1]
     return np.asarray((hits * others * [[shape.p_crossed] for shape in shapes]).max(0))
 

@@ -157,7 +157,7 @@ class PatchReader:
         pixels = resample(self.photo, self.sheet_map.plane_at(centre_mm) @ to_mm, (SIDE_PX, SIDE_PX))
         return Patch(to_mm, even_patch(pixels), centre_mm, in_view=True)
 
-    def cut_shot(self, mark_mm: Points, dot_mm: Points, fold: Fold, width_mm: float) -> tuple[Patch, Patch]:
+    def cut_shot(self, mark_mm: Points, dot_mm: Points, fold: Fold | None, width_mm: float) -> tuple[Patch, Patch]:
         """The patches at a mark and at its dot."""
         return self.cut(mark_mm, fold, width_mm), self.cut(dot_mm, fold, width_mm)
 

@@ -8,7 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.arrays import Array
 from referee.evidence import log_odds, logit
-from referee.game.board import Fold
+from referee.game.board import PLAYERS, Fold, Player
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import ShotCandidate
@@ -85,3 +85,19 @@ def select_shots(weighed: list[ShotCandidate]) -> tuple[list[ShotCandidate], dic
         if all(np.hypot(*(candidate.dot.centre_mm - each.dot.centre_mm)) > 2 * SAME_MM for each in added)
     }
     return [*compress(settled, listed), *added], maybes
+
+
+def numbered(candidates: list[ShotCandidate]) -> dict[str, ShotCandidate]:
+    """Shots by id, numbered down the sheet by their marks. Added ones come last, so that they renumber none."""
+    found = sorted((s for s in candidates if not s.added), key=lambda s: tuple(s.mark_mm[::-1]))
+    ordered = found + [s for s in candidates if s.added]
+    return {
+        f"{player.lower()}{number}": candidate
+        for player in PLAYERS
+        for number, candidate in enumerate((s for s in ordered if s.by == player), 1)
+    }
+
+
+def dot_inks(shots: list[ShotCandidate]) -> dict[Player, list[Array]]:
+    """The ink of each player's dots."""
+    return {player: [shot.ink for shot in shots if shot.by == player] for player in PLAYERS}
