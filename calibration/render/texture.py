@@ -38,5 +38,5 @@ def along_paths(rng: Generator, strip: Image, paths_px: list[Points], width_px: 
         across = np.copysign(np.hypot(offsets.imag, np.maximum(np.abs(offsets.real) - 0.5, 0)), offsets.imag)
         columns = (steps[nearest] * scale + rng.uniform(0, strip.shape[1])) % (strip.shape[1] - 1)
         where = np.stack([columns, across * scale + (len(strip) - 1) / 2], 1).astype(np.float32)[:32000]
-        amount[pixels[: len(where), 1], pixels[: len(where), 0]] += cv2.remap(strip, where[None], None, 1)[0]
+        amount[tuple(pixels[: len(where), ::-1].T)] += cv2.remap(strip, where[None], None, 1)[0]
     return np.minimum(amount, 1.4)
