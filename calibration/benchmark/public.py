@@ -98,7 +98,7 @@ def _with_a_full_store(server: Server, url: str, photo: bytes) -> list[tuple[str
     with closing(sqlite3.connect(server.data / "games.sqlite")) as db, db:
         for number in range(STORED):
             key = {"new": f"{number:016x}", "owner": f"guest{number // 5}", "old": game}
-            rest = "source, added_at, changed_at, settings, summary, depth, revision, binned"
+            rest = "source, added_at, changed_at, settings, summary, depth, revision, binned, used_at"
             db.execute(f"INSERT INTO games SELECT :new, :owner, {rest} FROM games WHERE id = :old", key)
             db.execute("INSERT INTO observations SELECT id, :new, record FROM observations WHERE game = :old", key)
             db.execute("INSERT INTO steps SELECT :new, depth, observation, record FROM steps WHERE game = :old", key)

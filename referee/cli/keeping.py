@@ -34,7 +34,8 @@ def export(
     from referee.storage.archive import write_archive
 
     path = destination(file, (".zip",), f"paper-referee-{datetime.date.today()}.zip")
-    database = open_library(data, must_exist=True).database
+    # It is often run as root, whose backups the server could not erase from.
+    database = open_library(data, must_exist=True, tends=False).database
     try:
         path, moved = write_new(lambda out: write_archive(database, profiles_folder(), None, out), path)
     except OSError as error:
@@ -97,6 +98,7 @@ def open_library(
     *,
     must_exist: bool = False,
     offers_recovery: bool = True,
+    tends: bool = True,
 ) -> "Library":
     """The kept games, by default in the user's data folder, with any damage told. Raises a `RefereeError`."""
     from referee.service.library import Library
@@ -107,7 +109,8 @@ def open_library(
     if must_exist and not any((folder / name).exists() for name in ("games.sqlite", "photos", "profiles", "backups")):
         raise NotFoundError(f"No games are kept in {folder}. Name their folder with --data.")
     library = Library(folder, life)
-    library.tend()
+    if tends:
+        library.tend()
     with library.database.transaction() as db:
         for notice in notices(db):
             say(notice)

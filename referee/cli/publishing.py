@@ -14,6 +14,7 @@ from referee.cli.hosting import serving
 from referee.cli.keeping import open_library
 from referee.errors import StorageError, UsageError
 from referee.files import save_over
+from referee.storage.expiry import count_lasting, make_all_expire
 from referee.storage.links import new_secret
 from referee.web import network
 from referee.web.access import Sharing
@@ -33,6 +34,7 @@ class Publishing:
     data: Path | None
     proxy: str
     keep_days: int
+    expire_all: bool
     most_gb: float
     tables: int
 
@@ -41,6 +43,10 @@ class Publishing:
         self._check()
         with network.listen(self.address, self.port) as listener:
             library = open_library(self.data, timedelta(self.keep_days), offers_recovery=False)
+            with library.database.transaction(writing=True) as db:
+                if self.expire_all:
+                    make_all_expire(db)
+                lasting = count_lasting(db)
             origin = self.public.lower().rstrip("/").removesuffix(":443")
             sharing, limits = (
                 Sharing(origin, None, None, _secret(library.folder)),
@@ -50,7 +56,9 @@ class Publishing:
             try:
                 with serving(library, None, sharing, {listener: None}, limits, self.proxy) as server:
                     logging.getLogger("uvicorn.error").addFilter(_without_words)
-                    say(f"Games are kept in {library.folder}, for {self.keep_days} days.")
+                    say(f"Games are kept in {library.folder}, for {self.keep_days} days after their last use.")
+                    if lasting:
+                        say(f"Games and piles that it did not take in ({lasting}) stay, unless you add --expire-all.")
                     where = SECRET_VARIABLE if os.environ.get(SECRET_VARIABLE) else library.folder / SECRET_FILE
                     say(f"The operator opens {origin}/?key= with the secret in {where}")
                     say(f"The referee is at http://{self.address}:{listener.getsockname()[1]}/ for the proxy.")

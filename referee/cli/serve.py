@@ -26,7 +26,8 @@ def serve(
     data: arguments.Data = None,
     public: Annotated[str | None, _setting("--public", "https://NAME", "Serve anyone, at this address")] = None,
     proxy: Annotated[str, _setting("--proxy", "IP", "The proxy's address or network. Default: 127.0.0.1")] = LOOPBACK,
-    keep_days: Annotated[int, _setting("--keep-days", "N", "Delete games after so long. Default: 30")] = 30,
+    keep_days: Annotated[int, _setting("--keep-days", "N", "Erase what goes unused so long. Default: 30")] = 30,
+    expire_all: Annotated[bool, _setting("--expire-all", "", "Also erase what this server did not take in")] = False,
     most_gb: Annotated[float, _setting("--most-gb", "N", "Of photos in all. Default: 20")] = 20,
     tables: Annotated[int, _setting("--tables", "N", "Live games at once. Default: 18")] = 18,
 ) -> None:
@@ -44,7 +45,7 @@ def serve(
         address = address or given("REFEREE_ADDRESS") or LOOPBACK
         if port is None:
             port = int(text) if (text := given("REFEREE_PORT") or str(USUAL_PORT)).isdecimal() else -1
-        raise Exit(Publishing(public, address, port, data, proxy, keep_days, most_gb, tables).serve())
+        raise Exit(Publishing(public, address, port, data, proxy, keep_days, expire_all, most_gb, tables).serve())
     page = arguments.PageOptions(share, address, port, not no_open, data)
     shared_addresses(page)  # wrong usage makes no data folder
     with showing(open_library(data), None, page) as server:

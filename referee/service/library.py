@@ -19,6 +19,7 @@ from referee.storage import tickets
 from referee.storage.backups import back_up
 from referee.storage.bin import Bin
 from referee.storage.erasing import erase_expired, erase_owner
+from referee.storage.expiry import renew_on_opening
 from referee.storage.games import GameStore
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
@@ -33,11 +34,11 @@ class Library:
     """The games in one data folder. Raises `StorageError` or `NewerFormatError` if the folder cannot be used."""
 
     def __init__(self, folder: Path, life: timedelta | None = None) -> None:
-        """With a `life` it is a public server's: it keeps no room, and no game for longer, and trusts no file."""
+        """With a `life` it is a public server's: it keeps no room, lets what it takes in expire, and trusts no file."""
         self.life, self._unkept = life, Unkept()
         self.decoding = Isolated() if life else in_place
         self.folder, self.photos = folder, Photos(folder / "photos")
-        self.database = open_database(folder, self.photos)
+        self.database = open_database(folder, self.photos, life)
         self.games, self.bin = GameStore(self.database), Bin(self.database, self.photos)
         for game_id in self.games.without_summary():
             with suppress(RefereeError):
@@ -51,10 +52,16 @@ class Library:
             tickets.forget_old(db)
         if self.life:
             self._unkept.forget_old()
-            with suppress(StorageError):
+            with suppress(StorageError):  # a backup that was left has its notice, and the rest is tried again
                 erase_expired(self.database, self.photos, self.life)
             self.photos.stored = self.photos.bytes_of(self.photos.game_ids())
         back_up(self.database)
+
+    def open(self, game_id: str, owner: str | None) -> Ruled:
+        """Rule on a game that someone has opened, which is a use of it. Raises `NotFoundError`."""
+        game = self.games.load(game_id, owner)
+        renew_on_opening(self.database, game_id)
+        return Ruled.of(game)
 
     def take(self, content: bytes) -> Upload:
         """Decode a photo. Raises `UnreadableError` or `TooLargeError`."""

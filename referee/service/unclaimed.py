@@ -9,6 +9,7 @@ from referee.photo import load_photo
 from referee.service import edits
 from referee.service.library import Library, with_settings
 from referee.service.rereading import first_step
+from referee.storage.expiry import make_lasting
 from referee.storage.notices import DAMAGED
 from referee.storage.piles import PileStore
 from referee.storage.records import HOST, KeptGame, KeptPhoto, Settings
@@ -37,6 +38,7 @@ def judge_back(library: Library, game_id: str) -> None:
     game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), first_step(reader, photos[0]))
     held = PileStore(library.database).holding(game_id)
     game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game
+    _make_lasting(library, game)
     for photo in photos[1:]:
         for use in (edits.add_turn, edits.add_closer):
             with suppress(NoGameError, OtherSheetError, UsageError):
@@ -44,7 +46,14 @@ def judge_back(library: Library, game_id: str) -> None:
                     game = library.save(game.after(step)).game
                     break
         else:
-            library.start(library.photos.path(game_id, photo).read_bytes(), HOST, SOURCE, Settings())
+            content = library.photos.path(game_id, photo).read_bytes()
+            _make_lasting(library, library.start(content, HOST, SOURCE, Settings()).game)
+
+
+def _make_lasting(library: Library, game: KeptGame) -> None:
+    """Nothing says that a public server took such photos in, so it must not erase them."""
+    with library.database.transaction(writing=True) as db:
+        make_lasting(db, game.id)
 
 
 def _photo(path: Path) -> KeptPhoto | None:

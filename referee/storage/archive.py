@@ -16,6 +16,7 @@ from referee.errors import NewerFormatError, UnreadableError
 from referee.files import save_over
 from referee.storage.copying import copy_missing
 from referee.storage.database import NAME, Database
+from referee.storage.expiry import make_lasting
 from referee.storage.piles import touch_sheet
 from referee.storage.records import now
 
@@ -41,6 +42,8 @@ def write_archive(database: Database, profiles: Path | None, owner: str | None, 
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         with (copy := Database(Path(scratch))).transaction(writing=True) as db, database.transaction(writing=True):
             copied = copy_missing(database.path, db, owner)
+            if owner is not None:  # it is going home
+                make_lasting(db)
             game_ids = ["*"] if owner is None else [game_id for (game_id,) in db.execute("SELECT id FROM games")]
         archive.writestr(LABEL, json.dumps({"format": FORMAT, "version": ARCHIVE_VERSION}))
         archive.write(copy.path, NAME, zipfile.ZIP_DEFLATED)

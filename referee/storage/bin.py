@@ -1,12 +1,11 @@
 """Deleting. What a person deletes waits in the bin, whole, until a person empties that."""
 
 import sqlite3
-from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from referee.errors import NotFoundError
-from referee.storage.backups import backups
-from referee.storage.database import Database, connect
+from referee.storage.database import Database
+from referee.storage.erasing import Doomed, erase
 from referee.storage.photos import Photos
 from referee.storage.piles import touch_sheet
 from referee.storage.records import now
@@ -59,20 +58,11 @@ class Bin:
 
     def empty(self, owner: str | None, ids: list[str]) -> None:
         """Erase these deletions for good. They are named, so that nothing goes that its owner has not seen there."""
-        erased = []
-        with self.database.on_reserve(), self.database.transaction(writing=True) as db:
-            for deletion in set(ids) & {each.id for each in self.contents(owner)}:
-                rows = (db.execute(f"SELECT id FROM {table} WHERE binned = ?", (deletion,)) for table in _DELETABLE)
-                erased += [deletion, *(thing_id for row in rows for (thing_id,) in row)]
-            for thing_id in erased:  # first, since that makes room on a full disk
-                self.photos.remove_game(thing_id)
-            _erase(db, erased)
-        for path in backups(self.database.folder) if erased else ():
-            with suppress(sqlite3.Error), closing(connect(path)) as db, db:
-                db.execute("BEGIN")
-                _erase(db, erased)
 
+        def choose(db: sqlite3.Connection) -> Doomed:
+            deletions = set(ids) & {each.id for each in self.contents(owner)}
+            queries = (f"SELECT id FROM {table} WHERE binned = ?" for table in _DELETABLE)
+            things = {thing for query in queries for each in deletions for (thing,) in db.execute(query, (each,))}
+            return dict.fromkeys((*_DELETABLE, "bin"), deletions | things)
 
-def _erase(db: sqlite3.Connection, ids: list[str]) -> None:
-    for table in (*_DELETABLE, "bin"):
-        db.executemany(f"DELETE FROM {table} WHERE id = ?", [(each,) for each in set(ids)])
+        erase(self.database, self.photos, choose)

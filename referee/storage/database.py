@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 
 from referee.errors import NewerFormatError, StorageError
@@ -35,7 +36,9 @@ def is_damage(error: sqlite3.Error) -> bool:
 class Database:
     """That of a data folder, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, life: timedelta | None = None) -> None:
+        """With a `life`, what is added expires after going unused for so long."""
+        self.life = life
         self.folder, self.path, self._thread = folder, folder / NAME, threading.local()
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -7,6 +7,7 @@ from referee.errors import NotFoundError, RefereeError, StaleError, UsageError
 from referee.game.corrections import Corrections
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
+from referee.storage.expiry import GAME_USED_AT, expires_at, first_use
 from referee.storage.piles import UNOPENED, touch_sheet
 from referee.storage.records import KeptGame, KeptPile, Observation, Settings, Step, Summary, now
 from referee.storage.schema import owned
@@ -36,6 +37,7 @@ class Listing:
     changed_at: str
     summary: Summary
     pile: str | None  # the title of the one that it is in
+    expires_at: str | None
 
 
 @dataclass(frozen=True)
@@ -72,11 +74,16 @@ class GameStore:
 
     def _listings(self, condition: str, **values: str | None) -> list[Listing]:
         pile = "SELECT piles.record FROM sheets JOIN piles ON piles.id = pile WHERE sheets.id = games.id"
-        query = f"SELECT id, owner, source, added_at, changed_at, summary, ({pile}) FROM games WHERE {condition}"
+        columns = f"id, owner, source, added_at, changed_at, summary, ({pile}), {GAME_USED_AT}"
         with self.database.transaction() as db:
-            rows = db.execute(query, values).fetchall()
+            rows = db.execute(f"SELECT {columns} FROM games WHERE {condition}", values).fetchall()
         titles = {record: record and _title(record) for record in {row[6] for row in rows}}
-        return [Listing(row[0], row[1], row[2], row[3], row[4], _summary(row[5]), titles[row[6]]) for row in rows]
+        return [
+            Listing(
+                game_id, owner, source, added, changed, _summary(summary), titles[of], expires_at(self.database, used)
+            )
+            for game_id, owner, source, added, changed, summary, of, used in rows
+        ]
 
     def load(self, game_id: str, owner: str | None, *, onward: int = 0) -> KeptGame:
         """A game as it stands, or so many steps on. Raises `NotFoundError`, `NewerFormatError` or `StorageError`."""
@@ -105,8 +112,8 @@ class GameStore:
         step, changes = game.step, (now(), pack(game.settings), pack(summary), game.depth, game.revision + 1)
         with self.database.transaction(writing=True) as db:
             if new:
-                row = game.id, game.owner, game.source, game.added_at, *changes
-                db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)", row)
+                row = game.id, game.owner, game.source, game.added_at, *changes, first_use(self.database)
+                db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)", row)
             else:
                 query = "UPDATE games SET changed_at = ?, settings = ?, summary = ?, depth = ?, revision = ?"
                 query += " WHERE id = ? AND revision = ? AND binned IS NULL"

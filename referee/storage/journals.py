@@ -9,6 +9,7 @@ from referee.arrays import Image
 from referee.errors import StorageError
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
+from referee.storage.expiry import first_use
 from referee.storage.records import JournalRecord, now
 
 DAMAGED = "The saved live game is damaged, so it was set aside. The referee joins the game from the sheet."
@@ -25,7 +26,9 @@ class Journal:
         """Replace what it holds. Raises `StorageError`."""
         row = self.name, pack(record), cv2.imencode(".png", ink)[1].tobytes(), scan_jpeg, now()
         with self.database.transaction(writing=True) as db:
-            db.execute("REPLACE INTO journals VALUES (?, ?, ?, ?, ?)", row)
+            was = db.execute("SELECT used_at FROM journals WHERE name = ?", (self.name,)).fetchone()
+            used_at = was[0] and now() if was else first_use(self.database)
+            db.execute("REPLACE INTO journals VALUES (?, ?, ?, ?, ?, ?)", (*row, used_at))
 
     def read(self) -> tuple[JournalRecord, Image, bytes] | None:
         """What it holds, if anything. Raises `NewerFormatError`, or `StorageError` after it sets a bad one aside."""

@@ -1,6 +1,7 @@
 """From earlier versions to today's database, after a backup.
 
 Version 1 had piles, journals and tokens as files. In version 2 a pile's sheets were within its record.
+Version 3 did not say what a public server took in, so all that it holds is kept for good.
 """
 
 import json
@@ -46,7 +47,6 @@ def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
 
 def split_piles(db: sqlite3.Connection) -> None:
     """Give each sheet a row of its own. One whose game was deleted had left its pile."""
-    query = """SELECT id, owner, record FROM piles WHERE record LIKE '%"sheets":%'"""
     query = """SELECT id, owner, record FROM piles WHERE instr(record, '"sheets":')"""
     for pile_id, owner, text in db.execute(query).fetchall():
         with suppress(*_UNREADABLE):
@@ -84,7 +84,7 @@ def _take_in_tables(db: sqlite3.Connection) -> None:
     db.create_function("upgraded", 1, lambda content: _upgraded((content or b"").decode(errors="replace")))
     depth = "(SELECT coalesce(max(depth), 0) FROM old_steps WHERE game = id)"
     records = "upgraded(CAST(settings AS BLOB)), upgraded(CAST(summary AS BLOB))"
-    games = f"id, owner, source, added_at, changed_at, {records}, {depth}, 0, NULL"
+    games = f"id, owner, source, added_at, changed_at, {records}, {depth}, 0, NULL, NULL"
     db.execute(f"INSERT INTO games SELECT {games} FROM old_games")
     db.execute("INSERT INTO observations SELECT id, game, upgraded(CAST(record AS BLOB)) FROM sights")
     db.execute("INSERT INTO steps SELECT game, depth, sight, upgraded(CAST(record AS BLOB)) FROM old_steps")

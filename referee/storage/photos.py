@@ -8,7 +8,6 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
@@ -93,13 +92,6 @@ class Photos:
         with self._lock:
             for path in [path for path in self._held if path.parent.name == game_id]:
                 del self._held[path]
-
-    def remove_older(self, life: timedelta) -> None:
-        """Delete the folders that nothing has been added to for so long, though no record name them."""
-        for game_id in self.game_ids():
-            with suppress(OSError):
-                if time.time() - (self._folder / game_id).stat().st_mtime > life.total_seconds():
-                    self.remove_game(game_id)
 
     def bytes_of(self, game_ids: Iterable[str]) -> int:
         """How much room these games' photos take."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from referee.errors import NotFoundError, RefereeError
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
+from referee.storage.expiry import expires_at, first_use, renew
 from referee.storage.records import KeptPile, PileSheet
 from referee.storage.schema import owned
 
@@ -16,7 +17,8 @@ UNOPENED = "Cannot be opened"
 
 
 def touch_sheet(db: sqlite3.Connection, sheet_id: str) -> None:
-    """Give a sheet, if there is one of this id, and its pile a new revision."""
+    """Give a sheet, if there is one of this id, and its pile a new revision. Any change is also a use."""
+    renew(db, sheet_id)
     key = {"id": sheet_id}
     db.execute("UPDATE piles SET revision = revision + 1 WHERE id = (SELECT pile FROM sheets WHERE id = :id)", key)
     db.execute("UPDATE sheets SET revision = (SELECT revision FROM piles WHERE id = pile) WHERE id = :id", key)
@@ -28,6 +30,7 @@ class PileListing:
 
     pile: KeptPile
     sheets: int
+    expires_at: str | None
 
 
 @dataclass(frozen=True)
@@ -54,14 +57,14 @@ class PileStore:
     def every(self, owner: str | None) -> list[PileListing]:
         """The newest first. One that cannot be opened is listed as such."""
         sheets = "SELECT count(*) FROM sheets WHERE pile = piles.id AND binned IS NULL"
-        query = f"SELECT id, owner, record, ({sheets}) FROM piles WHERE {owned(owner)} AND binned IS NULL"
+        query = f"SELECT id, owner, record, ({sheets}), used_at FROM piles WHERE {owned(owner)} AND binned IS NULL"
         piles = []
         with self.database.transaction() as db:
-            for pile_id, own, record, count in db.execute(query, {"owner": owner}):
+            for pile_id, own, record, count, used_at in db.execute(query, {"owner": owner}):
                 pile = KeptPile(pile_id, own, UNOPENED, "")
                 with suppress(RefereeError):
                     pile = unpack(record, KeptPile, "This pile")
-                piles.append(PileListing(pile, count))
+                piles.append(PileListing(pile, count, expires_at(self.database, used_at)))
         return sorted(piles, key=lambda each: each.pile.added_at, reverse=True)
 
     def revision(self, pile_id: str) -> int:
@@ -73,9 +76,9 @@ class PileStore:
         """Make this the pile as it stands."""
         with self.database.transaction(writing=True) as db:
             update = "ON CONFLICT DO UPDATE SET record = excluded.record, revision = revision + 1"
-            db.execute(
-                f"INSERT INTO piles (id, owner, record) VALUES (?, ?, ?) {update}", (pile.id, pile.owner, pack(pile))
-            )
+            row = pile.id, pile.owner, pack(pile), first_use(self.database)
+            db.execute(f"INSERT INTO piles (id, owner, record, used_at) VALUES (?, ?, ?, ?) {update}", row)
+            renew(db, pile.id)
 
     def revisions(self, pile_id: str) -> dict[str, int]:
         """Of a pile's sheets, by their ids, in the order of their adding."""

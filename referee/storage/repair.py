@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,12 +24,12 @@ from referee.storage.schema import UNSOUND_GAMES
 RECOVERED_TITLE = "Recovered pile"
 
 
-def open_database(folder: Path, photos: Photos) -> Database:
+def open_database(folder: Path, photos: Photos, life: timedelta | None) -> Database:
     """The folder's database, in working order. Raises `StorageError` or `NewerFormatError`."""
     try:
         if _is_damaged(folder / NAME):
             _set_aside(folder)
-        database = Database(folder)
+        database = Database(folder, life)
         if (aside := next(folder.glob(f"{DAMAGED}/*.unread"), None)) or (database.is_new and backups(folder)):
             _recover(database, aside, photos)
         with suppress(StorageError, OSError):  # on a full disk the rest still works, and the next start tries again

@@ -2,22 +2,23 @@
 
 import sqlite3
 
-DATABASE_VERSION = 3
+DATABASE_VERSION = 4
 
 _OF_A_GAME = "game TEXT NOT NULL REFERENCES games ON DELETE CASCADE"
 _ID, _OWNER, _RECORD = "id TEXT PRIMARY KEY", "owner TEXT NOT NULL", "record TEXT NOT NULL"
 _REVISION = "revision INTEGER NOT NULL DEFAULT 0"
 _BINNED = "binned TEXT REFERENCES bin ON DELETE SET NULL"  # so to restore a deletion is to forget it
+_USED = "used_at TEXT"  # see `expiry`
 TABLES = {
     "bin": (_ID, _OWNER, "title TEXT NOT NULL", "deleted_at TEXT NOT NULL"),
     "games": (_ID, _OWNER, "source TEXT", "added_at TEXT NOT NULL", "changed_at TEXT NOT NULL",
-              "settings TEXT NOT NULL", "summary TEXT NOT NULL", "depth INTEGER NOT NULL", _REVISION, _BINNED),
+              "settings TEXT NOT NULL", "summary TEXT NOT NULL", "depth INTEGER NOT NULL", _REVISION, _BINNED, _USED),
     "observations": ("id TEXT NOT NULL", _OF_A_GAME, _RECORD, "PRIMARY KEY (game, id)"),
     "steps": (_OF_A_GAME, "depth INTEGER NOT NULL", "observation TEXT NOT NULL", _RECORD, "PRIMARY KEY (game, depth)"),
-    "piles": (_ID, _OWNER, _RECORD, _REVISION, _BINNED),
+    "piles": (_ID, _OWNER, _RECORD, _REVISION, _BINNED, _USED),
     "sheets": (_ID, "pile TEXT NOT NULL REFERENCES piles ON DELETE CASCADE", _RECORD, _REVISION, _BINNED),
     "journals": ("name TEXT PRIMARY KEY", _RECORD, "ink BLOB NOT NULL", "scan BLOB NOT NULL",
-                 "saved_at TEXT NOT NULL DEFAULT ''"),
+                 "saved_at TEXT NOT NULL DEFAULT ''", _USED),
     "scoreboards": ("owner TEXT PRIMARY KEY", "token TEXT NOT NULL"),
     "links": ("token TEXT PRIMARY KEY", _OF_A_GAME),
     "keys": ("name TEXT PRIMARY KEY", "secret TEXT NOT NULL"),

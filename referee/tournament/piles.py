@@ -9,11 +9,12 @@ from typing import Any
 from referee.errors import NewerFormatError, NotFoundError, UsageError
 from referee.service import settings
 from referee.service.library import Library, with_settings
+from referee.storage.expiry import renew_on_opening
 from referee.storage.piles import PileStore
 from referee.storage.records import KeptPile, PileSheet, Settings, now
 from referee.storage.tickets import NO_TICKET, Ticket
 from referee.tournament.notes import renamed, typed, with_names_of, with_result
-from referee.tournament.scorer import Scorer
+from referee.tournament.scorer import Scored, Scorer
 
 SETTINGS = ("rules", "unseen", "extra_shot", "touch")
 USUAL_TITLE = "Results"
@@ -34,6 +35,12 @@ class Piles:
             if ticket.use(db):
                 self.records.save(pile)
             return self.records.load(pile.id, owner)
+
+    def open(self, pile_id: str, owner: str | None) -> Scored:
+        """Score a pile that someone has opened, which is a use of it."""
+        scored = self.score(pile_id, owner)
+        renew_on_opening(self.library.database, pile_id)
+        return scored
 
     def once(self, pile_id: str, owner: str | None, ticket: Ticket, change: Callable[[KeptPile], object]) -> None:
         """Make a change in one transaction, unless it has been made."""

@@ -35,5 +35,5 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
 
 def entry_dict(entry: Listing) -> dict[str, Any]:
     """A game in a list."""
-    times = {"added_at": entry.added_at, "changed_at": entry.changed_at}
+    times = {"added_at": entry.added_at, "changed_at": entry.changed_at, "expires_at": entry.expires_at}
     return {"id": entry.id, "source": entry.source, **times, **vars(entry.summary), "pile": entry.pile}

@@ -73,7 +73,8 @@ class GameRoutes:
             )
 
     async def _show(self, request: Request) -> Response:
-        return await self._workers.clerks.run(lambda: _answer(Ruled.of(self._game(request))))
+        game_id, owner = request.path_params["game"], request.state.visitor.limited_to
+        return await self._workers.clerks.run(lambda: _answer(self._library.open(game_id, owner)))
 
     async def _change_settings(self, request: Request) -> Response:
         changes = await json_object(request)

@@ -1,4 +1,4 @@
-"""Limits, fair turns, isolated decoding and expiry, without a server."""
+"""Limits, fair turns and isolated decoding, without a server."""
 
 import asyncio
 import os
@@ -6,21 +6,15 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
-from datetime import timedelta
 from functools import partial
 
 import pytest
 
 from referee.errors import TooLargeError, UnreadableError
 from referee.service.isolation import Isolated
-from referee.service.library import Library
-from referee.storage.records import Settings, now
-from referee.tournament.adding import add_sheet
-from referee.tournament.piles import Piles
 from referee.web.errors import BusyError, FullError
 from referee.web.limits import ASKER, GB, Asker, Quota, public_limits
 from referee.web.workers import WorkerPool
-from tests.web import sheets
 
 
 def test_a_class_behind_one_address_is_let_in_and_a_greedy_visitor_is_not():
@@ -63,16 +57,3 @@ def test_work_that_dies_hangs_or_swells_ends_only_itself():
     with pytest.raises(TooLargeError, match="too long"):
         Isolated(0.2)(partial(time.sleep, 600))
     assert isolated(os.getpid) != os.getpid()
-
-
-@pytest.mark.slow
-def test_what_has_had_its_time_is_erased_from_the_backups_too(tmp_path, monkeypatch):
-    library = Library(tmp_path, timedelta(30))
-    pile = (piles := Piles(library)).start("guest")
-    add_sheet(piles, pile.id, "Zebedee vs Al.jpg", sheets.photo().jpeg, None)
-    library.delete(library.start(sheets.photo().jpeg, "guest", "Zebedee.jpg", Settings()).game.id, None)
-    for days, left in ((29, 2), (31, 0)):
-        monkeypatch.setattr("referee.storage.erasing.now", lambda shift, days=days: now(shift + timedelta(days)))
-        library.tend()
-        assert len(library.games.ids()) == len(library.photos.game_ids()) == left
-    assert not any(b"Zebedee" in path.read_bytes() for path in tmp_path.rglob("*.sqlite"))

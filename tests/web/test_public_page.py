@@ -33,7 +33,7 @@ def test_from_a_photo_to_a_verdict_to_a_link(trusting, public):
         page.add_init_script(SHARE_SHEET)
         page.reload()
         expect(page.get_by_label("Take a photo")).to_have_attribute("capture", "environment")
-        expect(page.locator(".privacy")).to_contain_text("deleted 30 days after")
+        expect(page.locator(".privacy")).to_contain_text("erased 30 days after you last")
         is_accessible(page)
         upload(page, sheets.photo().jpeg)
         says(page, headline := f"{sheets.winner()} wins")

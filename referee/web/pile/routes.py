@@ -48,7 +48,9 @@ class _Handlers:
     async def every(self, request: Request) -> Response:
         piles = await self._workers.clerks.run(partial(self._piles.records.every, request.state.visitor.limited_to))
         plain = (each for each in piles if each.sheets and not each.pile.tournament)
-        return JSONResponse({"piles": [listed_dict(each.pile, each.sheets) for each in plain]})
+        return JSONResponse(
+            {"piles": [listed_dict(each.pile, each.sheets) | {"expires_at": each.expires_at} for each in plain]}
+        )
 
     async def start(self, request: Request) -> Response:
         start = partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
@@ -58,7 +60,7 @@ class _Handlers:
 
     async def show(self, request: Request) -> Response:
         seen = ticket_of(request).revision
-        return await self._on_pile(request, lambda *pile: JSONResponse(pile_dict(self._piles.score(*pile), seen)))
+        return await self._on_pile(request, lambda *pile: JSONResponse(pile_dict(self._piles.open(*pile), seen)))
 
     async def change(self, request: Request) -> Response:
         changes = await json_object(request)

@@ -10,6 +10,7 @@ from starlette.routing import Route
 
 from referee.errors import NotFoundError, UsageError
 from referee.printable import printable
+from referee.storage.expiry import renew_on_opening
 from referee.storage.records import HOST, KeptPile
 from referee.tournament.adding import begin_file, end_file
 from referee.tournament.rounds import papers
@@ -77,7 +78,9 @@ class TournamentRoutes:
 
     async def _list(self, request: Request) -> Response:
         owner = request.state.visitor.limited_to
-        return await self._json(lambda: {"tournaments": list(map(listed_dict, self.tournaments.every(owner)))})
+        piles = await self.workers.clerks.run(partial(self.tournaments.piles.records.every, owner))
+        listed = [listed_dict(each.pile) | {"expires_at": each.expires_at} for each in piles if each.pile.tournament]
+        return JSONResponse({"tournaments": listed})
 
     async def _start(self, request: Request) -> Response:
         asked, visitor, ticket = await json_object(request), request.state.visitor, ticket_of(request)
@@ -98,6 +101,7 @@ class TournamentRoutes:
         def view() -> Response:
             records, pile_id = self.tournaments.piles.records, request.path_params["pile"]
             records.load(pile_id, request.state.visitor.limited_to)
+            renew_on_opening(records.database, pile_id)
             if records.revision(pile_id) == ticket_of(request).revision:
                 return Response(status_code=204)
             return JSONResponse(organiser_view(self._state(request)))

@@ -5,7 +5,7 @@ import { listDeleted } from "./bin.js";
 import { complain, confirmThen } from "./dialog.js";
 import { button, html, icon, photoButton, replace, WHEN } from "./dom.js";
 import { waitingNote } from "./outbox.js";
-import { privacyCard } from "./privacy.js";
+import { expiryNote, privacyCard } from "./privacy.js";
 import { repairsCard } from "./repairs.js";
 import { askToDelete } from "./saving.js";
 
@@ -50,7 +50,7 @@ export function homeScreen(startGame) {
         photoButton("Choose a photo", startGame, { class: "button large choosing" }),
         button("Try a rendered sample", trySample, { class: "large" }),
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
-        days && html("p", { class: "small" }, `The sheet is kept for ${days === 1 ? "a day" : `${days} days`}, and the room not at all.`),
+        days && html("p", { class: "small" }, `The sheet is kept for ${days === 1 ? "a day" : `${days} days`} after its last use, and the room not at all.`),
       ),
     ),
     html("nav", { class: "ways", "aria-label": "More ways to play" }, WAYS.map(way)),
@@ -102,7 +102,7 @@ function gameList(entries, onDeleted) {
   const item = (entry) => {
     const when = WHEN.format(new Date(entry.changed_at));
     const details = [entry.players.join(" v "), entry.pile && `In the pile “${entry.pile}”`, when].map((line) => line && html("span", { class: "small" }, line));
-    const words = html("span", {}, html("strong", {}, entry.headline), details);
+    const words = html("span", {}, html("strong", {}, entry.headline), details, expiryNote(entry.expires_at));
     const remove = button("Delete", () => askToDelete(entry, onDeleted), {
       class: "quiet",
       "aria-label": `Delete: ${entry.headline}, ${when}`,

@@ -3,6 +3,7 @@
 import { offerUndo } from "../bin.js";
 import { complain, confirmThen } from "../dialog.js";
 import { button, html, icon, replace, WHEN } from "../dom.js";
+import { expiryNote } from "../privacy.js";
 import { filesButton } from "./adding.js";
 import { deletePile, listPiles } from "./store.js";
 
@@ -37,9 +38,9 @@ export function askToDeletePile(id, onChanged, kind = "pile") {
 }
 
 export function pileList(piles, onDeleted, kind = "pile") {
-  const item = ({ id, title, size, added_at }) => {
+  const item = ({ id, title, size, added_at, expires_at }) => {
     const details = `${size}, ${WHEN.format(new Date(added_at))}`;
-    const words = html("span", {}, html("strong", {}, title), html("span", { class: "small" }, details));
+    const words = html("span", {}, html("strong", {}, title), html("span", { class: "small" }, details), expiryNote(expires_at));
     const named = { class: "quiet", "aria-label": `Delete: ${title}, ${details}` };
     const remove = button("Delete", () => askToDeletePile(id, onDeleted, kind), named);
     return html("li", {}, html("a", { href: `#${kind}=${id}` }, words, icon("forward")), remove);
