@@ -3,14 +3,17 @@
 from typing import TYPE_CHECKING
 
 from referee.api.judging import judge
+from referee.api.organising import Tournament
 from referee.api.printing import Printout, board, booklet
 from referee.api.scoring import Results, ScoredGame, Standing, score
+from referee.api.spotting import SpotVerdict, judge_spot
 from referee.api.watching import Event, watch
 from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
 from referee.verdict import (
     Answer,
     BoardCode,
     Change,
+    Coaching,
     Fold,
     Notice,
     Outcome,
@@ -26,6 +29,7 @@ __all__ = [
     "Answer",
     "BoardCode",
     "Change",
+    "Coaching",
     "Event",
     "Fold",
     "NoGameError",
@@ -41,14 +45,17 @@ __all__ = [
     "Shape",
     "Sheet",
     "Shot",
+    "SpotVerdict",
     "Standing",
     "TooLargeError",
+    "Tournament",
     "UnreadableError",
     "UsageError",
     "Verdict",
     "board",
     "booklet",
     "judge",
+    "judge_spot",
     "score",
     "watch",
 ]

@@ -1,6 +1,6 @@
 """The verdict as Python callers get it. Its parts mirror the JSON, and every `_px` is (x, y) in the upright photo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
@@ -130,8 +130,25 @@ class Change:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Coaching:
+    """The coach's review of a finished game. Printed, it reads as `referee judge --coach` does."""
+
+    findings: Mapping[Literal["A", "B"], tuple[str, ...]]  # what the coach says to each player
+    withheld: str | None  # why there is no review
+    text: str = field(repr=False)
+    details: Mapping[str, Any] = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        """The value of the `coach` key that `referee judge --coach --json` prints."""
+        return dict(self.details)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Verdict:
-    """All that the referee says about one photo."""
+    """All that the referee says about one sheet. Printed, it gives the result in a few lines."""
 
     source: str | None
     rules: str
@@ -149,6 +166,12 @@ class Verdict:
     touch: bool = False
     question: Question | None = None
 
+    def __str__(self) -> str:
+        return str(vars(self).get("_text", self.outcome.message))
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self.outcome.message}>"
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `referee judge --json` prints."""
         return {"schema": SCHEMA, **plain(self)}
@@ -158,21 +181,28 @@ class Verdict:
 
         Raises `UsageError` for a copy of a verdict, which has no photo.
         """
-        if (draw := vars(self).get("_draw")) is None:
-            raise UsageError("Only the verdict that `referee.judge` gave has a picture. Judge the photo again.")
-        return cast("Image", draw())
+        return cast("Image", self._call("_draw", "a picture"))
+
+    def coach(self) -> Coaching:
+        """The coach's review of each player's aim and shapes. Raises `UsageError` for a copy of a verdict."""
+        return cast(Coaching, self._call("_coach", "a coach"))
+
+    def _call(self, name: str, what: str) -> object:
+        if name not in vars(self):
+            raise UsageError(f"Only the verdict that `referee.judge` gave has {what}. Judge the photo again.")
+        return vars(self)[name]()
 
     def _repr_png_(self) -> bytes | None:
         """For notebooks."""
         return self.picture()._repr_png_() if "_draw" in vars(self) else None
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_draw"}
+        return {name: value for name, value in vars(self).items() if not callable(value)}
 
 
-def with_picture(verdict: Verdict, draw: Callable[[], "Image"]) -> Verdict:
-    """The verdict, now able to draw itself. That is no field, so it is not compared, copied or printed."""
-    vars(verdict)["_draw"] = draw
+def with_reports(verdict: Verdict, text: str, draw: Callable[[], "Image"], coach: Callable[[], Coaching]) -> Verdict:
+    """Let a verdict word, draw and review itself. These are no fields, so they are not compared, nor in its JSON."""
+    vars(verdict).update(_text=text, _draw=draw, _coach=coach)
     return verdict
 
 
@@ -182,5 +212,5 @@ def plain(value: Any) -> Any:
         is_outline = value and isinstance(value[0], tuple)  # most of a verdict, so worth a quicker way
         return list(map(list, value)) if is_outline else list(map(plain, value))
     if is_dataclass(value):
-        return {name: plain(part) for name, part in vars(value).items() if name != "_draw"}
+        return {name: plain(part) for name, part in vars(value).items() if name[0] != "_"}
     return value

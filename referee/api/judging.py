@@ -6,13 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from referee.game.rules import RulesName
-from referee.service.source import PhotoSource
-from referee.verdict import Verdict, with_picture
+from referee.service.source import Channels, PhotoSource
+from referee.verdict import Coaching, Verdict, with_reports
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from referee.photo import Photo
     from referee.report.case import Case
 
 
@@ -37,37 +36,35 @@ def judge(
     join: Sequence[Sequence[str]] = (),
     keep: Sequence[str] = (),
     unequal: bool = False,
+    channels: Channels | None = None,
 ) -> Verdict:
-    """Rule on the game in a photo, given as a path, bytes, an open file, an RGB array or a PIL image.
+    """Rule on the game in a photo, given as a path, bytes, an open file, an array or a PIL image.
 
     The options are those that `referee judge` has for a whole game, with points in the photo's pixels.
     With no `rules` or `paper`, those of a printed board's code are used, or else Fold to Fire on A4 or Letter.
+    An array is taken for RGB unless `channels` is "bgr". To name players by their pens, its `channels` must be given.
     Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
     threads at once.
     """
+    from referee.api.sources import lightly_held, require_known_order
     from referee.photo import load_photo
     from referee.profile.reading import undistorted
     from referee.report.data import verdict_of
+    from referee.report.text import verdict_brief
     from referee.service.options import make_hints, make_profile, make_terms, plain_source, with_closer
     from referee.service.ruling import rule
 
-    source = plain_source(photo, "The photo")
+    source = plain_source(photo, "The photo", channels)
     terms = make_terms(
         rules, names, unseen, extra_shot, calls, drop, touch=touch, keep=keep, join=join, unequal=unequal
     )
-    hints = with_closer(make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes), closer)
+    require_known_order(photo, channels, terms.names)
+    hints = make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes)
+    hints = with_closer(hints, closer, channels)
     camera, loaded = make_profile(profile), load_photo(source)
     case = rule(undistorted(loaded, camera).read(hints), terms, hints, loaded.source)
-    return with_picture(verdict_of(case), partial(_draw, _lightly_held(source, loaded), case))
-
-
-def _lightly_held(source: object, photo: "Photo") -> bytes | str:
-    """What to draw from later. A list of verdicts must not hold all their pixels, and an array may be changed."""
-    from referee.report.encoding import encode
-
-    if photo.source is not None:
-        return os.path.realpath(photo.source)
-    return source if isinstance(source, bytes) else encode(photo.pixels, ".jpg")
+    draw = partial(_draw, lightly_held(source, loaded), case)
+    return with_reports(verdict_of(case), verdict_brief(case), draw, partial(_coach, case))
 
 
 def _draw(source: bytes | str, case: "Case") -> "Image":
@@ -77,3 +74,15 @@ def _draw(source: bytes | str, case: "Case") -> "Image":
     from referee.service.picture import verdict_picture
 
     return Image.fromarray(verdict_picture(load_photo(source), case)[..., ::-1])
+
+
+def _coach(case: "Case") -> Coaching:
+    from referee.play.coach import review_game
+    from referee.report.coach.output import coach_dict, coach_text
+    from referee.report.text import WIDTH
+
+    details = coach_dict(case, reviews := review_game(case.judgement))
+    findings = {player["id"]: tuple(each["message"] for each in player["findings"]) for player in details["players"]}
+    return Coaching(
+        findings=findings, withheld=details["withheld"], text=coach_text(case, reviews, WIDTH), details=details
+    )

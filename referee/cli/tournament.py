@@ -8,7 +8,6 @@ from typer import Argument, Exit, Typer
 from referee.cli import arguments
 from referee.cli.arguments import AsJson, choice, option
 from referee.cli.keeping import Data
-from referee.errors import UsageError
 from referee.game.printed import PAPERS_MM
 from referee.game.rules import RULE_SETS
 
@@ -123,7 +122,8 @@ def result(
     as_json: AsJson = False,
 ) -> None:
     """Enter or correct a result."""
-    _desk(name, data, as_json).enter({"table": table, "round": number}, word, forfeit=forfeit)
+    where = {"table": table, "round": number}
+    _desk(name, data, as_json).take(lambda organiser: organiser.enter(where, word, forfeit=forfeit))
 
 
 @steps.command()
@@ -137,7 +137,8 @@ def credit(
     as_json: AsJson = False,
 ) -> None:
     """Credit a sheet that has no code to its match."""
-    _desk(name, data, as_json).credit({"table": table, "round": number}, sheet, arguments.named(names))
+    where, sides = {"table": table, "round": number}, arguments.named(names)
+    _desk(name, data, as_json).take(lambda organiser: organiser.credit(where, sheet, sides))
 
 
 @steps.command()
@@ -156,12 +157,7 @@ def player(
     as_json: AsJson = False,
 ) -> None:
     """Say that a player comes, goes or sits a round out."""
-    presences = {"leaves": "left", "sits-out": "sits-out", "returns": "in"}
-    if bool(rename) == bool(what) or what not in ("", "joins", *presences):
-        raise UsageError("Say that the player joins, leaves, sits-out or returns, or give --rename.")
-    kind = "rename" if rename else "add" if what == "joins" else "presence"
-    request = {"kind": kind, "player": who, "name": rename, "presence": presences.get(what)}
-    _desk(name, data, as_json).change(request)
+    _desk(name, data, as_json).take(lambda organiser: organiser.change_player(who, what, rename))
 
 
 @steps.command("set")

@@ -10,6 +10,8 @@ from referee.game.wording import Titles, listed
 from referee.printable import printable
 from referee.reading import Reading
 
+KEYS_BY_POSITION = ("a", "b", "top", "bottom", "left", "right")  # any other key of a name is a pen's colour
+
 
 @dataclass(frozen=True)
 class Names:

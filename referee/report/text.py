@@ -30,7 +30,7 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, word
         for group in (contested, others)
     )
     return _page(
-        [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)],
+        _opening(case),
         {
             **_question(case),
             "Shapes left": [f"{titles[player]}: {_shapes_left(case, player)}" for player in PLAYERS],
@@ -42,6 +42,13 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, word
         },
         width,
     )
+
+
+def verdict_brief(case: Case) -> str:
+    """The lines that the verdict begins with, and then its question and its warnings, with no flag named."""
+    question = case.judgement.question
+    asked = [f"Question: {question.text}"] if question else []
+    return _page([*_opening(case), *asked, *(f"Warning: {each.message}" for each in case.warnings)], {}, WIDTH)
 
 
 def spot_text(
@@ -89,6 +96,10 @@ def reading_text(reading: Reading, width: int = WIDTH, wording: Wording = NO_REM
     return _page(
         opening, {"Shapes": shapes, "Shots": shots, "Warnings": [advised(d, wording) for d in reading.doubts]}, width
     )
+
+
+def _opening(case: Case) -> list[str | None]:
+    return [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)]
 
 
 def _question(case: Case) -> dict[str, list[str]]:

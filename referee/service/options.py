@@ -23,7 +23,7 @@ from referee.game.wording import listed
 from referee.photo import Photo, load_photo
 from referee.profile import Profile, load_profile
 from referee.reading import Hints
-from referee.service.source import PhotoSource
+from referee.service.source import Channels, PhotoSource
 
 Word = TypeVar("Word", bound=str)
 
@@ -89,11 +89,9 @@ def make_hints(
     corners_px = None if corners is None else _points(corners, 4, "The corners must be four different points")
     fold_px = None if fold is None else _points(fold, 2, "The fold must be two different points")
     given = _items(dots, "The added shots must be a list of (x, y) points")
-    dots_px = tuple(dict.fromkeys(_points([dot], 1, "An added shot must be the point of its dot")[0] for dot in given))
+    dots_px = tuple(dict.fromkeys(make_point(dot, "An added shot must be the point of its dot") for dot in given))
     given = _items(add_shapes, "The added shapes must be a list of (x, y) points")
-    shapes_px = tuple(
-        dict.fromkeys(_points([at], 1, "An added shape must be a point in it or on it")[0] for at in given)
-    )
+    shapes_px = tuple(dict.fromkeys(make_point(at, "An added shape must be a point in it or on it") for at in given))
     return Hints(
         paper_mm=None if paper is None else _paper_mm(paper),
         corners_px=corners_px,
@@ -104,6 +102,11 @@ def make_hints(
     )
 
 
+def make_point(given: Point, demand: str) -> Point:
+    """Check one point of a photo. Raises `UsageError`, whose message begins with the demand."""
+    return _points([given], 1, demand)[0]
+
+
 def make_profile(profile: str | os.PathLike[str] | None) -> Profile | None:
     """The profile with this name or path. Raises `NotFoundError`, `UnreadableError` or `UsageError`."""
     if profile is not None and not isinstance(profile, str | os.PathLike):
@@ -111,16 +114,19 @@ def make_profile(profile: str | os.PathLike[str] | None) -> Profile | None:
     return None if profile is None else load_profile(profile)
 
 
-def with_closer(hints: Hints, closer: PhotoSource | Sequence[PhotoSource]) -> Hints:
+def with_closer(hints: Hints, closer: PhotoSource | Sequence[PhotoSource], channels: Channels | None = None) -> Hints:
     """The hints with one nearer photo loaded, or a list of them. Raises the error of one that cannot be read."""
     demand = "The closer photos must be a photo or a list of photos"
     is_one = isinstance(closer, PHOTO_TYPES) or hasattr(closer, "read") or hasattr(closer, "getexif")
     photos: list[Any] = [closer] if is_one else _items(closer, demand)
-    return replace(hints, closer=tuple(_closer_photo(source) for source in photos))
+    return replace(hints, closer=tuple(_closer_photo(source, channels) for source in photos))
 
 
-def plain_source(source: object, subject: str) -> str | os.PathLike[str] | bytes | Array:
-    """An open file as its bytes, and a PIL image as an upright array. Raises `UsageError` for what is no photo."""
+def plain_source(source: object, subject: str, channels: Channels | None) -> str | os.PathLike[str] | bytes | Array:
+    """An open file as its bytes, and a PIL image or an array as upright RGB. Raises `UsageError`."""
+    is_bgr = channels is not None and choose(channels, get_args(Channels), "The channels") == "bgr"
+    if is_bgr and isinstance(source, np.ndarray) and source.ndim == 3 and source.shape[2] >= 3:
+        return source[..., [2, 1, 0, *range(3, source.shape[2])]]
     if isinstance(source, io.TextIOBase):
         raise UsageError(f'{subject} is a file that was opened as text. Open it with "rb".')
     if hasattr(source, "getexif"):
@@ -225,8 +231,8 @@ def _points(given: Sequence[Point], count: int, demand: str) -> Ring:
     return points
 
 
-def _closer_photo(source: PhotoSource) -> Photo:
-    plain = plain_source(source, "A closer photo")
+def _closer_photo(source: PhotoSource, channels: Channels | None) -> Photo:
+    plain = plain_source(source, "A closer photo", channels)
     try:
         return load_photo(plain)
     except RefereeError as error:

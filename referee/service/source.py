@@ -1,7 +1,7 @@
 """The type of a photo as callers give it, named without importing numpy."""
 
 import os
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 if TYPE_CHECKING:
     from PIL.Image import Image as PillowImage
@@ -11,3 +11,4 @@ else:
     Array = PillowImage = Any
 
 PhotoSource: TypeAlias = str | os.PathLike[str] | bytes | Array | BinaryIO | PillowImage
+Channels: TypeAlias = Literal["rgb", "bgr"]  # the order of an array's colours

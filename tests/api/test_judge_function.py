@@ -1,9 +1,11 @@
 import dataclasses
+import pickle
 import subprocess
 import sys
 from importlib.metadata import version
 
 import cv2
+import numpy as np
 import pytest
 from PIL import Image
 
@@ -48,10 +50,34 @@ def test_answers_and_the_house_rule():
 
 
 def test_options():
-    verdict = referee.judge(PIXELS, rules="foldshot", paper=(210, 297), names={"Red": "Ben"}, calls={"b2": "hit"})
-    assert verdict.outcome == referee.Outcome(
-        state="won", winner="B", certain=True, message="Ben wins. Ben has hit both of Blue's shapes."
-    )
+    verdict = referee.judge(PIXELS, rules="foldshot", paper=(210, 297), names={"B": "Ben"}, calls={"b2": "hit"})
+    outcome = verdict.outcome
+    assert (outcome.certain, outcome.message) == (True, "Ben wins. Ben has hit both of Blue's shapes.")
+
+
+def test_a_verdict_prints_as_a_few_lines_and_so_does_its_copy():
+    verdict = referee.judge(PIXELS)
+    copy = pickle.loads(pickle.dumps(verdict))
+    assert str(copy) == str(verdict) and str(verdict).startswith("Red wins") and str(verdict).count("\n") < 8
+    assert repr(verdict) == f"<Verdict: {verdict.outcome.message}>"
+    assert not [key for key in verdict.to_dict() if key.startswith("_")]
+    with pytest.raises(referee.UsageError, match="Judge the photo again"):
+        copy.coach()
+
+
+def test_naming_players_by_pen_needs_an_arrays_channels():
+    with pytest.raises(referee.UsageError, match="channels"):
+        referee.judge(PIXELS, names={"blue": "Ana"})
+    for photo, options in (PIXELS, {"channels": "rgb"}), (Image.fromarray(PIXELS), {}), (PIXELS[..., 0], {}):
+        assert referee.judge(photo, names={"blue": "Ana"}, **options).players[0].name == "Ana"
+
+
+@pytest.mark.parametrize("pixels", [PIXELS, cv2.cvtColor(PIXELS, cv2.COLOR_BGR2BGRA)], ids=["bgr", "bgra"])
+def test_opencvs_order_reaches_the_reader_as_it_was(monkeypatch, pixels):
+    given = []
+    monkeypatch.setattr(vision, "read", lambda photo, hints: given.extend((photo, *hints.closer)) or reading())
+    referee.judge(pixels, closer=pixels, channels="bgr")
+    assert [np.array_equal(photo.pixels, PIXELS) for photo in given] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -59,6 +85,7 @@ def test_options():
     [
         {"rules": "chess"},
         {"unseen": "hit"},
+        {"channels": "hsv"},
         {"paper": (1, 2, 3)},
         {"corners": [(0, 0)]},
         {"add_shots": (3, 4)},
@@ -108,7 +135,7 @@ def test_one_array_is_one_closer_photo(monkeypatch):
 
 
 def test_a_name_given_in_python_may_hold_a_comma():
-    assert referee.judge(PIXELS, names={"blue": "Lee, Jr"}).players[0].name == "Lee, Jr"
+    assert referee.judge(PIXELS, names={"a": "Lee, Jr"}).players[0].name == "Lee, Jr"
 
 
 def test_the_types_can_be_inspected_with_nothing_heavy_imported():

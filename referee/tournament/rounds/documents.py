@@ -1,5 +1,6 @@
 """A tournament as JSON. `docs/reference/tournaments.md` says what programs may rely on."""
 
+from referee.tournament.rounds.collecting import Receipt
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.state import State
 from referee.verdict import SCHEMA, Json
@@ -37,3 +38,19 @@ def standings_dict(state: State) -> Json:
     ]
     things = {"round": len(state.rounds), "over": state.is_over, "headline": state.headline}
     return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": lines}
+
+
+def change_dict(state: State) -> Json:
+    """The standings, with the last change in words."""
+    return standings_dict(state) | {"change": state.tournament.changes[-1].words}
+
+
+def receipt_dict(source: str, receipt: Receipt) -> Json:
+    """What became of one sheet that was added."""
+    fixture, failure = receipt.fixture, receipt.failure
+    record = failure.to_dict(source) if failure else {"schema": SCHEMA, "source": source}
+    return record | {
+        "round": fixture and fixture.round,
+        "match": fixture and match_dict(fixture),
+        "message": receipt.words,
+    }

@@ -1,0 +1,173 @@
+"""`referee.Tournament`."""
+
+import getpass
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self, TypeAlias
+
+from referee.errors import UsageError
+from referee.game.rules import RulesName
+from referee.verdict import Json
+
+if TYPE_CHECKING:
+    from referee.tournament.rounds.state import State
+
+File: TypeAlias = str | os.PathLike[str]
+TimeUp: TypeAlias = Literal["shapes", "draw"]
+CloseCalls: TypeAlias = Literal["stand", "look"]
+
+
+class Tournament:
+    """A kept tournament, which the page and the command can work on too.
+
+    Its methods are the steps of `referee tournament`, and each returns the object that its step prints with `--json`.
+    They raise a `RefereeError`, or `OSError` for a file that cannot be saved.
+    """
+
+    def __init__(self, name: str, *, data: File | None = None) -> None:
+        """Take up the tournament of this name, in a data folder that by default is the user's own."""
+        from referee.files import data_folder
+        from referee.service.library import Library
+        from referee.tournament.rounds.organiser import Organiser
+
+        self.name = _text(name, "A tournament's name")
+        library = Library(data_folder() if data is None else _path(data).expanduser())
+        library.tend()
+        self._organiser = Organiser(library, name, f"{getpass.getuser()}, from Python")
+
+    def __repr__(self) -> str:
+        return f"Tournament({self.name!r})"
+
+    @classmethod
+    def new(
+        cls,
+        name: str,
+        players: Sequence[str] | File,
+        *,
+        rounds: int | None = None,
+        shapes: int = 4,
+        system: Literal["swiss", "round-robin", "knockout"] = "swiss",
+        rules: RulesName | None = None,
+        paper: str = "a4",
+        time_up: TimeUp | None = None,
+        close_calls: CloseCalls | None = None,
+        data: File | None = None,
+    ) -> Self:
+        """Start a tournament, from a list of names or the path of a players' file."""
+        given = (
+            [_text(each, "A player's name") for each in players]
+            if isinstance(players, Sequence) and not isinstance(players, str)
+            else _path(players)
+        )
+        asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper}
+        tournament = cls(name, data=data)
+        tournament._organiser.start(given, asked | {"time_up": time_up, "close_calls": close_calls})
+        return tournament
+
+    def pair(self, *, boards: File | None = None) -> Json:
+        """Pair the next round, and save its boards as a PDF if a file is named."""
+        return self._round({"kind": "pair"}, None, boards)
+
+    def round(self, number: int | None = None, *, boards: File | None = None) -> Json:
+        """Return a round's tables and results, by default the last round's."""
+        return self._round(None, number, boards)
+
+    def swap(self, player: str, other: str, *, boards: File | None = None) -> Json:
+        """Let two players change places in this round."""
+        return self._round({"kind": "swap", "player": player, "other": other}, None, boards)
+
+    def add(self, paths: File | Sequence[File]) -> list[Json]:
+        """Judge the played sheets in photos, folders and scans, and credit each to its match."""
+        from referee.tournament.rounds.documents import receipt_dict
+
+        given = paths if isinstance(paths, Sequence) and not isinstance(paths, str) else [paths]
+        receipts = self._organiser.add([str(_path(each)) for each in given])
+        return [receipt_dict(source.name, receipt) for source, receipt in receipts]
+
+    def standings(self, *, csv: File | None = None, html: File | None = None, certificates: File | None = None) -> Json:
+        """Return the standings, and save the reports whose files are named."""
+        from referee.tournament.rounds import papers
+        from referee.tournament.rounds.documents import standings_dict
+
+        state = self._organiser.state()
+        saved = [
+            *_save(csv, "results.csv", lambda: papers.results_csv(state)),
+            *_save(html, "results.html", lambda: papers.results_html(state)),
+            *_save(certificates, "certificates.pdf", lambda: papers.certificates_pdf(state)),
+        ]
+        return standings_dict(state) | ({"files": saved} if saved else {})
+
+    def result(self, table: int, result: str, *, forfeit: bool = False, round: int | None = None) -> Json:
+        """Enter a table's result: the winner's name, "draw", "nobody", or "ruled" to go by the sheet."""
+        where = {"table": table, "round": round}
+        return _changed(self._organiser.enter(where, _text(result, "A result"), forfeit=bool(forfeit)))
+
+    def credit(self, sheet: str, table: int, names: Mapping[str, str], *, round: int | None = None) -> Json:
+        """Credit a sheet that has no code to its table, by one player's side, as in `{"blue": "Ana"}`."""
+        from referee.service.options import make_terms
+
+        where, sides = {"table": table, "round": round}, make_terms(None, names).names
+        return _changed(self._organiser.credit(where, _text(sheet, "A sheet's name"), sides))
+
+    def player(
+        self, name: str, what: Literal["joins", "leaves", "sits-out", "returns", ""] = "", *, rename: str | None = None
+    ) -> Json:
+        """Say that a player comes, goes or sits the next round out, or correct their name."""
+        return _changed(self._organiser.change_player(name, what, rename))
+
+    def unpair(self) -> Json:
+        """Take back a round that has no result yet."""
+        return _changed(self._organiser.change({"kind": "unpair"}))
+
+    def accept(self) -> Json:
+        """Accept every doubtful result as it was ruled."""
+        return _changed(self._organiser.change({"kind": "accept"}))
+
+    def set(
+        self, *, rounds: int | None = None, time_up: TimeUp | None = None, close_calls: CloseCalls | None = None
+    ) -> Json:
+        """Change the number of rounds, or what happens at time and on close calls."""
+        request = {"kind": "options", "rounds": rounds, "time_up": time_up, "close_calls": close_calls}
+        return _changed(self._organiser.change(request))
+
+    def _round(self, request: Json | None, number: int | None, boards: File | None) -> Json:
+        from referee.files import destination
+        from referee.tournament.rounds.documents import round_dict
+        from referee.tournament.rounds.organiser import round_number
+        from referee.tournament.rounds.papers import boards_pdf
+
+        if boards is not None:
+            destination(str(_path(boards)), (".pdf",), "")  # a wrong name pairs nothing
+        state = self._organiser.change(request) if request else self._organiser.state()
+        number = round_number(state, number)
+        saved = _save(boards, f"round-{number}.pdf", lambda: boards_pdf(state, number))
+        return round_dict(state, number) | ({"files": saved} if saved else {})
+
+
+def _changed(state: "State") -> Json:
+    from referee.tournament.rounds.documents import change_dict
+
+    return change_dict(state)
+
+
+def _save(file: File | None, usual_name: str, make: Callable[[], bytes]) -> list[str]:
+    from referee.files import destination
+    from referee.tournament.rounds.organiser import save_paper
+
+    if file is None:
+        return []
+    path = destination(str(_path(file)), (Path(usual_name).suffix,), usual_name)
+    return [str(save_paper(make(), path))]
+
+
+def _path(given: object) -> Path:
+    if not isinstance(given, str | os.PathLike):
+        raise UsageError(f"Give the path of a file or a folder, not {given!r}.")
+    return Path(given)
+
+
+def _text(given: object, subject: str) -> str:
+    if not isinstance(given, str):
+        raise UsageError(f"{subject} must be text, not {given!r}.")
+    return given
