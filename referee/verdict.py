@@ -75,7 +75,7 @@ class Shot:
     p_hit: float
     contested: bool
     could_change_outcome: bool
-    called: bool = False  # whether the ruling is the players' own
+    called: bool  # whether the ruling is the players' own
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +86,7 @@ class Outcome:
     winner: Literal["A", "B"] | None
     certain: bool
     message: str
-    p_right: float = field(default=1.0, compare=False)  # the chance that the state and the winner are right
+    p_right: float  # the chance that the state and the winner are right
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,10 +114,10 @@ class Notice:
 
     code: str
     message: str
-    ids: tuple[str, ...] = ()  # the shapes and shots that it is about
-    region_px: tuple[tuple[float, float], ...] | None = None  # the outline of the place that it is about
-    unsettles: bool = False  # whether it keeps the outcome from being certain
-    remedies: tuple[str, ...] = ()  # the codes of what people can do about it
+    ids: tuple[str, ...]  # the shapes and shots that it is about
+    region_px: tuple[tuple[float, float], ...] | None  # the outline of the place that it is about
+    unsettles: bool  # whether it keeps the outcome from being certain
+    remedies: tuple[str, ...]  # the codes of what people can do about it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -162,9 +162,9 @@ class Verdict:
     outcome: Outcome
     warnings: tuple[Notice, ...]
     changes: tuple[Change, ...]
-    board_code: BoardCode | None = None
-    touch: bool = False
-    question: Question | None = None
+    board_code: BoardCode | None
+    touch: bool
+    question: Question | None
 
     def __str__(self) -> str:
         return str(vars(self).get("_text", self.outcome.message))
