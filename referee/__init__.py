@@ -8,8 +8,8 @@ from referee.api.printing import Printout, board, booklet
 from referee.api.scoring import Results, ScoredGame, Standing, score
 from referee.api.spotting import SpotVerdict, judge_spot
 from referee.api.watching import Event, watch
-from referee.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
-from referee.verdict import (
+from referee.common.errors import NoGameError, NotFoundError, RefereeError, TooLargeError, UnreadableError, UsageError
+from referee.report.verdict import (
     Answer,
     BoardCode,
     Change,

@@ -11,4 +11,4 @@ os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 @pytest.fixture
 def nothing_missed(monkeypatch):
     """Only the doubts that a test states count, and not the fitted chance that the reading missed something."""
-    monkeypatch.setattr("referee.evidence.weights", lambda: {"outcome": {"bias": 20.0}})
+    monkeypatch.setattr("referee.game.evidence.weights", lambda: {"outcome": {"bias": 20.0}})

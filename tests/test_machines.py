@@ -8,8 +8,8 @@ import pytest
 
 from referee.cli.arguments import expanded
 from referee.cli.console import prepare_streams
-from referee.errors import UsageError
-from referee.files import save_over
+from referee.common.errors import UsageError
+from referee.common.files import save_over
 from referee.web.network import listen, ranked
 
 ROOM = ("10.20.4.17", "/20")

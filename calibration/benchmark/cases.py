@@ -14,9 +14,9 @@ from calibration.benchmark.tables import share, table
 from calibration.marking import SAME_DOT_MM, mark_game
 from calibration.trials import verdict_or_none
 from referee import RefereeError, TooLargeError, UnreadableError
-from referee.errors import NewerFormatError
+from referee.common.errors import NewerFormatError
+from referee.common.printable import printable
 from referee.photo import load_photo
-from referee.printable import printable
 from referee.service.case_file import CASE_RECORD, CASE_VERSION
 from referee.web.bodies import MOST_PHOTO_BYTES
 

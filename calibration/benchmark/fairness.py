@@ -14,7 +14,7 @@ from calibration.render import mix, play_game, shoot
 from calibration.render.scene import Scene
 from calibration.trials import on_all_cores, verdict_or_none
 from referee import Shot, Verdict
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Point
 
 CLOSE_MM = 1.0

@@ -14,7 +14,7 @@ from calibration.render import folk_mix, materials, mix
 from calibration.render.conditions import FOLK, REAL, STRANGERS
 from calibration.train.weights import TRIALS, Weights, fit
 from calibration.trials import kept_photo, on_all_cores, verdict_or_none
-from referee import evidence
+from referee.game import evidence
 
 FAMILIES = [tag for group in (*FOLK, REAL) for tag in group if tag != "roving"]
 LEFT_OUT_GAMES = 10  # of each family are judged again

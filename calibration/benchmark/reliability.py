@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from calibration.benchmark.tables import table
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 
 def reliability(name: str, things: str, cases: Array, edges: Sequence[float], plot: Path | None) -> None:

@@ -13,7 +13,7 @@ from calibration.film.card import card_film
 from calibration.marking import MarkedGame, MarkedShot, mark_game
 from calibration.trials import on_all_cores, verdict_or_none
 from referee import Verdict
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.photo import Photo
 from referee.profile import Profile, save_profile
 from referee.profile.detection import find_card

@@ -21,7 +21,7 @@ from calibration.film.optics import Camera, place_camera
 from calibration.film.recording import record, smoothed, stuttering
 from calibration.film.timeline import Timeline
 from calibration.film.truth import describe, describe_end
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 __all__ = ["Film", "film", "mix", "still_sheet"]
 

@@ -15,7 +15,7 @@ from calibration.film.timeline import COVER_AWAY_MM, FLAT, Timeline
 from calibration.render.light import illuminate
 from calibration.render.noise import pick, white
 from calibration.render.table import SKINS_BGR, table_top
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 
 OVERSAMPLING = 1.5  # of the painted sheet, against the frame
 SHUTTER_S = 1 / 40

@@ -16,7 +16,7 @@ from calibration.render.pens import Ink
 from calibration.render.players import aim, draw_shapes, fire, has_room, point_in
 from calibration.render.scene import Scene, TrueShot, centre
 from calibration.render.stationery import lay_sheet
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 # Each happens once, in a turn of its own.
 INCIDENTS = (*FOULS, "unseen-turn", "bumped", "refocus", "turned-round", "slid", "face-down", "covered")

@@ -10,7 +10,7 @@ from calibration.render.hand import lengths
 from calibration.render.noise import heading
 from calibration.render.pens import Ink
 from calibration.render.scene import Scene, centre
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 AWAY_MM = 430  # a hand this far from the middle of the table is out of the picture
 PEN_MM_PER_S = 110

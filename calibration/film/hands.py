@@ -12,7 +12,7 @@ from calibration.film.optics import Camera
 from calibration.render.noise import field, turned
 from calibration.render.paint import SHIFT, fixed
 from calibration.render.pens import Pen
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 
 PX_PER_MM = 2.0  # a hand is nearer than the paper and moving, so it is never sharp
 # A hand's tip is at the origin, and its arm runs along x. It is drawn within this box.

@@ -14,7 +14,7 @@ from numpy.random import Generator
 
 from calibration.render.noise import heading, turned
 from calibration.render.scene import Scene
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 SHAKE_ROOM = 0.12  # the stage is this much larger than the frame of a camera that moves
 # A pose is one array, so that it can be interpolated. These name its parts.

@@ -12,7 +12,7 @@ from calibration.film.optics import BOW, LIFTS, Camera, open_sheet
 from calibration.film.timeline import Stroke
 from calibration.render.paint import SHIFT, fixed, lay_ink, paint
 from calibration.render.scene import Scene
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 
 MESH_PX = 16  # maps are solved this far apart, and interpolated
 SHOW_THROUGH = 0.06  # the share of the front's ink that is seen from the back

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 TICKS = 1000  # to a second, in the file
 LOST = 0.06  # of the frames of a camera that stutters start a run that is dropped or repeated

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.render.noise import field, heading
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 
 CELL_PX = 4  # light is worked out in cells of this size
 UNIT = 160  # the level that stands for a gain of 1

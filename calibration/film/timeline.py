@@ -7,7 +7,7 @@ import numpy as np
 
 from calibration.film.game import Fired, Game
 from calibration.render.pens import Ink
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 EASE = (1 - np.cos(np.linspace(0, np.pi, 9))) / 2
 COVER_AWAY_MM = 600

@@ -10,7 +10,7 @@ import shapely
 from calibration.film.optics import Camera, open_sheet
 from calibration.film.timeline import Opening, Timeline
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 
 @dataclass(frozen=True, eq=False)

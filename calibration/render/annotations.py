@@ -13,7 +13,7 @@ from calibration.render.materials import real_word
 from calibration.render.noise import heading, pick, turned
 from calibration.render.pens import COLOURS_RGB, Ink, Pen
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 CRAYONS_RGB = (*COLOURS_RGB.values(), (1, 0.85, 0.2), (0.35, 0.65, 0.95), (0.4, 0.75, 0.35), (1, 0.6, 0.15))
 SQUARE = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)

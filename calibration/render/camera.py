@@ -12,7 +12,7 @@ from calibration.render.noise import heading, pick
 from calibration.render.paint import paint
 from calibration.render.scene import Line, Scene, centre
 from calibration.render.table import draw_things, place_things, table_top
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 SIZES_PX = {"720p": (720, 1280), "12mp": (3024, 4032), "1080p": (1080, 1920), "chat": (1200, 1600)}
 USUAL_PX = (1728, 2304)

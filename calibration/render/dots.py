@@ -13,7 +13,7 @@ from calibration.render.materials import real_dot
 from calibration.render.noise import heading, pick, turned, wave
 from calibration.render.pens import Ink, Pen, filling
 from calibration.render.scene import Line, centre
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.vision.tracing import trace
 
 STYLES = ("loop-dots", "zigzag-dots", "ring-dots", "x-dots", "blob-dots")

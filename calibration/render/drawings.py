@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.render.noise import heading, pick, turned
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 
 @dataclass

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from calibration.render.drawings import Design
 from calibration.render.hand import draw_ring, wobble
 from calibration.render.noise import heading, pick, turned, wave
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 COMMON = (
     "circle",

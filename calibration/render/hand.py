@@ -10,7 +10,7 @@ from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import heading, turned, wave
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 STEP_MM = 0.3
 WORDS = (

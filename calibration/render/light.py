@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.render.noise import field, heading, white
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 
 COARSE_PX = 240  # light varies slowly, so it is worked out on a grid this wide
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.render.noise import pick
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 VARIABLE = "REFEREE_MATERIALS"
 WORKING_PX = 2000  # the long side of a photo of a whole sheet, which makes about 7 pixels a millimetre

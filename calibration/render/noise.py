@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 
 T = TypeVar("T")
 BANK_PX = 1024

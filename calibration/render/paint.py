@@ -12,7 +12,7 @@ from calibration.render.materials import real_sheet
 from calibration.render.noise import field, pick
 from calibration.render.pens import Ink
 from calibration.render.scene import Scene
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 
 EXACT_PX_PER_MM = 26  # edges that margins are measured to are laid down this finely, then averaged
 PAPER_TINTS_BGR = (

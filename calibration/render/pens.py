@@ -9,7 +9,7 @@ from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import pick
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 
 COLOURS_RGB = {
     "blue": (0.13, 0.22, 0.62),

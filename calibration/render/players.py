@@ -15,7 +15,7 @@ from calibration.render.noise import heading, pick, turned, wave
 from calibration.render.pens import Ink, make_pen, printer
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre, true_margin
 from calibration.render.stationery import BINDING_MM
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 AROUND = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 FLEET = ("tanks", "boats", "planes", "contraptions", "stick-men")

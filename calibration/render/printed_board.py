@@ -19,7 +19,7 @@ from calibration.render.pens import Ink, Pen, players_pens, printer
 from calibration.render.players import draw_shapes, play
 from calibration.render.scene import Line, Scene, TrueShape
 from referee import Verdict
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.game.board import PLAYERS
 from referee.game.kinds import kind_of
 from referee.game.printed import paper_name

@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.render.noise import heading
 from calibration.render.pens import Ink, Pen
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from calibration.render.hand import WORDS, lettering, wobble, zigzag
 from calibration.render.noise import heading, pick
 from calibration.render.pens import Ink, Pen, players_pens, printer
 from calibration.render.scene import Line, Scene
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.paper import A4_MM, LETTER_MM
 
 PAPERS_MM = {"a4": A4_MM, "letter": LETTER_MM}

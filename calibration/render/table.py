@@ -11,7 +11,7 @@ from numpy.random import Generator
 from calibration.render.noise import field, heading, pick
 from calibration.render.paint import SHIFT, fixed
 from calibration.render.scene import Scene, centre
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 
 TOPS_BGR = (
     (70, 115, 165),

@@ -7,7 +7,7 @@ import shapely
 
 from calibration.render.camera import View
 from calibration.render.scene import Scene, centre
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 
 def _outcome(scene: Scene, names: str) -> dict[str, str | None]:

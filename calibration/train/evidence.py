@@ -9,13 +9,13 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from calibration.marking import SAME_DOT_MM, MarkedGame, mark_game
-from referee.evidence import Features, Hypothesis
+from referee.game.evidence import Features, Hypothesis
 from referee.photo import load_photo
-from referee.reading import NO_HINTS, Reading
+from referee.photo.reading import NO_HINTS, Reading
+from referee.photo.sheetmap import SheetMap
 from referee.report.data import verdict_of
 from referee.service.options import make_terms
 from referee.service.ruling import rule
-from referee.sheetmap import SheetMap
 from referee.vision.pipeline import Evidence, read
 from referee.vision.shapes.pieces import Piece
 from referee.vision.shots.candidates import ShotCandidate

@@ -16,7 +16,7 @@ from calibration.train.optimiser import Optimiser
 from calibration.train.patch_examples import cut_patches
 from calibration.train.sheet_examples import map_sheet
 from calibration.train.sheets import busy_sheet, scan
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 FIRST_SHEETS = 40
 SAVE_EVERY = 250

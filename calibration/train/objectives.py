@@ -13,7 +13,7 @@ from torch.nn import functional
 from calibration.render.noise import field, pick
 from calibration.train import patch_examples, sheet_examples
 from calibration.train.network import UNet
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.vision.ink.density import strengths
 from referee.vision.ink.segmentation import COARSE, FINE
 from referee.vision.shots.patches import SIDE_PX as PATCH_PX

@@ -9,9 +9,9 @@ from calibration.render.noise import pick
 from calibration.render.scene import Scene, centre
 from calibration.render.table import Thing
 from calibration.train.sheets import askew, mask
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.photo import Photo
-from referee.sheetmap import project, resample
+from referee.photo.sheetmap import project, resample
 from referee.vision.ink.density import even_patch
 from referee.vision.shots.patches import patch_scale
 

@@ -12,9 +12,9 @@ from calibration.render.paint import SHIFT, fixed
 from calibration.render.scene import Scene, centre
 from calibration.render.table import Thing
 from calibration.train.sheets import askew, mask
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.photo import Photo
-from referee.sheetmap import project, resample
+from referee.photo.sheetmap import project, resample
 from referee.vision.ink.density import PAPER, estimate_paper, even_light
 from referee.vision.ink.segmentation import COARSE, FINE, PX_PER_MM, WIDEST_BLOT_MM
 

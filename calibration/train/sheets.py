@@ -19,9 +19,9 @@ from calibration.render.players import draw_shapes, play
 from calibration.render.scene import Scene, centre
 from calibration.render.stationery import lay_sheet
 from calibration.render.table import Thing, draw_things, table_top
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.photo import Photo
-from referee.sheetmap import project
+from referee.photo.sheetmap import project
 
 TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.

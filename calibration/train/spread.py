@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from calibration.train.evidence import Trial
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 NEAR_MM = {True: 1.0, False: 4.0}  # only margins that could be in doubt count, for marks seen and unseen
 NAMES = {True: "seen_spread", False: "unseen_spread"}

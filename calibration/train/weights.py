@@ -15,7 +15,7 @@ from calibration.render.conditions import UNFAMILIAR
 from calibration.train.evidence import Example, Trial, try_game
 from calibration.train.spread import fit_spreads
 from calibration.trials import kept_photo, on_all_cores
-from referee.evidence import Hypothesis
+from referee.game.evidence import Hypothesis
 
 Weights: TypeAlias = dict[str, dict[str, float]]
 

@@ -6,8 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from referee.game.rules import RulesName
+from referee.report.verdict import Coaching, Verdict, with_reports
 from referee.service.source import Channels, PhotoSource
-from referee.verdict import Coaching, Verdict, with_reports
 
 if TYPE_CHECKING:
     from PIL.Image import Image

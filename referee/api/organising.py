@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self, TypeAlias
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.rules import RulesName
-from referee.verdict import Json
+from referee.report.verdict import Json
 
 if TYPE_CHECKING:
     from referee.tournament.rounds.state import State
@@ -27,7 +27,7 @@ class Tournament:
 
     def __init__(self, name: str, *, data: File | None = None) -> None:
         """Take up the tournament of this name, in a data folder that by default is the user's own."""
-        from referee.files import data_folder
+        from referee.common.files import data_folder
         from referee.service.library import Library
         from referee.tournament.rounds.organiser import Organiser
 
@@ -132,7 +132,7 @@ class Tournament:
         return _changed(self._organiser.change(request))
 
     def _round(self, request: Json | None, number: int | None, boards: File | None) -> Json:
-        from referee.files import destination
+        from referee.common.files import destination
         from referee.tournament.rounds.documents import round_dict
         from referee.tournament.rounds.organiser import round_number
         from referee.tournament.rounds.papers import boards_pdf
@@ -152,7 +152,7 @@ def _changed(state: "State") -> Json:
 
 
 def _save(file: File | None, usual_name: str, make: Callable[[], bytes]) -> list[str]:
-    from referee.files import destination
+    from referee.common.files import destination
     from referee.tournament.rounds.organiser import save_paper
 
     if file is None:

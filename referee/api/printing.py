@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.printed import PAPERS_MM, USUAL_COUNT, Level
 from referee.game.rules import RULE_SETS, RulesName
 
@@ -27,7 +27,7 @@ class Printout:
 
         A file that is there already is kept, and the new one gets a number. Raises `UsageError` or `OSError`.
         """
-        from referee.files import destination, save_new
+        from referee.common.files import destination, save_new
         from referee.report.printing import formats
 
         if not isinstance(path, str | os.PathLike):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.rules import RulesName, Unseen
 
 

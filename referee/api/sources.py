@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.photo import Photo
 from referee.report.encoding import encode
 from referee.report.names import KEYS_BY_POSITION

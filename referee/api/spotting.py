@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from referee.game.spot import SpotRuling
-    from referee.reading import SpotReading
+    from referee.photo.reading import SpotReading
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.rules import RulesName, Unseen
 
 

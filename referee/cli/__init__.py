@@ -11,9 +11,9 @@ import referee
 from referee.cli import calibrate, inspect, judge, keeping, printing, score, serve, tournament, watch
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
 from referee.cli.wording import FLAGS
-from referee.errors import RefereeError
-from referee.failure import Failure
+from referee.common.errors import RefereeError
 from referee.report.advice import advised
+from referee.report.failure import Failure
 
 PANELS = {
     "Referee a game": (judge.judge, watch.watch, score.score, serve.serve),

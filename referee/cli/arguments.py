@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import Ring
 from referee.game.rules import RULE_SETS
 

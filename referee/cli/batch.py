@@ -11,9 +11,9 @@ from typing import Any
 
 from referee.cli.console import FAILED, STATUS_BY_CODE, WAKE_S, complain, unsaved
 from referee.cli.wording import FLAGS
-from referee.failure import Failure
-from referee.printable import printable
+from referee.common.printable import printable
 from referee.report.advice import advised
+from referee.report.failure import Failure
 
 THREADS = 2  # each holds a whole photo, so more would cost more memory than a laptop can spare
 LOOK_AHEAD = 4  # photos started and not yet printed: enough that one slow photo does not idle the other thread
@@ -80,7 +80,7 @@ def _attempt(work: Callable[[str], Output], source: str) -> Output | Failure:
 def _save(pictures: Sequence[tuple[Path, bytes]]) -> list[str]:
     saved = []
     for path, content in pictures:
-        from referee.files import save_new
+        from referee.common.files import save_new
 
         try:
             saved.append(str(save_new(content, path)))

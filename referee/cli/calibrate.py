@@ -15,14 +15,14 @@ from typer import Argument, Exit
 
 from referee.cli.arguments import AsJson, choice, expanded, option
 from referee.cli.console import complain, status_of, text_width, unsaved
-from referee.errors import NoGameError, RefereeError, UnreadableError, UsageError
-from referee.files import destination
+from referee.common.errors import NoGameError, RefereeError, UnreadableError, UsageError
+from referee.common.files import destination
+from referee.common.printable import printable
 from referee.game.board import Point
 from referee.game.paper import A4_MM, LETTER_MM
-from referee.printable import printable
 
 if TYPE_CHECKING:
-    from referee.arrays import Image
+    from referee.common.arrays import Image
     from referee.live.capture.frames import FrameSource
     from referee.photo import Photo
     from referee.profile.detection import CardDetection
@@ -58,10 +58,10 @@ def calibrate(
 
 
 def _save_card(out: str, size_mm: Point, as_json: bool) -> int:
-    from referee.files import save_new
+    from referee.common.files import save_new
     from referee.profile.card_page import card_page
     from referee.report.printing.formats import pdf
-    from referee.verdict import SCHEMA
+    from referee.report.verdict import SCHEMA
 
     path = destination(out, (".pdf",), CARD_NAME)
     try:
@@ -75,10 +75,10 @@ def _save_card(out: str, size_mm: Point, as_json: bool) -> int:
 
 
 def _calibrate(pictures: list[str], name: str, as_json: bool) -> int:
-    from referee.failure import Failure
     from referee.profile.measuring import measure
     from referee.profile.store import require_free, save_profile
     from referee.profile.wording import measurement_dict, measurement_text
+    from referee.report.failure import Failure
 
     path, statuses = require_free(name), [0]
 

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from referee.errors import RefereeError
-from referee.printable import printable
+from referee.common.errors import RefereeError
+from referee.common.printable import printable
 
 WAKE_S = 0.25
 FAILED = 1

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from referee.cli.arguments import PageOptions
 from referee.cli.console import say
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.service.library import Library
 from referee.service.live.table import Table
 from referee.storage.links import Links

@@ -26,7 +26,7 @@ def inspect(
     require_one_photo(photos, {"--corners": corners, "--fold": fold})
 
     from referee import vision
-    from referee.arrays import Image
+    from referee.common.arrays import Image
     from referee.photo import load_photo
     from referee.report.data import reading_dict
     from referee.report.encoding import encode, stem_for

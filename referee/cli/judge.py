@@ -7,7 +7,7 @@ from typer import Exit
 
 from referee.cli import arguments
 from referee.cli.arguments import CORRECTIONS, named, option, pairs, points, require_one_photo, words
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 PICTURE = "The picture"
 Texts = list[str] | None

@@ -7,21 +7,21 @@ from pathlib import Path
 from referee.cli.batch import Output
 from referee.cli.console import text_width
 from referee.cli.wording import FLAGS
-from referee.files import destination
+from referee.common.files import destination
 from referee.game.board import Point
 from referee.game.corrections import require_ids
 from referee.game.spot import rule_spot
 from referee.game.terms import Terms
 from referee.photo import load_photo
+from referee.photo.reading import Hints
 from referee.profile import Profile
 from referee.profile.reading import undistorted
-from referee.reading import Hints
 from referee.report.data import spot_dict, verdict_of
 from referee.report.encoding import ENCODINGS, encode, stem_for
 from referee.report.text import spot_text, verdict_text
+from referee.report.verdict import Json
 from referee.service.options import with_closer
 from referee.service.ruling import rule
-from referee.verdict import Json
 
 
 def picture_path(given: Path | None, source: str) -> Path:

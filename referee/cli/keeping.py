@@ -8,10 +8,10 @@ from typer import Argument, Exit
 
 from referee.cli.arguments import option
 from referee.cli.console import complain, say, status_of, unsaved
-from referee.errors import NotFoundError, RefereeError, StorageError
-from referee.files import data_folder, destination, write_new
+from referee.common.errors import NotFoundError, RefereeError, StorageError
+from referee.common.files import data_folder, destination, write_new
+from referee.common.printable import printable
 from referee.game.wording import counted, listed
-from referee.printable import printable
 
 if TYPE_CHECKING:
     from referee.service.library import Library

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from referee.cli.console import STATUS_BY_CODE, say, text_width, unsaved
 from referee.cli.keeping import open_library
-from referee.files import destination
-from referee.printable import printable
+from referee.common.files import destination
+from referee.common.printable import printable
+from referee.report.verdict import SCHEMA, Json
 from referee.tournament.rounds import papers
 from referee.tournament.rounds.documents import change_dict, receipt_dict, round_dict, standings_dict
 from referee.tournament.rounds.edits import Request
 from referee.tournament.rounds.organiser import Organiser, round_number, save_paper, sides_of
 from referee.tournament.rounds.state import State
 from referee.tournament.text import table_lines
-from referee.verdict import SCHEMA, Json
 
 
 class Organising:

@@ -8,9 +8,9 @@ from typer import Exit
 import referee
 from referee.cli.arguments import choice, option
 from referee.cli.console import text_width, unsaved
+from referee.common.printable import printable
 from referee.game.printed import LEVELS, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
-from referee.printable import printable
 
 Count = Annotated[int, option("--shapes", "N", f"A side: 2 to 12, or 0 to draw your own. Default: {USUAL_COUNT}")]
 Seed = Annotated[str | None, option("--seed", "TEXT", "The same text deals the same again. Default: a new seed")]

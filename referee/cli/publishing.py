@@ -12,8 +12,8 @@ from pathlib import Path
 from referee.cli.console import FAILED, say, wait_while
 from referee.cli.hosting import serving
 from referee.cli.keeping import open_library
-from referee.errors import StorageError, UsageError
-from referee.files import save_over
+from referee.common.errors import StorageError, UsageError
+from referee.common.files import save_over
 from referee.storage.expiry import count_lasting, make_all_expire
 from referee.storage.links import new_secret
 from referee.web import network

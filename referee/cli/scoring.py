@@ -13,11 +13,11 @@ import platformdirs
 from referee.cli.batch import failure_status
 from referee.cli.console import complain, text_width, unsaved
 from referee.cli.progress import progress
-from referee.errors import NotFoundError
-from referee.failure import Failure
-from referee.files import save_new, save_over
+from referee.common.errors import NotFoundError
+from referee.common.files import save_new, save_over
+from referee.common.printable import printable
 from referee.game.wording import counted, listed
-from referee.printable import printable
+from referee.report.failure import Failure
 from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.judging import Judged, Method
 from referee.tournament.own_files import check_files, real_name

@@ -8,7 +8,7 @@ from typer import Exit
 from referee.cli import arguments
 from referee.cli.console import FAILED, say, wait_while
 from referee.cli.keeping import open_library
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 PUBLIC = "On the web, behind a reverse proxy"
 LOOPBACK, USUAL_PORT = "127.0.0.1", 8642

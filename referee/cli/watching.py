@@ -14,16 +14,17 @@ from referee.cli.arguments import PageOptions
 from referee.cli.console import complain, say, status_of, text_width, unsaved, wait_while
 from referee.cli.hosting import shared_addresses, showing
 from referee.cli.keeping import open_library
-from referee.errors import NoGameError, NotFoundError, UnreadableError, UsageError
-from referee.failure import Failure
-from referee.files import destination, save_new
+from referee.common.errors import NoGameError, NotFoundError, UnreadableError, UsageError
+from referee.common.files import destination, save_new
+from referee.common.printable import printable
 from referee.game.terms import Terms
 from referee.live.capture.cameras import NO_CAMERA, list_cameras
 from referee.live.capture.frames import Frame, FrameSource, Outage
 from referee.live.capture.sources import open_source
-from referee.printable import printable
+from referee.photo.reading import Hints
 from referee.profile import Profile
-from referee.reading import Hints
+from referee.report.failure import Failure
+from referee.report.verdict import SCHEMA, Json
 from referee.service.library import Library
 from referee.service.live import decisions
 from referee.service.live.feeding import feed
@@ -34,7 +35,6 @@ from referee.service.recap import video_of
 from referee.storage.journals import Journal
 from referee.storage.photos import Upload
 from referee.storage.records import HOST
-from referee.verdict import SCHEMA, Json
 
 RECAP_NAME = "game.mp4"
 STOPPED = "Stopped. The game is saved: run the same command to go on with it."

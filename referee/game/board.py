@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Literal, Self, TypeAlias
 
-from referee.errors import Remedy
+from referee.common.errors import Remedy
 
 Point: TypeAlias = tuple[float, float]
 Ring: TypeAlias = tuple[Point, ...]  # a closed outline; the first point is not repeated

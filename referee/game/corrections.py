@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import Board, Shape
 from referee.game.figures import joined
 from referee.game.ruling import Call, Ruling

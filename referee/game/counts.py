@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.evidence import SUREST
+from referee.common.arrays import Array
 from referee.game.board import PLAYERS, Board, Player, Shape, opponent
+from referee.game.evidence import SUREST
 from referee.game.outcome import Outcome, outcome_from_counts
 from referee.game.play import missing_turns
 from referee.game.ruling import Ruling

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.game.aligning import SAME_BLOT_MM, Move, Pieces, shape_circles
 from referee.game.board import Blot, Ring, Shape, Shot, opponent
 from referee.game.geometry import ring_points

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Ring, Shape
 
 SPECK_MM = 1e-3  # enough to have an area and a boundary, and too little to move a margin

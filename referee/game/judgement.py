@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.evidence import expit, log_odds
 from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot
 from referee.game.certainty import Options, Possibilities
 from referee.game.corrections import Corrections
 from referee.game.counts import Counts, Miscount, given_count, miscounts
+from referee.game.evidence import expit, log_odds
 from referee.game.kinds import Kind, kind_of_shape
 from referee.game.other_rules import other_winners
 from referee.game.outcome import Outcome

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Ring, Shape
 from referee.game.figures import is_figure
 from referee.game.geometry import ring_points

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import shapely
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.game.board import PLAYERS, Board, Doubt, Player, opponent, remark
 from referee.game.figures import silhouette
 from referee.game.geometry import polygons

@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 import shapely
 
-from referee.errors import Remedy
+from referee.common.errors import Remedy
 from referee.game.board import Blot, Doubt, Ring, Shape, Shot
 from referee.game.counts import Counts
 from referee.game.figures import inked_region

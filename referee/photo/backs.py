@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from referee.arrays import Array
-from referee.errors import BackOfSheetError, UnreadableError
+from referee.common.arrays import Array
+from referee.common.errors import BackOfSheetError, UnreadableError
 from referee.photo.pages import load_page
 from referee.photo.photo import Photo
 

@@ -11,8 +11,8 @@ from PIL import Image as Pillow
 from PIL import ImageCms, ImageFile, UnidentifiedImageError
 from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, X_RESOLUTION, Y_RESOLUTION
 
-from referee.arrays import Array, Image
-from referee.errors import TooLargeError
+from referee.common.arrays import Array, Image
+from referee.common.errors import TooLargeError
 from referee.photo.jpeg import ORIENTATION_TAG
 from referee.photo.pixels import MAX_PIXELS, Decoded, check_size, convert, join_strips, reduction, to_bgr, white_level
 from referee.photo.quiet import quiet_codecs, quiet_pillow

@@ -2,7 +2,7 @@
 
 import re
 
-from referee.errors import UnreadableError
+from referee.common.errors import UnreadableError
 
 HEAD_BYTES = 1024  # holds every signature, and as much as a PDF's readers allow before its own
 

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.errors import NotFoundError, RefereeError, TooLargeError, UnreadableError
+from referee.common.arrays import Array
+from referee.common.errors import NotFoundError, RefereeError, TooLargeError, UnreadableError
 from referee.photo.formats import HEAD_BYTES, name_format
 from referee.photo.jpeg import decode_jpeg
 from referee.photo.photo import Photo

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from referee.errors import TooLargeError, UnreadableError
+from referee.common.errors import TooLargeError, UnreadableError
 from referee.photo import pdf
 from referee.photo.formats import HEAD_BYTES, is_pdf, is_tiff
 from referee.photo.load import damage_named, load_photo, opened

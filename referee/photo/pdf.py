@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pypdfium2 as pdfium
 
-from referee.errors import UnreadableError
+from referee.common.errors import UnreadableError
 from referee.photo.photo import Photo
 
 PLAIN_DPI = 300  # for a page that holds no scan

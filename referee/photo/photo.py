@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import cv2
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
-from referee.errors import TooLargeError
+from referee.common.arrays import Array, Image
+from referee.common.errors import TooLargeError
 
 MAX_PIXELS = 250_000_000  # above every phone's camera
 MAX_HELD_PIXELS = 27_000_000  # a 108 MP photo halved; more pixels show no more of a pen line

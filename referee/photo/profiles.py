@@ -6,7 +6,7 @@ import struct
 import cv2
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 _SRGB_RED_X, _P3_RED_X = 0.436, 0.515  # the red primary's X tells the common gamuts apart
 _RED_X_TOLERANCE = 0.02

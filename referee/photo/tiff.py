@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from PIL.TiffImagePlugin import PHOTOMETRIC_INTERPRETATION, SUBIFD, ImageFileDirectory_v2
 
-from referee.errors import UnreadableError
+from referee.common.errors import UnreadableError
 from referee.photo.formats import RAW
 
 _SUBFILE_TYPE, _DNG_VERSION = 254, 50706

@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Fold, Player, Point, Ring
 
 HAND_MM = 3.0  # the spread that is left with an aid right beside the target

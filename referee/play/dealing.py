@@ -12,7 +12,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Board, Player, Point, Shape
 from referee.game.printed import COUNTS, Level, frame_mm
 from referee.game.rules import RuleSet

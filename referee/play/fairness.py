@@ -5,7 +5,7 @@ Dealing rests on these ratings, so they use only arithmetic that is exact to the
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.game.rules import RuleSet
 from referee.play.aim import spread_mm
 from referee.play.lots import Lots

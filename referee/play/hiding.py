@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Point, Ring, Shape
 from referee.game.geometry import polygons, ring_points
 from referee.game.wording import listed

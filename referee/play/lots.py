@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.game.board import Point
 
 Item = TypeVar("Item")

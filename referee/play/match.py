@@ -5,7 +5,7 @@ from functools import cached_property
 
 import shapely
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Board, Player, Point, Shot
 from referee.game.rules import Agreement
 from referee.game.ruling import Aims, Ruling

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.board import Player, Point, Shape, Shot, opponent
 from referee.play.aim import Aid, Aim, aim_dot, edge_distances_mm, spread_mm
 from referee.play.hiding import centres_mm, hidden

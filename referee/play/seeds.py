@@ -5,7 +5,7 @@ import re
 import secrets
 import unicodedata
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 LONGEST_SEED = 1000  # characters; it must fit in the address of a web page
 KEY = re.compile(r"key-[0-9a-f]{12}")

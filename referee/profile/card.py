@@ -8,7 +8,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.board import Fold
 
 FOLD = Fold((-95.0, 0.0), (95.0, 0.0))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.board import Blot, Point
 from referee.profile import card
 from referee.report.printing.page import BLACK, FAINT, Item, Lines, Page, Style, Words, patch, rectangle

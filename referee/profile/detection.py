@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 from referee.photo import Photo
 from referee.profile import card
 

@@ -12,8 +12,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Array, Points
-from referee.sheetmap import project
+from referee.common.arrays import Array, Points
+from referee.photo.sheetmap import project
 
 CORNER_ERROR_PX = 1.0  # what a corner is weighed as, against the prior; a curl moves its neighbours with it
 PRIOR_SPREADS = np.array([1.0, 0.02])  # real lenses have a small second term, and a card seldom reaches far enough

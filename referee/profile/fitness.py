@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.photo import Photo
 from referee.profile.profile import Profile, same_proportions
 from referee.vision.sheet import find_sheet

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from referee.errors import NoGameError, UsageError
+from referee.common.errors import NoGameError, UsageError
+from referee.photo.sheetmap import SheetMap
 from referee.profile import card
 from referee.profile.detection import CardDetection
 from referee.profile.distortion import CardCorners, Distortion, centred, fit_distortion, half_diagonal, misfit
 from referee.profile.profile import PenTrial, Profile, Transfer, same_proportions
 from referee.profile.reading import UndistortedPhoto
 from referee.profile.transfer import Trial, try_pen
-from referee.sheetmap import SheetMap
 from referee.vision.ink.pens import name_ink
 from referee.vision.shots.spread import unseen_spread_mm
 

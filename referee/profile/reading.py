@@ -7,15 +7,15 @@ import cv2
 from numpy.typing import ArrayLike
 
 from referee import vision
-from referee.arrays import Image, Points
-from referee.errors import UsageError
+from referee.common.arrays import Image, Points
+from referee.common.errors import UsageError
 from referee.game.board import Doubt, Point, Ring, remark
 from referee.photo import Photo
+from referee.photo.reading import Hints, Reading, SpotReading
+from referee.photo.sheetmap import SheetMap
 from referee.profile.fitness import why_unfit
 from referee.profile.profile import Profile
 from referee.profile.undistortion import Undistortion
-from referee.reading import Hints, Reading, SpotReading
-from referee.sheetmap import SheetMap
 from referee.vision.tracing import point, ring
 
 

@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from referee.errors import NotFoundError, RefereeError, UnreadableError, UsageError
-from referee.files import data_folder, save_over
+from referee.common.errors import NotFoundError, RefereeError, UnreadableError, UsageError
+from referee.common.files import data_folder, save_over
 from referee.photo.load import open_file
 from referee.profile.profile import Profile
 

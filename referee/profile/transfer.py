@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Shape
 from referee.photo import Photo
+from referee.photo.sheetmap import SheetMap, grid_to_mm, project, resample
 from referee.profile import card
-from referee.sheetmap import SheetMap, grid_to_mm, project, resample
 from referee.vision.ink.density import PAPER, density, even_patch
 from referee.vision.shots.patches import PatchReader
 from referee.vision.shots.spread import seen_spread_mm

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.profile.distortion import Distortion, centred, half_diagonal
 
 MESH_PX = 8  # the map is worked out this far apart, and interpolated

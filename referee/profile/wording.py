@@ -7,7 +7,7 @@ from typing import Any
 from referee.game.wording import counted
 from referee.profile.measuring import Measurement, usual_error_mm
 from referee.profile.profile import PenTrial
-from referee.verdict import SCHEMA
+from referee.report.verdict import SCHEMA
 
 ENOUGH_PICTURES = 3
 ENOUGH_REACH = 0.6  # of the half-diagonal: about as far out as the corners of a sheet that fills the picture

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from referee.errors import Remedy
-from referee.failure import Failure
+from referee.common.errors import Remedy
 from referee.game.board import Doubt
+from referee.report.failure import Failure
 
 # In a sentence, `{piece}` is the last id that the message is about, and `{pieces}` is all of them.
 Wording: TypeAlias = Mapping[Remedy, str]

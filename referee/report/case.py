@@ -14,10 +14,10 @@ from referee.game.ruling import Ruling
 from referee.game.terms import Terms
 from referee.game.wording import counted, listed
 from referee.photo import Photo
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
+from referee.photo.sheetmap import SheetMap
 from referee.report.names import Names
-from referee.sheetmap import SheetMap
-from referee.verdict import Change
+from referee.report.verdict import Change
 
 AS_A_NOUN = {"hit": "a hit", "miss": "a miss", "void": "void"}
 SAME_PAPER_MM = 5.0  # a scan is cropped no better than this, and A4 and Letter are 19 mm apart

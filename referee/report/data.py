@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import referee.verdict as verdict
+import referee.report.verdict as verdict
 from referee.game.board import PLAYERS, Doubt, Point, Ring, Shot
 from referee.game.geometry import ring_points
 from referee.game.kinds import kind_of_shape
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
-from referee.reading import Reading, SpotReading
+from referee.photo.reading import Reading, SpotReading
+from referee.photo.sheetmap import SheetMap
 from referee.report import words
 from referee.report.answers import option_for
 from referee.report.case import Case
-from referee.sheetmap import SheetMap
-from referee.verdict import SCHEMA, Notice, Verdict, plain
+from referee.report.verdict import SCHEMA, Notice, Verdict, plain
 
 
 def verdict_of(case: Case) -> Verdict:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import cv2
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 # A picture is mostly flat colour, so one filter and quick compression make a PNG nearly as small as the slowest.
 # OpenCV 4.10 has no choice of filter.

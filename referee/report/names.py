@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from referee.common.printable import printable
 from referee.game.board import PLAYERS, Doubt, Fold, Player
 from referee.game.wording import Titles, listed
-from referee.printable import printable
-from referee.reading import Reading
+from referee.photo.reading import Reading
 
 KEYS_BY_POSITION = ("a", "b", "top", "bottom", "left", "right")  # any other key of a name is a pen's colour
 

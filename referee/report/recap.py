@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Shot
 from referee.game.figures import silhouette
 from referee.game.ruling import Ruling

@@ -3,18 +3,18 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from referee.failure import Failure
 from referee.game.board import PLAYERS, Player
 from referee.game.kinds import kind_of_shape
 from referee.game.printed import PAPER_TITLES
 from referee.game.rules import RULE_SETS
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
-from referee.reading import Reading, SpotReading
+from referee.photo.reading import Reading, SpotReading
 from referee.report import words
 from referee.report.advice import Wording, advised
 from referee.report.answers import option_for
 from referee.report.case import Case
+from referee.report.failure import Failure
 
 WIDTH = 100
 NO_REMEDIES: Wording = {}

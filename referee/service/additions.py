@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import shapely
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.aligning import Pieces
 from referee.game.board import Blot, Point
 from referee.game.figures import silhouette, without_part
 from referee.game.following import same_places
-from referee.reading import Reading
+from referee.photo.reading import Reading
 
 SAME_BLOT_MM = 1.0  # the middles of two blots that can be told apart are further from each other than this
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from referee.errors import NoGameError
+from referee.common.errors import NoGameError
 from referee.service.documents import pending_list, verdict_dict
 from referee.service.games import Ruled
 from referee.storage.codec import as_json

@@ -7,7 +7,7 @@ from typing import get_args
 from referee.game.corrections import Corrections, require_ids
 from referee.game.judgement import Judgement
 from referee.game.ruling import Call
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.service.additions import with_listed
 from referee.service.options import choose, make_joins
 

@@ -1,9 +1,9 @@
 """A kept game's verdict as JSON."""
 
-from referee.failure import Failure
 from referee.report.data import spot_dict, verdict_of
+from referee.report.failure import Failure
+from referee.report.verdict import Json
 from referee.service.games import Ruled
-from referee.verdict import Json
 
 
 def verdict_dict(ruled: Ruled) -> Json:

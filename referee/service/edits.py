@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from referee import vision
-from referee.errors import OtherSheetError, UsageError
+from referee.common.errors import OtherSheetError, UsageError
 from referee.game.board import Point, is_maybe
 from referee.game.corrections import require_ids
 from referee.game.wording import listed
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.report.answers import mark_px
 from referee.service import corrections
 from referee.service.additions import require_new_dots, require_new_shapes

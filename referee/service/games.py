@@ -10,7 +10,7 @@ from referee.game.spot import SpotRuling, rule_spot
 from referee.game.terms import Terms, with_board_rules
 from referee.game.wording import listed
 from referee.photo import Photo
-from referee.reading import SpotReading
+from referee.photo.reading import SpotReading
 from referee.report import words
 from referee.report.case import Case
 from referee.report.names import name_players

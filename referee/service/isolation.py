@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import cv2
 
-from referee.errors import RefereeError, TooLargeError, UnreadableError
+from referee.common.errors import RefereeError, TooLargeError, UnreadableError
 
 Done = TypeVar("Done")
 

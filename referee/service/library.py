@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from referee.errors import NotFoundError, RefereeError, StorageError
+from referee.common.errors import NotFoundError, RefereeError, StorageError
 from referee.photo import Photo
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules

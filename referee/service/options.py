@@ -11,8 +11,8 @@ from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.errors import RefereeError, UsageError
+from referee.common.arrays import Array
+from referee.common.errors import RefereeError, UsageError
 from referee.game.board import Point, Ring
 from referee.game.corrections import Corrections
 from referee.game.paper import A4_MM, A5_MM, LETTER_MM
@@ -21,8 +21,8 @@ from referee.game.ruling import Call
 from referee.game.terms import Terms
 from referee.game.wording import listed
 from referee.photo import Photo, load_photo
+from referee.photo.reading import Hints
 from referee.profile import Profile, load_profile
-from referee.reading import Hints
 from referee.service.source import Channels, PhotoSource
 
 Word = TypeVar("Word", bound=str)

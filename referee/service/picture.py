@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.photo import Photo
 from referee.play.coach import Review
 from referee.report.case import Case

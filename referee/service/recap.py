@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.photo import Photo
 from referee.report.recap import recap_video
 from referee.service.games import Ruled

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from referee import vision
-from referee.errors import OtherSheetError, UsageError
+from referee.common.errors import OtherSheetError, UsageError
 from referee.game.aligning import Move, Pieces, align
 from referee.game.board import Fold, Point, is_maybe, opponent
 from referee.game.corrections import Corrections
@@ -16,7 +16,7 @@ from referee.game.following import Followed, follow, moved, same_places, still_p
 from referee.game.geometry import ring_points
 from referee.game.ruling import REAL_DOUBT
 from referee.photo import Photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.service.additions import maybes_of, with_vouched
 from referee.storage.records import KeptPhoto, Observation, Pointers, Step
 

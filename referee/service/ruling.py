@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from referee.game.judgement import rule_board
 from referee.game.terms import Terms, with_board_rules
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.report.case import Case
 from referee.report.names import name_players
 from referee.service.additions import maybes_of, require_new_dots, require_new_shapes, with_listed

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
+from referee.common.printable import printable
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
-from referee.printable import printable
 from referee.service.options import make_hints, make_terms
 from referee.storage.records import Settings
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 if TYPE_CHECKING:
     from PIL.Image import Image as PillowImage
 
-    from referee.arrays import Array
+    from referee.common.arrays import Array
 else:
     Array = PillowImage = Any
 

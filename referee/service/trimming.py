@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.photo import Photo, load_photo
-from referee.sheetmap import SheetMap
+from referee.photo.sheetmap import SheetMap
 from referee.storage.photos import Upload
 from referee.storage.records import KeptPhoto, Observation, new_id
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from referee.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
+from referee.common.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
 from referee.photo import load_photo
 from referee.service import edits
 from referee.service.library import Library, with_settings

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from referee.errors import NewerFormatError, UnreadableError
-from referee.files import save_over
+from referee.common.errors import NewerFormatError, UnreadableError
+from referee.common.files import save_over
 from referee.storage.copying import copy_missing
 from referee.storage.database import NAME, Database
 from referee.storage.expiry import make_lasting

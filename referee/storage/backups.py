@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from referee.errors import StorageError
+from referee.common.errors import StorageError
 from referee.storage.database import Database
 from referee.storage.records import now
 

@@ -3,7 +3,7 @@
 import sqlite3
 from dataclasses import dataclass
 
-from referee.errors import NotFoundError
+from referee.common.errors import NotFoundError
 from referee.storage.database import Database
 from referee.storage.erasing import Doomed, erase
 from referee.storage.photos import Photos

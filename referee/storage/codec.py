@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 import numpy as np
 
-from referee.errors import DamagedRecordError, NewerFormatError
+from referee.common.errors import DamagedRecordError, NewerFormatError
 
 Record = TypeVar("Record")
 

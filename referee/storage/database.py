@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from referee.errors import NewerFormatError, StorageError
-from referee.files import drafting, save_over
+from referee.common.errors import NewerFormatError, StorageError
+from referee.common.files import drafting, save_over
 from referee.storage import migration
 from referee.storage.schema import DATABASE_VERSION, UNSOUND_GAMES
 

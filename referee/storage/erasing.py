@@ -9,7 +9,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TypeAlias
 
-from referee.errors import StorageError
+from referee.common.errors import StorageError
 from referee.storage.backups import backups
 from referee.storage.database import Database, connect
 from referee.storage.expiry import GAME_USED_AT

@@ -7,7 +7,7 @@ import sqlite3
 from contextlib import suppress
 from datetime import datetime, timedelta
 
-from referee.errors import StorageError
+from referee.common.errors import StorageError
 from referee.storage.database import Database
 from referee.storage.records import now
 

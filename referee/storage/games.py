@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from referee.errors import NotFoundError, RefereeError, StaleError, UsageError
+from referee.common.errors import NotFoundError, RefereeError, StaleError, UsageError
 from referee.game.corrections import Corrections
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Image
-from referee.errors import StorageError
+from referee.common.arrays import Image
+from referee.common.errors import StorageError
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
 from referee.storage.expiry import first_use

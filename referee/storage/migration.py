@@ -11,13 +11,13 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
-from referee.errors import StorageError
-from referee.files import save_over
+from referee.common.errors import StorageError
+from referee.common.files import save_over
 from referee.game.wording import counted
+from referee.report.verdict import Json
 from referee.storage import schema
 from referee.storage.notices import tell
 from referee.storage.records import HOST, now
-from referee.verdict import Json
 
 BACKUP = "backup-version-{}"
 _UNREADABLE = (AttributeError, KeyError, TypeError, ValueError, zipfile.BadZipFile)  # it then stays in the backup

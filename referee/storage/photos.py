@@ -11,8 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from referee.errors import RefereeError, StorageError
-from referee.files import DRAFTS, save_over
+from referee.common.errors import RefereeError, StorageError
+from referee.common.files import DRAFTS, save_over
 from referee.photo import Photo, load_photo
 from referee.photo.stripping import stripped
 from referee.storage.records import KeptPhoto, new_id

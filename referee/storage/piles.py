@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 
-from referee.errors import NotFoundError, RefereeError
+from referee.common.errors import NotFoundError, RefereeError
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
 from referee.storage.expiry import expires_at, first_use, renew

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
 
-from referee.failure import Failure
 from referee.game.aligning import Pieces
 from referee.game.board import Player, Point, Ring, Shot
 from referee.game.corrections import Corrections
 from referee.game.fouls import Foul, PendingDot
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, RulesFrom, Unseen
 from referee.game.ruling import Call
-from referee.reading import Hints, Reading, SpotReading
+from referee.photo.reading import Hints, Reading, SpotReading
+from referee.report.failure import Failure
+from referee.report.verdict import Json
 from referee.storage.tournaments import Credit, Tournament
-from referee.verdict import Json
 
 HOST = "host"  # the owner of the games that the host added
 

@@ -8,8 +8,8 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-from referee.errors import NewerFormatError, StorageError
-from referee.files import save_new
+from referee.common.errors import NewerFormatError, StorageError
+from referee.common.files import save_new
 from referee.game.wording import counted
 from referee.storage.backups import backups
 from referee.storage.codec import pack, unpack

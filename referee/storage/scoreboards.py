@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 
-from referee.printable import printable
+from referee.common.printable import printable
 from referee.storage.database import Database
 
 

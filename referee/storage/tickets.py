@@ -5,7 +5,7 @@ import sqlite3
 from dataclasses import dataclass
 from datetime import timedelta
 
-from referee.errors import StaleError
+from referee.common.errors import StaleError
 from referee.storage.records import new_id, now
 
 REMEMBERED = timedelta(days=7)  # a phone with no signal may send a change again after a weekend

@@ -11,11 +11,11 @@ from typing import TypeAlias
 
 import cv2
 
-from referee.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
-from referee.failure import Failure
+from referee.common.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
 from referee.photo import Photo
 from referee.photo.backs import load_front
 from referee.photo.pages import MOST_PAGES, count_pages, page_name
+from referee.report.failure import Failure
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
 from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id

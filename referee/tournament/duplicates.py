@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.aligning import SAME_BLOT_MM, SAME_OUTLINE_MM, Pieces, align, shape_circles
 from referee.game.board import Blot, Board, Fold, Shape, Shot
 from referee.game.geometry import polygons

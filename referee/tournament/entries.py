@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from referee.errors import BackOfSheetError
-from referee.failure import Failure
+from referee.common.errors import BackOfSheetError
 from referee.game.board import PLAYERS, Doubt, Player, opponent
 from referee.game.outcome import Outcome
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
 from referee.report import words
 from referee.report.case import Case
+from referee.report.failure import Failure
 from referee.storage.records import Notes
 from referee.tournament.duplicates import Fingerprint
 

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from referee.errors import RefereeError, UnreadableError
-from referee.failure import Failure
+from referee.common.errors import RefereeError, UnreadableError
+from referee.common.printable import printable
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.photo.load import open_file
 from referee.photo.pages import count_pages, page_name
-from referee.printable import printable
+from referee.report.failure import Failure
 
 CHUNK_BYTES = 1 << 20
 _SYSTEM = re.compile(

@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
-from referee.errors import UsageError
-from referee.failure import Failure
+from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.terms import Terms
 from referee.photo import load_photo
 from referee.photo.backs import load_front
 from referee.photo.pages import load_page
+from referee.photo.reading import Hints, Reading
 from referee.profile import Profile
 from referee.profile.reading import UndistortedPhoto, undistorted
-from referee.reading import Hints, Reading
 from referee.report.case import Case
 from referee.report.data import verdict_of
+from referee.report.failure import Failure
 from referee.report.pile_pictures import Pictures, draw_pictures
 from referee.service.ruling import rule
 from referee.storage.records import Notes

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import cast
 
-from referee.errors import NotFoundError, StaleError, UsageError
+from referee.common.errors import NotFoundError, StaleError, UsageError
 from referee.game.board import PLAYERS
 from referee.service.games import as_last_played
 from referee.service.library import Library, with_settings

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from referee.errors import UnreadableError, UsageError
+from referee.common.errors import UnreadableError, UsageError
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.tournament.roster import SAVE_AS, read_roster
 

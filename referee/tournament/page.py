@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import jinja2
 
-from referee.printable import printable
+from referee.common.printable import printable
 from referee.report.pile_pictures import Pictures
 from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from referee.errors import NewerFormatError, NotFoundError, UsageError
+from referee.common.errors import NewerFormatError, NotFoundError, UsageError
 from referee.service import settings
 from referee.service.library import Library, with_settings
 from referee.storage.expiry import renew_on_opening

@@ -13,10 +13,10 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.errors import RefereeError
-from referee.files import DRAFTS, save_over
+from referee.common.errors import RefereeError
+from referee.common.files import DRAFTS, save_over
+from referee.photo.reading import Hints, Reading
 from referee.profile import Profile
-from referee.reading import Hints, Reading
 from referee.storage.codec import pack, unpack
 from referee.tournament.inputs import PileInput
 

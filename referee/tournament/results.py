@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
-from referee.failure import Failure
 from referee.game.board import PLAYERS
 from referee.game.other_rules import OTHER_RULES
 from referee.game.outcome import winner_as_played
 from referee.game.wording import listed
+from referee.report.failure import Failure
 from referee.storage.records import Decision
 from referee.tournament.duplicates import same_sheets
 from referee.tournament.entries import DoubtfulCall, Entry, Half, Play

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import get_args
 
-from referee.errors import RefereeError, UsageError
+from referee.common.errors import RefereeError, UsageError
 from referee.game.ruling import Call
 from referee.photo.load import open_file
 from referee.storage.records import Decision, Notes, Seat

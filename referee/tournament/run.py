@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
 
-from referee.failure import Failure
+from referee.report.failure import Failure
 from referee.storage.records import Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.judging import Job, Judged, Method, failed, judge_source

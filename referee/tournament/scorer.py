@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
-from referee.errors import DamagedRecordError, NewerFormatError, NotFoundError
-from referee.failure import Failure
+from referee.common.errors import DamagedRecordError, NewerFormatError, NotFoundError
 from referee.game.wording import counted, listed
+from referee.report.failure import Failure
 from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library
 from referee.storage.piles import PileStore

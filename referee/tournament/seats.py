@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from referee.common.printable import printable
 from referee.game.board import PLAYERS, Player, opponent
-from referee.printable import printable
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.report.names import name_players
 from referee.storage.records import Seat
 

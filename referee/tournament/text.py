@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from referee.failure import Failure
-from referee.printable import printable
+from referee.common.printable import printable
+from referee.report.failure import Failure
 from referee.tournament.results import Result
 from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from referee.arrays import Array
-from referee.evidence import expit
+from referee.common.arrays import Array
+from referee.game.evidence import expit
 
 SETTLED_ODDS = 12.0  # no prior moves a candidate that is so sure, so it is only counted
 MOST_DOUBTFUL = 24  # on a half; any more, which are the surest, go by their own odds

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Fold
-from referee.sheetmap import project
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import hue_gap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import Framing

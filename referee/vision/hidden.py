@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import Framing
 from referee.vision.tracing import fill, parts, trace

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from referee.arrays import Points
-from referee.errors import UsageError
+from referee.common.arrays import Points
+from referee.common.errors import UsageError
 from referee.game.board import Fold, Point
 from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
 from referee.vision.ink.segmentation import Segmentation

@@ -7,7 +7,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 _LOCKS = {"sheet": threading.Lock(), "patch": threading.Lock()}  # a network keeps its working memory between calls
 

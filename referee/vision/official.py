@@ -4,7 +4,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.paper import LETTER_MM
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation

@@ -7,12 +7,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
-from referee.errors import UsageError
-from referee.evidence import Features
+from referee.common.arrays import Image
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Doubt, Fold
+from referee.game.evidence import Features
 from referee.photo import Photo
-from referee.reading import NO_HINTS, CloserView, Hints, Reading
+from referee.photo.reading import NO_HINTS, CloserView, Hints, Reading
 from referee.vision.ink.leftovers import Leftovers, find_leftovers
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation, segment_sheet

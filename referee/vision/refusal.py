@@ -5,7 +5,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import PLAYERS
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.pens import PALER

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from referee.arrays import Points
-from referee.errors import NoGameError, UsageError
+from referee.common.arrays import Points
+from referee.common.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.photo import Photo
-from referee.reading import NO_HINTS, Hints, SpotReading
+from referee.photo.reading import NO_HINTS, Hints, SpotReading
 from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.shapes.figures import Figure, find_drawings, plain_figures

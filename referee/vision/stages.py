@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 from referee.photo import Photo
-from referee.reading import Reading
-from referee.sheetmap import project
+from referee.photo.reading import Reading
+from referee.photo.sheetmap import project
 from referee.vision.ink.parts import Part, label_ink
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import Framing

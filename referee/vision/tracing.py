@@ -5,9 +5,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Point, Ring
-from referee.sheetmap import project
+from referee.photo.sheetmap import project
 
 FINER = 4  # a mask is enlarged this much before it is traced
 SHIFT = 4  # binary places in the coordinates that OpenCV draws

@@ -15,10 +15,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from referee.errors import RefereeError, StorageError
-from referee.failure import Failure
+from referee.common.errors import RefereeError, StorageError
+from referee.common.printable import printable
 from referee.game.rules import RULE_SETS
-from referee.printable import printable
+from referee.report.failure import Failure
+from referee.report.verdict import SCHEMA
 from referee.service.case_file import LONGEST_NOTE
 from referee.service.library import Library
 from referee.service.settings import LONGEST_NAME
@@ -26,7 +27,6 @@ from referee.storage.links import Links
 from referee.storage.scoreboards import ScoreboardTokens
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
-from referee.verdict import SCHEMA
 from referee.web.access import ABOUT_PATH, HEALTH_PATH, NOBODY, Sharing, Visitor
 from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
 from referee.web.documents import error_dict

@@ -10,7 +10,7 @@ from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
 
-from referee.errors import TooLargeError, UnreadableError, UsageError
+from referee.common.errors import TooLargeError, UnreadableError, UsageError
 
 MOST_PHOTO_BYTES = 80_000_000  # a 200 MP phone's JPEG is about 60 MB
 MOST_JSON_BYTES = 100_000  # a correction takes a few hundred, and a list of ids or names far less than this

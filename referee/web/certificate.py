@@ -9,8 +9,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from referee.errors import StorageError
-from referee.files import save_over
+from referee.common.errors import StorageError
+from referee.common.files import save_over
 
 LIFE = timedelta(days=365)  # Apple's systems refuse a much longer one
 SLACK = timedelta(days=2)  # for a phone's clock that is wrong, and for a server that runs over a weekend

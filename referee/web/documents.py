@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from referee.report.verdict import SCHEMA
 from referee.service.documents import pending_list, verdict_dict
 from referee.service.games import Ruled
 from referee.service.settings import settings_dict
 from referee.storage.games import Listing
-from referee.verdict import SCHEMA
 from referee.web.page_data import page_dict
 
 

@@ -2,7 +2,7 @@
 
 import math
 
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 from referee.game.wording import counted
 
 

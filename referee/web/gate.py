@@ -8,7 +8,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from referee.errors import NewerFormatError
+from referee.common.errors import NewerFormatError
 from referee.web.access import COOKIE_S, Passes, Sharing, admit, is_page
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, ForbiddenError

@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 
 from referee import vision
-from referee.errors import StorageError
+from referee.common.errors import StorageError
 from referee.service.library import Library
 from referee.web.bodies import MOST_PHOTO_BYTES
 from referee.web.page_files import STATIC

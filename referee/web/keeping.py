@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import NotFoundError, UsageError
+from referee.common.errors import NotFoundError, UsageError
 from referee.service.library import Library
 from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage import notices

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import psutil
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 USUAL_PORTS = range(8642, 8652)  # the first that is free; a steady port keeps what the browser remembers
 # Adapters that lead to containers, virtual machines and tunnels, and not to the room, as the three systems name them.

@@ -7,16 +7,16 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from referee.failure import Failure
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape
 from referee.game.figures import silhouette
 from referee.game.ruling import Ruling, hit_is_in_doubt
 from referee.game.unexplained import RING_MM
 from referee.game.wording import counted
 from referee.game.zones import no_play_zones
-from referee.reading import SpotReading
+from referee.photo.reading import SpotReading
 from referee.report import words
 from referee.report.case import Case
+from referee.report.failure import Failure
 from referee.service.games import NOT_SEEN_AGAIN, Ruled, headline
 from referee.service.options import MOST_SHAPES
 from referee.storage.records import Step

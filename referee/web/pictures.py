@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import cv2
 
-from referee.arrays import Image
-from referee.errors import NotFoundError
+from referee.common.arrays import Image
+from referee.common.errors import NotFoundError
 from referee.photo import Photo
+from referee.photo.sheetmap import SheetMap
 from referee.report.case import Case
 from referee.report.encoding import encode
 from referee.report.picture import draw_spot
 from referee.report.picture.paper import Window, flat_paper
 from referee.service.games import Ruled, with_closer_photos
 from referee.service.picture import verdict_picture
-from referee.sheetmap import SheetMap
 from referee.storage.records import KeptPhoto
 from referee.web.evidence import evidence_of, is_void, shot_evidence
 from referee.web.question import question_window

@@ -7,15 +7,15 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import UsageError
-from referee.printable import printable
+from referee.common.errors import UsageError
+from referee.common.printable import printable
+from referee.report.verdict import SCHEMA
 from referee.service import edits, settings
 from referee.service.case_file import case_file
 from referee.service.documents import verdict_dict
 from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library, with_settings
 from referee.storage.records import KeptGame
-from referee.verdict import SCHEMA
 from referee.web.bodies import json_object
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture

@@ -8,11 +8,11 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import NotFoundError
+from referee.common.errors import NotFoundError
+from referee.report.verdict import Json
 from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library
 from referee.storage.links import Links
-from referee.verdict import Json
 from referee.web.access import NO_PASS, Sharing
 from referee.web.errors import ForbiddenError
 from referee.web.page_data import page_dict

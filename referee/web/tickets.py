@@ -4,7 +4,7 @@ import re
 
 from starlette.requests import Request
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.storage.tickets import Ticket
 
 LONGEST_KEY = 200

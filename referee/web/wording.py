@@ -1,8 +1,8 @@
 """Each remedy, worded for the page's controls. It asks about doubtful ink itself, so that needs no words."""
 
-from referee.failure import Failure
 from referee.game.board import Doubt
 from referee.report.advice import Wording, advised
+from referee.report.failure import Failure
 
 CONTROLS: Wording = {
     "add-shot": "If a shot was not found, use “Add a lost shot”.",

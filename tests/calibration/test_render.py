@@ -10,7 +10,7 @@ from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS, UN
 from calibration.train.evidence import Example, try_game
 from calibration.train.spread import fit_spread
 from calibration.train.weights import regress
-from referee.evidence import expit, weights
+from referee.game.evidence import expit, weights
 from tests.vision.photos import faults, judged, rendered, rgb
 
 pytestmark = pytest.mark.slow

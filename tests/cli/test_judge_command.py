@@ -6,7 +6,7 @@ import pytest
 
 from referee import vision
 from referee.game.board import Blot
-from referee.reading import SpotReading
+from referee.photo.reading import SpotReading
 from tests.game.builders import board, maybe, square
 from tests.report.readings import UPRIGHT, reading
 

@@ -12,7 +12,7 @@ import typer
 
 from referee import vision
 from referee.cli import app, main, with_command
-from referee.reading import SpotReading
+from referee.photo.reading import SpotReading
 from tests.report.readings import photo_of, reading
 
 ROOT = Path(__file__).parents[2]

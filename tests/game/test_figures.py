@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.judgement import rule_board
 from referee.game.margin import margin_mm

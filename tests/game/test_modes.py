@@ -8,8 +8,8 @@ import pytest
 from referee.game.board import opponent
 from referee.game.rules import RULE_SETS, Agreement
 from referee.game.terms import Terms
+from referee.photo.reading import NO_HINTS
 from referee.play.match import fire, start
-from referee.reading import NO_HINTS
 from referee.service.live.game import LiveGame
 from referee.service.ruling import rule
 from tests.game.builders import LEVEL, board, middle

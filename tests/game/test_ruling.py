@@ -1,6 +1,6 @@
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.chance import chance_positive
 from referee.game.corrections import Corrections
 from referee.game.judgement import rule_board

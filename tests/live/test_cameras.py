@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from referee.errors import NotFoundError, UnreadableError
+from referee.common.errors import NotFoundError, UnreadableError
 from referee.live.capture import cameras
 from referee.live.capture.cameras import Camera, Feed, open_camera
 from referee.live.capture.frames import Frame, Outage

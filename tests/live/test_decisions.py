@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.service.live import decisions
 from tests.live.desk import PENS, mirrored, ready
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from referee import vision
-from referee.errors import NewerFormatError, StorageError
+from referee.common.errors import NewerFormatError, StorageError
 from referee.live.capture.frames import Outage
-from referee.reading import Hints
+from referee.photo.reading import Hints
 from referee.service.games import Ruled
 from referee.service.library import Library, with_settings
 from referee.service.live import decisions

@@ -11,7 +11,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from referee.errors import NotFoundError, RefereeError, TooLargeError, UnreadableError
+from referee.common.errors import NotFoundError, RefereeError, TooLargeError, UnreadableError
 from referee.photo import load_photo
 from referee.photo.quiet import quiet_codecs
 

@@ -8,7 +8,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from referee.errors import UnreadableError
+from referee.common.errors import UnreadableError
 from referee.photo.pdf import count_pages, load_page
 
 

@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 from PIL.TiffImagePlugin import AppendingTiffWriter
 
-from referee.errors import BackOfSheetError, UnreadableError
+from referee.common.errors import BackOfSheetError, UnreadableError
 from referee.photo import load_photo
 from referee.photo.backs import load_front
 from referee.photo.pages import count_pages, load_page
-from referee.reading import NO_HINTS
+from referee.photo.reading import NO_HINTS
 from referee.vision.sheet.framing import frame_photo
 
 A4_PX = (840, 1188)

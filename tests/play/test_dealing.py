@@ -13,7 +13,7 @@ import shapely
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Shot, opponent
 from referee.game.geometry import polygons
 from referee.game.kinds import kind_of

@@ -4,7 +4,7 @@ from functools import reduce
 
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.judgement import rule_board
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, FOLDSHOT_DIGITAL, Agreement
 from referee.play.match import fire, replay, start

@@ -9,12 +9,12 @@ import pytest
 import referee
 from calibration.marking import mark_game
 from calibration.render.scene import centre
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.photo import Photo
+from referee.photo.reading import NO_HINTS, Hints
 from referee.profile import Profile, save_profile
 from referee.profile.distortion import Distortion
 from referee.profile.reading import UndistortedPhoto, undistorted
-from referee.reading import NO_HINTS, Hints
 from tests.profile.cameras import SIZE_PX, ordinary, photo_of, wide
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibration.film.card import card_film
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.profile.detection import detect_in_film, find_card
 from referee.profile.distortion import Distortion
 from referee.profile.measuring import measure

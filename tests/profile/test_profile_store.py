@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import referee
-from referee.errors import NotFoundError, UnreadableError, UsageError
+from referee.common.errors import NotFoundError, UnreadableError, UsageError
 from referee.profile import PenTrial, Profile, load_profile, save_profile, store
 from referee.profile.distortion import Distortion
 

@@ -5,8 +5,8 @@ import numpy as np
 
 from referee.game.board import Board
 from referee.photo import Photo
-from referee.reading import Pen, Reading
-from referee.sheetmap import SheetMap
+from referee.photo.reading import Pen, Reading
+from referee.photo.sheetmap import SheetMap
 from tests.game.builders import SHEET, board, miss, shot
 
 BLUE, RED = Pen("blue", (30, 60, 170)), Pen("red", (200, 40, 40))

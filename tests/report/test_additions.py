@@ -1,10 +1,10 @@
 import pytest
 import shapely
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.terms import Terms
-from referee.reading import Hints
+from referee.photo.reading import Hints
 from referee.report.data import verdict_of
 from referee.service.ruling import rule
 from tests.game.builders import board, miss, shot

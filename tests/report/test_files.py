@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from referee.files import save_new
+from referee.common.files import save_new
 from referee.report.encoding import stem_for
 
 

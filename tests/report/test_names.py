@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from referee.photo.sheetmap import SheetMap
 from referee.report.names import name_players
-from referee.sheetmap import SheetMap
 from tests.game.builders import LEVEL
 from tests.report.readings import BLUE, reading
 

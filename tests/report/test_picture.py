@@ -8,7 +8,7 @@ from referee.game.board import Doubt
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT_DIGITAL, Agreement
 from referee.game.terms import Terms
-from referee.reading import CloserView, Hints
+from referee.photo.reading import CloserView, Hints
 from referee.report.picture import draw_verdict
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.cards import shot_card

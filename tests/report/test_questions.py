@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.figures import joined
 from referee.game.rules import FOLDSHOT, Agreement
 from referee.game.terms import Terms
-from referee.reading import Hints
+from referee.photo.reading import Hints
 from referee.report.data import verdict_of
 from referee.report.picture import cards, draw_verdict, page
 from referee.service.ruling import rule

@@ -3,7 +3,7 @@ import pytest
 from referee.game.corrections import Corrections
 from referee.game.rules import FOLDSHOT, Agreement
 from referee.game.terms import Terms
-from referee.reading import Hints
+from referee.photo.reading import Hints
 from referee.report import words
 from referee.report.text import reading_text, verdict_text
 from referee.service.ruling import rule

@@ -11,7 +11,7 @@ import time_machine
 from starlette.testclient import TestClient
 
 from referee.cli import main
-from referee.errors import StorageError
+from referee.common.errors import StorageError
 from referee.service.isolation import in_place
 from referee.service.library import Library
 from referee.service.unclaimed import judge_back

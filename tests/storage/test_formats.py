@@ -13,10 +13,10 @@ from PIL import Image, ImageCms
 from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
-from referee.errors import NewerFormatError, StorageError
+from referee.common.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
 from referee.photo import load_photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.service.games import Ruled
 from referee.service.library import Library
 from referee.storage.codec import pack, unpack

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from referee import vision
-from referee.errors import StaleError
+from referee.common.errors import StaleError
 from referee.game.printed import BoardCode
 from referee.service import edits
 from referee.service.library import Library

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from referee.cli import main
-from referee.errors import NotFoundError, StorageError
+from referee.common.errors import NotFoundError, StorageError
 from referee.service import edits
 from referee.service.library import Library
 from referee.service.unclaimed import unclaimed

@@ -21,7 +21,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from referee import vision
-from referee.errors import NotFoundError, StaleError, StorageError, UsageError
+from referee.common.errors import NotFoundError, StaleError, StorageError, UsageError
 from referee.service.library import Library
 from referee.storage.records import HOST
 from referee.storage.tickets import Ticket

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.page import report_html

@@ -8,7 +8,7 @@ from dataclasses import replace
 import networkx
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.storage.records import KeptPile
 from referee.storage.tournaments import Entrant, Tournament
 from referee.tournament.notices import likely_typos

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from referee.failure import Failure
 from referee.game.board import Doubt
+from referee.report.failure import Failure
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.entries import Entry
 from referee.tournament.standings import Pile

@@ -24,7 +24,7 @@ def test_a_process_that_dies_loses_only_its_own_job():
         ("vision/pipeline.py", True),
         ("vision/models/patch.onnx", True),
         ("weights.json", True),
-        ("sheetmap.py", True),
+        ("photo/sheetmap.py", True),
         ("web/app.py", False),
     ],
 )

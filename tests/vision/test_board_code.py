@@ -18,8 +18,8 @@ from referee.game.paper import A4_MM, LETTER_MM
 from referee.game.printed import CODES, BoardCode
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, RULE_SETS
 from referee.photo import load_photo
+from referee.photo.reading import Hints
 from referee.play.dealing import deal
-from referee.reading import Hints
 from referee.report.printing.board import board_page
 from referee.report.printing.formats import pdf
 from referee.report.text import verdict_text

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from referee.evidence import expit
+from referee.game.evidence import expit
 from referee.vision.count_prior import settle
 
 

@@ -8,7 +8,7 @@ import shapely
 
 from calibration.render.paint import cover
 from referee.game.board import Fold
-from referee.sheetmap import SheetMap, grid_to_mm
+from referee.photo.sheetmap import SheetMap, grid_to_mm
 from referee.vision.ink.density import PAPER, density, estimate_paper, even_light
 from referee.vision.ink.pens import name_ink, odds_by_colour
 from referee.vision.sheet.framing import box_corners, homography

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from referee.photo import load_photo
-from referee.reading import NO_HINTS
-from referee.sheetmap import project
+from referee.photo.reading import NO_HINTS
+from referee.photo.sheetmap import project
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.sheet.framing import box_corners, frame_photo, homography
 from referee.vision.shots.registration import place_photo

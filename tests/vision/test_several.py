@@ -3,9 +3,9 @@ import pytest
 
 from calibration.render import play_game
 from calibration.render.several import shoot_together
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.photo import load_photo
-from referee.reading import NO_HINTS, Hints
+from referee.photo.reading import NO_HINTS, Hints
 from referee.vision import read
 from referee.vision.sheet.framing import frame_sheets
 from tests.vision.photos import rendered

@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from referee import vision
-from referee.errors import UsageError
-from referee.reading import Reading
+from referee.common.errors import UsageError
+from referee.photo.reading import Reading
 from referee.service import edits
 from referee.service.games import Ruled
 from referee.service.library import Library

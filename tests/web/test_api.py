@@ -9,7 +9,7 @@ import pytest
 
 import referee
 from calibration.benchmark.cases import faults_of, read_case
-from referee.errors import NewerFormatError
+from referee.common.errors import NewerFormatError
 from referee.report.encoding import encode
 from referee.web.bodies import MOST_PHOTO_BYTES
 from tests.web import sheets

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from calibration.benchmark.serving import Server
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.terms import Terms
 from referee.service.library import Library
 from referee.service.live.table import Table, TableConfig

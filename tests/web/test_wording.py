@@ -9,7 +9,7 @@ import pytest
 
 import referee
 from referee.cli.wording import FLAGS
-from referee.errors import Remedy
+from referee.common.errors import Remedy
 from referee.game.board import Doubt
 from referee.report.advice import advised
 from referee.web.wording import for_page

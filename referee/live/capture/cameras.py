@@ -14,8 +14,8 @@ from urllib.parse import urlsplit
 import av
 import cv2
 
-from referee.arrays import Image
-from referee.errors import NotFoundError, RefereeError, UnreadableError
+from referee.common.arrays import Image
+from referee.common.errors import NotFoundError, RefereeError, UnreadableError
 from referee.live.capture.decoding import Decoder
 from referee.live.capture.frames import Frame, Outage
 

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 # Code points of ITU-T H.273.
 _PQ, _HLG = 16, 18  # transfer functions

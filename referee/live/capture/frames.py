@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.photo import Photo
 
 LEAST_GAP_S = 0.08  # frames nearer in time than this tell nothing more, and a slow hand hardly moves between them

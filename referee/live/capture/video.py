@@ -9,7 +9,7 @@ from pathlib import Path
 
 import av
 
-from referee.errors import NotFoundError, UnreadableError
+from referee.common.errors import NotFoundError, UnreadableError
 from referee.live.capture.decoding import Decoder
 from referee.live.capture.frames import LEAST_GAP_S, Frame, Outage
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.live.tracking.paper import BOLD, STILL_INKED, InkMap
-from referee.sheetmap import project
+from referee.photo.sheetmap import project
 
 DARKER = 1.15  # a known line may look so much darker in another light or focus
 CRISP, SPREAD_MM = 0.88, 0.8

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.live.tracking.paper import InkMap
 from referee.live.tracking.pose import Pose
 from referee.photo import Photo

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
 from referee.live.detection.changes import DARKER, MOST_GAIN, Changes, Spot
 from referee.live.detection.marks import ShotMeasurer

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.live.detection.changes import Spot
 from referee.live.tracking.open_sheet import Folded
 from referee.live.tracking.paper import InkMap

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.board import Blot, Fold, Shape
 from referee.live.detection.changes import Spot
 from referee.live.detection.prints import Print
 from referee.live.tracking.pose import Pose
 from referee.photo import Photo
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.vision.ink.density import PAPER
 from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots

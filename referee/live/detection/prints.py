@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.live.detection.changes import Spot
 from referee.live.tracking.paper import InkMap, density_of
-from referee.sheetmap import project
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import hue
 
 REACH_MM = 24.0

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Fold, Shape
 from referee.game.geometry import polygons
 from referee.live.tracking.registration import FOUND_INK, Reference, Registration
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.vision.ink.leftovers import find_leftovers
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.shapes.figures import Figure, find_drawings, plain_figures

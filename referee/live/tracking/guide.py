@@ -7,7 +7,7 @@ import numpy as np
 
 from referee.game.board import Ring
 from referee.live.tracking.stillness import Sample
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.vision import refusal
 from referee.vision.quality import LEAST_PX_PER_MM
 from referee.vision.sheet.framing import box_corners

@@ -5,7 +5,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 
 Balance: TypeAlias = tuple[float, float]  # how far the camera's warmth and tint have wandered since the first frame
 

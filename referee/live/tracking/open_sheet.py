@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import PLAYERS, Shape
 from referee.live.tracking.pose import Pose
 from referee.live.tracking.preview import Preview, hull_of, without_holes

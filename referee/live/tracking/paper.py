@@ -9,12 +9,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.live.tracking.light import NEUTRAL, TONES, Balance
 from referee.live.tracking.pose import Pose
 from referee.live.tracking.stillness import Sample
 from referee.photo import Photo
-from referee.sheetmap import grid_to_mm, project
+from referee.photo.sheetmap import grid_to_mm, project
 from referee.vision.ink.density import PAPER, density
 from referee.vision.ink.segmentation import LARGEST_MM
 

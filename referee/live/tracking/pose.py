@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Point
 from referee.photo import Photo
-from referee.sheetmap import SheetMap, grid_to_mm, project, pyramid_level
+from referee.photo.sheetmap import SheetMap, grid_to_mm, project, pyramid_level
 from referee.vision.sheet.framing import homography
 
 STEP_MM, MARGIN_MM = 4.0, 20.0  # of the mesh; paper bends little within a step, except at the fold

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.live.tracking.paper import PaperColour, darkness, grain, ink_of
 from referee.live.tracking.stillness import Sample
 from referee.live.tracking.warp_fit import band

@@ -8,14 +8,14 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Fold, Point, Shape
 from referee.live.tracking.paper import InkMap, ink_of
 from referee.live.tracking.pose import Pose
 from referee.live.tracking.preview import Preview
 from referee.live.tracking.warp_fit import Bends, Template, band, fit_bend, template_of
 from referee.photo import Photo
-from referee.sheetmap import grid_to_mm, project, warp
+from referee.photo.sheetmap import grid_to_mm, project, warp
 
 SEARCH_PX_PER_MM, SEARCH_BLUR_MM, SEARCH_REACH_MM = 0.25, 5.0, 130.0
 NEAR_DEGREES, STEP_DEGREES = 12, 6

@@ -10,8 +10,8 @@ import numpy as np
 
 from referee.live.tracking.pose import Pose
 from referee.photo import Photo
-from referee.reading import Reading
-from referee.sheetmap import SheetMap, grid_to_mm
+from referee.photo.reading import Reading
+from referee.photo.sheetmap import SheetMap, grid_to_mm
 from referee.vision.sheet.framing import box_corners
 from referee.vision.tracing import ring
 

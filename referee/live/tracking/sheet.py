@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Blot, Shot
 from referee.game.geometry import ring_points
 from referee.live.tracking.open_sheet import OpenSheet
@@ -17,8 +17,8 @@ from referee.live.tracking.preview import Preview
 from referee.live.tracking.registration import Reference, Registration
 from referee.live.tracking.stillness import Sample
 from referee.photo import Photo
-from referee.reading import Reading
-from referee.sheetmap import project
+from referee.photo.reading import Reading
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import hue
 from referee.vision.ink.pens import DISTINCT
 

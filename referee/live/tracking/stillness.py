@@ -7,11 +7,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.live.capture.frames import LEAST_GAP_S, Frame
 from referee.live.tracking.light import NEUTRAL, Balance, balance_after, evened, relit, swatches
 from referee.photo import Photo
-from referee.sheetmap import project, warp
+from referee.photo.sheetmap import project, warp
 
 SMALL_PX = 700  # a frame is halved until it is no longer than this: about a pixel to a millimetre
 CHANGE = 0.07  # of the paper's level: more than noise, less than a hand or its shadow

@@ -6,9 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Fold, Point
-from referee.sheetmap import grid_to_mm, project
+from referee.photo.sheetmap import grid_to_mm, project
 
 # Powers of the distance along the fold, across it and from it, in units of 100 mm, and that term's prior spread in
 # mm. The terms in the distance from the fold let each half tilt by itself.

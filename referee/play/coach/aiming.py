@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 from referee.game.board import Player, Shape, opponent
 from referee.game.judgement import Judgement
 from referee.game.ruling import Ruling

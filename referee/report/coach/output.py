@@ -8,7 +8,7 @@ from referee.game.geometry import ring_points
 from referee.play.coach import Review
 from referee.report.case import Case
 from referee.report.coach.findings import FACING, findings, why_silent
-from referee.verdict import plain
+from referee.report.verdict import plain
 
 
 def coach_text(case: Case, reviews: Sequence[Review], width: int) -> str:

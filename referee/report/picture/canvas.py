@@ -9,7 +9,7 @@ import shapely
 from PIL import Image as Pillow
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Point
 from referee.report.picture.lettering import width_of, wrapped
 from referee.report.picture.shaping import painted

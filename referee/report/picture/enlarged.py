@@ -11,10 +11,10 @@ from referee.game.geometry import polygons
 from referee.game.margin import counts_as_inside
 from referee.game.rules import RuleSet, rules_at
 from referee.photo import Photo
+from referee.photo.sheetmap import SheetMap
 from referee.report.picture.canvas import Canvas, dashed, rounded_box
 from referee.report.picture.paper import Window, flat_paper
 from referee.report.picture.style import INK, SMALL, TEAL, TINY, WHITE
-from referee.sheetmap import SheetMap
 
 LEAST_SPAN_MM = 8.0  # a bold mark, and enough of the outline to see its course
 ROUND_MM = 3.0  # paper shown beyond the mark and the nearest point of the outline

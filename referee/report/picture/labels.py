@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Point
 
 TURNS = np.radians([0, 180, -40, 40, -140, 140, -90, 90])  # beside a point reads best

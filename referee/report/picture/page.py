@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.spot import SpotRuling
 from referee.photo import Photo
+from referee.photo.reading import SpotReading
 from referee.play.coach import Review
-from referee.reading import SpotReading
 from referee.report import words
 from referee.report.case import Case
 from referee.report.picture.canvas import Canvas, rounded_box

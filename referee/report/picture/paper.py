@@ -9,13 +9,13 @@ import shapely
 from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 from referee.game.board import Point, Ring
 from referee.game.geometry import polygons
 from referee.photo import Photo
+from referee.photo.sheetmap import SheetMap
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.style import PAGE
-from referee.sheetmap import SheetMap
 
 INK_MM = 11  # nothing drawn is solid over this width, so whatever is wider is light and shade
 GRAIN = 0.035  # of the paper's brightness. The whole sheet loses anything fainter; an enlarged view loses nothing

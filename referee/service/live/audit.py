@@ -9,7 +9,7 @@ from referee.game.board import Blot, Shot
 from referee.game.following import moved
 from referee.live.tracking.paper import STILL_INKED, InkMap
 from referee.live.tracking.registration import Registration
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import replace
 from typing import TypeAlias
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Shape, is_maybe
 from referee.game.terms import Terms
 from referee.live.detection.dots import is_same_dot

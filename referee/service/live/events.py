@@ -9,8 +9,8 @@ from referee.game.fouls import Foul, PendingDot
 from referee.game.wording import counted
 from referee.report import words
 from referee.report.data import verdict_of
+from referee.report.verdict import plain
 from referee.service.live.game import LiveGame
-from referee.verdict import plain
 
 FOULS = {
     "out-of-turn": "{} has inked a dot out of turn.",

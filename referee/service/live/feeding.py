@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from referee.errors import NoGameError, UnreadableError
+from referee.common.errors import NoGameError, UnreadableError
 from referee.live.capture.frames import Frame, FrameSource, Outage
 from referee.live.capture.video import VideoFile
 from referee.service.live.table import Table

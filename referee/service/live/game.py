@@ -11,7 +11,7 @@ from referee.game.corrections import Corrections
 from referee.game.fouls import Foul, PendingDot
 from referee.game.ruling import Ruling
 from referee.game.terms import Terms
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.report.case import Case
 from referee.report.names import name_players
 from referee.service.ruling import rule

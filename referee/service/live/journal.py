@@ -10,12 +10,12 @@ from referee.live.tracking.pose import Pose
 from referee.live.tracking.registration import Reference
 from referee.live.tracking.scan import Scan
 from referee.live.tracking.sheet import TrackedSheet
+from referee.photo.sheetmap import SheetMap
+from referee.report.verdict import Json
 from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState
-from referee.sheetmap import SheetMap
 from referee.storage.journals import Journal
 from referee.storage.records import JournalRecord, LiveRecord, Settings, SheetRecord
-from referee.verdict import Json
 
 _AS_THEY_ARE = ("id", "joined", "waiting", "fouls", "first", "ended", "shapes_each")
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from referee.errors import NotFoundError
+from referee.common.errors import NotFoundError
 from referee.service.games import with_settled_names
 from referee.service.library import Library
 from referee.service.live.steps import TableState

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import PLAYERS, Player, opponent
 from referee.live.detection.colours import Colours
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.vision.ink.density import hue_gap
 from referee.vision.ink.pens import TWO_PENS, name_ink, name_pens
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
 from referee.game.board import Doubt, Shape, opponent
 from referee.game.following import follow, moved, same_places
@@ -22,7 +22,7 @@ from referee.live.tracking.scan import Scan, scan_scale
 from referee.live.tracking.sheet import TrackedSheet
 from referee.live.tracking.stillness import Sample
 from referee.photo import Photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.service.additions import maybes_of, with_vouched
 from referee.service.live.game import LiveGame
 from referee.service.live.pens import with_pens

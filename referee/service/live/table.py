@@ -4,14 +4,15 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from referee.errors import RefereeError, StorageError, UsageError
-from referee.failure import cause_of
+from referee.common.errors import RefereeError, StorageError, UsageError
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame, Outage
 from referee.live.capture.undistortion import Undistorter
 from referee.live.tracking.guide import Guide
+from referee.photo.reading import NO_HINTS, Hints
 from referee.profile import Profile
-from referee.reading import NO_HINTS, Hints
+from referee.report.failure import cause_of
+from referee.report.verdict import Json
 from referee.service.live import decisions
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
@@ -19,7 +20,6 @@ from referee.service.live.journal import read_state, write_state
 from referee.service.live.steps import TableState, Transition, closed, concluded
 from referee.service.live.watcher import Watcher
 from referee.storage.journals import Journal
-from referee.verdict import Json
 
 MOST_EVENTS = 2000  # of one game are saved; a long one has 300
 FAULT = "The referee itself failed at one frame ({}), and goes on. Please report it."

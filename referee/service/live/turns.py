@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.game.board import Blot, Shot
 from referee.game.fouls import Foul, PendingDot, fouls_of
 from referee.live.detection.changes import Changes, Spot

@@ -22,7 +22,7 @@ from referee.live.tracking.registration import Registration
 from referee.live.tracking.scan import Scan, seen_through
 from referee.live.tracking.stillness import MOST_FRAMES, StillnessDetector
 from referee.photo import Photo
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.service.live import events, set_up
 from referee.service.live.audit import audit
 from referee.service.live.game import LiveGame

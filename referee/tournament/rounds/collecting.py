@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from referee.failure import Failure
 from referee.photo import Photo
+from referee.report.failure import Failure
 from referee.storage.records import KeptGame, PileSheet
 from referee.storage.tournaments import Credit
 from referee.tournament.adding import add_sheet, content_of

@@ -1,9 +1,9 @@
 """A tournament as JSON. `docs/reference/tournaments.md` says what programs may rely on."""
 
+from referee.report.verdict import SCHEMA, Json
 from referee.tournament.rounds.collecting import Receipt
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.state import State
-from referee.verdict import SCHEMA, Json
 
 
 def match_dict(fixture: Fixture) -> Json:

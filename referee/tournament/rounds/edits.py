@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import timedelta
 from typing import Any, TypeAlias, get_args
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.wording import counted, listed
 from referee.service.options import choose
 from referee.storage.records import now

@@ -7,12 +7,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import get_args
 
-from referee.errors import NotFoundError, StaleError, UsageError
+from referee.common.errors import NotFoundError, StaleError, UsageError
+from referee.common.printable import printable
 from referee.game.board import PLAYERS, opponent
 from referee.game.printed import COUNTS, PAPERS_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.game.wording import counted
-from referee.printable import printable
 from referee.service.library import with_settings
 from referee.service.options import choose
 from referee.storage.records import KeptPile, PileSheet, now

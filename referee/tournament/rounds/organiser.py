@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from referee.errors import NotFoundError, UnreadableError, UsageError
-from referee.failure import Failure
-from referee.files import save_new, save_over
+from referee.common.errors import NotFoundError, UnreadableError, UsageError
+from referee.common.files import save_new, save_over
+from referee.common.printable import printable
 from referee.game.board import opponent
 from referee.photo.load import open_file
-from referee.printable import printable
+from referee.report.failure import Failure
 from referee.service.games import as_last_played
 from referee.service.library import Library
 from referee.storage.records import HOST

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.printed import PAPERS_MM
 from referee.game.rules import RULE_SETS
 from referee.game.wording import counted

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.service.settings import LONGEST_NAME
 from referee.tournament.seats import folded, tidy
 from referee.tournament.spreadsheet import SEPARATORS, decode, rows_of

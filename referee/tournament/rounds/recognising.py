@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Player, Shape
 from referee.game.geometry import polygons
 from referee.photo import Photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.tournament.rounds.papers import deal_of
 from referee.tournament.rounds.state import State
 from referee.vision.sheet.match_code import find_match

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from referee.errors import NotFoundError
+from referee.common.errors import NotFoundError
 from referee.game.wording import listed
 from referee.storage.records import KeptPile
 from referee.storage.tournaments import Tournament

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 
 PAPER = 232  # the level of bare paper once the light is evened; the rest is room for noise
 WIDEST_INK_MM = 25  # anything dark and wider than this is taken for shadow

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
-from referee.sheetmap import project
+from referee.common.arrays import Array, Image, Points
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 

@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 from referee.game.geometry import polygons
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.vision.ink.leftovers import inked
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import fill, parts

@@ -4,9 +4,9 @@ import colorsys
 
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.game.board import PLAYERS, Player
-from referee.reading import Pen
+from referee.photo.reading import Pen
 from referee.vision.ink.density import hue, hue_gap
 
 DISTINCT = 0.11  # between hues: nearer than this, two inks are one pen

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.photo import Photo
-from referee.sheetmap import SheetMap, grid_to_mm, project
+from referee.photo.sheetmap import SheetMap, grid_to_mm, project
 from referee.vision import networks
 from referee.vision.ink.density import PAPER, density, estimate_paper, even_light, strengths
 from referee.vision.sheet.framing import Framing

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.tracing import parts, shifted, trace

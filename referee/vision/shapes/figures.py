@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Fold, Player, Shape
 from referee.vision.ink.leftovers import Leftovers
 from referee.vision.ink.segmentation import Segmentation

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Image, Points
-from referee.evidence import Features, log_odds
-from referee.sheetmap import project
+from referee.common.arrays import Image, Points
+from referee.game.evidence import Features, log_odds
+from referee.photo.sheetmap import project
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.pieces import Piece
 from referee.vision.tracing import fill, shifted

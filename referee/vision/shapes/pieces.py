@@ -8,8 +8,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Image
-from referee.sheetmap import project
+from referee.common.arrays import Array, Image
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import density, hue
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.enclosures import MEDIUM_MM2, find_enclosures, without_bays

@@ -7,10 +7,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Points
-from referee.errors import UsageError
-from referee.evidence import Features, expit, log_odds, logit
+from referee.common.arrays import Array, Points
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Shape
+from referee.game.evidence import Features, expit, log_odds, logit
 from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue
 from referee.vision.shapes.figures import Drawings, Figure

@@ -11,12 +11,12 @@ from functools import cache
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Point
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.game.printed import CODE_MM, CODE_MODULES, CODES, BoardCode, code_places_mm, frame_mm
 from referee.photo import Photo
-from referee.sheetmap import grid_to_mm, resample
+from referee.photo.sheetmap import grid_to_mm, resample
 
 PAPER_MM = ((A4_MM[0] + LETTER_MM[0]) / 2, (A4_MM[1] + LETTER_MM[1]) / 2)  # either is within 3% of this
 MODULE_PX = 2

@@ -8,7 +8,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.photo import Photo
 
 Box = tuple[int, int, int, int]  # left, top, right and bottom

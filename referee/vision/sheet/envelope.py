@@ -7,7 +7,7 @@ sheet's is that the pattern comes up to it and never crosses it, so each side is
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.photo import Photo
 from referee.vision.sheet.geometry import length, ramp, right_of, side_vectors
 from referee.vision.sheet.trace import STEP_PX, guide_heights, join_curves, sample_strips

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.vision.sheet.geometry import ramp, right_of
 from referee.vision.sheet.slopes import CLEAR_OF_EDGE_PX
 from referee.vision.sheet.view import View, contrast, sample, to_tones

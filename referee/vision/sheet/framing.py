@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
-from referee.errors import UsageError
+from referee.common.arrays import Array, Points
+from referee.common.errors import UsageError
 from referee.game.board import Fold, Point
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.photo import Photo
-from referee.reading import Hints
-from referee.sheetmap import SheetMap
+from referee.photo.reading import Hints
+from referee.photo.sheetmap import SheetMap
 from referee.vision.sheet import SheetOutline, find_sheet, paper_size_mm, sheet_from_corners, trim_borders
 from referee.vision.sheet.board_code import OwnBoard, find_own_board
 from referee.vision.sheet.borders import Box

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 
 
 def cross(first: Points, second: Points) -> Array:

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.vision.sheet.geometry import ramp
 from referee.vision.sheet.slopes import CLEAR_OF_EDGE_PX, LEAST_SLOPE, Slopes
 from referee.vision.sheet.view import View

@@ -9,11 +9,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.game.board import Player
 from referee.game.printed import match_modules
 from referee.photo import Photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.vision.sheet.board_code import LEAST_FINDERS, PX_PER_MM, content_mask, drawn, finders, likeness_at
 
 PLACES, RIVALS = 6, 3  # a board has three codes, which also look a little like codes when they are turned

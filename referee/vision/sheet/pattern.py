@@ -10,7 +10,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.vision.sheet.view import View, to_logarithm, wipe_ink
 
 _RADII_PX = (4, 7, 11, 16, 23, 32)  # of the discs that are tried: up to 5 cm across, where the sheet fills the picture

@@ -5,7 +5,7 @@ Points here are measured from the lens's axis, which meets an uncropped photo at
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.paper import A4_MM, LETTER_MM
 from referee.vision.sheet.geometry import cross
 

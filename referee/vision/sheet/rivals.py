@@ -7,7 +7,7 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.vision.sheet.evidence import NEUTRAL, EdgeLines
 from referee.vision.sheet.geometry import area, cross, ramp, reach, side_vectors
 from referee.vision.sheet.view import View

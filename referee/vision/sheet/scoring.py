@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from referee.arrays import Array, Image
+from referee.common.arrays import Array, Image
 from referee.vision.sheet.geometry import area, cross, length, ramp, side_vectors
 from referee.vision.sheet.perspective import misfits
 from referee.vision.sheet.rivals import Rivals

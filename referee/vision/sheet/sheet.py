@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from referee.arrays import Points
-from referee.errors import UsageError
+from referee.common.arrays import Points
+from referee.common.errors import UsageError
 from referee.vision.sheet.geometry import is_convex
 
 _LEAST_CORNER_SINE = 0.05  # three points within 3° of a straight line make no corner

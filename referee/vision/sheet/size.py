@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Point
 from referee.vision.sheet.borders import Box
 from referee.vision.sheet.geometry import cross, length

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.vision.sheet.view import View, to_tones
 
 LEAST_SLOPE = 0.003  # of tone a pixel: a step of 1%, which is white paper on a white desk

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.vision.sheet.geometry import cross, length, ramp, right_of
 from referee.vision.sheet.view import View, sample, to_lightness, to_tones
 

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.photo import Photo
 from referee.vision.sheet.geometry import length, ramp, reach, right_of, side_vectors
 from referee.vision.sheet.view import View, contrast, sample, to_tones

@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.paper import A4_MM
 from referee.vision.sheet.geometry import is_convex, length
 from referee.vision.sheet.perspective import USUAL_FOCAL

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
-from referee.sheetmap import project
+from referee.common.arrays import Array, Points
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import density
 from referee.vision.ink.leftovers import SPECK_MM, Leftovers
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
-from referee.evidence import Features, expit
+from referee.common.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Fold, Player, Shot
-from referee.sheetmap import project
+from referee.game.evidence import Features, expit
+from referee.photo.sheetmap import project
 from referee.vision.shots.blots import Blots, in_rows
 from referee.vision.shots.heaps import dots_in
 from referee.vision.shots.mirror import Mirror

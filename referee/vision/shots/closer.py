@@ -7,7 +7,7 @@ import shapely
 
 from referee.game.board import Fold
 from referee.photo import Photo
-from referee.sheetmap import SheetMap
+from referee.photo.sheetmap import SheetMap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import box_corners
 from referee.vision.shots.candidates import ShotCandidate

@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array
-from referee.evidence import Features, expit, logit
+from referee.common.arrays import Array
 from referee.game.board import Fold
+from referee.game.evidence import Features, expit, logit
 from referee.vision.ink.density import hue, hue_gap
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import Vote

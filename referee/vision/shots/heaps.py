@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Points
-from referee.sheetmap import project
+from referee.common.arrays import Array, Points
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import PAPER
 from referee.vision.shots.patches import SIDE_PX, Patch
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import Fold, Shape, Shot
 from referee.game.geometry import insides
-from referee.sheetmap import SheetMap
+from referee.photo.sheetmap import SheetMap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.patches import SIDE_PX, PatchReader, Prediction

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from referee.arrays import Array, Points
+from referee.common.arrays import Array, Points
 from referee.game.board import Fold
 from referee.vision.ink.density import hue_gap
 from referee.vision.shots.blots import Blots

@@ -15,10 +15,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Fold, Shape
 from referee.photo import Photo
-from referee.sheetmap import SheetMap, resample
+from referee.photo.sheetmap import SheetMap, resample
 from referee.vision import networks
 from referee.vision.ink.density import PAPER, density, even_patch, strengths
 from referee.vision.tracing import fill, shifted, trace

@@ -12,9 +12,9 @@ import cv2
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.photo import Photo
-from referee.sheetmap import project, resample, warp
+from referee.photo.sheetmap import project, resample, warp
 from referee.vision.ink.density import estimate_paper, even_light, strengths
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import box_corners

@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array
-from referee.evidence import log_odds, logit
+from referee.common.arrays import Array
 from referee.game.board import Fold
+from referee.game.evidence import log_odds, logit
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import Place, ShotCandidate

@@ -2,7 +2,7 @@
 
 import math
 
-from referee.evidence import weights
+from referee.game.evidence import weights
 
 
 def _spread_mm(name: str, raw_mm: float) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 from referee.vision.ink.density import PAPER
 from referee.vision.shots.patches import SIDE_PX, Patch, patch_scale
 

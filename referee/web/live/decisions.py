@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.terms import Terms
 from referee.service import settings
 from referee.service.live import decisions

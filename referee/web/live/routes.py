@@ -10,15 +10,15 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import NotFoundError, TooLargeError, UnreadableError
+from referee.common.errors import NotFoundError, TooLargeError, UnreadableError
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame
 from referee.report.encoding import encode
+from referee.report.verdict import Json
 from referee.service import settings
 from referee.service.library import Library
 from referee.service.recap import as_it_stood, video_of
 from referee.storage.scoreboards import ScoreboardTokens
-from referee.verdict import Json
 from referee.web.access import Sharing
 from referee.web.bodies import BROKEN_OFF, STALLED_S, json_object
 from referee.web.live import views

@@ -4,7 +4,7 @@ from referee.game.board import opponent
 from referee.game.wording import counted
 from referee.report import words
 from referee.report.case import Case
-from referee.verdict import Json
+from referee.report.verdict import Json
 
 PHRASES = {
     "camera-lost": "The picture is lost.",

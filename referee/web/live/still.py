@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from referee.photo import Photo, load_photo
+from referee.report.verdict import Json
 from referee.service.games import Ruled, with_settled_names
 from referee.service.live.keeping import as_kept
 from referee.service.live.steps import TableState
 from referee.storage.records import KeptPhoto, Settings
-from referee.verdict import Json
 from referee.web.page_data import page_dict
 from referee.web.pictures import picture
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 
-from referee.errors import StorageError, TooLargeError, UsageError
+from referee.common.errors import StorageError, TooLargeError, UsageError
 from referee.game.terms import Terms
 from referee.live.capture.frames import Frame, Outage
 from referee.photo import load_photo

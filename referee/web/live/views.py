@@ -3,12 +3,12 @@
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
 from referee.report import words
+from referee.report.verdict import Json
 from referee.service.live import events
 from referee.service.live.game import LiveGame
 from referee.service.live.table import Snapshot, Table
 from referee.service.settings import settings_dict
 from referee.storage.records import Settings
-from referee.verdict import Json
 from referee.web.live.speech import spoken
 from referee.web.live.still import Still
 from referee.web.live.tables import LONGEST_SIDE_PX, NO_FRAMES, TableSlot

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from referee.errors import RefereeError
+from referee.common.errors import RefereeError
 from referee.game.board import PLAYERS
 from referee.game.wording import counted
 from referee.report.pile_pictures import Pictures, draw_pictures

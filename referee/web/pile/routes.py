@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from referee.common.printable import printable
 from referee.game.wording import counted
-from referee.printable import printable
 from referee.tournament.adding import add_sheet, begin_file, end_file
 from referee.tournament.piles import Piles
 from referee.tournament.tables import standings_csv

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.judgement import Judgement
 from referee.game.wording import Titles
 from referee.play.coach import Order, Review, review_game

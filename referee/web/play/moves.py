@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.board import Board, Player, Shape
 from referee.game.paper import A4_MM
 from referee.game.printed import Level

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeAlias
 
 import msgspec
 
-from referee.errors import NewerFormatError, UsageError
+from referee.common.errors import NewerFormatError, UsageError
 from referee.game.board import PLAYERS, Player, Point
 from referee.game.printed import COUNTS, Level
 from referee.game.rules import RULE_SETS

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.printed import COUNTS
 from referee.game.rules import FOLDSHOT_DIGITAL
 from referee.service.library import Library

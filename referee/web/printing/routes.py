@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.play.seeds import LONGEST_SEED, new_seed

@@ -8,8 +8,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.errors import NotFoundError, UsageError
-from referee.printable import printable
+from referee.common.errors import NotFoundError, UsageError
+from referee.common.printable import printable
 from referee.storage.expiry import renew_on_opening
 from referee.storage.records import HOST, KeptPile
 from referee.tournament.adding import begin_file, end_file

@@ -4,6 +4,7 @@ from typing import get_args
 
 from referee.game.board import PLAYERS
 from referee.game.wording import counted
+from referee.report.verdict import Json
 from referee.storage.records import KeptPile, now
 from referee.storage.tournaments import Entered
 from referee.tournament.rounds.documents import match_dict
@@ -12,7 +13,6 @@ from referee.tournament.rounds.papers import terms_of
 from referee.tournament.rounds.state import SYSTEMS, State
 from referee.tournament.scorer import Row
 from referee.tournament.seats import folded
-from referee.verdict import Json
 
 
 def listed_dict(pile: KeptPile) -> Json:

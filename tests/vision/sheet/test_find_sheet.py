@@ -6,7 +6,7 @@ import pytest
 import shapely
 
 from referee.photo import Photo
-from referee.reading import Hints
+from referee.photo.reading import Hints
 from referee.vision.sheet import find_sheet, paper_size_mm
 from referee.vision.sheet.framing import frame_photo
 from tests.vision.sheet.tabletop import (

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.vision.sheet import SheetOutline, paper_size_mm, sheet_from_corners
 from tests.vision.sheet.tabletop import A4, HEIGHT, LETTER, WIDTH, Pose
 

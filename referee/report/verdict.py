@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, is_dataclass
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 if TYPE_CHECKING:
     from PIL.Image import Image

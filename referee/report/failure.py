@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from typing import Any, Self
 
-from referee.errors import RefereeError, Remedy
-from referee.verdict import SCHEMA
+from referee.common.errors import RefereeError, Remedy
+from referee.report.verdict import SCHEMA
 
 
 def cause_of(error: Exception) -> str:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 
 DRAFTS = ".referee-*.part"
 RETRIES_S = (0.02, 0.1, 0.3, 0.6)  # Windows replaces no file that is open, as virus scanners have it for a moment

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from referee.errors import NoGameError
+from referee.common.errors import NoGameError
 from referee.game.board import Blot, Board, Doubt, Fold, Player, Point, Ring, Shape, Shot
 from referee.game.printed import BoardCode
 from referee.game.rules import Agreement
 from referee.photo import Photo
-from referee.sheetmap import SheetMap
+from referee.photo.sheetmap import SheetMap
 
 
 @dataclass(frozen=True)

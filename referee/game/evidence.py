@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 # Is it a shot; did this player fire it; does its mark show; is it a shape; is it part of another; was nothing missed
 Hypothesis: TypeAlias = Literal["shot", "shooter", "mark", "shape", "part", "outcome"]

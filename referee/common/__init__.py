@@ -1,0 +1,1 @@
+"""What every layer may use: the errors, the names of arrays, safe text and safe saving."""
