@@ -30,7 +30,7 @@ def some_games(library: Library, seeds: range) -> list[KeptGame]:
     """Ordinary rendered games, read but not kept."""
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         uploads = map(Upload.of, pool.map(_photo, seeds[:RENDERS]))
-        return [library.read(new_id(), upload, HOST, "photo.jpg", Settings()) for upload in uploads]
+        return [library.read(new_id(), upload, HOST, "photo.jpg", Settings())[0] for upload in uploads]
 
 
 def _pile(piles: Piles, games: list[KeptGame], size: int) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -37,22 +38,27 @@ def judge(
     keep: Sequence[str] = (),
     unequal: bool = False,
     channels: Channels | None = None,
+    sheet: int | None = None,
 ) -> Verdict:
     """Rule on the game in a photo, given as a path, bytes, an open file, an array or a PIL image.
 
     The options are those that `referee judge` has for a whole game, with points in the photo's pixels.
     With no `rules` or `paper`, those of a printed board's code are used, or else Fold to Fire on A4 or Letter.
+    Of several sheets it rules on the first played one, and warns of the rest. `sheet` chooses one, counted from 1.
     An array is taken for RGB unless `channels` is "bgr". To name players by their pens, its `channels` must be given.
     Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
     threads at once.
     """
     from referee.api.sources import lightly_held, require_known_order
+    from referee.game.corrections import Corrections
     from referee.photo import load_photo
+    from referee.photo.reading import Hints
     from referee.profile.reading import undistorted
     from referee.report.data import verdict_of
     from referee.report.text import verdict_brief
     from referee.service.options import make_hints, make_profile, make_terms, plain_source, with_closer
     from referee.service.ruling import rule
+    from referee.service.sheets import chosen_sheets
 
     source = plain_source(photo, "The photo", channels)
     terms = make_terms(
@@ -62,7 +68,9 @@ def judge(
     hints = make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes)
     hints = with_closer(hints, closer, channels)
     camera, loaded = make_profile(profile), load_photo(source)
-    case = rule(undistorted(loaded, camera).read(hints), terms, hints, loaded.source)
+    is_corrected = terms.corrections != Corrections() or hints != Hints(hints.paper_mm, shapes_each=hints.shapes_each)
+    readings = chosen_sheets(undistorted(loaded, camera).read, hints, sheet, is_corrected=is_corrected)
+    case = rule(readings[first := min(readings)], terms, replace(hints, sheet=first), loaded.source)
     draw = partial(_draw, lightly_held(source, loaded), case)
     return with_reports(verdict_of(case), verdict_brief(case), draw, partial(_coach, case))
 

@@ -86,8 +86,8 @@ def score(
     sources = find_inputs([os.fspath(path) for path in given]).sources
     pile, judged = score_inputs(sources, None if roster is None else read_roster(Path(roster)), method, jobs)
     games = []
-    for source, each, result in zip(sources, judged, pile.results, strict=True):
-        line = game_dict(result, each.verdict, source.name, source.page)
+    for each, result in zip(judged, pile.results, strict=True):
+        line = game_dict(result, each.verdict, each.source.name, each.source.page)
         told = {key: line["pile"][key] for key in ("label", "status", "winner")}
         games.append(ScoredGame(**told, players=tuple(line["pile"]["players"]), headline=result.headline, details=line))
     standings = (Standing(**{key: getattr(line, key) for key in Standing.__annotations__}) for line in pile.standings)

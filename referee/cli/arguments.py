@@ -62,6 +62,9 @@ UnseenMarks = Annotated[
     str, choice("--unseen", "HOW", ("mirror", "miss"), "How to rule a mark that does not show. Default: mirror", GAME)
 ]
 Corners = Annotated[str | None, option("--corners", "X,Y,X,Y,X,Y,X,Y", "The sheet's four corners", CORRECTIONS)]
+SheetNumber = Annotated[
+    int | None, option("--sheet", "N", "Of several in the photo, counted row by row", CORRECTIONS, min=1)
+]
 FoldEnds = Annotated[str | None, option("--fold", "X,Y,X,Y", "Two points on the fold", CORRECTIONS)]
 Share = Annotated[bool, option("--share", None, "Serve the local network, to those who scan the QR code", PAGE)]
 Address = Annotated[str | None, option("--address", "IP", "With --share or --public: the address to listen on", PAGE)]

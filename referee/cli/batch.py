@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from referee.cli.console import FAILED, STATUS_BY_CODE, WAKE_S, complain, unsaved
 from referee.cli.wording import FLAGS
@@ -21,10 +21,15 @@ LOOK_AHEAD = 4  # photos started and not yet printed: enough that one slow photo
 
 @dataclass(frozen=True)
 class Output:
-    """What to print and to save for one photo. It holds no pixels, so that waiting results are small."""
+    """What to print and to save for one sheet. It holds no pixels, so that waiting results are small."""
 
     output: str | dict[str, Any]  # text, or a JSON object
     pictures: tuple[tuple[Path, bytes], ...] = ()
+    title: str | None = None  # of one of several sheets in a photo
+
+
+Work: TypeAlias = Callable[[str], Sequence[Output]]
+Done: TypeAlias = Sequence[Output] | Failure
 
 
 def failure_status(failure: Failure) -> int:
@@ -32,7 +37,7 @@ def failure_status(failure: Failure) -> int:
     return STATUS_BY_CODE.get(failure.code, FAILED)
 
 
-def run_batch(sources: Sequence[str], work: Callable[[str], Output], *, as_json: bool) -> int:
+def run_batch(sources: Sequence[str], work: Work, *, as_json: bool) -> int:
     """Do the work for each photo, print and save each result as its turn comes, and return the highest status."""
     status = 0
     with closing(_in_order(sources, work)) as results:
@@ -41,18 +46,19 @@ def run_batch(sources: Sequence[str], work: Callable[[str], Output], *, as_json:
                 _report_failure(source, result, as_json)
                 status = max(status, failure_status(result))
                 continue
-            saved = _save(result.pictures)
-            status = max(status, FAILED if len(saved) < len(result.pictures) else 0)
-            _report(result.output, saved, heading=source if len(sources) > 1 else None)
+            for each in result:
+                saved = _save(each.pictures)
+                status = max(status, FAILED if len(saved) < len(each.pictures) else 0)
+                _report(each.output, saved, heading=each.title or (source if len(sources) > 1 else None))
     return status
 
 
-def _in_order(sources: Sequence[str], work: Callable[[str], Output]) -> Generator[Output | Failure, None, None]:
+def _in_order(sources: Sequence[str], work: Work) -> Generator[Done, None, None]:
     if len(sources) == 1:
         yield _attempt(work, sources[0])
         return
     pool = ThreadPoolExecutor(THREADS)
-    started: deque[Future[Output | Failure]] = deque()
+    started: deque[Future[Done]] = deque()
     try:
         for source in sources:
             if len(started) == LOOK_AHEAD:
@@ -64,13 +70,13 @@ def _in_order(sources: Sequence[str], work: Callable[[str], Output]) -> Generato
         pool.shutdown(cancel_futures=True)
 
 
-def _result_of(work: Future[Output | Failure]) -> Output | Failure:
+def _result_of(work: Future[Done]) -> Done:
     while True:
         with suppress(TimeoutError):  # see `wait_while`
             return work.result(WAKE_S)
 
 
-def _attempt(work: Callable[[str], Output], source: str) -> Output | Failure:
+def _attempt(work: Work, source: str) -> Done:
     try:
         return work(source)
     except Exception as error:

@@ -1,11 +1,22 @@
 """`referee inspect`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit
 
-from referee.cli.arguments import AsJson, Corners, FoldEnds, Paper, Photos, option, points, require_one_photo
+from referee.cli.arguments import (
+    AsJson,
+    Corners,
+    FoldEnds,
+    Paper,
+    Photos,
+    SheetNumber,
+    option,
+    points,
+    require_one_photo,
+)
 from referee.cli.batch import Output, run_batch
 from referee.cli.console import text_width
 from referee.cli.wording import FLAGS
@@ -18,6 +29,7 @@ def inspect(
     stages: Annotated[Path | None, option("--stages", "DIR", "Save the picture of each stage in this folder")] = None,
     corners: Corners = None,
     fold: FoldEnds = None,
+    sheet: SheetNumber = None,
 ) -> None:
     """Say what was seen in any picture of paper, with no ruling.
 
@@ -35,14 +47,16 @@ def inspect(
 
     hints, width = make_hints(paper, points(corners, "--corners", 4), points(fold, "--fold", 2)), text_width()
 
-    def read(source: str) -> Output:
+    hints = replace(hints, sheet=(sheet or 1) - 1)
+
+    def read(source: str) -> list[Output]:
         pictures: list[tuple[Path, bytes]] = []
 
         def keep(name: str, picture: Image) -> None:
             pictures.append((Path(stages or "", f"{stem_for(source)}-{len(pictures) + 1}-{name}.png"), encode(picture)))
 
         reading = vision.read(load_photo(source), hints, keep if stages else None)
-        output = reading_dict(reading, source) if as_json else reading_text(reading, width, FLAGS)
-        return Output(output, tuple(pictures))
+        output = reading_dict(reading, source, hints.sheet) if as_json else reading_text(reading, width, FLAGS)
+        return [Output(output, tuple(pictures))]
 
     raise Exit(run_batch(photos, read, as_json=as_json))

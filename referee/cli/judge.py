@@ -1,5 +1,6 @@
 """`referee judge`: its flags."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,7 @@ def judge(
     unequal: Annotated[bool, option("--unequal", None, "The sides did draw different numbers", CORRECTIONS)] = False,
     add_shot: Annotated[Texts, option("--add-shot", "X,Y", "A lost shot's dot", CORRECTIONS)] = None,
     add_shape: Annotated[Texts, option("--add-shape", "X,Y", "A point in or on a lost shape", CORRECTIONS)] = None,
+    sheet: arguments.SheetNumber = None,
     corners: arguments.Corners = None,
     fold: arguments.FoldEnds = None,
     closer: Annotated[Texts, option("--closer", "PHOTO", "A nearer photo of a close call", CORRECTIONS)] = None,
@@ -47,8 +49,8 @@ def judge(
     """
     corrections = {"--call": call, "--drop": drop, "--keep": keep, "--join": join, "--unequal": unequal, "--fold": fold,
                    "--add-shot": add_shot, "--add-shape": add_shape, "--shot": shot, "--closer": closer}  # fmt: skip
-    require_one_photo(photos, {**corrections, "--corners": corners, "--spot": spot})
-    for flag, value in {**corrections, "--coach": coach, "--shapes": shapes}.items():
+    require_one_photo(photos, {**corrections, "--corners": corners, "--spot": spot, "--sheet": sheet})
+    for flag, value in {**corrections, "--coach": coach, "--shapes": shapes, "--sheet": sheet}.items():
         if spot and value:
             raise UsageError(f"--spot rules on one mark and no game, so {flag} cannot go with it.")
     if shapes and unequal:
@@ -76,5 +78,7 @@ def judge(
     paths = {source: picture_path(picture, source) for source in photos if draws}
     asked = [name.lower() for name in words(shot)]
     judging = Judging(terms, hints, make_profile(profile), closer or (), asked, paths, as_json, coach)
-    work = judging.game if spot_px is None else lambda source: judging.spot(source, spot_px[0])
+    work = partial(judging.games, sheet=sheet, is_corrected=any(corrections.values()))
+    if spot_px:
+        work = partial(judging.spot, spot_px=spot_px[0])
     raise Exit(run_batch(photos, work, as_json=as_json))

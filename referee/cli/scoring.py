@@ -51,9 +51,9 @@ def score_pile(paths: Sequence[str], method: Method, options: PileFiles, jobs: i
     pile, judged = _judge(sources, roster, replace(method, cache=_cache(options.cache, method)), jobs or usable_cores())
 
     status, saved = 0, []
-    for source, each in zip(sources, judged, strict=True):
+    for each in judged:
         if isinstance(failure := each.entry.found, Failure) and not each.entry.is_back:
-            complain(f"{source.name}: {failure.message}")
+            complain(f"{each.source.name}: {failure.message}")
             status = max(status, failure_status(failure))
     files: list[tuple[str, Path, Iterable[bytes]]] = []
     if options.csv:
@@ -76,8 +76,8 @@ def score_pile(paths: Sequence[str], method: Method, options: PileFiles, jobs: i
     if method.wants_verdict:
         for notice in pile.notices:
             complain(notice)
-        for source, each, result in zip(sources, judged, pile.results, strict=True):
-            print(json.dumps(game_dict(result, each.verdict, source.name, source.page)))
+        for each, result in zip(judged, pile.results, strict=True):
+            print(json.dumps(game_dict(result, each.verdict, each.source.name, each.source.page)))
     else:
         width = text_width()
         print(

@@ -15,5 +15,6 @@ FLAGS: Wording = {
     "replace": "If that was misread, give it to --drop too.",
     "rules": "See --rules.",
     "score": "For the results and standings of a whole folder, use: referee score FOLDER",
+    "sheet": "Add --sheet N.",
     "unseen": "See --unseen.",
 }

@@ -16,6 +16,7 @@ Remedy: TypeAlias = Literal[
     "replace",
     "rules",
     "score",
+    "sheet",
     "unseen",
 ]
 

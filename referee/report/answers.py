@@ -11,6 +11,7 @@ def option_for(case: Case, answer: Answer) -> str:
         given = [("drop", answer.ids[0]), ("add-shot", "{:.0f},{:.0f}".format(*mark_px(case, answer.ids[0])))]
     else:
         given = [(answer.kind, str(answer.count or ",".join(answer.ids)))]
+    given += [("sheet", str(case.hints.sheet + 1))] * (case.reading.sheets > 1)
     return " ".join(f"--{flag} {value}".strip() for flag, value in given)
 
 

@@ -29,7 +29,7 @@ def verdict_of(case: Case) -> Verdict:
         unseen=agreement.unseen,
         extra_shot=agreement.extra_shot,
         touch=agreement.touch,
-        sheet=_sheet(reading),
+        sheet=_sheet(reading, case.hints.sheet),
         fold=verdict.Fold(line_px=_pixels(sheet_map, (fold.start_mm, fold.end_mm))),
         players=tuple(
             verdict.Player(
@@ -65,13 +65,13 @@ def verdict_of(case: Case) -> Verdict:
     )
 
 
-def reading_dict(reading: Reading, source: str | None) -> dict[str, Any]:
+def reading_dict(reading: Reading, source: str | None, sheet: int = 0) -> dict[str, Any]:
     """The object that `referee inspect --json` prints. It tells nothing of where an unseen mark would lie."""
     sheet_map, fold = reading.sheet_map, reading.fold
     return {
         "schema": SCHEMA,
         "source": source,
-        "sheet": plain(_sheet(reading)) if reading.corners_px else None,
+        "sheet": plain(_sheet(reading, sheet)) if reading.corners_px else None,
         "fold": {"line_px": plain(_pixels(sheet_map, (fold.start_mm, fold.end_mm)))} if fold else None,
         "shapes": [
             {
@@ -159,9 +159,9 @@ def _margin(margin_mm: float) -> float:
     return max(0.01, round(margin_mm, 2)) if margin_mm > 0 else round(margin_mm, 2) + 0.0
 
 
-def _sheet(reading: Reading) -> verdict.Sheet:
+def _sheet(reading: Reading, index: int) -> verdict.Sheet:
     corners = tuple(_rounded(corner) for corner in reading.corners_px) if reading.corners_px else None
-    return verdict.Sheet(corners_px=corners, size_mm=_rounded(reading.size_mm))
+    return verdict.Sheet(corners_px=corners, size_mm=_rounded(reading.size_mm), number=index + 1)
 
 
 def _pixels(sheet_map: SheetMap, points_mm: Ring) -> Ring:

@@ -20,6 +20,7 @@ class Sheet:
 
     corners_px: tuple[tuple[float, float], ...] | None
     size_mm: tuple[float, float]
+    number: int  # among the sheets in its photo, from 1, row by row
 
 
 @dataclass(frozen=True, kw_only=True)

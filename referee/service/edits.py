@@ -116,7 +116,9 @@ def _folded(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
 
 def _corners(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
     corners_px = make_hints(None, _points(game, request), None).corners_px
-    return _reread(game, reader, replace(game.step.observation.pointers, corners_px=corners_px), "moving the corners")
+    return _reread(
+        game, reader, replace(game.step.observation.pointers, corners_px=corners_px, sheet=0), "moving the corners"
+    )
 
 
 def _fold(game: KeptGame, reader: PhotoReader, request: Request) -> Step:

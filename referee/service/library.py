@@ -13,7 +13,7 @@ from referee.photo import Photo
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
 from referee.service.isolation import Isolated, in_place
-from referee.service.rereading import PhotoReader, first_step
+from referee.service.rereading import PhotoReader
 from referee.service.trimming import Unkept, taken, trimmed
 from referee.storage import tickets
 from referee.storage.backups import back_up
@@ -23,10 +23,11 @@ from referee.storage.expiry import renew_on_opening
 from referee.storage.games import GameStore
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
-from referee.storage.records import KeptGame, KeptPhoto, Observation, Settings, Step, now
+from referee.storage.records import KeptGame, KeptPhoto, Observation, Settings, Step, new_id, now
 from referee.storage.repair import open_database
 from referee.storage.tickets import NO_TICKET, Ticket
 
+FIRST_PHOTO = "the first photo"
 PhotoUse: TypeAlias = Callable[[KeptGame, PhotoReader, KeptPhoto], Step]
 
 
@@ -87,21 +88,26 @@ class Library:
     def start(
         self, content: bytes, owner: str, source: str | None, chosen: Settings, ticket: Ticket = NO_TICKET
     ) -> Ruled:
-        """Keep a new game, even if none is found in its photo, since people may yet point it out."""
+        """Keep a game for each played sheet of a photo, and give the first.
+
+        A photo that shows no game is kept too, since people may yet point it out.
+        """
         game_id = ticket.new_id()
         if not self.games.has(game_id):
-            game = self.read(game_id, upload := self.take(content), owner, source, chosen)
-            upload = self.to_keep(upload, game.step.observation)
+            games = self.read(game_id, upload := self.take(content), owner, source, chosen)
+            uploads = [self.to_keep(upload, game.step.observation) for game in games]
             with self.database.transaction(writing=True):
                 if not self.games.has(game_id):
-                    return self.add(game, upload)
+                    first, *_ = map(self.add, games, uploads)
+                    return first
         return Ruled.of(self.games.load(game_id, owner))
 
-    def read(self, game_id: str, upload: Upload, owner: str, source: str | None, chosen: Settings) -> KeptGame:
-        """The game in a photo, which is not kept yet."""
-        return KeptGame(
-            game_id, owner, source, now(), chosen, first_step(self.reader(game_id, chosen, upload), upload.kept)
-        )
+    def read(self, game_id: str, upload: Upload, owner: str, source: str | None, chosen: Settings) -> list[KeptGame]:
+        """Read the games in a photo, without keeping them. The first has the given id."""
+        seen = self.reader(game_id, chosen, upload).played(upload.kept)
+        ids = (game_id, *(new_id() for _ in seen[1:]))
+        steps = (Step(FIRST_PHOTO, replace(each, neighbours=ids if seen[1:] else ())) for each in seen)
+        return [KeptGame(own, owner, source, now(), chosen, step) for own, step in zip(ids, steps, strict=True)]
 
     def add(self, game: KeptGame, upload: Upload) -> Ruled:
         """Keep a new game. Its photo is saved within the transaction, so that nobody finds it unclaimed meanwhile."""

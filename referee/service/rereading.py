@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -16,8 +17,9 @@ from referee.game.following import Followed, follow, moved, same_places, still_p
 from referee.game.geometry import ring_points
 from referee.game.ruling import REAL_DOUBT
 from referee.photo import Photo
-from referee.photo.reading import Reading
+from referee.photo.reading import Hints, Reading
 from referee.service.additions import maybes_of, with_vouched
+from referee.service.sheets import played_sheets
 from referee.storage.records import KeptPhoto, Observation, Pointers, Step
 
 OTHER_SHEET = (
@@ -38,10 +40,10 @@ class PhotoReader:
         hints = replace(pointers.hints(self.paper_mm), closer=tuple(map(self.load, pointers.closer)))
         return vision.read(self.load(photo), hints)
 
-
-def first_step(reader: PhotoReader, photo: KeptPhoto) -> Step:
-    """The step that a game starts with."""
-    return Step("the first photo", Observation(photo, Pointers(), reader.read(photo, Pointers())))
+    def played(self, photo: KeptPhoto) -> list[Observation]:
+        """Read each played sheet of a new photo, or its first sheet if none holds a game."""
+        readings = played_sheets(partial(vision.read, self.load(photo)), Hints(self.paper_mm))
+        return [Observation(photo, Pointers(sheet=index), reading) for index, reading in readings.items()]
 
 
 def read_again(reader: PhotoReader, step: Step, photo: KeptPhoto, pointers: Pointers, action: str) -> Step:
@@ -51,13 +53,16 @@ def read_again(reader: PhotoReader, step: Step, photo: KeptPhoto, pointers: Poin
         return Step(action, Observation(photo, pointers, reading))
     later = base.photo != photo
     move = _move(base, reading, later=later)
+    while later and not move and pointers.sheet + 1 < reading.sheets:  # the game's sheet lies among others
+        reading = reader.read(photo, pointers := replace(pointers, sheet=pointers.sheet + 1))
+        move = _move(base, reading, later=later)
     if later and move and (carried := _carried(base, step, reading, move, pointers)) != pointers:
         with suppress(UsageError):  # a piece that is out of this picture is then reported as missing
             reading, pointers = reader.read(photo, carried), carried
             move = _move(base, reading, later=later)
     if move:
         reading = with_vouched(reading, moved(_known(base), move), _vouched(base, step))
-    observation = Observation(photo, pointers, reading, base.number + later)
+    observation = Observation(photo, pointers, reading, base.number + later, neighbours=base.neighbours)
     if not observation.has_game:
         return replace(step, action=action, observation=replace(observation, earlier=base))
     if move is None:

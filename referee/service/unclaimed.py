@@ -7,12 +7,11 @@ from pathlib import Path
 from referee.common.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
 from referee.photo import load_photo
 from referee.service import edits
-from referee.service.library import Library, with_settings
-from referee.service.rereading import first_step
+from referee.service.library import FIRST_PHOTO, Library, with_settings
 from referee.storage.expiry import make_lasting
 from referee.storage.notices import DAMAGED
 from referee.storage.piles import PileStore
-from referee.storage.records import HOST, KeptGame, KeptPhoto, Settings
+from referee.storage.records import HOST, KeptGame, KeptPhoto, Observation, Settings, Step
 
 SOURCE = "Recovered photo"
 
@@ -35,7 +34,14 @@ def judge_back(library: Library, game_id: str) -> None:
         raise UnreadableError(f"A photo is itself damaged, and cannot be judged. It is set aside in {aside}.")
     reader = library.reader(game_id, Settings())
     added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
-    game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), first_step(reader, photos[0]))
+    game = KeptGame(
+        game_id,
+        HOST,
+        SOURCE,
+        added_at,
+        Settings(),
+        Step(FIRST_PHOTO, _own_sheet(library, reader.played(photos[0]), photos[0])),
+    )
     held = PileStore(library.database).holding(game_id)
     game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game
     _make_lasting(library, game)
@@ -48,6 +54,15 @@ def judge_back(library: Library, game_id: str) -> None:
         else:
             content = library.photos.path(game_id, photo).read_bytes()
             _make_lasting(library, library.start(content, HOST, SOURCE, Settings()).game)
+
+
+def _own_sheet(library: Library, played: list[Observation], photo: KeptPhoto) -> Observation:
+    """The games of one photo each hold a copy of it under one name, so each takes a sheet that the others have not."""
+    taken = set()
+    for game_id in library.photos.holders(photo) if played[1:] else ():
+        with suppress(RefereeError):
+            taken.add(library.games.load(game_id, None).step.observation.pointers.sheet)
+    return next((each for each in played if each.pointers.sheet not in taken), played[0])
 
 
 def _make_lasting(library: Library, game: KeptGame) -> None:

@@ -76,6 +76,10 @@ class Photos:
         """The games that have a folder."""
         return [path.name for path in self._folder.glob("[0-9a-f]" * len(new_id()))]
 
+    def holders(self, kept: KeptPhoto) -> list[str]:
+        """List the games that have a copy of a photo."""
+        return [path.parent.name for path in self._folder.glob(f"*/{kept.name}")]
+
     def files(self, game_id: str) -> list[Path]:
         """All of a game's photos, the oldest first."""
         return sorted(self._folder.glob(f"{game_id}/[!.]*.[jp][pn]g"), key=lambda path: path.stat().st_mtime_ns)

@@ -48,10 +48,11 @@ class Pointers:
     closer: tuple[KeptPhoto, ...] = ()
     shapes_px: tuple[Point, ...] = ()
     shapes_each: int | None = None
+    sheet: int = 0
 
     def hints(self, paper_mm: Point | None = None) -> Hints:
         """These as hints, less the closer photos, which are costly to load."""
-        return Hints(paper_mm, self.corners_px, self.fold_px, self.dots_px, (), self.shapes_px, self.shapes_each)
+        return Hints(paper_mm, **{**vars(self), "closer": ()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,7 @@ class Observation:
     earlier: "Observation | None" = None  # only where this shows no game: the last one that did
     spot: SpotReading | None = None  # only where this shows no game: the mark that people asked about
     id: str = field(default_factory=new_id)
+    neighbours: tuple[str, ...] = ()  # if its photo shows several games: all their ids, row by row
 
     @property
     def has_game(self) -> bool:
@@ -185,7 +187,7 @@ class Notes:
 
 @dataclass(frozen=True)
 class PileSheet:
-    """A photo or a page that was added. Unless it failed, it is the kept game of the same id."""
+    """A sheet in a photo or on a page that was added. Unless it failed, it is the kept game of the same id."""
 
     id: str
     label: str

@@ -18,6 +18,8 @@ from referee.photo.pages import MOST_PAGES, count_pages, page_name
 from referee.report.failure import Failure
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
+from referee.service.sheets import sheet_name, split_sheet_name
+from referee.storage.photos import Upload
 from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
@@ -56,32 +58,36 @@ def _note_unfinished(piles: Piles, pile_id: str, digest: str, files: tuple[Paged
 def add_sheet(
     piles: Piles, pile_id: str, name: str, content: bytes, page: int | None, place: Placing | None = None
 ) -> str | None:
-    """Add a photo or one page. One that cannot be read is listed with the cause.
+    """Add each played sheet of a photo or of one page. One that cannot be read is listed with the cause.
 
     One that is there already is not read, and the label that it has there is returned.
     """
-    label, seats = page_name(name, page) if page else name, _seats(name)
-    sheet = PileSheet(new_id(), label, content_of(content, page), notes=Notes(seats))
+    library, label = piles.library, page_name(name, page) if page else name
+    first = PileSheet(new_id(), label, content_of(content, page), notes=Notes(_seats(name)))
     with piles.changing():
         owner = piles.records.load(pile_id, None).owner
-        if same := _joined_to_copy(piles, pile_id, sheet):
+        if same := _joined_to_copy(piles, pile_id, first):
             return same
+    found: list[tuple[PileSheet, tuple[KeptGame, Upload] | None]] = []
     try:
-        upload = piles.library.take(piles.library.decoding(partial(_page_file, content, page)) if page else content)
-        game = piles.library.read(sheet.id, upload, owner, label, Settings())
-        if (placed := place(sheet, upload.photo, game) if place else (sheet, _names(game, seats))) is None:
-            return None
-        sheet, names = placed
-        upload = piles.library.to_keep(upload, game.step.observation)
+        upload = library.take(library.decoding(partial(_page_file, content, page)) if page else content)
+        games = library.read(first.id, upload, owner, label, Settings())
+        for game in games:
+            sheet, seen = first, game.step.observation
+            if games[1:]:  # a file's name cannot tell who played on which of its sheets
+                sheet = PileSheet(game.id, sheet_name(label, seen.pointers.sheet), first.content)
+            if placed := place(sheet, upload.photo, game) if place else (sheet, _names(game, sheet.notes.seats)):
+                found.append((placed[0], (with_settings(game, {"names": placed[1]}), library.to_keep(upload, seen))))
     except (UnreadableError, TooLargeError, BackOfSheetError) as error:
-        sheet = replace(sheet, failure=Failure.of(error))
+        found = [(replace(first, failure=Failure.of(error)), None)]
     with piles.changing():  # the pile may have changed while the photo was read
         settings = piles.records.load(pile_id, None).settings
-        if same := _joined_to_copy(piles, pile_id, sheet):
+        if same := _joined_to_copy(piles, pile_id, first):
             return same
-        piles.records.put(pile_id, replace(sheet, label=_free_label(piles.records.sheets(pile_id), label)))
-        if not sheet.failure:
-            piles.library.add(with_settings(game, {**settings, "names": names}), upload)
+        for sheet, kept in found:
+            piles.records.put(pile_id, replace(sheet, label=_free_label(piles.records.sheets(pile_id), sheet.label)))
+            if kept:
+                library.add(with_settings(kept[0], settings), kept[1])
     return None
 
 
@@ -109,12 +115,14 @@ def _names(game: KeptGame, seats: tuple[Seat, ...]) -> dict[str, str]:
 def _joined_to_copy(piles: Piles, pile_id: str, sheet: PileSheet) -> str | None:
     """The label of the same file, if the pile has it. It comes back from the bin. Raises `TooLargeError`."""
     sheets = piles.records.sheets(pile_id)
+    is_there = any(other.content == sheet.content for other in sheets)
     for removed in piles.records.sheets(pile_id, binned=True):
-        if removed.content == sheet.content and all(other.content != sheet.content for other in sheets):
+        if removed.content == sheet.content and not is_there:
             piles.library.restore(removed.id, None)
             sheets.append(removed)
     same = next((other for other in sheets if other.content == sheet.content), None)
-    if same and sheet.label not in (same.label, *same.copies):
+    is_of_several = same and split_sheet_name(same.label)[1] is not None
+    if same and not is_of_several and sheet.label not in (same.label, *same.copies):
         piles.records.put(pile_id, _with_copy(piles.library, same, sheet.label))
     if not same and len(sheets) >= MOST_SHEETS:
         raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")

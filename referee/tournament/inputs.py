@@ -29,7 +29,7 @@ _MEANT = re.compile(
     r"|livp|eml|msg|icloud)",
     re.IGNORECASE,
 )
-_OWN_PICTURE = re.compile(r".*-verdict(-\d+)?\.png")  # as `referee judge` saves it
+_OWN_PICTURE = re.compile(r".*-verdict(-sheet-\d+)?(-\d+)?\.png")  # as `referee judge` saves it
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """All that is done for one photo or page of a pile, in whichever process takes it."""
 
 import json
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +20,7 @@ from referee.report.data import verdict_of
 from referee.report.failure import Failure
 from referee.report.pile_pictures import Pictures, draw_pictures
 from referee.service.ruling import rule
+from referee.service.sheets import played_sheets, sheet_name
 from referee.storage.records import Notes
 from referee.tournament.entries import Entry, Play
 from referee.tournament.inputs import PileInput, stamp_of
@@ -43,72 +45,82 @@ class Job:
     """A photo, what the organiser says of it, and how to judge it."""
 
     source: PileInput
-    notes: Notes
+    notes: Notes  # if it shows one game
+    sheet_notes: Mapping[int | None, Notes]  # if it shows several: by each one's index, and under None for the rest
     method: Method
 
 
 @dataclass(frozen=True)
 class Judged:
-    """What came of a job."""
+    """What came of one sheet."""
 
+    source: PileInput
     entry: Entry
     verdict: str | None = None  # as JSON, which takes a tenth of the memory
     pictures: Pictures | None = None
     recalled: bool = False
     kept: bool = False  # whether the next run will recall it
+    sheet: int | None = None  # its index, if its photo shows several games
 
 
-def judge_source(job: Job) -> Judged:
-    """Read a photo unless its reading is remembered, and rule on it. Any failure becomes part of the result."""
-    source, recalled, kept = job.source, False, False
+def judge_source(job: Job) -> list[Judged]:
+    """Rule on each played sheet of a photo, which is read unless that is remembered. A failure becomes the result."""
+    source, method, recalled, kept = job.source, job.method, [], []
     if source.failure:
-        return failed(job, source.failure)
+        return [failed(job, source.failure)]
 
     @cache
     def photo() -> UndistortedPhoto:
         if source.page:  # a scan has no lens to undo
             return undistorted((load_page if job.notes.use else load_front)(source.path, source.page), None)
-        return undistorted(load_photo(source.path), job.method.profile)
+        return undistorted(load_photo(source.path), method.profile)
+
+    def read(hints: Hints) -> Reading:
+        known = method.cache.recall(source, hints.sheet) if method.cache else None
+        reading = known or photo().read_straight(hints)
+        recalled.append(bool(known))
+        kept.append(bool(known) or _remember(job, hints.sheet, reading))
+        return photo().restore(reading) if method.profile else reading
+
+    def judged(index: int, reading: Reading, *, is_alone: bool) -> Judged:
+        notes = job.notes if is_alone else job.sheet_notes.get(index, job.sheet_notes[None])
+        case, notes = _ruled(job, reading, replace(method.hints, sheet=index), notes)
+        verdict = json.dumps(verdict_of(case).to_dict()) if method.wants_verdict else None
+        pictures = draw_pictures(photo().photo, case) if method.wants_pictures else None
+        entry = _entry(source, Play.of(case), notes)
+        if is_alone:
+            return Judged(source, entry, verdict, pictures)
+        return Judged(source, replace(entry, label=sheet_name(entry.label, index)), verdict, pictures, sheet=index)
 
     try:
-        reading = job.method.cache.recall(source) if job.method.cache else None
-        recalled = kept = reading is not None
-        if reading is None:
-            reading = photo().read_straight(job.method.hints)
-            kept = _remember(job, reading)
-        case, notes = _ruled(job, photo().restore(reading) if job.method.profile else reading)
-        verdict = json.dumps(verdict_of(case).to_dict()) if job.method.wants_verdict else None
-        pictures = draw_pictures(photo().photo, case) if job.method.wants_pictures else None
-        return Judged(_entry(source, Play.of(case), notes), verdict, pictures, recalled, kept)
+        readings = played_sheets(read, method.hints)
+        results = [judged(index, reading, is_alone=len(readings) == 1) for index, reading in readings.items()]
     except Exception as error:
-        return replace(failed(job, Failure.of(error)), recalled=recalled, kept=kept)
+        results = [failed(job, Failure.of(error))]
+    return [replace(each, recalled=all(recalled or [False]), kept=all(kept or [False])) for each in results]
 
 
 def failed(job: Job, failure: Failure) -> Judged:
     """The result of a job that gave no verdict."""
-    return Judged(_entry(job.source, failure, job.notes))
+    return Judged(job.source, _entry(job.source, failure, job.notes))
 
 
 def _entry(source: PileInput, found: Play | Failure, notes: Notes) -> Entry:
     return Entry(source.label, found, notes, tuple(copy.label for copy in source.copies))
 
 
-def _remember(job: Job, reading: Reading) -> bool:
+def _remember(job: Job, sheet: int, reading: Reading) -> bool:
     with suppress(OSError):
         # A file that was still being copied may no longer be what its digest says.
         if job.method.cache and stamp_of(job.source.path) == job.source.stamp:
-            job.method.cache.keep(job.source, reading)
+            job.method.cache.keep(job.source, sheet, reading)
             return True
     return False
 
 
-def _ruled(job: Job, reading: Reading) -> tuple[Case, Notes]:
-    notes, terms = job.notes, replace(job.method.terms, names=place_names(reading, job.notes.seats))
+def _ruled(job: Job, reading: Reading, hints: Hints, notes: Notes) -> tuple[Case, Notes]:
+    terms, name = replace(job.method.terms, names=place_names(reading, notes.seats)), job.source.name
     try:
-        return rule(
-            reading, replace(terms, corrections=Corrections(notes.calls)), job.method.hints, job.source.name
-        ), notes
+        return rule(reading, replace(terms, corrections=Corrections(notes.calls)), hints, name), notes
     except UsageError as error:
-        return rule(reading, terms, job.method.hints, job.source.name), replace(
-            notes, faults=(*notes.faults, str(error))
-        )
+        return rule(reading, terms, hints, name), replace(notes, faults=(*notes.faults, str(error)))

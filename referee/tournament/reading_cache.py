@@ -54,9 +54,9 @@ class ReadingCache:
                     path.unlink()
         return cls(folder, f"{reader_digest()} {hints.paper_mm} {hints.shapes_each} {profile and profile.distortion}")
 
-    def recall(self, source: PileInput) -> Reading | None:
+    def recall(self, source: PileInput, sheet: int) -> Reading | None:
         """The reading of a file with these bytes, unless there is none or it is damaged."""
-        path = self._path(source)
+        path = self._path(source, sheet)
         try:
             reading = unpack(gzip.decompress(path.read_bytes()), Reading, "A reading")
         except (OSError, EOFError, zlib.error, RefereeError):
@@ -65,10 +65,10 @@ class ReadingCache:
             path.touch()
         return reading
 
-    def keep(self, source: PileInput, reading: Reading) -> None:
+    def keep(self, source: PileInput, sheet: int, reading: Reading) -> None:
         """Remember a reading. Raises `OSError`."""
-        save_over([gzip.compress(pack(reading).encode(), 1)], self._path(source))
+        save_over([gzip.compress(pack(reading).encode(), 1)], self._path(source, sheet))
 
-    def _path(self, source: PileInput) -> Path:
-        key = hashlib.sha256(f"{self.reader} {source.digest} {source.page}".encode()).hexdigest()
+    def _path(self, source: PileInput, sheet: int) -> Path:
+        key = hashlib.sha256(f"{self.reader} {source.digest} {source.page} {sheet}".encode()).hexdigest()
         return self.folder / f"{key[:40]}{SUFFIX}"

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
-from typing import get_args
+from typing import TypeAlias, get_args
 
 from referee.common.errors import RefereeError, UsageError
 from referee.game.ruling import Call
 from referee.photo.load import open_file
+from referee.service.sheets import split_sheet_name
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.headings import columns_of
 from referee.tournament.inputs import PileInput
@@ -18,6 +19,7 @@ from referee.tournament.seats import SIDES, folded, tidy
 from referee.tournament.spreadsheet import SEPARATORS, decode, rows_of
 from referee.tournament.standings import COLUMNS
 
+Place: TypeAlias = tuple[int, int | None]  # the index of a source, and of one of several sheets in it
 MOST_BYTES = 5_000_000  # some thirty thousand rows
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
 DIFFERENT = "different"
@@ -43,28 +45,30 @@ class Roster:
     rows: tuple[Row, ...]
     notices: tuple[str, ...] = ()
 
-    def match(self, sources: Sequence[PileInput]) -> tuple[dict[int, Notes], list[str]]:
-        """The notes by the index of their source, and a notice for each row that fits no one photo."""
+    def match(self, sources: Sequence[PileInput]) -> tuple[dict[Place, Notes], list[str]]:
+        """Give the notes by their place, and a notice for each row that fits no one photo."""
         exact, loose = defaultdict(set), defaultdict(set)
         for index, source in enumerate(sources):
             for each in (source, *source.copies):
                 exact[tidy(each.label)].add(index)
                 for name in _names_for(each):
                     loose[name].add(index)
-        first_rows: dict[int, Row] = {}
+        first_rows: dict[Place, Row] = {}
         notes, notices = {}, list(self.notices)
         for row in self.rows:
-            fits = exact.get(row.photo) or loose.get(_plain_path(row.photo), set())
+            spellings = (row.photo, None), split_sheet_name(row.photo)
+            found = [(exact.get(photo) or loose.get(_plain_path(photo), set()), sheet) for photo, sheet in spellings]
+            fits, sheet = found[0] if found[0][0] else found[1]
             if len(fits) != 1:
                 cause = f"fits {len(fits)} photos; give its folder or page too" if fits else "matches no photo"
                 notices.append(f'Row {row.number} of the roster is not used, since "{row.photo}" {cause}.')
                 continue
-            first = first_rows.setdefault(index := min(fits), row)
+            first = first_rows.setdefault(place := (min(fits), sheet), row)
             if first is row:
-                notes[index] = row.notes
+                notes[place] = row.notes
             elif first.notes != row.notes:
                 clash = f"Rows {first.number} and {row.number} of the roster say different things of it."
-                notes[index] = replace(notes[index], faults=(*notes[index].faults, clash))
+                notes[place] = replace(notes[place], faults=(*notes[place].faults, clash))
         return notes, notices
 
 

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
+from referee.game.wording import listed
 from referee.report.failure import Failure
+from referee.service.sheets import sheet_name
 from referee.storage.records import Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.judging import Job, Judged, Method, failed, judge_source
@@ -36,14 +39,24 @@ def score_inputs(
     processes: int,
     on_done: Callable[[], None] = lambda: None,
 ) -> tuple[Pile, list[Judged]]:
-    """The pile, and what came of each input, in their order."""
+    """The pile, and what came of each sheet, in their order."""
     from_roster, notices = (roster or Roster(())).match(sources)
     usual = [Seat(tidy(name), side) for side, name in method.terms.names.items()]
-    jobs = [Job(source, notes_for(source, from_roster.get(i), usual), method) for i, source in enumerate(sources)]
+    jobs = []
+    for index, source in enumerate(sources):
+        rows = {sheet: notes for (own, sheet), notes in from_roster.items() if own == index}
+        nameless = PileInput(Path(), "", "")  # a file's name cannot tell who played on which of its sheets
+        by_sheet = {sheet: notes_for(nameless, notes, usual) for sheet, notes in (rows | {None: None}).items()}
+        jobs.append(Job(source, notes_for(source, rows.get(None), usual), by_sheet, method))
     done = {}
     with closing(map_in_processes(judge_source, jobs, min(processes, len(jobs)))) as results:
         for index, result in results:
-            done[index] = result or failed(jobs[index], DIED)
+            done[index] = result or [failed(jobs[index], DIED)]
             on_done()
-    judged = [done[index] for index in range(len(jobs))]
+    for index, sheet in from_roster:
+        if sheet not in [each.sheet for each in done[index]]:
+            name = sources[index].label if sheet is None else sheet_name(sources[index].label, sheet)
+            labels = listed([f'"{each.entry.label}"' for each in done[index]], "or")
+            notices.append(f"The roster's row for \"{name}\" is not used. Call that photo's game {labels}.")
+    judged = [each for index in range(len(jobs)) for each in done[index]]
     return Pile.of([each.entry for each in judged], notices), judged

@@ -91,7 +91,7 @@ class Scorer:
 
 def _absent(pile: KeptPile, sheets: list[PileSheet], binned: list[PileSheet]) -> Iterator[str]:
     """What the standings lack."""
-    pages = Counter(sheet.content.partition("#")[0] for sheet in (*sheets, *binned)) if pile.unfinished else Counter()
+    pages = Counter(content.partition("#")[0] for content in {sheet.content for sheet in (*sheets, *binned)})
     for file in pile.unfinished:
         advice = "If adding it was stopped, add it again for the rest."
         yield f"Only {pages[file.digest]} of the {file.pages} pages of {file.name} are in the pile so far. {advice}"

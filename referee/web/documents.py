@@ -24,6 +24,7 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
         "added_at": game.added_at,
         "settings": settings_dict(game.settings),
         "photo": {"number": step.observation.number, "size_px": list(step.observation.photo.size_px)},
+        "sheets": list(step.observation.neighbours) or [game.id],
         "verdict": verdict_dict(ruled),
         "new": [name for name in step.observation.new if name not in step.corrections.dropped],
         "pending": pending_list(ruled),

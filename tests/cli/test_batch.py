@@ -53,7 +53,7 @@ def test_results_keep_their_order_and_a_slow_photo_bounds_the_work_ahead(capsys)
         done.append(source)
         if len(done) == LOOK_AHEAD - 1:
             window_full.set()
-        return Output({"source": source})
+        return [Output({"source": source})]
 
     assert run_batch(list("0123456789"), work, as_json=True) == 0
     assert [json.loads(line)["source"] for line in capsys.readouterr().out.splitlines()] == list("0123456789")

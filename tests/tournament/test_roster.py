@@ -29,7 +29,8 @@ def source(label, page=None):
 def read(tmp_path):
     def match(content, *sources):
         (tmp_path / "roster.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_roster(tmp_path / "roster.csv").match(sources or [source("one.jpg")])
+        notes, notices = read_roster(tmp_path / "roster.csv").match(sources or [source("one.jpg")])
+        return {index: said for (index, _), said in notes.items()}, notices
 
     return match
 

@@ -117,7 +117,7 @@ def test_a_camera_takes_an_uncoded_sheet_once_and_a_files_name_means_the_one_tha
     state, tournaments = state_in(tmp_path / "data"), Tournaments(Piles(Library(tmp_path / "data")))
     first, second = (play(state, each, own_board=each.table == 1)[0] for each in state.rounds[0])
     for content in (first, second, second + b" "):
-        collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)
+        collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)[0]
     run("credit", "image.jpg", 2, "--names", f"a={state.rounds[0][1].names[0]}")
     state = state_in(tmp_path / "data")
     assert (len(state.rows), [len(each.rows) for each in state.rounds[0]]) == (2, [1, 1])
@@ -131,10 +131,10 @@ def test_a_board_with_no_code_is_known_by_its_shapes_until_its_players_are_swapp
     one, other = (fixture.names[0] for fixture in state.rounds[0])
     swapped = tournaments.change(pile.id, None, "", {"kind": "swap", "player": one, "other": other})
     old, _ = play(state, state.rounds[0][0], coded=False)
-    assert collect(tournaments, pile.id, "old.jpg", old).fixture is None
+    assert collect(tournaments, pile.id, "old.jpg", old)[0].fixture is None
     for fixture in swapped.rounds[0]:
         jpeg, winner = play(swapped, fixture, coded=False)
-        assert collect(tournaments, pile.id, "new.jpg", jpeg).words.startswith(f"{fixture.title}. {winner} wins")
+        assert collect(tournaments, pile.id, "new.jpg", jpeg)[0].words.startswith(f"{fixture.title}. {winner} wins")
 
 
 KILLED = """

@@ -37,22 +37,25 @@ def collect(
     *,
     from_guest: bool = False,
     from_camera: bool = False,
-) -> Receipt:
-    """Add a photo or a page. A camera's frame is kept only if it shows a game, and one that is not in already."""
+) -> list[Receipt]:
+    """Add each sheet of a photo or a page. A camera's frame is kept only if it shows a game, and one that is not in already."""
     before = tournaments.state(pile_id, None)
-    seen: list[Fixture] = []
+    passed_over: list[str | None] = []
 
     def place(sheet: PileSheet, photo: Photo, game: KeptGame) -> tuple[PileSheet, dict[str, str]] | None:
         observation = game.step.observation
         code, half = recognise(photo, observation.reading, before) or (None, None)
-        seen.extend([before.fixtures[code]] if code else [])
-        if from_camera and not _adds_anything(game, seen[0] if seen else None, before):
+        fixture = before.fixtures.get(code or "")
+        if from_camera and not _adds_anything(game, fixture, before):
+            passed_over.append(code)
             return None
         credit = Credit(code, half, from_guest)
-        return replace(sheet, credit=credit), names_by_half(credit, seen[0].names) if seen else {}
+        return replace(sheet, credit=credit), names_by_half(credit, fixture.names) if fixture else {}
 
     add_sheet(tournaments.piles, pile_id, name, content, page, place)
-    return _receipt(before, tournaments.state(pile_id, None), content_of(content, page), seen)
+    state, key = tournaments.state(pile_id, None), content_of(content, page)
+    kept = [_receipt(before, state, row, row.sheet.credit.code) for row in state.rows if row.sheet.content == key]
+    return kept + [_receipt(before, state, None, code) for code in passed_over]
 
 
 def _adds_anything(game: KeptGame, fixture: Fixture | None, state: State) -> bool:
@@ -69,9 +72,7 @@ def _adds_anything(game: KeptGame, fixture: Fixture | None, state: State) -> boo
     return not play or len(reading.shots) > sum(half.shots for half in play.halves.values())
 
 
-def _receipt(before: State, state: State, content: str, seen: list[Fixture]) -> Receipt:
-    row = next((row for row in state.rows if row.sheet.content == content), None)
-    code = row.sheet.credit.code if row else seen[0].code if seen else None
+def _receipt(before: State, state: State, row: Row | None, code: str | None) -> Receipt:
     failure = row.entry.found if row and isinstance(row.entry.found, Failure) else None
     if (fixture := state.fixtures.get(code or "")) is None:
         return Receipt(failure.message if failure else UNKNOWN if row else "", None, row, failure)

@@ -109,15 +109,16 @@ class Organiser:
         if not (sources := find_inputs(paths).sources):
             raise NotFoundError("There is no photo or scan there.")
         with ThreadPoolExecutor(READERS) as pool:
-            yield from zip(sources, pool.map(self._collect, sources), strict=True)
+            for source, receipts in zip(sources, pool.map(self._collect, sources), strict=True):
+                yield from ((source, receipt) for receipt in receipts)
 
-    def _collect(self, source: PileInput) -> Receipt:
+    def _collect(self, source: PileInput) -> list[Receipt]:
         try:
             content = b"" if source.failure else source.path.read_bytes()
         except OSError as error:
             source = replace(source, failure=Failure(UnreadableError.code, f"It cannot be read ({error.strerror})."))
         if source.failure:
-            return Receipt(source.failure.message, failure=source.failure)
+            return [Receipt(source.failure.message, failure=source.failure)]
         return collect(self._tournaments, self._id, printable(source.path.name), content, source.page)
 
 

@@ -169,7 +169,7 @@ class TournamentRoutes:
         how, receipts = {"from_guest": from_guest, "from_camera": "camera" in request.query_params}, []
         async with self.workers.upload(request) as content:
 
-            def add(page: int | None) -> Receipt:
+            def add(page: int | None) -> list[Receipt]:
                 return collect(self.tournaments, pile.id, name, content(), page, **how)
 
             file = await read(lambda: begin_file(piles, pile.id, name, content(), 1 if from_guest else most_pages))
@@ -177,10 +177,11 @@ class TournamentRoutes:
                 if file and await request.is_disconnected():
                     return Response(status_code=204)
                 await self.workers.require_room(pile.owner)
-                receipts.append(await read(partial(add, page)))
+                receipts = await read(partial(add, page))
             if file:
                 await self.workers.clerks.run(partial(end_file, piles, pile.id, file))
-        return JSONResponse({"words": receipts[-1].words, "is_news": receipts[-1].is_news})
+        words = " ".join(each.words for each in receipts).strip()
+        return JSONResponse({"words": words, "is_news": any(each.is_news for each in receipts)})
 
 
 def _by(request: Request) -> str:

@@ -6,6 +6,7 @@ import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButtons, replace } from "./dom.js";
 import { recapCard } from "./live/recap.js";
 import { namesCard, namesToOffer } from "./names.js";
+import { sheetLinks } from "./neighbours.js";
 import { questionCard } from "./question.js";
 import { openReplay, replayOf } from "./replay.js";
 import { openSettings } from "./settings.js";
@@ -79,6 +80,7 @@ function wholeGame(session, sheet) {
   const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
   return {
     first: [
+      !session.pile && sheetLinks(session.game),
       questionCard(session, sheet.show),
       recapCard(session),
       cards.newsCard(session),
