@@ -12,7 +12,7 @@ import cv2
 import referee
 from calibration.render import render
 from calibration.render.truth import outlines
-from referee.reading import NO_HINTS, Reading
+from referee.photo.reading import NO_HINTS, Reading
 from referee.report.case import Case
 from referee.service.options import make_terms
 from referee.service.ruling import rule

@@ -10,10 +10,10 @@ import shapely
 from calibration.marking import SAME_DOT_MM, MarkedGame, mark_game
 from calibration.trials import ruled
 from referee import vision
-from referee.arrays import Points
+from referee.common.arrays import Points
 from referee.game.board import Blot, Shape, Shot
 from referee.photo import load_photo
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.report.data import verdict_of
 from referee.vision.tracing import point, ring
 

@@ -11,7 +11,7 @@ from calibration.render.hand import draw_ring, smoothed, wobble
 from calibration.render.noise import heading, pick, turned, wave
 from calibration.render.pens import Ink, make_pen
 from calibration.render.scene import Scene, TrueShape
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 STYLES = ("cross",) * 9 + ("zigzag",) * 5 + ("loops", "loops", "slash", "tick", "tick", "ring", "box")
 CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], float)

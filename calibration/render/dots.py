@@ -14,8 +14,8 @@ from calibration.render.noise import field, heading, pick, turned, wave
 from calibration.render.paint import SHIFT, cover, fixed
 from calibration.render.pens import Ink, Pen, filling
 from calibration.render.scene import Line, centre
-from referee.arrays import Points
-from referee.sheetmap import grid_to_mm
+from referee.common.arrays import Points
+from referee.photo.sheetmap import grid_to_mm
 from referee.vision.tracing import trace
 
 STYLES = ("loop-dots", "zigzag-dots", "ring-dots", "x-dots", "blob-dots")

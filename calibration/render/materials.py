@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.render.noise import T, pick
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 
 VARIABLE = "REFEREE_MATERIALS"
 WORKING_PX = 2000  # the long side of a photo of a whole sheet, which makes about 7 pixels a millimetre

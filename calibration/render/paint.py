@@ -13,7 +13,7 @@ from calibration.render.noise import field, pick
 from calibration.render.pens import Ink
 from calibration.render.scene import Scene
 from calibration.render.texture import along_paths, toothed
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 
 EXACT_PX_PER_MM = 26  # edges that margins are measured to are laid down this finely, then averaged
 PAPER_TINTS_BGR = (

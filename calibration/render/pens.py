@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.render.materials import real_line
 from calibration.render.noise import pick
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 
 COLOURS_RGB = {
     "blue": (0.13, 0.22, 0.62),

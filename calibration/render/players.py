@@ -18,7 +18,7 @@ from calibration.render.pens import Ink, Pen, make_pen, printer
 from calibration.render.scene import Scene, TrueShape, TrueShot, centre, true_margin
 from calibration.render.sketches import choose_sketch, draw_sketch
 from calibration.render.stationery import BINDING_MM
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 Model: TypeAlias = Callable[[float, float], Figure | None]  # draws a figure, at a share of its size and an angle
 

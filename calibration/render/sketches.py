@@ -8,7 +8,7 @@ from calibration.render.figures import Figure
 from calibration.render.hand import smoothed, wobble
 from calibration.render.materials import real_sketch
 from calibration.render.noise import turned
-from referee.arrays import Points
+from referee.common.arrays import Points
 
 JOINED_MM = 2.5  # a stroke that ends this near to other ink was meant to meet it
 LEFT_OPEN_MM = 1.0  # of such a gap; the pen closes the rest

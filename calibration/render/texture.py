@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 from calibration.render.hand import lengths
 from calibration.render.materials import STRIP_LINE_PX
 from calibration.render.noise import field
-from referee.arrays import Image, Points
+from referee.common.arrays import Image, Points
 
 
 def toothed(rng: Generator, amount: Image, tooth: float, px_per_mm: float) -> Image:

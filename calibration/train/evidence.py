@@ -10,11 +10,11 @@ from shapely.geometry.base import BaseGeometry
 
 from calibration.marking import SAME_DOT_MM, MarkedGame, mark_game
 from calibration.trials import ruled
-from referee.evidence import Features, Hypothesis
+from referee.game.evidence import Features, Hypothesis
 from referee.photo import load_photo
-from referee.reading import Reading
+from referee.photo.reading import Reading
+from referee.photo.sheetmap import SheetMap
 from referee.report.data import verdict_of
-from referee.sheetmap import SheetMap
 from referee.vision import read
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.workings import Workings

@@ -16,7 +16,7 @@ from calibration.train.optimiser import Optimiser
 from calibration.train.patch_examples import cut_patches
 from calibration.train.sheet_examples import map_page, map_sheet
 from calibration.train.sheets import busy_sheet, scan
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 FIRST_SHEETS = 60
 PAGE_EVERY = 16  # one example in so many is a real page that holds no game

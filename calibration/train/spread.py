@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from calibration.train.evidence import Trial
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 NEAR_MM, NEAR_UNSEEN_MM = 2.0, 4.0  # only margins that could be in doubt count
 LEAST_UNSEEN_MM = 0.25  # the fitted floor is raised to this, since real paper slips more at a fold

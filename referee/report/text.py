@@ -3,18 +3,18 @@
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from referee.failure import Failure
 from referee.game.board import PLAYERS, Player
 from referee.game.kinds import kind_of_shape
 from referee.game.printed import PAPER_TITLES
 from referee.game.rules import RULE_SETS
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
-from referee.reading import Reading, SpotReading
+from referee.photo.reading import Reading, SpotReading
 from referee.report import words
 from referee.report.advice import Wording, advised
 from referee.report.answers import option_for
 from referee.report.case import Case
+from referee.report.failure import Failure
 
 WIDTH = 100
 NO_REMEDIES: Wording = {}
@@ -30,7 +30,7 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, word
         for group in (contested, others)
     )
     return _page(
-        [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)],
+        _opening(case),
         {
             **_question(case),
             "Shapes left": [f"{titles[player]}: {_shapes_left(case, player)}" for player in PLAYERS],
@@ -42,6 +42,13 @@ def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, word
         },
         width,
     )
+
+
+def verdict_brief(case: Case) -> str:
+    """The lines that the verdict begins with, and then its question and its warnings, with no flag named."""
+    question = case.judgement.question
+    asked = [f"Question: {question.text}"] if question else []
+    return _page([*_opening(case), *asked, *(f"Warning: {each.message}" for each in case.warnings)], {}, WIDTH)
 
 
 def spot_text(
@@ -89,6 +96,10 @@ def reading_text(reading: Reading, width: int = WIDTH, wording: Wording = NO_REM
     return _page(
         opening, {"Shapes": shapes, "Shots": shots, "Warnings": [advised(d, wording) for d in reading.doubts]}, width
     )
+
+
+def _opening(case: Case) -> list[str | None]:
+    return [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)]
 
 
 def _question(case: Case) -> dict[str, list[str]]:

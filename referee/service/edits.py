@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeAlias
 
 from referee import vision
-from referee.errors import OtherSheetError, UsageError
+from referee.common.errors import OtherSheetError, UsageError
 from referee.game.board import Point, is_maybe
 from referee.game.corrections import require_ids
 from referee.game.wording import listed
-from referee.reading import Reading
+from referee.photo.reading import Reading
 from referee.report.answers import mark_px
 from referee.service import corrections
 from referee.service.additions import require_new_dots, require_new_shapes
@@ -116,7 +116,9 @@ def _folded(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
 
 def _corners(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
     corners_px = make_hints(None, _points(game, request), None).corners_px
-    return _reread(game, reader, replace(game.step.observation.pointers, corners_px=corners_px), "moving the corners")
+    return _reread(
+        game, reader, replace(game.step.observation.pointers, corners_px=corners_px, sheet=0), "moving the corners"
+    )
 
 
 def _fold(game: KeptGame, reader: PhotoReader, request: Request) -> Step:

@@ -4,14 +4,14 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from referee.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
+from referee.common.errors import NoGameError, OtherSheetError, RefereeError, UnreadableError, UsageError
 from referee.photo import load_photo
 from referee.service import edits
-from referee.service.library import Library, with_settings
-from referee.service.rereading import first_step
+from referee.service.library import FIRST_PHOTO, Library, with_settings
+from referee.storage.expiry import make_lasting
 from referee.storage.notices import DAMAGED
 from referee.storage.piles import PileStore
-from referee.storage.records import HOST, KeptGame, KeptPhoto, Settings
+from referee.storage.records import HOST, KeptGame, KeptPhoto, Observation, Settings, Step
 
 SOURCE = "Recovered photo"
 
@@ -34,9 +34,17 @@ def judge_back(library: Library, game_id: str) -> None:
         raise UnreadableError(f"A photo is itself damaged, and cannot be judged. It is set aside in {aside}.")
     reader = library.reader(game_id, Settings())
     added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
-    game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), first_step(reader, photos[0]))
+    game = KeptGame(
+        game_id,
+        HOST,
+        SOURCE,
+        added_at,
+        Settings(),
+        Step(FIRST_PHOTO, _own_sheet(library, reader.played(photos[0]), photos[0])),
+    )
     held = PileStore(library.database).holding(game_id)
     game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game
+    _make_lasting(library, game)
     for photo in photos[1:]:
         for use in (edits.add_turn, edits.add_closer):
             with suppress(NoGameError, OtherSheetError, UsageError):
@@ -44,7 +52,23 @@ def judge_back(library: Library, game_id: str) -> None:
                     game = library.save(game.after(step)).game
                     break
         else:
-            library.start(library.photos.path(game_id, photo).read_bytes(), HOST, SOURCE, Settings())
+            content = library.photos.path(game_id, photo).read_bytes()
+            _make_lasting(library, library.start(content, HOST, SOURCE, Settings()).game)
+
+
+def _own_sheet(library: Library, played: list[Observation], photo: KeptPhoto) -> Observation:
+    """The games of one photo each hold a copy of it under one name, so each takes a sheet that the others have not."""
+    taken = set()
+    for game_id in library.photos.holders(photo) if played[1:] else ():
+        with suppress(RefereeError):
+            taken.add(library.games.load(game_id, None).step.observation.pointers.sheet)
+    return next((each for each in played if each.pointers.sheet not in taken), played[0])
+
+
+def _make_lasting(library: Library, game: KeptGame) -> None:
+    """Nothing says that a public server took such photos in, so it must not erase them."""
+    with library.database.transaction(writing=True) as db:
+        make_lasting(db, game.id)
 
 
 def _photo(path: Path) -> KeptPhoto | None:

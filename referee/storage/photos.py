@@ -8,12 +8,11 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from pathlib import Path
 from typing import Self
 
-from referee.errors import RefereeError, StorageError
-from referee.files import DRAFTS, save_over
+from referee.common.errors import RefereeError, StorageError
+from referee.common.files import DRAFTS, save_over
 from referee.photo import Photo, load_photo
 from referee.photo.stripping import stripped
 from referee.storage.records import KeptPhoto, new_id
@@ -77,6 +76,10 @@ class Photos:
         """The games that have a folder."""
         return [path.name for path in self._folder.glob("[0-9a-f]" * len(new_id()))]
 
+    def holders(self, kept: KeptPhoto) -> list[str]:
+        """List the games that have a copy of a photo."""
+        return [path.parent.name for path in self._folder.glob(f"*/{kept.name}")]
+
     def files(self, game_id: str) -> list[Path]:
         """All of a game's photos, the oldest first."""
         return sorted(self._folder.glob(f"{game_id}/[!.]*.[jp][pn]g"), key=lambda path: path.stat().st_mtime_ns)
@@ -93,13 +96,6 @@ class Photos:
         with self._lock:
             for path in [path for path in self._held if path.parent.name == game_id]:
                 del self._held[path]
-
-    def remove_older(self, life: timedelta) -> None:
-        """Delete the folders that nothing has been added to for so long, though no record name them."""
-        for game_id in self.game_ids():
-            with suppress(OSError):
-                if time.time() - (self._folder / game_id).stat().st_mtime > life.total_seconds():
-                    self.remove_game(game_id)
 
     def bytes_of(self, game_ids: Iterable[str]) -> int:
         """How much room these games' photos take."""

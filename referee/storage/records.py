@@ -6,16 +6,16 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
 
-from referee.failure import Failure
 from referee.game.aligning import Pieces
 from referee.game.board import Player, Point, Ring, Shot
 from referee.game.corrections import Corrections
 from referee.game.fouls import Foul, PendingDot
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, RulesFrom, Unseen
 from referee.game.ruling import Call
-from referee.reading import Hints, Reading, SpotReading
+from referee.photo.reading import Hints, Reading, SpotReading
+from referee.report.failure import Failure
+from referee.report.verdict import Json
 from referee.storage.tournaments import Credit, Tournament
-from referee.verdict import Json
 
 HOST = "host"  # the owner of the games that the host added
 
@@ -48,10 +48,11 @@ class Pointers:
     closer: tuple[KeptPhoto, ...] = ()
     shapes_px: tuple[Point, ...] = ()
     shapes_each: int | None = None
+    sheet: int = 0
 
     def hints(self, paper_mm: Point | None = None) -> Hints:
         """These as hints, less the closer photos, which are costly to load."""
-        return Hints(paper_mm, self.corners_px, self.fold_px, self.dots_px, (), self.shapes_px, self.shapes_each)
+        return Hints(paper_mm, **{**vars(self), "closer": ()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +69,7 @@ class Observation:
     earlier: "Observation | None" = None  # only where this shows no game: the last one that did
     spot: SpotReading | None = None  # only where this shows no game: the mark that people asked about
     id: str = field(default_factory=new_id)
+    neighbours: tuple[str, ...] = ()  # if its photo shows several games: all their ids, row by row
 
     @property
     def has_game(self) -> bool:
@@ -185,7 +187,7 @@ class Notes:
 
 @dataclass(frozen=True)
 class PileSheet:
-    """A photo or a page that was added. Unless it failed, it is the kept game of the same id."""
+    """A sheet in a photo or on a page that was added. Unless it failed, it is the kept game of the same id."""
 
     id: str
     label: str

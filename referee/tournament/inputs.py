@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from referee.errors import RefereeError, UnreadableError
-from referee.failure import Failure
+from referee.common.errors import RefereeError, UnreadableError
+from referee.common.printable import printable
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.photo.load import open_file
 from referee.photo.pages import count_pages, page_name
-from referee.printable import printable
+from referee.report.failure import Failure
 
 CHUNK_BYTES = 1 << 20
 _SYSTEM = re.compile(
@@ -29,7 +29,7 @@ _MEANT = re.compile(
     r"|livp|eml|msg|icloud)",
     re.IGNORECASE,
 )
-_OWN_PICTURE = re.compile(r".*-verdict(-\d+)?\.png")  # as `referee judge` saves it
+_OWN_PICTURE = re.compile(r".*-verdict(-sheet-\d+)?(-\d+)?\.png")  # as `referee judge` saves it
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from referee.arrays import Array
+from referee.common.arrays import Array
 
 # A network keeps its working memory between calls.
 _LOCKS = {name: threading.Lock() for name in ("sheet", "twin", "patch")}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from referee.photo import Photo
-from referee.reading import Hints, Reading
+from referee.photo.reading import Hints, Reading
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.layout import Layout, find_layout

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import shapely
 
-from referee.arrays import Image
-from referee.errors import UsageError
+from referee.common.arrays import Image
+from referee.common.errors import UsageError
 from referee.game.board import Doubt
 from referee.photo import Photo
-from referee.reading import NO_HINTS, Hints, Reading
+from referee.photo.reading import NO_HINTS, Hints, Reading
 from referee.vision.pipeline import read_sheet
 from referee.vision.sheet.framing import Framing, frame_sheets
 from referee.vision.stages import stage_pictures

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from referee.arrays import Points
-from referee.errors import NoGameError, UsageError
+from referee.common.arrays import Points
+from referee.common.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.game.figures import inked_region
 from referee.game.margin import margin_mm
 from referee.game.rules import FOLD_TO_FIRE
 from referee.photo import Photo
-from referee.reading import NO_HINTS, Hints, SpotReading
+from referee.photo.reading import NO_HINTS, Hints, SpotReading
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.pipeline import read_sheet
 from referee.vision.shapes.drawings import find_drawings, plain_figures

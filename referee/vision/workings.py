@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from referee.evidence import Features
+from referee.game.evidence import Features
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.drawings import Link
 from referee.vision.shapes.figures import Figure

@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from referee.report.verdict import SCHEMA
 from referee.service.documents import pending_list, verdict_dict
 from referee.service.games import Ruled
 from referee.service.settings import settings_dict
 from referee.storage.games import Listing
-from referee.verdict import SCHEMA
 from referee.web.page_data import page_dict
 
 
@@ -24,6 +24,7 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
         "added_at": game.added_at,
         "settings": settings_dict(game.settings),
         "photo": {"number": step.observation.number, "size_px": list(step.observation.photo.size_px)},
+        "sheets": list(step.observation.neighbours) or [game.id],
         "verdict": verdict_dict(ruled),
         "new": [name for name in step.observation.new if name not in step.corrections.dropped],
         "pending": pending_list(ruled),
@@ -35,5 +36,5 @@ def game_dict(ruled: Ruled) -> dict[str, Any]:
 
 def entry_dict(entry: Listing) -> dict[str, Any]:
     """A game in a list."""
-    times = {"added_at": entry.added_at, "changed_at": entry.changed_at}
+    times = {"added_at": entry.added_at, "changed_at": entry.changed_at, "expires_at": entry.expires_at}
     return {"id": entry.id, "source": entry.source, **times, **vars(entry.summary), "pile": entry.pile}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from referee.errors import UsageError
+from referee.common.errors import UsageError
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.page import report_html
@@ -29,7 +29,8 @@ def source(label, page=None):
 def read(tmp_path):
     def match(content, *sources):
         (tmp_path / "roster.csv").write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_roster(tmp_path / "roster.csv").match(sources or [source("one.jpg")])
+        notes, notices = read_roster(tmp_path / "roster.csv").match(sources or [source("one.jpg")])
+        return {index: said for (index, _), said in notes.items()}, notices
 
     return match
 

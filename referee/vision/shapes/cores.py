@@ -10,7 +10,7 @@ from typing import TypeAlias
 import cv2
 import numpy as np
 
-from referee.arrays import Image
+from referee.common.arrays import Image
 
 Window: TypeAlias = tuple[slice, slice]
 

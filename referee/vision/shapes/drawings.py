@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array, Image, Points
-from referee.evidence import Features, log_odds, logit
-from referee.sheetmap import project
+from referee.common.arrays import Array, Image, Points
+from referee.game.evidence import Features, log_odds, logit
+from referee.photo.sheetmap import project
 from referee.vision.ink.segmentation import CELL_PX, WIDEST_PEN_MM, Segmentation
 from referee.vision.shapes.cores import Window, components, label_cores, nearest_labels
 from referee.vision.shapes.figures import Figure
@@ -136,7 +136,9 @@ def _links(segmentation: Segmentation, figures: list[Figure]) -> Iterator[Link]:
             features = {
                 "saddle": max(float(logit(segmentation.sample(segmentation.core, between).min())), -6),
                 "gap": min(gap.length, LINK_MM),
-                "one_inside": segmentation.sample(segmentation.inside, shapely.get_coordinates(gap.segmentize(0.5))).min(),
+                "one_inside": segmentation.sample(
+                    segmentation.inside, shapely.get_coordinates(gap.segmentize(0.5))
+                ).min(),
                 "weaker": min(first.belief, second.belief),
                 "aside": max(first.aside, second.aside),
             }

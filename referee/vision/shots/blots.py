@@ -6,10 +6,10 @@ from typing import Self
 import cv2
 import numpy as np
 
-from referee.arrays import Array, Image, Points
+from referee.common.arrays import Array, Image, Points
 from referee.game.board import Blot
-from referee.reading import Reading
-from referee.sheetmap import project
+from referee.photo.reading import Reading
+from referee.photo.sheetmap import project
 from referee.vision.ink.density import density
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 from referee.vision.tracing import point

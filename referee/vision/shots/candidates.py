@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import shapely
 
-from referee.arrays import Array, Points
-from referee.errors import UsageError
-from referee.evidence import Features
+from referee.common.arrays import Array, Points
+from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Player
+from referee.game.evidence import Features
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 from referee.vision.layout import Layout
 from referee.vision.shots.blots import AROUND, Blots, inks_at

@@ -7,8 +7,8 @@ import shapely
 
 from referee.game.board import Doubt, Fold
 from referee.photo import Photo
-from referee.reading import CloserView
-from referee.sheetmap import SheetMap
+from referee.photo.reading import CloserView
+from referee.photo.sheetmap import SheetMap
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.sheet.framing import box_corners
 from referee.vision.shots.candidates import ShotCandidate

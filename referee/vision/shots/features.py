@@ -6,9 +6,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.arrays import Array
-from referee.evidence import Features, logit
+from referee.common.arrays import Array
 from referee.game.board import Fold, Shape
+from referee.game.evidence import Features, logit
 from referee.game.geometry import polygons
 from referee.vision.ink.density import hue_gap
 from referee.vision.shots.candidates import ShotCandidate

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.evidence import Features, expit
 from referee.game.board import Blot, Fold, Shape, Shot
+from referee.game.evidence import Features, expit
 from referee.game.geometry import insides
 from referee.vision.layout import Layout
 from referee.vision.shots.candidates import ShotCandidate

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import shapely
 
-from referee.arrays import Points
-from referee.evidence import Features, log_odds, weights
+from referee.common.arrays import Points
+from referee.game.evidence import Features, log_odds, weights
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shots.blots import AROUND
 from referee.vision.shots.patches import Prediction
