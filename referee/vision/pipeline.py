@@ -15,6 +15,7 @@ from referee.vision.refusal import has_sides, is_game, why_no_game
 from referee.vision.scale import segment_to_scale
 from referee.vision.shapes.drawings import Drawings, plain_figures
 from referee.vision.shapes.selection import select_shapes, shape_features, unowned_shapes
+from referee.vision.shapes.uncrossing import uncrossed
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.blots import find_blots, stray_blots
 from referee.vision.shots.candidates import find_candidates
@@ -29,10 +30,12 @@ from referee.vision.workings import Workings
 def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings) -> Reading:
     """Map the ink, find the fold, and read the game that it parts, if there is one."""
     framing, segmentation, drawings = segment_to_scale(photo, framing)
-    workings.framing, workings.segmentation, workings.links = framing, segmentation, drawings.links
+    workings.framing, workings.segmentation = framing, segmentation
     blots, figures = find_blots(segmentation), plain_figures(drawings)
     layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
-    reading = layout and _read_game(photo, hints, segmentation, layout.with_both_halves(), drawings, workings)
+    reading = layout and _read_game(
+        photo, hints, segmentation, *uncrossed(layout.with_both_halves(), drawings), workings
+    )
     reading = reading or replace(
         _bare(framing), shapes=unowned_shapes(figures), why_no_game=why_no_game(segmentation, framing, figures)
     )
@@ -47,7 +50,7 @@ def _read_game(
     shapes_mm, dots_mm = (framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px))
     if not (drawings := drawings.moved(layout.move).within(playable.buffer(3))).figures:
         return None
-    workings.figures, workings.segmentation = drawings.figures, layout.segmentation
+    workings.figures, workings.links, workings.segmentation = drawings.figures, drawings.links, layout.segmentation
     workings.figure_features = shape_features(drawings, layout.blots, mirror, playable)
     if not has_sides(drawn := select_shapes(drawings, workings.figure_features, mirror, hints.shapes_each, shapes_mm)):
         return None

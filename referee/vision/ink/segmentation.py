@@ -83,6 +83,10 @@ class Segmentation:
         inks = density(self.sample(self.even, points_mm))
         return np.asarray(np.median(inks[inks.sum(1) >= np.median(inks.sum(1))], axis=0))
 
+    def of_picture(self, even: Image) -> "Segmentation":
+        """The maps of another picture of the same sheet."""
+        return Segmentation(self.sheet_map, self.to_mm, self.shown, self.flat, even, **_maps(even))
+
     def beside_reflection(self, land: Callable[[Points], Points]) -> "Segmentation":
         """The same maps, with dots and marks read again beside the ink that the fold lays on them."""
         rows, columns = (np.arange(-1, side // BLOCK_PX + 1) for side in self.even.shape[:2])
@@ -109,9 +113,12 @@ def segment_sheet(photo: Photo, framing: Framing, room: BaseGeometry | None = No
     even = even_light(flat, estimate_paper(flat, px_per_mm))
     kept = [shapely.get_coordinates(part.exterior) for part in parts(shown.buffer(-EDGE_MM) & (room or shown))]
     even = cv2.copyTo(even, fill(kept, to_mm, even.shape), np.full_like(even, PAPER))
+    return Segmentation(framing.sheet_map, to_mm, shown, flat, even, **_maps(even))
+
+
+def _maps(even: Image) -> dict[str, Array]:
     picture = np.stack([strengths(colour) for colour in cv2.split(even)])
     (odds,), features = networks.run("sheet", ("maps", "features"), picture=picture[None])
     fine, coarse = np.split(networks.chances(odds), [CELL_PX**2 * len(FINE)])
     maps = dict(zip(FINE + COARSE, (*networks.unpack(fine, CELL_PX), *coarse), strict=True))
-    blot_odds = odds[: CELL_PX**2 * len(BLOTS)].copy()
-    return Segmentation(framing.sheet_map, to_mm, shown, flat, even, features, blot_odds, **maps)
+    return maps | {"features": features, "blot_odds": odds[: CELL_PX**2 * len(BLOTS)].copy()}

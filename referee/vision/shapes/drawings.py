@@ -19,7 +19,7 @@ from referee.vision.tracing import shifted, trace
 
 SMALLEST_MM2 = 1.5  # bare paper in the head of a small stick man
 SHORTEST_MM = 2.5  # a shorter line is a pen's overshoot
-INKED, STROKE = 0.25, 0.35  # chances from which ink joins a figure, and is one of its thin lines
+INKED, STROKE = 0.2, 0.3  # chances from which ink joins a figure, and is one of its thin lines
 CORELESS = 0.25  # the belief in an inside that has no core
 LINK_MM = 4.0  # figures that are further apart are not one
 APART_ODDS = -4.0  # a figure that is less likely than this to be a part of another is taken to be none
@@ -82,7 +82,10 @@ def _is_lined(segmentation: Segmentation, space: shapely.Polygon) -> bool:
 def _figure(segmentation: Segmentation, window: Window, own: Image, belief: float) -> Figure | None:
     """The figure that the pixels `own` of a window hold, if they hold any."""
     to_mm, px_per_mm = shifted(segmentation.to_mm, window[1].start, window[0].start), segmentation.px_per_mm
-    inside, thin = segmentation.inside[window] * own, segmentation.strokes[window] * own
+    inside = segmentation.inside[window] * own
+    # A figure's line that bounds no space is a thin line, whichever of the two the network takes it for.
+    unbounding = 1 - cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
+    thin = (segmentation.strokes[window] + segmentation.line[window] * unbounding**2) * own
     spaces = tuple(
         space for space in trace(inside, to_mm) if space.area > SMALLEST_MM2 and _is_lined(segmentation, space)
     )
@@ -133,12 +136,11 @@ def _links(segmentation: Segmentation, figures: list[Figure]) -> Iterator[Link]:
         if first.hull.dwithin(second.hull, LINK_MM):
             between = np.linspace(first.centre_mm, second.centre_mm, 30)
             gap = shapely.shortest_line(first.extent, second.extent)
+            across = np.linspace(gap.coords[0], gap.coords[1], 5)
             features = {
                 "saddle": max(float(logit(segmentation.sample(segmentation.core, between).min())), -6),
                 "gap": min(gap.length, LINK_MM),
-                "one_inside": segmentation.sample(
-                    segmentation.inside, shapely.get_coordinates(gap.segmentize(0.5))
-                ).min(),
+                "one_inside": segmentation.sample(segmentation.inside, across).min(),
                 "weaker": min(first.belief, second.belief),
                 "aside": max(first.aside, second.aside),
             }

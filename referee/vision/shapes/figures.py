@@ -13,6 +13,7 @@ from referee.game.board import Fold, Player, Shape
 from referee.vision.tracing import parts, point, ring
 
 SURE = 0.75  # a belief that is beyond doubt
+STICK = 0.3  # the thin lines of a stick figure, times its chance of being one, are so long beside its outlines
 HAIR_MM = 0.04  # half the width that a thin line has in an outline
 
 
@@ -59,7 +60,7 @@ class Figure:
     @property
     def stick(self) -> bool:
         """Whether it is mostly lines, as a stick man is."""
-        return bool(self.strokes) and (self.p_stick > 0.5 or not self.spaces)
+        return sum(stroke.length for stroke in self.strokes) * self.p_stick > STICK * self.inside.length
 
     def moved(self, move: Callable[[Points], Points]) -> "Figure":
         """The same figure in other millimetres."""
