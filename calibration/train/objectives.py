@@ -154,6 +154,6 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
 
 
 OBJECTIVES = {
-    "sheet": Objective(lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 9500, 7),
-    "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, 9000, 7.2),
+    "sheet": Objective(lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 8500, 7),
+    "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, 8000, 7.2),
 }

@@ -25,10 +25,18 @@ PRINTED = ("dot-grid", "official", "dotted", "punched", "spiral")
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.
 UNFITTED: Weights = {
-    "shot": {"bias": 1, "dot": 1, "mark": 0.5, "patch_vote": 0.3, "turned": -3, "on_a_likelier_one": -4},
+    "shot": {
+        "bias": 1,
+        "dot": 1,
+        "mark": 0.5,
+        "patch_vote": 0.3,
+        "turned": -3,
+        "on_a_likelier_one": -4,
+        "in_a_row": -8,
+    },
     "shooter": {"bias": 0, "dots": 1, "marks": 1, "pen": 1},
     "mark": {"bias": 1, "mark": 1, "patch_vote": 0.5, "inked_over": 5},
-    "shape": {"bias": -3, "belief": 1.5, "aside": -1, "linked": -3, "tiny": -3},
+    "shape": {"bias": -3, "belief": 1.5, "aside": -1, "linked": -3, "tiny": -2, "annotation": -4, "only_lines": -3},
     "part": {"bias": 0, "saddle": 1, "one_inside": 4},
     "outcome": {"bias": 5},
     "seen_spread": {"bias": 0.4, "vagueness": 1},

@@ -49,7 +49,7 @@ def shown_share(segmentation: Segmentation, fold: Fold) -> float:
     """How much of a fold's length shows as a line or a crease."""
     along = np.linspace(fold.start_mm, fold.end_mm, 100)[8:-8]
     band = along[:, None] + np.outer(np.linspace(-BAND_MM, BAND_MM, 7), fold.normal)
-    return float(np.minimum(segmentation.sample(segmentation.fold, band).max(1) / 0.7, 1).mean())
+    return float(np.minimum(segmentation.sample(segmentation.fold, band).max(1) / 0.55, 1).mean())
 
 
 def _drawn(segmentation: Segmentation, framing: Framing) -> Iterator[tuple[Points, Points]]:

@@ -31,6 +31,7 @@ class Layout:
     mirror: Mirror
     shown: float  # the share of the fold that shows as a line
     odds: float
+    first_blots_mm: Points  # all that were found before the reflection, in the segmentation's millimetres
 
     def move(self, points_mm: Points) -> Points:
         """From the segmentation's millimetres to this framing's."""
@@ -65,7 +66,7 @@ def _try(fold: Fold, segmentation: Segmentation, framing: Framing, blots: Blots,
     cut = sum(figure.extent.intersects(line) for figure in figures if figure.belief > SURE)
     one_sided = len({figure.half(fold) for figure in figures}) < 2
     odds = mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut
-    return Layout(bent, segmentation, moved, mirror, shown, odds)
+    return Layout(bent, segmentation, moved, mirror, shown, odds, blots.centres_mm)
 
 
 def find_layout(

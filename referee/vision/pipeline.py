@@ -32,10 +32,10 @@ def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings)
     framing, segmentation, drawings = segment_to_scale(photo, framing)
     workings.framing, workings.segmentation = framing, segmentation
     blots, figures = find_blots(segmentation), plain_figures(drawings)
-    layout = find_layout(segmentation, framing, blots, figures, hints.fold_px) if figures else None
-    reading = layout and _read_game(
-        photo, hints, segmentation, *uncrossed(layout.with_both_halves(), drawings), workings
-    )
+    reading = None
+    if figures and (layout := find_layout(segmentation, framing, blots, figures, hints.fold_px)):
+        layout, drawings = uncrossed(layout.with_both_halves(), drawings)
+        reading = _read_game(photo, hints, segmentation, layout, drawings, workings)
     reading = reading or replace(
         _bare(framing), shapes=unowned_shapes(figures), why_no_game=why_no_game(segmentation, framing, figures)
     )

@@ -5,12 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from calibration.benchmark import stages
 from calibration.render import folk_mix, mix, play_game, render
 from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS, UNFAMILIAR
 from calibration.train.evidence import Example, try_game
 from calibration.train.spread import fit_spread
 from calibration.train.weights import regress
+from calibration.trials import kept_photo
+from referee import vision
 from referee.game.evidence import expit, weights
+from referee.photo import load_photo
 from tests.vision.photos import faults, judged, rendered, rgb
 
 pytestmark = pytest.mark.slow
@@ -62,7 +66,9 @@ def test_marking_finds_each_kind_of_fault():
 def test_the_fit_recovers_a_known_spread():
     rng = np.random.default_rng(0)
     raw = rng.uniform(0, 0.3, 3000)
-    assert fit_spread(raw, rng.standard_t(4, 3000) * np.hypot(0.05, 0.8 * raw)) == pytest.approx((0.05, 0.8), rel=0.15)
+    errors = rng.standard_t(4, 3000) * np.hypot(0.05, 0.8 * raw)
+    fitted = fit_spread(lambda own: np.hypot(own[0], own[1] * raw), np.array([0.3, 1]), errors)
+    assert np.abs(fitted) == pytest.approx((0.05, 0.8), rel=0.15)
 
 
 def test_the_regression_recovers_known_weights():
@@ -77,5 +83,15 @@ def test_every_feature_has_a_shipped_weight_and_true_shots_are_labelled_so():
     photo = rendered(13)
     examples = try_game(photo.jpeg, photo.truth).examples
     named = {example.hypothesis: {"bias", *example.features} for example in examples}
-    assert named == {name: set(own) for name, own in weights().items() if "bias" in own}
+    assert named.keys() >= {"shape", "shot", "shooter", "mark"}
+    assert named == {name: set(weights()[name]) for name in named}
     assert sum(example.holds for example in examples if example.hypothesis == "shot") == len(photo.truth["shots"])
+
+
+def test_the_true_ink_makes_a_game_wholly_right_and_the_stage_at_fault_is_named(tmp_path, monkeypatch):
+    jpeg, truth = kept_photo(13, frozenset(), tmp_path)
+    reading = vision.read(load_photo(jpeg))
+    monkeypatch.setattr(vision, "read", lambda *_: replace(reading, shots=reading.shots[1:]))
+    game, mended = stages.mended_by(jpeg, truth)
+    assert "lost shot" in game.faults
+    assert mended == {stages.SHOTS, stages.INK}

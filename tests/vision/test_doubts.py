@@ -8,6 +8,7 @@ import pytest
 
 import referee
 from calibration.render import play_game, shoot
+from calibration.render.pens import Ink
 from calibration.render.stationery import lay_sheet
 from referee import vision
 from referee.photo import load_photo
@@ -140,3 +141,10 @@ def test_a_printed_pattern_is_no_game():
             cv2.circle(picture, (x + 75, y), 6, (0, 0, 0), -1)
     with pytest.raises(referee.NoGameError):
         referee.judge(picture)
+
+
+def test_a_shape_that_runs_up_to_the_edge_of_a_scan_is_not_cut_off():
+    scene = play_game(13, ["scan"])
+    box = np.array([[0.5, 60], [22, 60], [22, 82], [0.5, 82], [0.5, 60]])
+    scene.ink.append(Ink((box,), scene.pens[0], exact=True))
+    assert "out-of-frame" not in codes(referee.judge(shoot(13, scene).jpeg))

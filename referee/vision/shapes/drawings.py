@@ -19,7 +19,7 @@ from referee.vision.tracing import shifted, trace
 
 SMALLEST_MM2 = 1.5  # bare paper in the head of a small stick man
 SHORTEST_MM = 2.5  # a shorter line is a pen's overshoot
-INKED, STROKE = 0.2, 0.3  # chances from which ink joins a figure, and is one of its thin lines
+INKED, STROKE = 0.15, 0.25  # chances from which ink joins a figure, and is one of its thin lines
 CORELESS = 0.25  # the belief in an inside that has no core
 LINK_MM = 4.0  # figures that are further apart are not one
 APART_ODDS = -4.0  # a figure that is less likely than this to be a part of another is taken to be none
@@ -111,6 +111,7 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
         belief=belief,
         ink=segmentation.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
         lined=float(drawn.mean()),
+        annotation=float(crossings.mean()),
         p_stick=mean(segmentation.stick, within),
         p_crossed=mean(segmentation.crossed, within),
         aside=mean(segmentation.aside, within),
@@ -141,6 +142,11 @@ def _links(segmentation: Segmentation, figures: list[Figure]) -> Iterator[Link]:
                 "saddle": max(float(logit(segmentation.sample(segmentation.core, between).min())), -6),
                 "gap": min(gap.length, LINK_MM),
                 "one_inside": segmentation.sample(segmentation.inside, across).min(),
+                "one_line": segmentation.sample(segmentation.strokes, across).mean(),
+                "annotated": segmentation.sample(segmentation.annotation, across).mean(),
+                "only_lines": not (first.spaces and second.spaces),
+                "small": np.log(min(first.width_mm, second.width_mm)),
+                "unequal": abs(np.log(first.width_mm / second.width_mm)),
                 "weaker": min(first.belief, second.belief),
                 "aside": max(first.aside, second.aside),
             }

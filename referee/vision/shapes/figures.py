@@ -27,6 +27,7 @@ class Figure:
     ink: Array
     belief: float  # this and the rest are the network's chances: that it is a figure,
     lined: float  # that a line runs where it was traced,
+    annotation: float  # that an annotation does,
     p_stick: float
     p_crossed: float
     aside: float  # that it is a name's box or a smiley,

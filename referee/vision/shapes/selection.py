@@ -72,10 +72,18 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
     pens = hue_gap(inks[:, None], inks) + 0.2 * np.abs(np.log((inks.sum(1)[:, None] + 0.1) / (inks.sum(1) + 0.1)))
     sizes = np.abs(np.log(widths[:, None] / widths))
+    solidity = np.array([sum(space.area for space in figure.spaces) for figure in figures]) / (
+        shapely.area(extents) + 1
+    )
+    builds = np.abs(solidity[:, None] - solidity)
     return {
         "belief": np.clip(logit(beliefs), -3, 4),
         "lined": each("lined"),
         "aside": np.clip(logit(asides), -5, 4),
+        "annotation": each("annotation") * (1 - each("p_crossed")),
+        "crossed": each("p_crossed"),
+        "only_lines": solidity == 0,
+        "slender": np.clip(np.log(widths**2 / (shapely.area(extents) + 1)) - 1, 0, 2),
         "explained": each("explained"),
         "linked": linked,
         "tiny": np.clip(np.log(10 / widths), 0, 1),
@@ -83,6 +91,8 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
         "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
         "rings_a_mark": np.clip((16 - widths) / 4, 0, 1) * (off_centre < 0.17).any(1),
         "no_counterpart": np.where(peers & ~same_half, sizes, 0.7).min(1),
+        "unlike_any_other": np.where(peers, sizes + builds, 1).min(1) * peers.any(1),
+        "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1) * peers.any(1),
         "other_pen": np.where(peers & same_half, pens, 0.4).min(1) * (peers & same_half).any(1),
         "by_the_edge": np.exp(-shapely.distance(playable.boundary, extents) / 10),
         "ghost": _ghosts(figures, mirror),

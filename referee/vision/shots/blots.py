@@ -5,6 +5,7 @@ from typing import Self
 
 import cv2
 import numpy as np
+import shapely
 
 from referee.common.arrays import Array, Image, Points
 from referee.game.board import Blot
@@ -17,6 +18,8 @@ from referee.vision.tracing import point
 FAINTEST = 0.03  # blots are collected generously, since their partners weed them out
 MOST_BLOTS = 600  # 300 shots; the strongest are kept
 SAME_PEAK = 0.35  # of a blot's width: a lower peak so near is a shoulder of the same blot
+LEAST_PATTERN = 24  # fewer blots are no printed pattern
+ROW_MM = 0.5  # a printed row is so regular, and no hand is
 STRAY_RADIUS_MM = 1.0
 AROUND = np.exp(2j * np.pi * np.arange(8) / 8).view(float).reshape(-1, 2)
 
@@ -59,6 +62,21 @@ def _tops_px(peaks: Image) -> Points:
     return np.asarray(np.c_[columns + steps[0], rows + steps[1]])
 
 
+def in_rows(centres_mm: Points, others_mm: Points) -> Array:
+    """Whether each centre is one of four points, evenly spaced in a line, as in a printed grid or a binding."""
+    if len(others_mm) < LEAST_PATTERN or not len(centres_mm):
+        return np.zeros(len(centres_mm), bool)
+    apart = np.abs(centres_mm.view(complex) - others_mm.view(complex).T)
+    nearest = np.argpartition(np.where(apart > 5 * ROW_MM, apart, np.inf), 4)[:, :4]
+    steps = others_mm[nearest] - centres_mm[:, None]
+    expected = centres_mm[:, None, None] + np.array([-2, -1, 2, 3])[:, None] * steps[:, :, None]
+    met, _ = shapely.STRtree(np.asarray(shapely.points(others_mm))).query(
+        shapely.points(expected.reshape(-1, 2)), "dwithin", ROW_MM
+    )
+    found = np.isin(np.arange(expected.size // 2), met).reshape(expected.shape[:-1])
+    return np.asarray((found[..., 1:] & found[..., :-1]).any((1, 2)))
+
+
 def inks_at(segmentation: Segmentation, centres_mm: Points, widths_mm: Array) -> Array:
     """The density of the darkest quarter of each blot, since a ring or an X is mostly paper."""
     spokes = np.concatenate([share * AROUND for share in (0.15, 0.4, 0.7)])
@@ -75,7 +93,8 @@ def find_blots(segmentation: Segmentation) -> Blots:
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
     dots, marks = (segmentation.sample(each, centres).astype(float) for each in (segmentation.dots, segmentation.marks))
     same = np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * np.minimum.outer(widths, widths)
-    inks, printed = inks_at(segmentation, centres, widths), segmentation.sample(segmentation.printed, centres)
+    inks = inks_at(segmentation, centres, widths)
+    printed = np.maximum(segmentation.sample(segmentation.printed, centres), in_rows(centres, centres))
     blots = Blots(centres, np.clip(dots + marks, FAINTEST, 0.99), dots / (dots + marks + 1e-9), inks, widths, printed)
     return blots.take(~np.tril(same, -1).any(1))
 

@@ -11,7 +11,7 @@ from referee.game.board import PLAYERS, Player
 from referee.game.evidence import Features
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
 from referee.vision.layout import Layout
-from referee.vision.shots.blots import AROUND, Blots, inks_at
+from referee.vision.shots.blots import AROUND, Blots, in_rows, inks_at
 from referee.vision.shots.mirror import Mirror
 from referee.vision.shots.patches import Prediction
 from referee.vision.tracing import point
@@ -37,6 +37,7 @@ class Place:
     mark_alone: float
     printed: float
     annotation: float
+    in_a_row: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +112,9 @@ def find_candidates(alone: Segmentation, layout: Layout, added_mm: Points) -> li
     centres = layout.move_back(ends.reshape(-1, 2))
     near = centres[:, None] + PEAK_MM * np.r_[[[0, 0]], AROUND]
     maps = (both.dots, both.marks, alone.dots, alone.marks, both.printed, both.annotation)
-    chances = np.stack([both.sample(each, near).max(1) for each in maps], 1).astype(float)
+    chances = np.stack(
+        [*(both.sample(each, near).max(1) for each in maps), in_rows(centres, layout.first_blots_mm)], 1
+    ).astype(float)
     weights = (chances[:, 0] + 0.2 * chances[:, 1]).reshape(-1, 2) + 1e-6  # a dot shows its width better than a mark
     widths = np.average(WIDEST_BLOT_MM * both.sample(both.widths, centres).reshape(-1, 2), 1, weights)
     inks, in_view = inks_at(both, centres, np.repeat(widths, 2)), shapely.contains_xy(both.shown, centres)

@@ -17,7 +17,8 @@ from referee.vision.tracing import point
 
 # A network is never trusted further than this, so that what the game guarantees can outweigh it on strange ink.
 MOST_ODDS = 5.0
-PLAIN = 0.7  # a shot whose dot and mark are so well believed is a model for the others
+HOLES_MM = 20  # holes are punched this near to the edge
+PLAIN = 0.6  # a shot whose dot and mark are so well believed is a model for the others
 
 
 def _odds(chance: Array | float) -> Array:
@@ -110,6 +111,7 @@ def shot_features(
 def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> Features:
     dot, mark, centre = candidate.dot, candidate.mark, candidate.dot.centre_mm
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
+    paler = np.clip(2 * _paleness(dot.ink, mark.ink), 0, 1)
     return {
         "dot": _odds(dot.dot) * dot.in_view,
         "dot_alone": _odds(dot.dot_alone) * dot.in_view,
@@ -120,6 +122,11 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
         "mark_is_a_dot": mark.dot * (not candidate.turned),
         "turned": candidate.turned,
         "turned_in_other_ink": candidate.turned * min(float(hue_gap(dot.ink, mark.ink)), 0.4),
+        "paler": paler,
+        "mark_in_other_ink": min(float(hue_gap(dot.ink, mark.ink)), 0.4) * mark.mark * (not candidate.turned),
+        "annotated": dot.annotation,
+        "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - paler * mark.mark),
+        "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler * mark.mark),
         "printed": (dot.printed + mark.printed) / 2,
         "at_the_rim": np.exp(-rim_mm / 2),
         "by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 3),
