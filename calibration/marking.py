@@ -14,7 +14,7 @@ HAIR_MM = 0.1  # within this, any contested ruling is right
 SAME_DOT_MM, SAME_MARK_MM, SAME_OVERLAP = 2.0, 3.0, 0.7
 FOLD_SHARE = 0.025  # of its length: how far the fold's ends may be out
 LINE_PX = 3  # outlines are widened by this before they are compared
-THIN = 0.5  # a figure that fills less of its hull, as a stick man does, is compared by the hull
+THIN = 0.5  # a figure that fills less of its hull, as a stick man does, may match by the hull
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def _match(costs: dict[tuple[int, int], float], limit: float) -> dict[int, int]:
 
 def _overlap(true: dict[str, Any], found: Any) -> float:
     one, other = (shapely.make_valid(shapely.Polygon(each)).buffer(LINE_PX) for each in (true["outline_px"], found))
-    pair = shapely.convex_hull([one, other]) if one.area < THIN * one.convex_hull.area else (one, other)
-    return float(shapely.intersection_all(pair).area / shapely.union_all(pair).area)
+    pairs = [(one, other), *[(one.convex_hull, other.convex_hull)] * (one.area < THIN * one.convex_hull.area)]
+    return max((a & b).area / (a | b).area for a, b in pairs)
 
 
 def mark_game(truth: dict[str, Any], verdict: Verdict | None) -> MarkedGame:

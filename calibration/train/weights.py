@@ -30,7 +30,7 @@ UNFITTED: Weights = {
         "dot": 1,
         "mark": 0.5,
         "patch_vote": 0.3,
-        "turned": -3,
+        "turned": -5, "turned_in_other_ink": 4,
         "on_a_likelier_one": -4,
         "in_a_row": -8,
     },

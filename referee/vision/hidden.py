@@ -42,9 +42,9 @@ def under_glare(segmentation: Segmentation, framing: Framing) -> list[shapely.Po
         cv2.cvtColor(segmentation.flat, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
     )
     burnt = grey >= CLIPPED
-    if not 0.002 < burnt.mean() < 0.5:  # a scan is white all over
-        return []
     around = cv2.dilate(burnt.view(np.uint8), np.ones((11, 11), np.uint8)) > 0
+    if burnt.mean() < 0.002 or burnt.mean() > 0.5 or around.mean() > 0.9:  # a scan is white all over
+        return []
     dark = grey < (255 + np.percentile(grey[~around], 0.5)) / 2
     return _regions(segmentation, framing, burnt) if (dark & around).sum() < 0.002 * around.sum() else []
 

@@ -112,6 +112,7 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
         ink=segmentation.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
         lined=float(drawn.mean()),
         annotation=float(crossings.mean()),
+        written_in=mean(segmentation.annotation, np.r_[(along + within.mean(0)) / 2, (along + 3 * within.mean(0)) / 4]),
         p_stick=mean(segmentation.stick, within),
         p_crossed=mean(segmentation.crossed, within),
         aside=mean(segmentation.aside, within),

@@ -28,6 +28,7 @@ class Figure:
     belief: float  # this and the rest are the network's chances: that it is a figure,
     lined: float  # that a line runs where it was traced,
     annotation: float  # that an annotation does,
+    written_in: float  # that one lies within it,
     p_stick: float
     p_crossed: float
     aside: float  # that it is a name's box or a smiley,

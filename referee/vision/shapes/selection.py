@@ -72,15 +72,14 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
     pens = hue_gap(inks[:, None], inks) + 0.2 * np.abs(np.log((inks.sum(1)[:, None] + 0.1) / (inks.sum(1) + 0.1)))
     sizes = np.abs(np.log(widths[:, None] / widths))
-    solidity = np.array([sum(space.area for space in figure.spaces) for figure in figures]) / (
-        shapely.area(extents) + 1
-    )
+    solidity = np.array([sum(space.area for space in f.spaces) / (f.hull.area + 1) for f in figures])
     builds = np.abs(solidity[:, None] - solidity)
     return {
         "belief": np.clip(logit(beliefs), -3, 4),
         "lined": each("lined"),
         "aside": np.clip(logit(asides), -5, 4),
         "annotation": each("annotation") * (1 - each("p_crossed")),
+        "written_in_and_no_mark": np.sqrt(each("written_in")) * (gaps.min(1, initial=np.inf) > 0.5),
         "crossed": each("p_crossed"),
         "only_lines": solidity == 0,
         "slender": np.clip(np.log(widths**2 / (shapely.area(extents) + 1)) - 1, 0, 2),

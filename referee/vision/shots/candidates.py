@@ -51,6 +51,7 @@ class ShotCandidate:
     real_odds: float = 0.0
     prediction: Prediction | None = None  # the patch network's view of the mark, where one was needed
     added: bool = False  # by people
+    in_a_heap: bool = False  # whether it was parted from dots that touch it
     turned: bool = False  # whether it takes another candidate's mark for a dot
     features: dict[str, Features] = field(default_factory=dict)  # by hypothesis
 
@@ -112,9 +113,8 @@ def find_candidates(alone: Segmentation, layout: Layout, added_mm: Points) -> li
     centres = layout.move_back(ends.reshape(-1, 2))
     near = centres[:, None] + PEAK_MM * np.r_[[[0, 0]], AROUND]
     maps = (both.dots, both.marks, alone.dots, alone.marks, both.printed, both.annotation)
-    chances = np.stack(
-        [*(both.sample(each, near).max(1) for each in maps), in_rows(centres, layout.first_blots_mm)], 1
-    ).astype(float)
+    rowed = in_rows(centres, layout.first_blots_mm)
+    chances = np.stack([*(both.sample(each, near).max(1) for each in maps), rowed], 1).astype(float)
     weights = (chances[:, 0] + 0.2 * chances[:, 1]).reshape(-1, 2) + 1e-6  # a dot shows its width better than a mark
     widths = np.average(WIDEST_BLOT_MM * both.sample(both.widths, centres).reshape(-1, 2), 1, weights)
     inks, in_view = inks_at(both, centres, np.repeat(widths, 2)), shapely.contains_xy(both.shown, centres)

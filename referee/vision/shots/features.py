@@ -112,18 +112,21 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
     dot, mark, centre = candidate.dot, candidate.mark, candidate.dot.centre_mm
     rim_mm = shapely.distance(area.boundary, shapely.Point(centre)) * shapely.contains_xy(area, *centre)
     paler = np.clip(2 * _paleness(dot.ink, mark.ink), 0, 1)
+    other_ink, first = min(float(hue_gap(dot.ink, mark.ink)), 0.4), not candidate.turned
     return {
-        "dot": _odds(dot.dot) * dot.in_view,
-        "dot_alone": _odds(dot.dot_alone) * dot.in_view,
-        "mark": _odds(mark.mark) * mark.in_view,
-        "mark_alone": _odds(mark.mark_alone) * mark.in_view,
-        "patch_vote": _vote(candidate, *list(Vote)[1:]),
-        "no_mark": (candidate.seen_odds < 0) * mark.in_view,
-        "mark_is_a_dot": mark.dot * (not candidate.turned),
+        "dot": _odds(dot.dot) * dot.in_view * first,
+        "dot_alone": _odds(dot.dot_alone) * dot.in_view * first,
+        "mark": _odds(mark.mark) * mark.in_view * first,
+        "mark_alone": _odds(mark.mark_alone) * mark.in_view * first,
+        "patch_vote": _vote(candidate, *list(Vote)[1:]) * first,
+        "no_mark": (candidate.seen_odds < 0) * mark.in_view * first,
+        "mark_is_a_dot": mark.dot * first,
+        "in_a_heap": candidate.in_a_heap,
         "turned": candidate.turned,
-        "turned_in_other_ink": candidate.turned * min(float(hue_gap(dot.ink, mark.ink)), 0.4),
+        "turned_dot": candidate.turned * _odds(dot.dot),
+        "turned_in_other_ink": candidate.turned * other_ink * 5,
         "paler": paler,
-        "mark_in_other_ink": min(float(hue_gap(dot.ink, mark.ink)), 0.4) * mark.mark * (not candidate.turned),
+        "mark_in_other_ink": other_ink * mark.mark * first,
         "annotated": dot.annotation,
         "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - paler * mark.mark),
         "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler * mark.mark),

@@ -34,11 +34,8 @@ def _looked_at(
 
 def look_at_marks(reader: PatchReader, candidates: list[ShotCandidate], fold: Fold) -> list[ShotCandidate]:
     """Show the patch network every mark that is in doubt or near an outline."""
-    chosen = [
-        c
-        for c in candidates
-        if plainness(c) < VERY_PLAIN or reader.lines.dwithin(shapely.Point(c.mark_mm), FAR_MM + c.width_mm / 2)
-    ]
+    near = (reader.lines.dwithin(shapely.Point(c.mark_mm), FAR_MM + c.width_mm / 2) for c in candidates)
+    chosen = [c for c, is_near in zip(candidates, near, strict=True) if is_near or plainness(c) < VERY_PLAIN]
     return _looked_at(reader, candidates, chosen, fold, turns=1)
 
 

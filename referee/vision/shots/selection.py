@@ -13,6 +13,7 @@ from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.features import PLAIN, mark_features, plainness, shooter_features, shot_features
+from referee.vision.shots.heaps import part_heaps
 from referee.vision.shots.measure import look_at_marks
 from referee.vision.shots.patches import PatchReader
 
@@ -53,12 +54,12 @@ def weigh(
     candidates: list[ShotCandidate], reader: PatchReader, shape_inks: Array, area: BaseGeometry, fold: Fold
 ) -> list[ShotCandidate]:
     """The distinct candidates with their evidence and their odds, before the counts of shots are considered."""
-    candidates = _with_shooters(candidates, shape_inks)
+    candidates = list(part_heaps(_with_shooters(candidates, shape_inks), reader, fold))
     found, added = [c for c in candidates if not c.added], [replace(c, real_odds=np.inf) for c in candidates if c.added]
     found += [
         ShotCandidate(c.places, c.width_mm, np.inf * (2 * c.side - 1), turned=True)
         for c in found
-        if c.mark.dot > DOT_LIKE
+        if max(c.mark.dot, c.mark.dot_alone) > DOT_LIKE
     ]
     found, added = ([*map(_with_mark, look_at_marks(reader, group, fold))] for group in (_distinct(found), added))
     if not found:
