@@ -15,8 +15,9 @@ from calibration.benchmark.tables import table
 from calibration.render import mix, render
 from calibration.render.camera import SIZES_PX
 from referee.service.library import Library, with_settings
+from referee.storage.log import KeptGame
 from referee.storage.photos import Upload
-from referee.storage.records import HOST, KeptGame, Notes, PileSheet, Settings, new_id
+from referee.storage.records import HOST, Notes, PileSheet, Settings, new_id
 from referee.tournament.piles import Piles
 
 RENDERS, EDITS, SIZES = 6, 40, (30, 300, 1000)

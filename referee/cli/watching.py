@@ -7,8 +7,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
 
 from referee.cli.arguments import PageOptions
 from referee.cli.console import complain, say, status_of, text_width, unsaved, wait_while
@@ -25,10 +23,9 @@ from referee.photo.reading import Hints
 from referee.profile import Profile
 from referee.report.failure import Failure
 from referee.report.verdict import SCHEMA, Json
-from referee.service.library import Library
 from referee.service.live import decisions
 from referee.service.live.feeding import feed
-from referee.service.live.keeping import as_kept, keep
+from referee.service.live.keeping import Keeper, as_kept
 from referee.service.live.steps import TableState
 from referee.service.live.table import Table, TableConfig
 from referee.service.recap import video_of
@@ -86,9 +83,10 @@ class Watching:
             # A file can be refereed again from its start, so only a camera's game needs to be resumed.
             name = hashlib.sha256(source.name.encode(errors="replace")).hexdigest()[:16]
             journal = Journal(library.database, f"camera-{name}") if library and source.live else None
-            keeper = partial(self._keep, library)
+            keeper = Keeper(library, HOST) if library else None
             announce = _print_json if self.as_json else _print_text
-            table = Table(TableConfig(self.terms, self.hints, self.profile, journal, keeper, announce, has_page))
+            given = self.terms, self.hints, self.profile
+            table = Table(TableConfig(*given, journal, keeper, announce, self._save_recap, has_page))
             if source.live:
                 say(f"Watching {source.name}. Press Ctrl+C to stop.")
             if _is_under_way(table):
@@ -105,11 +103,16 @@ class Watching:
                 wait_while(lambda: True)
             return status
 
-    def _keep(self, library: Library | None, before: TableState, state: TableState) -> None:
-        if library:
-            keep(library, HOST, before, state)
-        if self.recap and state.game.ended and not before.game.ended and state.game.reading.shots:
-            _save_recap(state, destination(self.recap, (".mp4",), RECAP_NAME))
+    def _save_recap(self, state: TableState) -> None:
+        if not (self.recap and state.game.reading.shots):
+            return
+        path, upload = destination(self.recap, (".mp4",), RECAP_NAME), Upload.of(state.scan.jpeg)
+        try:
+            say(f"Saved the video as {save_new(video_of(as_kept(state, HOST, upload.kept), upload.photo), path)}.")
+        except UsageError as error:
+            complain(str(error))
+        except OSError as error:
+            unsaved(path, error)
 
     def _feed(self, source: FrameSource, table: Table, frames: Iterator[Frame | Outage]) -> int:
         advised: list[str | None] = []
@@ -131,16 +134,6 @@ class Watching:
             complain(str(damage))
             return status_of(damage)
         return 0
-
-
-def _save_recap(state: TableState, path: Path) -> None:
-    upload = Upload.of(state.scan.jpeg)
-    try:
-        say(f"Saved the video as {save_new(video_of(as_kept(state, HOST, upload.kept), upload.photo), path)}.")
-    except UsageError as error:
-        complain(str(error))
-    except OSError as error:
-        unsaved(path, error)
 
 
 def _is_under_way(table: Table) -> bool:

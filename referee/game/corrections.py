@@ -1,16 +1,20 @@
-"""People's last word on what was read and ruled."""
+"""People's last word on what was read and ruled: each command that they can give, and what these add up to.
+
+A flag, a tap, a word at the live table and a roster's cell are all parsed into these commands.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from functools import reduce
+from typing import TypeAlias
+
+import msgspec
 
 from referee.common.errors import UsageError
-from referee.game.board import Board, Shape
+from referee.game.board import Board, Shape, is_maybe
 from referee.game.figures import joined
 from referee.game.ruling import Call, Ruling
 from referee.game.wording import listed
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,11 @@ class Corrections:
     kept: tuple[str, ...] = ()  # shapes and shots that are just as they were read
     joined: tuple[tuple[str, ...], ...] = ()  # each is the parts of one shape, which takes the first listed part's id
     unequal: bool = False  # whether the sides did draw different numbers of shapes
+
+    @classmethod
+    def of(cls, commands: Iterable["Command"]) -> "Corrections":
+        """Add up some commands, first to last. Raises `UsageError`."""
+        return reduce(lambda said, command: command.after(said), commands, cls())
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -37,18 +46,6 @@ class Corrections:
         calls = {ids[name]: call for name, call in self.calls.items() if name in ids}
         groups = tuple(parts for parts in map(known, self.joined) if len(parts) > 1)
         return Corrections(calls, known(self.dropped), known(self.kept), groups, self.unequal)
-
-    def with_change(self, old: "Corrections", new: "Corrections") -> "Corrections":
-        """These, with the same change made to them as led from `old` to `new`: a three-way merge."""
-
-        def merged(own: Sequence[Item], was: Sequence[Item], now: Sequence[Item]) -> tuple[Item, ...]:
-            staying = (item for item in own if item in now or item not in was)
-            return tuple(dict.fromkeys((*staying, *(item for item in now if item not in was))))
-
-        calls = dict(merged(*(list(each.calls.items()) for each in (self, old, new))))
-        dropped, kept = merged(self.dropped, old.dropped, new.dropped), merged(self.kept, old.kept, new.kept)
-        unequal = self.unequal if old.unequal == new.unequal else new.unequal
-        return Corrections(calls, dropped, kept, merged(self.joined, old.joined, new.joined), unequal)
 
     def applied(self, board: Board) -> Board:
         """The board with its parts joined, less what is false, and with no doubt of what people vouched for."""
@@ -73,6 +70,117 @@ class Corrections:
             if self.calls.get(ruling.shot.id) == "hit" and ruling.nearest is None:
                 raise UsageError(f"Shot {ruling.shot.id} cannot be called a hit: the other side has no shapes.")
         return tuple(r.called(self.calls[r.shot.id]) if r.shot.id in self.calls else r for r in rulings)
+
+
+class Command(msgspec.Struct, frozen=True, tag_field="kind"):
+    """One correction that needs no second reading of the photo. Its fields are its JSON, in requests and in storage."""
+
+    @property
+    def action(self) -> str:
+        """What the command does, in words that can follow "Undo"."""
+        raise NotImplementedError
+
+    def after(self, said: Corrections) -> Corrections:
+        """Add the command to the earlier corrections. Raises `UsageError`."""
+        raise NotImplementedError
+
+    def check(self, board: Board, rulings: Sequence[Ruling]) -> None:
+        """Raise `UsageError` if the command does not fit the game as it stands."""
+        alone = self.after(Corrections())
+        alone.applied(board)
+        alone.with_calls(rulings)
+
+
+class Overrule(Command, frozen=True, tag="call"):
+    """Overrule a shot, or confirm a contested one."""
+
+    id: str
+    call: Call
+
+    @property
+    def action(self) -> str:
+        return f"calling {self.id} {self.call}"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, calls={**said.calls, self.id: self.call})
+
+
+class Drop(Command, frozen=True, tag="drop"):
+    """Say that a shape, a shot or a maybe is nothing. Its ink stays known, so it is not found again."""
+
+    id: str
+
+    @property
+    def action(self) -> str:
+        return "dismissing the ink" if is_maybe(self.id) else f"dropping {self.id}"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, dropped=tuple(dict.fromkeys((*said.dropped, self.id))))
+
+
+class Restore(Command, frozen=True, tag="restore"):
+    """Let what was dropped count again."""
+
+    id: str
+
+    @property
+    def action(self) -> str:
+        return "restoring the ink" if is_maybe(self.id) else f"restoring {self.id}"
+
+    def after(self, said: Corrections) -> Corrections:
+        require_ids([self.id], said.dropped, "undone shot", "restore")
+        return replace(said, dropped=tuple(name for name in said.dropped if name != self.id))
+
+    def check(self, board: Board, rulings: Sequence[Ruling]) -> None:
+        """Accept any board, since what was dropped is not on it."""
+
+
+class Keep(Command, frozen=True, tag="keep"):
+    """Vouch for a doubtful shape or shot, or for a maybe, which is then listed as one."""
+
+    id: str
+
+    @property
+    def action(self) -> str:
+        return "confirming the ink" if is_maybe(self.id) else f"confirming {self.id}"
+
+    def after(self, said: Corrections) -> Corrections:
+        if self.id in said.dropped:
+            raise UsageError(f"{self.id} cannot be both kept and dropped.")
+        return replace(said, kept=tuple(dict.fromkeys((*said.kept, self.id))))
+
+    def check(self, board: Board, rulings: Sequence[Ruling]) -> None:
+        if self.id not in [piece.id for piece in board.maybe_shapes + board.maybe_shots]:
+            super().check(board, rulings)
+
+
+class Join(Command, frozen=True, tag="join"):
+    """Say that some parts are one shape."""
+
+    ids: tuple[str, ...]
+
+    @property
+    def action(self) -> str:
+        return "joining the shapes"
+
+    def after(self, said: Corrections) -> Corrections:
+        if len(parts := tuple(dict.fromkeys(self.ids))) < 2:
+            raise UsageError("To join, give the ids of two or more different shapes, as in A1,A2.")
+        return replace(said, joined=(*said.joined, parts))
+
+
+class Unequal(Command, frozen=True, tag="unequal"):
+    """Say that the sides did draw different numbers of shapes."""
+
+    @property
+    def action(self) -> str:
+        return "accepting unequal sets"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, unequal=True)
+
+
+AnyCommand: TypeAlias = Overrule | Drop | Restore | Keep | Join | Unequal
 
 
 def require_ids(wanted: Iterable[str], known: Sequence[str], noun: str, verb: str) -> None:

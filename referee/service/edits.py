@@ -1,41 +1,148 @@
-"""Each thing that people can do to a game, as the step that it leads to."""
+"""What people can do to a kept game, each as the entry that it appends to the game's log."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
 
 from referee import vision
 from referee.common.errors import OtherSheetError, UsageError
-from referee.game.board import Point, is_maybe
-from referee.game.corrections import require_ids
-from referee.game.wording import listed
+from referee.game.board import Point
+from referee.game.corrections import AnyCommand, Drop, Unequal, require_ids
+from referee.photo.additions import require_new_dots, require_new_shapes
 from referee.photo.reading import Reading
 from referee.report.answers import mark_px
-from referee.service import corrections
-from referee.service.additions import require_new_dots, require_new_shapes
 from referee.service.games import case_of
 from referee.service.options import make_hints
+from referee.service.requests import by_kind
 from referee.service.rereading import PhotoReader, read_again
-from referee.storage.records import KeptGame, KeptPhoto, Pointers, Step, new_id
-
-Request: TypeAlias = Mapping[str, Any]
+from referee.storage.log import Entry, Folded, KeptGame, Step, step_after
+from referee.storage.records import KeptPhoto, Pointers, new_id
 
 MOST_CLOSER = 6  # closer photos are all in memory during a read, at about 50 MB each
 MOST_ADDED = 40  # a photo that has lost more shots or shapes than this should be taken again
 BEYOND_PHOTO = 1.0  # in its own widths and heights: a corner may be out of the picture, but not further
-NEEDS_READING = ("corners", "fold", "add-shot", "add-shape", "shapes", "swap", "spot")  # these read the photo again
 UNPLACED = (
     "That photo could not be matched to a mark on this sheet, so it was not used. Take it from straight above, with "
     "the mark, its whole shape and a few dots near them."
 )
 
 
-def correct(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    """The step after a correction. Raises `UsageError` for one that makes no sense here."""
-    kind = request.get("kind")
-    if not isinstance(kind, str) or kind not in _CORRECTIONS:
-        raise UsageError(f'A correction\'s "kind" must be {listed(list(_CORRECTIONS), "or")}.')
-    return _CORRECTIONS[kind](game, reader, request)
+class Rereading(msgspec.Struct, frozen=True, tag_field="kind"):
+    """A correction that needs a second reading of the photo. Its fields are its JSON."""
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        """Give the step after the correction. Raises a `RefereeError`."""
+        raise NotImplementedError
+
+
+class ShapeCount(Rereading, frozen=True, tag="shapes"):
+    """Say how many shapes each side drew."""
+
+    count: int
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        pointers = replace(game.step.observation.pointers, shapes_each=make_hints(None, shapes=self.count).shapes_each)
+        step = _reread(game, reader, pointers, "giving the number of shapes")
+        return replace(step, corrections=replace(step.corrections, unequal=False))
+
+
+class Corners(Rereading, frozen=True, tag="corners"):
+    """Place the sheet's four corners."""
+
+    points_px: tuple[Point, ...]
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        corners_px = make_hints(None, corners=_near_photo(game, self.points_px)).corners_px
+        pointers = replace(game.step.observation.pointers, corners_px=corners_px, sheet=0)
+        return _reread(game, reader, pointers, "moving the corners")
+
+
+class FoldLine(Rereading, frozen=True, tag="fold"):
+    """Place the fold, by two points on it."""
+
+    points_px: tuple[Point, ...]
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        fold_px = make_hints(None, fold=_near_photo(game, self.points_px)).fold_px
+        return _reread(game, reader, replace(game.step.observation.pointers, fold_px=fold_px), "moving the fold")
+
+
+OnePoint: TypeAlias = Annotated[tuple[Point, ...], msgspec.Meta(min_length=1, max_length=1)]
+
+
+class AddShot(Rereading, frozen=True, tag="add-shot"):
+    """Add a lost shot, by its dot."""
+
+    points_px: OnePoint
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        step = _with_added(game, reader, "dots_px", self.points_px, "shot")
+        require_new_dots(step.observation.reading, self.points_px, step.corrections.dropped)
+        return step
+
+
+class AddShape(Rereading, frozen=True, tag="add-shape"):
+    """Add a lost shape, by a point in it or on it."""
+
+    points_px: OnePoint
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        step = _with_added(game, reader, "shapes_px", self.points_px, "shape")
+        require_new_shapes(step.observation.reading, self.points_px, step.corrections.dropped)
+        return step
+
+
+class Swap(Rereading, frozen=True, tag="swap"):
+    """Drop a shot that was read backwards, and add one at its mark."""
+
+    id: str
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        case = case_of(game)
+        require_ids([self.id], [s.id for s in case.judgement.board.shots if s.mark.seen], "marked shot", "swap")
+        step = AddShot((mark_px(case, self.id),)).read(game.after(Drop(self.id)), reader)
+        return replace(step, action=f"turning {self.id} round")
+
+
+class Spot(Rereading, frozen=True, tag="spot"):
+    """Ask about one mark, in a photo that shows no whole game."""
+
+    points_px: OnePoint
+
+    def read(self, game: KeptGame, reader: PhotoReader) -> Step:
+        if (seen := game.step.observation).has_game:
+            raise UsageError("This photo shows a whole game, so each of its marks has a ruling already.")
+        (spot_px,) = _near_photo(game, self.points_px)
+        spot = vision.read_spot(reader.load(seen.photo), spot_px, seen.pointers.hints(reader.paper_mm))
+        return replace(game.step, action="asking about the mark", observation=replace(seen, spot=spot, id=new_id()))
+
+
+Correction: TypeAlias = AnyCommand | Folded | ShapeCount | Corners | FoldLine | AddShot | AddShape | Swap | Spot
+
+
+def parse(request: dict[str, Any]) -> Correction:
+    """Read a correction from its JSON. Raises `UsageError`."""
+    correction: Correction = by_kind(request, Correction, "correction")
+    return correction
+
+
+def entry_for(game: KeptGame, reader: PhotoReader, correction: Correction) -> Entry:
+    """Give the entry that makes a correction. Raises a `RefereeError` for one that makes no sense here."""
+    step = game.step
+    if isinstance(correction, Rereading):
+        return correction.read(game, reader)
+    if isinstance(correction, Folded):
+        if not step.pending_shots:
+            raise UsageError("No dot is waiting for a fold.")
+        return correction
+    judgement, unruled = case_of(game).judgement, (*(shot.id for shot in step.pending_shots), *step.missing)
+    if not (isinstance(correction, Drop) and correction.id in unruled):
+        correction.check(judgement.board, judgement.rulings)
+    if isinstance(correction, Unequal) and (pointers := step.observation.pointers).shapes_each:
+        return step_after(_reread(game, reader, replace(pointers, shapes_each=None), step.action), correction)
+    return correction
 
 
 def add_turn(game: KeptGame, reader: PhotoReader, photo: KeptPhoto) -> Step:
@@ -58,108 +165,14 @@ def add_closer(game: KeptGame, reader: PhotoReader, photo: KeptPhoto) -> Step:
     return step
 
 
-def _call(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    step, name = game.step, _text(request, "id")
-    said = corrections.call(step.corrections, case_of(game).judgement, name, _text(request, "call"))
-    return replace(step, action=f"calling {name} {said.calls[name]}", corrections=said)
-
-
-def _drop(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    step, name = game.step, _text(request, "id")
-    unruled = [*(shot.id for shot in step.pending_shots), *step.missing]
-    said = corrections.drop(step.corrections, case_of(game).judgement, name, unruled)
-    return replace(step, action="dismissing the ink" if is_maybe(name) else f"dropping {name}", corrections=said)
-
-
-def _keep(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    step, seen, name = game.step, game.step.observation, _text(request, "id")
-    said, reading = corrections.keep(step.corrections, case_of(game).judgement, seen.reading, name, seen.absent.ids)
-    seen = seen if reading is seen.reading else replace(seen, reading=reading, id=new_id())
-    return replace(step, action=f"confirming {said.kept[-1]}", observation=seen, corrections=said)
-
-
-def _join(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    if not isinstance(request.get("ids"), list):
-        raise UsageError('This correction needs "ids", a list of the shapes that are one.')
-    said = corrections.join(game.step.corrections, case_of(game).judgement, request["ids"])
-    return replace(game.step, action="joining the shapes", corrections=said)
-
-
-def _unequal(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    step = game.step
-    step.observation.reading.board()
-    if step.observation.pointers.shapes_each:
-        step = _reread(game, reader, replace(step.observation.pointers, shapes_each=None), step.action)
-    return replace(step, action="accepting unequal sets", corrections=replace(step.corrections, unequal=True))
-
-
-def _shapes(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    count = make_hints(None, None, None, shapes=request.get("count") or 0).shapes_each
-    step = _reread(
-        game, reader, replace(game.step.observation.pointers, shapes_each=count), "giving the number of shapes"
-    )
-    return replace(step, corrections=replace(step.corrections, unequal=False))
-
-
-def _swap(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    case, name = case_of(game), _text(request, "id")
-    require_ids([name], [shot.id for shot in case.judgement.board.shots if shot.mark.seen], "marked shot", "swap")
-    without = replace(game, step=_drop(game, reader, request))
-    return replace(_add_shot(without, reader, {"points_px": [mark_px(case, name)]}), action=f"turning {name} round")
-
-
-def _folded(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    if not game.step.pending_shots:
-        raise UsageError("No dot is waiting for a fold.")
-    return replace(game.step, action="confirming the fold", pending=())
-
-
-def _corners(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    corners_px = make_hints(None, _points(game, request), None).corners_px
-    return _reread(
-        game, reader, replace(game.step.observation.pointers, corners_px=corners_px, sheet=0), "moving the corners"
-    )
-
-
-def _fold(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    fold_px = make_hints(None, None, _points(game, request)).fold_px
-    return _reread(game, reader, replace(game.step.observation.pointers, fold_px=fold_px), "moving the fold")
-
-
-def _add_shot(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    observation = game.step.observation
-    observation.reading.board()
-    if len(observation.pointers.dots_px) >= MOST_ADDED:
-        raise UsageError(f"A photo takes up to {MOST_ADDED} added shots. Take it again, nearer and in better light.")
-    dot_px = _point(game, request)
-    pointers = replace(observation.pointers, dots_px=(*observation.pointers.dots_px, dot_px))
-    step = read_again(reader, game.step, observation.photo, pointers, "adding a shot")
-    require_new_dots(
-        step.observation.reading, [dot_px], step.corrections.dropped
-    )  # this reading has the pending shots too
-    return step
-
-
-def _add_shape(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    observation = game.step.observation
-    observation.reading.board()
-    if len(observation.pointers.shapes_px) >= MOST_ADDED:
-        raise UsageError(f"A photo takes up to {MOST_ADDED} added shapes. Take it again, nearer and in better light.")
-    point_px = _point(game, request)
-    pointers = replace(observation.pointers, shapes_px=(*observation.pointers.shapes_px, point_px))
-    step = read_again(reader, game.step, observation.photo, pointers, "adding a shape")
-    require_new_shapes(step.observation.reading, [point_px], step.corrections.dropped)
-    return step
-
-
-def _spot(game: KeptGame, reader: PhotoReader, request: Request) -> Step:
-    observation = game.step.observation
-    if observation.has_game:
-        raise UsageError("This photo shows a whole game, so each of its marks has a ruling already.")
-    spot = vision.read_spot(
-        reader.load(observation.photo), _point(game, request), observation.pointers.hints(reader.paper_mm)
-    )
-    return replace(game.step, action="asking about the mark", observation=replace(observation, spot=spot, id=new_id()))
+def _with_added(game: KeptGame, reader: PhotoReader, key: str, points_px: tuple[Point, ...], noun: str) -> Step:
+    """Read the photo again, with one more point under a key of its pointers."""
+    seen = game.step.observation
+    seen.reading.board()
+    if len(earlier := getattr(seen.pointers, key)) >= MOST_ADDED:
+        raise UsageError(f"A photo takes up to {MOST_ADDED} added {noun}s. Take it again, nearer and in better light.")
+    pointers = replace(seen.pointers, **{key: earlier + _near_photo(game, points_px)})
+    return read_again(reader, game.step, seen.photo, pointers, f"adding a {noun}")
 
 
 def _reread(game: KeptGame, reader: PhotoReader, pointers: Pointers, action: str) -> Step:
@@ -197,42 +210,8 @@ def _is_new(require: Callable[[Reading, list[Point], tuple[str, ...]], None], st
     return True
 
 
-def _text(request: Request, key: str) -> str:
-    if not isinstance(value := request.get(key), str):
-        raise UsageError(f'This correction needs "{key}", as text.')
-    return value
-
-
-def _points(game: KeptGame, request: Request) -> list[Point]:
-    width, height = game.step.observation.photo.size_px
-    try:
-        points = [(float(x), float(y)) for x, y in request["points_px"]]
-    except (KeyError, TypeError, ValueError, OverflowError):
-        raise UsageError('This correction needs "points_px", a list of [x, y] in the photo\'s pixels.') from None
-    reach = 0.5 + BEYOND_PHOTO
-    if not all(abs(x / width - 0.5) <= reach and abs(y / height - 0.5) <= reach for x, y in points):
+def _near_photo(game: KeptGame, points_px: tuple[Point, ...]) -> tuple[Point, ...]:
+    (width, height), reach = game.step.observation.photo.size_px, 0.5 + BEYOND_PHOTO
+    if not all(abs(x / width - 0.5) <= reach and abs(y / height - 0.5) <= reach for x, y in points_px):
         raise UsageError(f"A point is far outside the photo, which is {width} by {height} pixels.")
-    return points
-
-
-def _point(game: KeptGame, request: Request) -> Point:
-    if len(points := _points(game, request)) != 1:
-        raise UsageError('This correction needs one point in "points_px".')
-    return points[0]
-
-
-_CORRECTIONS: dict[str, Callable[[KeptGame, PhotoReader, Request], Step]] = {
-    "call": _call,
-    "drop": _drop,
-    "keep": _keep,
-    "join": _join,
-    "swap": _swap,
-    "shapes": _shapes,
-    "unequal": _unequal,
-    "folded": _folded,
-    "corners": _corners,
-    "fold": _fold,
-    "add-shot": _add_shot,
-    "add-shape": _add_shape,
-    "spot": _spot,
-}
+    return points_px

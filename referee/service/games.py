@@ -6,16 +6,18 @@ from typing import Self
 
 from referee.game.aligning import Pieces
 from referee.game.board import PLAYERS, Doubt
+from referee.game.corrections import Corrections
 from referee.game.spot import SpotRuling, rule_spot
 from referee.game.terms import Terms, with_board_rules
 from referee.game.wording import listed
 from referee.photo import Photo
-from referee.photo.reading import SpotReading
+from referee.photo.reading import Reading, SpotReading
 from referee.report import words
 from referee.report.case import Case
 from referee.report.names import name_players
 from referee.service.ruling import rule
-from referee.storage.records import KeptGame, KeptPhoto, Summary
+from referee.storage.log import KeptGame
+from referee.storage.records import KeptPhoto, Summary
 
 NOT_SEEN_AGAIN = "not-seen-again"
 
@@ -45,26 +47,27 @@ def case_of(game: KeptGame) -> Case:
     shots = tuple(shot for shot in reading.shots if shot.id not in step.pending)
     # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
     maybe_shots = tuple(shot for shot in reading.maybe_shots if shot.mark.seen or observation.number == 1)
-    shown = Pieces(reading.shapes + reading.maybe_shapes, shots + maybe_shots).ids
-    corrections = step.corrections.renamed({name: name for name in shown})
-    dropped = corrections.dropped
-    targets = {shape.owner for shape in reading.shapes if shape.id not in dropped}
-    calls = {
-        shot.id: call
-        for shot in shots
-        if (call := step.corrections.calls.get(shot.id)) and shot.id not in dropped
-        if call != "hit" or targets - {shot.by}
-    }
-    reading = replace(
-        reading,
-        shots=shots,
-        maybe_shots=maybe_shots,
-        added_ids=tuple(name for name in reading.added_ids if name in shown),
-        doubts=reading.doubts + _not_seen_again(step.missing),
-    )
-    terms = Terms(game.settings.agreement, game.settings.names, replace(corrections, calls=calls))
+    reading = replace(reading, shots=shots, maybe_shots=maybe_shots)
+    added_ids = tuple(name for name in reading.added_ids if name in Pieces(reading.shapes, shots).ids)
+    reading = replace(reading, added_ids=added_ids, doubts=reading.doubts + _not_seen_again(step.missing))
+    terms = Terms(game.settings.agreement, game.settings.names, in_force(step.corrections, reading))
     # Added points are checked once, when they are added, so that a kept game always opens.
     return rule(reading, terms, replace(observation.pointers.hints(), dots_px=(), shapes_px=()), game.source)
+
+
+def shown_corrections(said: Corrections, reading: Reading) -> Corrections:
+    """Leave out what is said of any piece that a reading does not show."""
+    shown = Pieces(reading.shapes + reading.maybe_shapes, reading.shots + reading.maybe_shots).ids
+    return said.renamed({name: name for name in shown})
+
+
+def in_force(said: Corrections, reading: Reading) -> Corrections:
+    """Leave out, besides, the calls that later commands have left with no shot or no target."""
+    said = shown_corrections(said, reading)
+    targets = {shape.owner for shape in reading.shapes if shape.id not in said.dropped}
+    by = {shot.id: shot.by for shot in reading.shots if shot.id not in said.dropped}
+    calls = {name: call for name, call in said.calls.items() if name in by and (call != "hit" or targets - {by[name]})}
+    return replace(said, calls=calls)
 
 
 def with_closer_photos(case: Case, game: KeptGame, load: Callable[[KeptPhoto], Photo]) -> Case:
@@ -91,7 +94,7 @@ def summary_of(ruled: Ruled) -> Summary:
 
 def as_last_played(game: KeptGame) -> KeptGame:
     """The game as it was before a photo that shows none. That photo spoils no result."""
-    return replace(game, step=replace(game.step, observation=game.step.observation.earlier or game.step.observation))
+    return game.at(replace(game.step, observation=game.step.observation.earlier or game.step.observation))
 
 
 def with_settled_names(game: KeptGame) -> KeptGame:

@@ -21,9 +21,10 @@ from referee.storage.bin import Bin
 from referee.storage.erasing import erase_expired, erase_owner
 from referee.storage.expiry import renew_on_opening
 from referee.storage.games import GameStore
+from referee.storage.log import KeptGame, Step
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
-from referee.storage.records import KeptGame, KeptPhoto, Observation, Settings, Step, new_id, now
+from referee.storage.records import KeptPhoto, Observation, Settings, new_id, now
 from referee.storage.repair import open_database
 from referee.storage.tickets import NO_TICKET, Ticket
 
@@ -76,6 +77,13 @@ class Library:
             self._unkept.hold(upload)
         return trimmed(upload, observation)
 
+    def _as_stored(self, step: Step) -> Step:
+        """A trimmed photo shows one sheet, whichever of several that was."""
+        seen = step.observation
+        if self.life and seen.pointers.sheet:
+            return replace(step, observation=replace(seen, pointers=replace(seen.pointers, sheet=0)))
+        return step
+
     def reader(self, game_id: str, chosen: Settings, upload: Upload | None = None) -> PhotoReader:
         """What loads and reads a game's photos, and one that is not kept yet."""
 
@@ -107,12 +115,12 @@ class Library:
         seen = self.reader(game_id, chosen, upload).played(upload.kept)
         ids = (game_id, *(new_id() for _ in seen[1:]))
         steps = (Step(FIRST_PHOTO, replace(each, neighbours=ids if seen[1:] else ())) for each in seen)
-        return [KeptGame(own, owner, source, now(), chosen, step) for own, step in zip(ids, steps, strict=True)]
+        return [KeptGame(own, owner, source, now(), chosen, (step,)) for own, step in zip(ids, steps, strict=True)]
 
     def add(self, game: KeptGame, upload: Upload) -> Ruled:
         """Keep a new game. Its photo is saved within the transaction, so that nobody finds it unclaimed meanwhile."""
         with self.database.transaction(writing=True):
-            ruled = self.save(game, new=True)
+            ruled = self.save(game.at(self._as_stored(game.step)), new=True)
             self.photos.put(game.id, upload)
         return ruled
 
@@ -134,28 +142,24 @@ class Library:
         upload = self.take(content)
         step = use(game, self.reader(game.id, game.settings, upload), upload.kept)
         self.photos.put(game.id, self.to_keep(upload, step.observation))
-        return game.after(step)
+        return game.after(self._as_stored(step))
 
-    def corrected(self, game: KeptGame, request: edits.Request) -> KeptGame:
-        """The game after a correction. One that has been made already is no further step to undo."""
-        step, was = edits.correct(game, self.reader(game.id, game.settings), request), game.step
-        seen = step.observation
+    def corrected(self, game: KeptGame, correction: edits.Correction) -> KeptGame:
+        """The game after a correction."""
+        game = game.after(edits.entry_for(game, self.reader(game.id, game.settings), correction))
+        seen = game.step.observation
         if (seen.has_game or seen.spot) and (held := self._unkept.get(seen.photo)):
             self.photos.put(game.id, trimmed(held, seen))
             if seen.has_game:
                 self._unkept.forget({seen.photo.name})
-        is_same = step.observation is was.observation and (step.corrections, step.pending) == (
-            was.corrections,
-            was.pending,
-        )
-        return game if is_same else game.after(step)
+        return game
 
     def undone(self, game: KeptGame) -> KeptGame:
-        """The game one step back."""
+        """The game with its log one entry shorter."""
         return replace(self.games.load(game.id, None, onward=-1), revision=game.revision)
 
     def redone(self, game: KeptGame) -> KeptGame:
-        """The game with the step that was last undone."""
+        """The game with the entry that was last undone."""
         return replace(self.games.load(game.id, None, onward=1), revision=game.revision)
 
     def delete(self, game_id: str, owner: str | None) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from referee.common.arrays import Array
 from referee.common.errors import RefereeError, UsageError
 from referee.game.board import Point, Ring
-from referee.game.corrections import Corrections
+from referee.game.corrections import Command, Corrections, Drop, Join, Keep, Overrule, Unequal
 from referee.game.paper import A4_MM, A5_MM, LETTER_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, Unseen
 from referee.game.ruling import Call
@@ -55,25 +55,15 @@ def make_terms(
     on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
     agreement = Agreement(rule_set, on_unseen, *house_rules, "default" if rules is None else "people")
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
-    called = {shot.strip().lower(): choose(call, get_args(Call), "A call") for shot, call in calls.items()}
-    dropped, kept = (
-        _ids(ids, f'What to {verb} must be a list of ids such as ["A3", "b2"]')
-        for verb, ids in (("drop", drop), ("keep", keep))
-    )
-    if both := [name for name in kept if name in dropped]:
-        raise UsageError(f"{listed(both)} cannot be both kept and dropped.")
-    corrections = Corrections(called, dropped, kept, make_joins(join), _switch(unequal, "Whether the sets are unequal"))
-    return Terms(agreement, _names(names), corrections)
-
-
-def make_joins(given: object) -> tuple[tuple[str, ...], ...]:
-    """The parts of each shape that was read in pieces. One list of ids is one shape. Raises `UsageError`."""
-    demand = 'What to join must be a list of lists of ids, such as [["A1", "A2"]]'
-    groups = _items(given, demand)
-    joins = tuple(_ids(ids, demand) for ids in ([groups] if groups and isinstance(groups[0], str) else groups))
-    if any(len(parts) < 2 for parts in joins):
-        raise UsageError("To join, give the ids of two or more different shapes, as in A1,A2.")
-    return joins
+    commands: list[Command] = [
+        Overrule(shot.strip().lower(), choose(call, get_args(Call), "A call")) for shot, call in calls.items()
+    ]
+    commands += map(Drop, _ids(drop, 'What to drop must be a list of ids such as ["A3", "b2"]'))
+    commands += map(Keep, _ids(keep, 'What to keep must be a list of ids such as ["A3", "b2"]'))
+    groups = _items(join, demand := 'What to join must be a list of lists of ids, such as [["A1", "A2"]]')
+    commands += (Join(_ids(ids, demand)) for ids in ([groups] if groups and isinstance(groups[0], str) else groups))
+    commands += [Unequal()] * _switch(unequal, "Whether the sets are unequal")
+    return Terms(agreement, _names(names), Corrections.of(commands))
 
 
 def make_hints(

@@ -1,4 +1,4 @@
-"""A kept game that was refereed live, played back."""
+"""A kept game whose order of shots is known, played back."""
 
 from dataclasses import replace
 
@@ -6,14 +6,14 @@ from referee.common.errors import UsageError
 from referee.photo import Photo
 from referee.report.recap import recap_video
 from referee.service.games import Ruled
-from referee.storage.records import KeptGame
+from referee.storage.log import KeptGame
 
 
 def as_it_stood(game: KeptGame, count: int) -> Ruled:
     """After so many shots. Raises `UsageError`."""
     if not game.step.observation.reading.ordered:
         raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
-    return Ruled.of(replace(game, step=replace(game.step, pending=_counting(game)[count:])))
+    return Ruled.of(game.at(replace(game.step, pending=game.step.pending + _counting(game)[count:])))
 
 
 def video_of(game: KeptGame, photo: Photo) -> bytes:
@@ -23,4 +23,5 @@ def video_of(game: KeptGame, photo: Photo) -> bytes:
 
 
 def _counting(game: KeptGame) -> tuple[str, ...]:
-    return tuple(s.id for s in game.step.observation.reading.shots if s.id not in game.step.corrections.dropped)
+    left_out = *game.step.corrections.dropped, *game.step.pending
+    return tuple(shot.id for shot in game.step.observation.reading.shots if shot.id not in left_out)

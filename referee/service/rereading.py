@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from referee import vision
 from referee.common.errors import OtherSheetError, UsageError
 from referee.game.aligning import Move, Pieces, align
-from referee.game.board import Fold, Point, is_maybe, opponent
+from referee.game.board import Fold, Point, Shot, is_maybe, opponent
 from referee.game.corrections import Corrections
 from referee.game.figures import point_on
 from referee.game.following import Followed, follow, moved, same_places, still_pending
 from referee.game.geometry import ring_points
+from referee.game.order import continued, with_lost_shot
 from referee.game.ruling import REAL_DOUBT
 from referee.photo import Photo
+from referee.photo.additions import maybes_of, with_vouched
 from referee.photo.reading import Hints, Reading
-from referee.service.additions import maybes_of, with_vouched
 from referee.service.sheets import played_sheets
-from referee.storage.records import KeptPhoto, Observation, Pointers, Step
+from referee.storage.log import Step
+from referee.storage.records import KeptPhoto, Observation, Pointers
 
 OTHER_SHEET = (
     "This does not look like the same sheet, so the game is unchanged. Photograph the whole sheet, opened flat, "
@@ -116,6 +118,7 @@ def _followed_step(step: Step, base: Observation, move: Move) -> Step:
     reserved = known.ids if followed_game else corrections.ids
     followed = follow(known, _pieces(observation.reading), reserved, may_turn=followed_game)
     reading = _in_kept_terms(observation.reading, followed, base.reading.added_ids)
+    reading = _in_firing_order(reading, base.reading, followed.fresh, later=later)
     observation = replace(observation, reading=reading, absent=followed.absent)
     step = replace(step, corrections=_by_place(corrections, moved(maybes_of(base.reading), move), followed, reading))
     if not followed_game:
@@ -131,6 +134,18 @@ def _followed_step(step: Step, base: Observation, move: Move) -> Step:
         missing=tuple(name for name in followed.absent.ids if name in expected),
     )
     return replace(step, observation=observation, pending=pending)
+
+
+def _in_firing_order(reading: Reading, before: Reading, fresh: tuple[str, ...], *, later: bool) -> Reading:
+    """Carry a known order of shots over to a new reading, and through a later photo if the turns tell it."""
+    shots = {shot.id: shot for shot in reading.shots}
+    known = tuple(shots.pop(shot.id) for shot in before.shots if shot.id in shots)
+    order: tuple[Shot, ...] | None = None
+    if later and len(known) == len(before.shots) and set(shots) <= set(fresh):
+        order = continued(known, shots.values()) if before.ordered or len(known) < 2 else None
+    elif before.ordered and not later:
+        order = reduce(with_lost_shot, shots.values(), known)
+    return reading if order is None else replace(reading, shots=order, ordered=True)
 
 
 def _by_place(said: Corrections, old_maybes: Pieces, followed: Followed, reading: Reading) -> Corrections:

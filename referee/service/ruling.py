@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from referee.game.judgement import rule_board
 from referee.game.terms import Terms, with_board_rules
+from referee.photo.additions import maybes_of, require_new_dots, require_new_shapes, with_kept_listed
 from referee.photo.reading import Hints, Reading
 from referee.report.case import Case
 from referee.report.names import name_players
-from referee.service.additions import maybes_of, require_new_dots, require_new_shapes, with_listed
 
 
 def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = None, source: str | None = None) -> Case:
@@ -19,10 +19,10 @@ def rule(reading: Reading, terms: Terms | None = None, hints: Hints | None = Non
     terms, hints = terms or Terms(), hints or Hints()
     require_new_dots(reading, hints.dots_px, terms.corrections.dropped)
     require_new_shapes(reading, hints.shapes_px, terms.corrections.dropped)
-    reading, new_ids = with_listed(reading, terms.corrections.kept)
+    reading, said = with_kept_listed(reading, terms.corrections)
     maybes = maybes_of(reading)
     settled = {piece.id for piece in reading.maybe_shapes + reading.maybe_shots} - set(maybes.ids)
-    corrections = terms.corrections.renamed({n: n for n in terms.corrections.ids if n not in settled} | new_ids)
+    corrections = said.renamed({name: name for name in said.ids if name not in settled})
     terms = Terms(with_board_rules(terms.agreement, reading.code), terms.names, corrections)
     board = replace(
         reading.board(),

@@ -9,9 +9,10 @@ from referee.photo import load_photo
 from referee.service import edits
 from referee.service.library import FIRST_PHOTO, Library, with_settings
 from referee.storage.expiry import make_lasting
+from referee.storage.log import KeptGame, Step
 from referee.storage.notices import DAMAGED
 from referee.storage.piles import PileStore
-from referee.storage.records import HOST, KeptGame, KeptPhoto, Observation, Settings, Step
+from referee.storage.records import HOST, KeptPhoto, Observation, Settings
 
 SOURCE = "Recovered photo"
 
@@ -34,13 +35,14 @@ def judge_back(library: Library, game_id: str) -> None:
         raise UnreadableError(f"A photo is itself damaged, and cannot be judged. It is set aside in {aside}.")
     reader = library.reader(game_id, Settings())
     added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
+    first = Step(FIRST_PHOTO, _own_sheet(library, reader.played(photos[0]), photos[0]))
     game = KeptGame(
         game_id,
         HOST,
         SOURCE,
         added_at,
         Settings(),
-        Step(FIRST_PHOTO, _own_sheet(library, reader.played(photos[0]), photos[0])),
+        (first,),
     )
     held = PileStore(library.database).holding(game_id)
     game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game

@@ -11,7 +11,7 @@ from referee.common.errors import DamagedRecordError, NewerFormatError
 Record = TypeVar("Record")
 
 # Raise it with any change that an earlier release would misread, and bring the old records up to it in `migration`.
-RECORD_VERSION = 2
+RECORD_VERSION = 3
 
 
 def as_json(record: object) -> Any:

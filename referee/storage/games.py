@@ -1,15 +1,17 @@
-"""Kept games, each with the steps that undo and redo move through."""
+"""Kept games, each with the log that undo and redo move through."""
 
+import sqlite3
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from referee.common.errors import NotFoundError, RefereeError, StaleError, UsageError
-from referee.game.corrections import Corrections
+from referee.common.errors import DamagedRecordError, NotFoundError, RefereeError, StaleError, UsageError
+from referee.game.corrections import AnyCommand, Corrections
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
 from referee.storage.expiry import GAME_USED_AT, expires_at, first_use
+from referee.storage.log import Entry, Folded, KeptGame, Step, replay, step_after
 from referee.storage.piles import UNOPENED, touch_sheet
-from referee.storage.records import KeptGame, KeptPile, Observation, Settings, Step, Summary, now
+from referee.storage.records import KeptPile, Observation, Settings, Summary, now
 from referee.storage.schema import owned
 
 NO_SUCH_GAME = "There is no such game. It may have been deleted."
@@ -19,11 +21,12 @@ UNREAD = Summary("A game whose summary cannot be read")
 
 @dataclass(frozen=True)
 class StepRecord:
-    """A step less its observation, which many steps share."""
+    """One entry of a log: a command, or else a reading's step less its observation, which has a row of its own."""
 
     action: str
-    corrections: Corrections
-    pending: tuple[str, ...]
+    corrections: Corrections = field(default_factory=Corrections)
+    pending: tuple[str, ...] = ()
+    command: Folded | AnyCommand | None = None
 
 
 @dataclass(frozen=True)
@@ -92,24 +95,27 @@ class GameStore:
             row = db.execute(query, {"id": game_id, "owner": owner}).fetchone()
             if row is None:
                 raise NotFoundError(NO_SUCH_GAME)
-            depth, query = row[4] + onward, "SELECT record, observation FROM steps WHERE game = ? AND depth = ?"
+            depth, query = row[4] + onward, "SELECT record FROM steps WHERE game = ? AND depth = ?"
             this, undone = (db.execute(query, (game_id, each)).fetchone() for each in (depth, depth + 1))
             if this is None:
                 raise UsageError(f"There is nothing to {'redo' if onward > 0 else 'undo'}.")
-            query = "SELECT record FROM observations WHERE game = ? AND id = ?"
-            (observed,) = db.execute(query, (game_id, this[1])).fetchone()
-        observation, said = unpack(observed, Observation, _THIS), unpack(this[0], StepRecord, _THIS)
-        step = Step(said.action, observation, said.corrections, said.pending)
-        game = KeptGame(game_id, row[0], row[1], row[2], unpack(row[3], Settings, _THIS), step, depth)
+            log = _read_log(db, game_id, depth)
+        game = KeptGame(game_id, row[0], row[1], row[2], unpack(row[3], Settings, _THIS), log, depth)
         return replace(game, redo=undone and unpack(undone[0], StepRecord, _THIS).action, revision=row[5])
+
+    def revision(self, game_id: str) -> int | None:
+        """Give a game's revision, or None if it is not kept or is in the bin."""
+        with self.database.transaction() as db:
+            row = db.execute(f"SELECT revision FROM games WHERE {_one(None)}", {"id": game_id}).fetchone()
+        return int(row[0]) if row else None
 
     def save(self, game: KeptGame, summary: Summary, *, new: bool = False) -> KeptGame:
         """Make this the game as it stands, and give it with its new revision.
 
-        Unless it has a step to redo, those beyond its depth are forgotten. Raises `StaleError` if the game has been
+        Unless it has an entry to redo, those beyond its depth are forgotten. Raises `StaleError` if the game has been
         saved since it was loaded.
         """
-        step, changes = game.step, (now(), pack(game.settings), pack(summary), game.depth, game.revision + 1)
+        changes = now(), pack(game.settings), pack(summary), game.depth, game.revision + 1
         with self.database.transaction(writing=True) as db:
             if new:
                 row = game.id, game.owner, game.source, game.added_at, *changes, first_use(self.database)
@@ -120,17 +126,40 @@ class GameStore:
                 if not db.execute(query, (*changes, game.id, game.revision)).rowcount:
                     self.listing(game.id, None)
                     raise StaleError(_THIS)
-            key = step.observation.id, game.id
-            if not db.execute("SELECT 1 FROM observations WHERE id = ? AND game = ?", key).fetchone():
-                db.execute("INSERT INTO observations VALUES (?, ?, ?)", (*key, pack(step.observation)))
-            if game.redo is None:
-                db.execute("DELETE FROM steps WHERE game = ? AND depth > ?", (game.id, game.depth))
-            record = pack(StepRecord(step.action, step.corrections, step.pending))
-            db.execute("REPLACE INTO steps VALUES (?, ?, ?, ?)", (game.id, game.depth, step.observation.id, record))
-            used = "SELECT observation FROM steps WHERE game = :id"
-            db.execute(f"DELETE FROM observations WHERE game = :id AND id NOT IN ({used})", {"id": game.id})
+            _write_log(db, game)
             touch_sheet(db, game.id)
         return replace(game, revision=game.revision + 1)
+
+
+def _read_log(db: sqlite3.Connection, game_id: str, depth: int) -> tuple[Entry, ...]:
+    """Read the entries up to a depth, back to the latest reading among them."""
+    commands: list[Entry] = []
+    query = "SELECT record, observation FROM steps WHERE game = ? AND depth <= ? ORDER BY depth DESC"
+    for text, observation_id in db.execute(query, (game_id, depth)):
+        if (record := unpack(text, StepRecord, _THIS)).command is None:
+            query = "SELECT record FROM observations WHERE game = ? AND id = ?"
+            observation = unpack(db.execute(query, (game_id, observation_id)).fetchone()[0], Observation, _THIS)
+            return Step(record.action, observation, record.corrections, record.pending), *commands
+        commands.insert(0, record.command)
+    raise DamagedRecordError(f"{_THIS} has lost its reading, so it cannot be opened.")
+
+
+def _write_log(db: sqlite3.Connection, game: KeptGame) -> None:
+    """Write the entries that a game holds. Each command's row names the observation that it was given on."""
+    step = replay(game.log[:1])
+    for depth, entry in enumerate(game.log, game.depth + 1 - len(game.log)):
+        step = step_after(step, entry)
+        if isinstance(entry, Step):
+            key, record = (step.observation.id, game.id), StepRecord(step.action, step.corrections, step.pending)
+            if not db.execute("SELECT 1 FROM observations WHERE id = ? AND game = ?", key).fetchone():
+                db.execute("INSERT INTO observations VALUES (?, ?, ?)", (*key, pack(step.observation)))
+        else:
+            record = StepRecord(step.action, command=entry)
+        db.execute("REPLACE INTO steps VALUES (?, ?, ?, ?)", (game.id, depth, key[0], pack(record)))
+    if game.redo is None:
+        db.execute("DELETE FROM steps WHERE game = ? AND depth > ?", (game.id, game.depth))
+    used = "SELECT observation FROM steps WHERE game = :id"
+    db.execute(f"DELETE FROM observations WHERE game = :id AND id NOT IN ({used})", {"id": game.id})
 
 
 def _one(owner: str | None) -> str:

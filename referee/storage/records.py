@@ -2,12 +2,12 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self
 
 from referee.game.aligning import Pieces
-from referee.game.board import Player, Point, Ring, Shot
+from referee.game.board import Player, Point, Ring
 from referee.game.corrections import Corrections
 from referee.game.fouls import Foul, PendingDot
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, RulesFrom, Unseen
@@ -82,27 +82,6 @@ class Observation:
         return self if self.has_game else self.earlier
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    """How a game stood after one thing that people did."""
-
-    action: str  # that thing, to follow the word "Undo"
-    observation: Observation
-    corrections: Corrections = field(default_factory=Corrections)  # may name pieces that are absent
-    pending: tuple[str, ...] = ()
-
-    @property
-    def pending_shots(self) -> tuple[Shot, ...]:
-        """The shots that wait for a fold. Nothing but their dots may be shown."""
-        waiting = set(self.pending) - set(self.corrections.dropped)
-        return tuple(shot for shot in self.observation.reading.shots if shot.id in waiting)
-
-    @property
-    def missing(self) -> tuple[str, ...]:
-        """What the photo before showed and this one does not, unless people have dropped it as false."""
-        return tuple(name for name in self.observation.missing if name not in self.corrections.dropped)
-
-
 @dataclass(frozen=True)
 class Settings:
     """What people choose for a game. Undoing leaves it alone."""
@@ -125,25 +104,6 @@ class Settings:
     def agreement(self) -> Agreement:
         """What the game is ruled by."""
         return Agreement(RULE_SETS[self.rules], self.unseen, self.extra_shot, self.touch, self.rules_from)
-
-
-@dataclass(frozen=True, eq=False)
-class KeptGame:
-    """A game as it stands."""
-
-    id: str
-    owner: str
-    source: str | None
-    added_at: str
-    settings: Settings
-    step: Step
-    depth: int = 0  # how many steps can be undone
-    redo: str | None = None  # the action of the step that was last undone, if nothing was done since
-    revision: int = 0  # rises with each change that is saved
-
-    def after(self, step: Step) -> "KeptGame":
-        """With one more step taken."""
-        return replace(self, step=step, depth=self.depth + 1, redo=None)
 
 
 @dataclass(frozen=True)

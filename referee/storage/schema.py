@@ -36,7 +36,7 @@ INDEXES = (
     ("scoreboards", "token"),
 )
 UNSOUND_GAMES = """SELECT id FROM games WHERE (NOT json_valid(settings)
-    OR NOT EXISTS (SELECT 1 FROM steps WHERE game = games.id AND depth = games.depth)
+    OR (SELECT count(*) FROM steps WHERE game = games.id AND depth <= games.depth) != depth + 1
     OR EXISTS (SELECT 1 FROM steps LEFT JOIN observations AS seen ON seen.game = steps.game AND seen.id = observation
         WHERE steps.game = games.id AND NOT (json_valid(steps.record) AND json_valid(coalesce(seen.record, '')))))"""
 

@@ -19,8 +19,9 @@ from referee.report.failure import Failure
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
 from referee.service.sheets import sheet_name, split_sheet_name
+from referee.storage.log import KeptGame
 from referee.storage.photos import Upload
-from referee.storage.records import KeptGame, Notes, PagedFile, PileSheet, Seat, Settings, new_id
+from referee.storage.records import Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import starmap
 
 from referee.common.errors import UsageError
-from referee.game.corrections import Corrections
+from referee.game.corrections import Corrections, Overrule
 from referee.game.terms import Terms
 from referee.photo import load_photo
 from referee.photo.backs import load_front
@@ -121,6 +122,7 @@ def _remember(job: Job, sheet: int, reading: Reading) -> bool:
 def _ruled(job: Job, reading: Reading, hints: Hints, notes: Notes) -> tuple[Case, Notes]:
     terms, name = replace(job.method.terms, names=place_names(reading, notes.seats)), job.source.name
     try:
-        return rule(reading, replace(terms, corrections=Corrections(notes.calls)), hints, name), notes
+        said = Corrections.of(starmap(Overrule, notes.calls.items()))
+        return rule(reading, replace(terms, corrections=said), hints, name), notes
     except UsageError as error:
         return rule(reading, terms, hints, name), replace(notes, faults=(*notes.faults, str(error)))

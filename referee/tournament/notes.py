@@ -9,7 +9,8 @@ from referee.game.board import PLAYERS
 from referee.service.games import as_last_played
 from referee.service.library import Library, with_settings
 from referee.service.settings import LONGEST_NAME
-from referee.storage.records import Decision, KeptGame, PileSheet, Seat
+from referee.storage.log import KeptGame
+from referee.storage.records import Decision, PileSheet, Seat
 from referee.tournament.seats import folded, place_names, tidy
 
 

@@ -19,7 +19,7 @@ from referee.report.case import Case
 from referee.report.failure import Failure
 from referee.service.games import NOT_SEEN_AGAIN, Ruled, headline
 from referee.service.options import MOST_SHAPES
-from referee.storage.records import Step
+from referee.storage.log import Step
 from referee.web.evidence import CloseUp, evidence_of, is_void, shot_evidence
 from referee.web.question import question_dict
 from referee.web.wording import for_page

@@ -15,7 +15,7 @@ from referee.service.case_file import case_file
 from referee.service.documents import verdict_dict
 from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library, with_settings
-from referee.storage.records import KeptGame
+from referee.storage.log import KeptGame
 from referee.web.bodies import json_object
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
@@ -95,12 +95,12 @@ class GameRoutes:
             )
 
     async def _correct(self, request: Request) -> Response:
-        correction = await json_object(request)
+        correction = edits.parse(await json_object(request))
 
         def correct(game: KeptGame) -> KeptGame:
             return self._library.corrected(game, correction)
 
-        if correction.get("kind") not in edits.NEEDS_READING:
+        if not isinstance(correction, edits.Rereading):
             return await self._change(request, self._workers.clerks, correct)
         with self._workers.quota.place_in_queue():
             return await self._change(request, self._workers.readers, correct)
@@ -120,7 +120,7 @@ class GameRoutes:
         def pack() -> bytes:
             game = self._game(request)
             if shot:  # in the file alone
-                game = self._library.corrected(game, {"kind": "call", "id": shot, "call": call})
+                game = self._library.corrected(game, edits.parse({"kind": "call", "id": shot, "call": call}))
             return case_file(Ruled.of(game), self._library.photos, request.query_params.get("note", ""))
 
         content = await self._workers.painters.run(pack)

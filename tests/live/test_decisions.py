@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from referee.common.errors import UsageError
+from referee.game.corrections import Drop, Overrule, Restore
 from referee.service.live import decisions
 from tests.live.desk import PENS, mirrored, ready
 
@@ -86,16 +87,16 @@ def test_the_coin_says_whose_dot_is_out_of_turn():
 def test_any_shot_can_be_overruled_undone_and_restored_even_after_the_end():
     desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
     assert desk.told()[-1] == "end"
-    assert say(desk, decisions.call, name="a1", word="miss") == ["call", "outcome"]
+    assert say(desk, decisions.correct, command=Overrule("a1", "miss")) == ["call", "outcome"]
     assert not desk.game.ended
-    assert say(desk, decisions.undo, name="a2") == ["undo"]
+    assert say(desk, decisions.correct, command=Drop("a2")) == ["undo"]
     assert (desk.last[0]["id"], desk.last[0]["turn"], desk.last[0]["shapes_left"]["B"]) == ("a2", "A", 2)
     assert desk.wave().told() == []
-    say(desk, decisions.restore, name="a2")
-    assert say(desk, decisions.call, name="a1", word="hit") == ["call", "end"]
-    for decision, arguments in ((decisions.undo, {"name": "a9"}), (decisions.call, {"name": "a1", "word": "maybe"})):
+    say(desk, decisions.correct, command=Restore("a2"))
+    assert say(desk, decisions.correct, command=Overrule("a1", "hit")) == ["call", "end"]
+    for command in (Drop("a9"), Overrule("a9", "hit"), Restore("a1")):
         with pytest.raises(UsageError):
-            say(desk, decision, **arguments)
+            say(desk, decisions.correct, command=command)
 
 
 def test_a_pause_sees_nothing_and_then_catches_up():
@@ -114,7 +115,7 @@ def test_a_foul_that_may_be_a_lost_shot_keeps_the_result_open_until_it_is_decide
 
 def test_a_dropped_shape_stays_dropped_when_the_set_up_is_read_again():
     desk = ready()
-    say(desk, decisions.undo, name="A2")
+    say(desk, decisions.correct, command=Drop("A2"))
     dropped = next(shape for shape in desk.game.reading.shapes if shape.id == "A2")
     desk.ring("A", (110, 25), 11).ring("B", (265, 130), 11).wave()
     (name,) = desk.game.terms.corrections.dropped

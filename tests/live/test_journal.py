@@ -9,13 +9,15 @@ import pytest
 
 from referee import vision
 from referee.common.errors import NewerFormatError, StorageError
+from referee.game.corrections import Drop, Join, Keep, Overrule, Restore
 from referee.live.capture.frames import Outage
 from referee.photo.reading import Hints
+from referee.service.edits import ShapeCount
 from referee.service.games import Ruled
 from referee.service.library import Library, with_settings
 from referee.service.live import decisions
 from referee.service.live.journal import read_state
-from referee.service.live.keeping import keep
+from referee.service.live.keeping import Keeper
 from referee.service.options import make_terms
 from referee.storage.database import Database
 from referee.storage.journals import Journal
@@ -54,7 +56,7 @@ def test_every_event_is_on_disk_before_it_is_announced(journal):
 
 def test_a_game_resumes_after_a_kill_with_its_calls_and_its_waiting_dot(journal):
     desk = ready(journal=journal, names={"red": "Ben"}).shoot("A", "B1").shoot("B", "A1")
-    desk.table.decide(partial(decisions.call, name="b1", word="void"))
+    desk.table.decide(partial(decisions.correct, command=Overrule("b1", "void")))
     desk.dot("A", "B2").wave().told()
     desk.turn_degrees = 170
     assert desk.restart().press().show().told() == ["resumed", "shot a2 hit", "end"]
@@ -76,7 +78,7 @@ def test_a_journal_of_version_1_resumes(tmp_path):
 def test_a_journal_keeps_the_house_rule_the_count_and_the_answers(journal):
     desk = Desk(journal=journal, hints=Hints(shapes_each=2))
     desk.setting = replace(desk.setting, terms=make_terms("fold-to-fire", None, "mirror", False, touch=True))
-    desk.restart().show().table.decide(partial(decisions.keep, name="A1"))
+    desk.restart().show().table.decide(partial(decisions.correct, command=Keep("A1")))
     game = read_state(journal)[0].game
     assert (game.terms.agreement.touch, game.shapes_each, game.terms.corrections.kept) == (True, 2, ("A1",))
 
@@ -91,12 +93,12 @@ def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_i
     monkeypatch.setattr(vision, "read", doubting)
     desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
     assert (desk.told()[-1], desk.last[-1]["verdict"]["question"]["code"]) == ("end", "is-shape")
-    desk.table.decide(partial(decisions.undo, name="maybe1"))
+    desk.table.decide(partial(decisions.correct, command=Drop("maybe1")))
     assert desk.game.case.judgement.certain
-    desk.table.decide(partial(decisions.restore, name="maybe1"))
-    desk.table.decide(partial(decisions.keep, name="maybe1"))
+    desk.table.decide(partial(decisions.correct, command=Restore("maybe1")))
+    desk.table.decide(partial(decisions.correct, command=Keep("maybe1")))
     assert (desk.game.case.judgement.certain, len(desk.game.case.judgement.state.standing("A"))) == (True, 3)
-    desk.table.decide(partial(decisions.join, names=["A1", "A3"]))
+    desk.table.decide(partial(decisions.correct, command=Join(("A1", "A3"))))
     assert len(desk.game.case.judgement.state.standing("A")) == 2
 
 
@@ -135,30 +137,45 @@ def test_play_goes_on_after_the_camera_was_unplugged():
 
 def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path):
     library = Library(tmp_path)
-    desk = ready(keep=partial(keep, library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
+    desk = ready(keeper=Keeper(library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
     assert library.games.ids() == set()
     desk.shoot("B", "A2")
     ruled = Ruled.of(library.games.load(desk.game.id, None))
     assert ruled.case.ordered
     assert ruled.case.judgement.rulings == desk.game.case.judgement.rulings
     assert picture(ruled, library.reader(desk.game.id, ruled.game.settings).load, "b2-mark.jpg")[:2] == b"\xff\xd8"
-    desk.table.decide(partial(decisions.undo, name="b2"))
+    desk.table.decide(partial(decisions.correct, command=Drop("b2")))
     assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
     assert len(list((tmp_path / "photos" / desk.game.id).iterdir())) == 1
 
 
 def finished(library, **setting):
-    return ready(keep=partial(keep, library, "host"), **setting).shoot("B", "A1").shoot("A", "B1", 25).shoot("B", "A2")
+    return ready(keeper=Keeper(library, "host"), **setting).shoot("B", "A1").shoot("A", "B1", 25).shoot("B", "A2")
 
 
 def test_a_later_call_at_the_table_wipes_no_correction_of_the_kept_game(tmp_path):
     desk = finished(library := Library(tmp_path))
     edit = partial(library.change, desk.game.id, None, NO_TICKET)
-    edit(partial(library.corrected, request={"kind": "call", "id": "a1", "call": "void"}))
+    edit(partial(library.corrected, correction=Overrule("a1", "void")))
     edit(partial(with_settings, changes={"names": {"B": "Ben"}}))
-    desk.table.decide(partial(decisions.call, name="b1", word="hit"))
+    desk.table.decide(partial(decisions.correct, command=Overrule("b1", "hit")))
     kept = library.games.load(desk.game.id, None)
     assert (kept.step.corrections.calls, kept.settings.names) == ({"a1": "void", "b1": "hit"}, {"b": "Ben"})
+    assert (desk.game.terms.corrections, desk.game.case.players.names["B"]) == (kept.step.corrections, "Ben")
+
+
+def test_play_goes_on_at_the_table_after_an_overrule_on_the_games_own_page(tmp_path):
+    desk = finished(library := Library(tmp_path))
+    edit = partial(library.change, desk.game.id, None, NO_TICKET)
+    desk.told()
+    edit(partial(library.corrected, correction=Overrule("b2", "miss")))
+    assert desk.shoot("A", "B1").shoot("B", "A1", 25).told()[:2] == ["corrected", "outcome"]
+    kept = library.games.load(desk.game.id, None)
+    assert Ruled.of(kept).case.judgement.rulings == desk.game.case.judgement.rulings
+    assert (kept.depth, len(kept.step.observation.reading.shots)) == (2, 5)
+    edit(partial(library.corrected, correction=ShapeCount(2)))  # which reads the scan, in millimetres of its own
+    assert desk.shoot("A", "B2").told()[-2:] == ["shot a3 hit", "end"]
+    assert desk.game.case.ordered and library.games.listings(None)[0].summary.state == "won"
 
 
 def test_the_next_pairs_names_and_rules_are_not_the_last_pairs(tmp_path):
@@ -172,8 +189,6 @@ def test_the_next_pairs_names_and_rules_are_not_the_last_pairs(tmp_path):
 
 
 def test_a_game_that_was_joined_under_way_is_kept(tmp_path):
-    desk = (
-        Desk(keep=partial(keep, library := Library(tmp_path), "host")).dot("B", "A1").dot("A", "B1", 25).press().show()
-    )
+    desk = Desk(keeper=Keeper(library := Library(tmp_path), "host")).dot("B", "A1").dot("A", "B1", 25).press().show()
     desk.table.close()
     assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]

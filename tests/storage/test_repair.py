@@ -153,7 +153,7 @@ def test_an_undone_photo_is_kept_even_when_it_can_no_longer_be_redone(library):
     change(library.undone)
     assert change(library.redone).step.observation.number == 2
     change(library.undone)
-    change(lambda old: library.corrected(old, {"kind": "call", "id": "a1", "call": "miss"}))
+    change(lambda old: library.corrected(old, edits.parse({"kind": "call", "id": "a1", "call": "miss"})))
     assert len(photos(restarted(library))) == 2
 
 
@@ -195,7 +195,7 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     there = Library(Path(other))
     assert (points(Piles(there), pile)["Ana"], photos(there), profile.exists()) == (4, photos(library), True)
     assert there.bin.contents(None) == library.bin.contents(None)
-    there.change(own.id, None, NO_TICKET, lambda old: there.corrected(old, {"kind": "drop", "id": "a1"}))
+    there.change(own.id, None, NO_TICKET, lambda old: there.corrected(old, edits.parse({"kind": "drop", "id": "a1"})))
     assert main(["import", file, "--data", other]) == 0
     assert "(1) were NOT taken in" in capsys.readouterr().out and there.games.load(own.id, None).depth == 1
     assert main(["import", file, "--replace", "--data", other]) == 0

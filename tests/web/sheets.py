@@ -120,4 +120,4 @@ def doubt_a_shot(data, game_id, point_px):
         replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == name else s for s in observation.reading.shots
     )
     observation = replace(observation, id=new_id(), reading=replace(observation.reading, shots=shots))
-    library.save(replace(game, step=replace(game.step, observation=observation)))
+    library.save(game.at(replace(game.step, observation=observation)))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from referee import vision
+from referee.service.edits import parse
 from referee.service.library import Library
 from referee.storage.records import Settings
 from referee.web.documents import game_dict
@@ -20,7 +21,7 @@ def library(tmp_path):
 
 
 def correct(library, ruled, kind, *points_px):
-    return library.save(library.corrected(ruled.game, {"kind": kind, "points_px": points_px}))
+    return library.save(library.corrected(ruled.game, parse({"kind": kind, "points_px": points_px})))
 
 
 def start_with_last_shot_in_doubt(library, monkeypatch):

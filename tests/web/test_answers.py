@@ -53,7 +53,7 @@ class Kept:
         return game_dict(Ruled.of(self.game))
 
     def correct(self, **correction):
-        self.library.save(self.library.corrected(self.game, correction))
+        self.library.save(self.library.corrected(self.game, edits.parse(correction)))
         return self.shown["verdict"]
 
     def answer(self, index):
@@ -123,11 +123,12 @@ def test_a_shot_is_turned_round_in_one_step(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("correction", "words"),
     [
-        ({"kind": "shapes"}, "whole number"),
-        ({"kind": "shapes", "count": 2.5}, "whole number"),
-        ({"kind": "join", "ids": "A1,A2"}, 'needs "ids"'),
+        ({"kind": "shapes"}, "missing required field `count`"),
+        ({"kind": "shapes", "count": 2.5}, "Expected `int`"),
+        ({"kind": "shapes", "count": 0}, "whole number"),
+        ({"kind": "join", "ids": "A1,A2"}, "Expected `array`"),
         ({"kind": "join", "ids": ["A1", "B1"]}, "different halves"),
-        ({"kind": "join", "ids": ["A1", 2]}, "list of lists of ids"),
+        ({"kind": "join", "ids": ["A1", 2]}, "Expected `str`"),
         ({"kind": "keep", "id": "maybe9"}, "no shape or shot"),
         ({"kind": "swap", "id": "A1"}, "no marked shot"),
         ({"kind": "add-shape", "points_px": [[87, 200]]}, "That is A1"),

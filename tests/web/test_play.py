@@ -9,7 +9,8 @@ import shapely
 
 from referee.game.board import Fold
 from referee.game.rules import RULE_SETS
-from referee.storage.records import KeptGame, KeptPhoto, Observation, Pointers, Settings, Step
+from referee.storage.log import KeptGame, Step
+from referee.storage.records import KeptPhoto, Observation, Pointers, Settings
 from referee.web.bodies import MOST_JSON_BYTES
 from referee.web.play.coaching import known_order
 from referee.web.play.record import MOST_DOTS
@@ -128,7 +129,7 @@ def test_a_followed_game_is_coached_only_once_it_is_over(api):
 def test_the_order_is_known_of_a_live_game_and_between_photos_but_never_of_an_added_shot():
     def game(seen, number=1):
         observation = Observation(KeptPhoto("photo", (650, 930)), Pointers(), seen, number)
-        return KeptGame("id", "host", None, "", Settings(), Step("", observation), depth=number - 1)
+        return KeptGame("id", "host", None, "", Settings(), (Step("", observation),), depth=number - 1)
 
     class Earlier:
         def load(self, name, owner, onward):

@@ -6,53 +6,44 @@ from typing import TypeAlias
 
 from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Shape, is_maybe
+from referee.game.corrections import AnyCommand, Drop, Join, Keep, Overrule, Restore
 from referee.game.terms import Terms
 from referee.live.detection.dots import is_same_dot
 from referee.report import words
 from referee.report.case import AS_A_NOUN
-from referee.service import corrections
 from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
 
+CORRECTED = "corrected"
 Decided: TypeAlias = tuple[LiveGame, Event]
 
 
-def undo(t: float, game: LiveGame, name: str) -> Decided:
-    """Take back a shot, or drop a shape or a maybe that is nothing."""
-    game = _without(game, name)
-    what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
-    return game, _told("undo", t, game, "That ink does not count." if is_maybe(name) else what, id=name)
+def correct(t: float, game: LiveGame, command: AnyCommand) -> Decided:
+    """Give a command that any kept game takes too."""
+    game = game.after(command)
+    match command:
+        case Overrule(name, call):
+            return game, _told(
+                "call", t, game, f"The players call shot {name} {AS_A_NOUN[call]}.", id=name, ruling=call
+            )
+        case Drop(name):
+            what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
+            return game, _told("undo", t, game, "That ink does not count." if is_maybe(name) else what, id=name)
+        case Restore(name):
+            what = "That ink is in doubt" if is_maybe(name) else f"{_noun(name)} {name} counts"
+            return game, _told("restore", t, game, f"{what} again.", id=name)
+        case Keep(name):
+            name = game.terms.corrections.kept[-1] if is_maybe(name) else name
+            return game, _told("keep", t, game, f"{_noun(name)} {name} counts.", id=name)
+        case Join(names):
+            return game, _told("join", t, game, "Those parts are one shape.", ids=list(names))
+    return game, _told(CORRECTED, t, game, f"The players are {command.action}.")
 
 
-def restore(t: float, game: LiveGame, name: str) -> Decided:
-    """Let an undone shot or a dropped shape count again."""
-    game = game.corrected(corrections.restore(game.terms.corrections, name))
-    what = "That ink is in doubt" if is_maybe(name) else f"{_noun(name)} {name} counts"
-    return game, _told("restore", t, game, f"{what} again.", id=name)
-
-
-def keep(t: float, game: LiveGame, name: str) -> Decided:
-    """Vouch for a doubtful shape or shot. One that was not listed was there before the referee saw the sheet."""
-    said, reading = corrections.keep(game.terms.corrections, game.case.judgement, game.reading, name)
-    if len(reading.shots) > len(game.reading.shots):
-        reading = replace(reading, shots=(reading.shots[-1], *reading.shots[:-1]))
-        game = replace(game, joined=game.joined + 1)
-    game, name = replace(game, reading=reading).corrected(said), said.kept[-1]
-    return game, _told("keep", t, game, f"{_noun(name)} {name} counts.", id=name)
-
-
-def join(t: float, game: LiveGame, names: object) -> Decided:
-    """Say that some parts are one shape."""
-    game = game.corrected(said := corrections.join(game.terms.corrections, game.case.judgement, names))
-    return game, _told("join", t, game, "Those parts are one shape.", ids=list(said.joined[-1]))
-
-
-def call(t: float, game: LiveGame, name: str, word: str) -> Decided:
-    """Overrule a shot, or confirm a contested one."""
-    game = game.corrected(said := corrections.call(game.terms.corrections, game.case.judgement, name, word))
-    called = said.calls[name]
-    return game, _told("call", t, game, f"The players call shot {name} {AS_A_NOUN[called]}.", id=name, ruling=called)
+def follow(t: float, game: LiveGame) -> Decided:
+    """Announce a game that has taken on what was done to its kept self."""
+    return game, _told(CORRECTED, t, game, "The game was corrected on its own page.")
 
 
 def toss(t: float, game: LiveGame) -> Decided:
@@ -81,7 +72,7 @@ def decide(t: float, game: LiveGame, number: int, *, stands: bool) -> Decided:
     if foul.dot and not stands:
         game = _without_dot(game, foul.dot)
     if foul.shape and stands and foul.code == "shape-removed":
-        game = _without(game, foul.shape.id)
+        game = game.after(Drop(foul.shape.id))
     elif foul.shape and stands:
         game = _with_shape(game, foul.shape, is_new=foul.code == "shape-added")
     done = "dot" if foul.dot else "rubbing out" if foul.code == "shape-removed" else "new line"
@@ -103,16 +94,12 @@ def _told(kind: str, t: float, game: LiveGame, sentence: str, **details: object)
     return Event(kind, t, f"{sentence} {words.score(game.case)}", {**details, **events.standing(game)})
 
 
-def _without(game: LiveGame, name: str) -> LiveGame:
-    return game.corrected(corrections.drop(game.terms.corrections, game.case.judgement, name))
-
-
 def _without_dot(game: LiveGame, dot: Blot) -> LiveGame:
     if any(is_same_dot(each.dot, dot) for each in game.waiting):
         waiting = (replace(each, withdrawn=True) if is_same_dot(each.dot, dot) else each for each in game.waiting)
         return replace(game, waiting=tuple(waiting))
     fired = [shot.id for shot in game.case.judgement.board.shots if is_same_dot(shot.dot, dot)]
-    return _without(game, fired[-1]) if fired else game
+    return game.after(Drop(fired[-1])) if fired else game
 
 
 def _with_shape(game: LiveGame, shape: Shape, *, is_new: bool) -> LiveGame:

@@ -7,13 +7,15 @@ from functools import cached_property
 from typing import Self
 
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot
-from referee.game.corrections import Corrections
+from referee.game.corrections import AnyCommand, Corrections
 from referee.game.fouls import Foul, PendingDot
 from referee.game.ruling import Ruling
 from referee.game.terms import Terms
+from referee.photo.additions import with_kept_listed
 from referee.photo.reading import Hints, Reading
 from referee.report.case import Case
 from referee.report.names import name_players
+from referee.service.games import in_force
 from referee.service.ruling import rule
 
 SHAPE_IN_DOUBT = "A shape was drawn, changed or rubbed out during the game. That counts only if the players accept it."
@@ -33,6 +35,7 @@ class LiveGame:
     first: Player | None = None  # by the coin
     ended: bool = False
     shapes_each: int | None = None  # see `Hints`
+    commands: tuple[AnyCommand, ...] = ()  # given at this table since it was loaded, for the kept game's log
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     # Each keyframe makes a new game and few change the rulings, so the last case is handed on, with what it rested on.
     _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
@@ -53,9 +56,7 @@ class LiveGame:
             doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
         if any(each.old for each in self.pending):
             doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
-        dropped, calls = self.terms.corrections.dropped, self.terms.corrections.calls
-        corrections = replace(self.terms.corrections, calls={i: call for i, call in calls.items() if i not in dropped})
-        terms = replace(self.terms, names=self._names(), corrections=corrections)
+        terms = replace(self.terms, names=self._names(), corrections=in_force(self.terms.corrections, self.reading))
         reading = replace(self.reading, doubts=tuple(doubts))
         grounds = reading.board(), reading.pens, terms, self.fouls, self.shapes_each
         case = next((case for earlier, case in self._last_ruled if earlier == grounds), None)
@@ -108,9 +109,18 @@ class LiveGame:
         """The dots that people are told of."""
         return [each for each in self.waiting if not each.withdrawn and (self.joined or not each.old)]
 
-    def corrected(self, corrections: Corrections) -> Self:
-        """The game with other corrections."""
-        return replace(self, terms=replace(self.terms, corrections=corrections))
+    def after(self, command: AnyCommand) -> Self:
+        """Give the game after a command of the players'. Raises `UsageError`."""
+        command.check(self.case.judgement.board, self.case.judgement.rulings)
+        game = self.revised(*with_kept_listed(self.reading, command.after(self.terms.corrections)))
+        return replace(game, commands=(*self.commands, command))
+
+    def revised(self, reading: Reading, said: Corrections) -> Self:
+        """Take a reading and its corrections as people left them. A shot that they added was not called live."""
+        joined = max(0, self.joined + len(reading.shots) - len(self.reading.shots))
+        shapes_each = None if said.unequal else self.shapes_each
+        terms = replace(self.terms, corrections=said)
+        return replace(self, reading=reading, terms=terms, joined=joined, shapes_each=shapes_each)
 
     def ruling(self, shot_id: str) -> Ruling:
         """The ruling of a shot that has not been undone."""

@@ -1,58 +1,107 @@
-"""A live game in the form of a kept one, so that it is shown, listed and replayed as the others are."""
+"""A live game and its kept self, which are two views of one log: each takes on what is done to the other."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from referee.common.errors import NotFoundError
-from referee.service.games import with_settled_names
+from referee.common.errors import DamagedRecordError, NewerFormatError, NotFoundError, UsageError
+from referee.game.aligning import Pieces, align
+from referee.game.following import moved
+from referee.game.terms import Terms
+from referee.photo.reading import Reading
+from referee.service.games import as_last_played, shown_corrections, with_settled_names
 from referee.service.library import Library
+from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState
+from referee.storage.log import KeptGame, Step
 from referee.storage.photos import Upload
-from referee.storage.records import KeptGame, KeptPhoto, Observation, Pointers, Settings, Step, now
+from referee.storage.records import KeptPhoto, Observation, Pointers, Settings, now
 
-SOURCE = "Refereed live"
+SOURCE, AT_THE_TABLE = "Refereed live", "the play at the table"
 
 
 def as_kept(state: TableState, owner: str, photo: KeptPhoto) -> KeptGame:
     """The game, with its scan as its photo."""
     case = state.game.case
     observation = Observation(photo, Pointers(shapes_each=state.game.shapes_each), state.scan.holding(case.reading))
-    step = Step("the live game", observation, state.game.terms.corrections)
-    return KeptGame(state.game.id, owner, SOURCE, now(), Settings.of(case.terms.agreement, case.terms.names), step)
+    step = Step(AT_THE_TABLE, observation, state.game.terms.corrections)
+    return KeptGame(state.game.id, owner, SOURCE, now(), Settings.of(case.terms.agreement, case.terms.names), (step,))
 
 
-def keep(library: Library, owner: str, before: TableState, state: TableState) -> None:
-    """Keep a game that has a result, or bring its kept self up to date. Raises `StorageError`."""
-    game = state.game
-    if not (game.has_result and game.reading.shots) and not library.games.has(game.id):
-        return
-    upload = Upload.of(state.scan.jpeg)
-    live = as_kept(state, owner, upload.kept)
-    with library.database.transaction(writing=True):
+class Keeper:
+    """Keeps one table's games for their owner. Its methods raise `StorageError`."""
+
+    def __init__(self, library: Library, owner: str) -> None:
+        self._library, self._owner = library, owner
+        self._seen: tuple[str, int | None] | None = None  # the id and the revision that the table is up to date with
+
+    def keep(self, before: TableState, state: TableState) -> None:
+        """Keep a game that has a result, or append to its log what has since happened at the table."""
+        library, game = self._library, state.game
         if not library.games.has(game.id):
-            library.add(live, upload)
+            if game.has_result and game.reading.shots:
+                upload = Upload.of(state.scan.jpeg)
+                self._seen = game.id, library.add(as_kept(state, self._owner, upload.kept), upload).game.revision
             return
-        try:
+        upload = Upload.of(state.scan.jpeg)
+        was, live = (as_kept(each, self._owner, upload.kept) for each in (before, state))
+        with library.database.transaction(writing=True):
+            if library.games.revision(game.id) is None:  # it is in the bin
+                return
             kept = library.games.load(game.id, None)
-        except NotFoundError:  # it is in the bin
-            return
-        was = as_kept(before, owner, upload.kept)
-        is_untouched = not (kept.depth or kept.redo)
-        merged = replace(kept, step=live.step) if is_untouched else _merged(kept, was.step, live.step)
-        library.save(replace(merged, settings=_merged_settings(kept, was, live)))
-        if merged.step.observation is live.step.observation:
-            library.photos.put(game.id, upload)
-    if is_untouched:
-        library.photos.remove(game.id, kept.step.observation.photo)
+            is_level, outdated = self._seen == (game.id, kept.revision), None
+            for command in game.commands[len(before.game.commands) :]:
+                with suppress(UsageError):  # it was given on the game's own page in the same moment
+                    was = was.after(command)
+                    kept = kept.after(command)
+            if _seen_on(was) != _seen_on(live):
+                step = live.step if is_level else replace(live.step, corrections=kept.step.corrections)
+                if kept.step.action == AT_THE_TABLE and not kept.redo:  # one entry holds a whole run of shots
+                    outdated = kept.step.observation.photo
+                kept = kept.at(step) if outdated else kept.after(step)
+                library.photos.put(game.id, upload)
+            revision = library.save(replace(kept, settings=_merged_settings(kept, was, live))).game.revision
+        self._seen = (game.id, revision) if is_level else None
+        if outdated:
+            library.photos.remove(game.id, outdated)
+
+    def is_behind(self, game: LiveGame) -> bool:
+        """Whether the kept game may have been changed elsewhere."""
+        revision = self._library.games.revision(game.id) if game.reading.shots else None
+        return revision is not None and self._seen != (game.id, revision)
+
+    def caught_up(self, state: TableState) -> LiveGame | None:
+        """Give the table's game as its log now has it, or None if that is no different."""
+        game = state.game
+        try:
+            kept = as_last_played(self._library.games.load(game.id, None))
+        except (NotFoundError, NewerFormatError, DamagedRecordError):  # the table plays on by itself
+            self._seen = game.id, self._library.games.revision(game.id)
+            return None
+        self._seen, seen = (game.id, kept.revision), kept.step.observation
+        own = with_settled_names(as_kept(state, self._owner, seen.photo))
+        pieces = replace(_on_the_table(seen.reading, game.reading), doubts=game.reading.doubts)
+        names = game.terms.names if kept.settings.names == own.settings.names else kept.settings.names
+        new = replace(game, terms=Terms(kept.settings.agreement, names), shapes_each=seen.pointers.shapes_each)
+        new = new.revised(pieces, shown_corrections(kept.step.corrections, pieces))
+        is_same = (pieces.board(), new.terms.corrections) == (game.reading.board(), game.terms.corrections)
+        return None if is_same and (kept.settings, new.shapes_each) == (own.settings, game.shapes_each) else new
 
 
-def _merged(kept: KeptGame, was: Step, live: Step) -> KeptGame:
-    """People have corrected the kept game, so what has since happened at the table is one more step on top."""
-    old, new = ((step.observation.reading.shapes, step.observation.reading.shots) for step in (was, live))
-    corrections = kept.step.corrections.with_change(was.corrections, live.corrections)
-    if old == new and corrections == kept.step.corrections:
-        return kept
-    observation = kept.step.observation if old == new else live.observation
-    return kept.after(Step("what happened at the table", observation, corrections))
+def _seen_on(game: KeptGame) -> object:
+    """What the table saw of a game. The order of the shots aside, commands give the same here as at the table."""
+    board = game.step.observation.reading.board()
+    return replace(board, shots=()), set(board.shots), game.step.observation.pointers, game.step.corrections
+
+
+def _on_the_table(kept: Reading, own: Reading) -> Reading:
+    """Give the table's reading the kept one's pieces. If that was read again, it has millimetres of its own."""
+    listed, maybes = Pieces(kept.shapes, kept.shots), Pieces(kept.maybe_shapes, kept.maybe_shots)
+    if kept.fold != own.fold:
+        if (move := align(listed, kept.board().fold, Pieces(own.shapes, own.shots))) is None:
+            return own
+        listed, maybes = moved(listed, move), moved(maybes, move)
+    own = replace(own, shapes=listed.shapes, shots=listed.shots, maybe_shapes=maybes.shapes, maybe_shots=maybes.shots)
+    return replace(own, added_ids=tuple(name for name in kept.added_ids if name in listed.ids), ordered=kept.ordered)
 
 
 def _merged_settings(kept: KeptGame, was: KeptGame, live: KeptGame) -> Settings:

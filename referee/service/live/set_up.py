@@ -22,8 +22,8 @@ from referee.live.tracking.scan import Scan, scan_scale
 from referee.live.tracking.sheet import TrackedSheet
 from referee.live.tracking.stillness import Sample
 from referee.photo import Photo
+from referee.photo.additions import maybes_of, with_vouched
 from referee.photo.reading import Reading
-from referee.service.additions import maybes_of, with_vouched
 from referee.service.live.game import LiveGame
 from referee.service.live.pens import with_pens
 

@@ -34,6 +34,7 @@ class Transition:
 
     state: TableState
     events: list[Event]
+    is_kept: bool = False  # whether it came from the kept game, which so has it already
 
     @property
     def shots(self) -> list[Event]:

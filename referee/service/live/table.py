@@ -17,6 +17,7 @@ from referee.service.live import decisions
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
 from referee.service.live.journal import read_state, write_state
+from referee.service.live.keeping import Keeper
 from referee.service.live.steps import TableState, Transition, closed, concluded
 from referee.service.live.watcher import Watcher
 from referee.storage.journals import Journal
@@ -34,8 +35,9 @@ class TableConfig:
     hints: Hints = NO_HINTS
     profile: Profile | None = None
     journal: Journal | None = None
-    keep: Callable[[TableState, TableState], None] | None = None  # is given the game before and after any news of it
+    keeper: Keeper | None = None
     announce: Callable[[Json], None] | None = None
+    on_end: Callable[[TableState], None] | None = None  # is given each game as it ends
     stays_paused: bool = True  # when it is resumed; not where there is no page to end the pause from
 
 
@@ -99,6 +101,7 @@ class Table:
                 self._say("camera-lost", frame.message, outage=frame.message)
                 return
             self.frame = frame
+            self.catch_up()
             if self.standing.outage:
                 self._say("camera-back", "The picture is back.", outage=None)
             if not self.standing.paused:
@@ -127,11 +130,24 @@ class Table:
         """Take the players' word. Raises `UsageError` or `StorageError`."""
         with self._lock:
             self._watcher.settle()
+            self.catch_up()
             if (state := self._watcher.state) is None:
                 raise UsageError(NO_GAME_YET)
             game, event = decision(self.t, state.game)
             self._watcher.advance(concluded(self.t, state.game, replace(state, game=game), [event]))
             self._watcher.request_keyframe()
+
+    def catch_up(self) -> None:
+        """Take on whatever has been done to the game on its own page. Raises `StorageError`."""
+        keeper, state = self._setting.keeper, self.standing.state
+        if not (keeper and state and keeper.is_behind(state.game)):  # no lock is waited for in the usual case
+            return
+        with self._lock:
+            self._watcher.settle()
+            if (state := self._watcher.state) and (game := keeper.caught_up(state)):
+                game, event = decisions.follow(self.t, game)
+                step = concluded(self.t, state.game, replace(state, game=game), [event])
+                self._watcher.advance(replace(step, is_kept=True))
 
     def agree(self, terms: Terms, *, this_game: bool = True) -> None:
         """Use other rules in the next game, and other rules and names in this one."""
@@ -178,8 +194,11 @@ class Table:
     def _take(self, step: Transition) -> None:
         before, game = self.standing.state, step.state.game
         is_other = before is None or before.game.id != game.id
-        if self._setting.keep and any(event.kind != "resumed" for event in step.events):
-            self._setting.keep(step.state if is_other or before is None else before, step.state)
+        is_news = any(event.kind != "resumed" for event in step.events) and not step.is_kept
+        if self._setting.keeper and is_news:
+            self._setting.keeper.keep(step.state if is_other or before is None else before, step.state)
+        if self._setting.on_end and before and not is_other and game.ended and not before.game.ended:
+            self._setting.on_end(step.state)
         if before is None or is_other:
             self._publish(replace(self.standing, state=step.state, events=()), step.events)
         elif step.events or step.state.scan is not before.scan or game.waiting != before.game.waiting:

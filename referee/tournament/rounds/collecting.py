@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 
 from referee.photo import Photo
 from referee.report.failure import Failure
-from referee.storage.records import KeptGame, PileSheet
+from referee.storage.log import KeptGame
+from referee.storage.records import PileSheet
 from referee.storage.tournaments import Credit
 from referee.tournament.adding import add_sheet, content_of
 from referee.tournament.duplicates import Fingerprint, same_sheets
@@ -38,7 +39,7 @@ def collect(
     from_guest: bool = False,
     from_camera: bool = False,
 ) -> list[Receipt]:
-    """Add each sheet of a photo or a page. A camera's frame is kept only if it shows a game, and one that is not in already."""
+    """Add each sheet of a photo or a page. Of a camera's frame, only games that are not in already are kept."""
     before = tournaments.state(pile_id, None)
     passed_over: list[str | None] = []
 

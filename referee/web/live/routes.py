@@ -74,6 +74,7 @@ class LiveRoutes:
     async def _next_view(self, request: Request, view: Callable[[TableSlot], Json], *, with_guide: bool) -> Response:
         """It waits until the view differs from the one that the page has. 204 says that it still does not."""
         end_s = time.monotonic() + LONGEST_WAIT_S
+        await asyncio.to_thread((await self._place(request)).table.catch_up)
         while True:
             place = await self._place(request)
             if views.version(place, with_guide=with_guide) != request.query_params.get("after"):

@@ -11,6 +11,7 @@ PHRASES = {
     "camera-back": "The picture is back.",
     "undo": "Taken back.",
     "restore": "It counts again.",
+    "corrected": "The game was corrected.",
     "withdrawn": "The dot does not count.",
     "resumed": "The game goes on.",
 }

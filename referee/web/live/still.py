@@ -7,16 +7,18 @@ from functools import cached_property
 
 import numpy as np
 
+from referee.game.corrections import AnyCommand
 from referee.photo import Photo, load_photo
 from referee.report.verdict import Json
 from referee.service.games import Ruled, with_settled_names
 from referee.service.live.keeping import as_kept
 from referee.service.live.steps import TableState
+from referee.service.requests import kinds_of
 from referee.storage.records import KeptPhoto, Settings
 from referee.web.page_data import page_dict
 from referee.web.pictures import picture
 
-LIVE_ANSWERS = {"keep", "drop", "join"}  # the others need a photo to read again
+LIVE_ANSWERS = set(kinds_of(AnyCommand))  # the others need a photo to read again
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +36,7 @@ class Still:
         """Its observation is named after the scan, so that a browser keeps its pictures until there is another."""
         name = hashlib.sha256(self.state.scan.jpeg).hexdigest()[:16]
         game = with_settled_names(as_kept(self.state, "", KeptPhoto(name, self.photo.size_px)))
-        return Ruled.of(replace(game, step=replace(game.step, observation=replace(game.step.observation, id=name))))
+        return Ruled.of(game.at(replace(game.step, observation=replace(game.step.observation, id=name))))
 
     @cached_property
     def settings(self) -> Settings:

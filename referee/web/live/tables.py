@@ -12,7 +12,7 @@ from referee.game.terms import Terms
 from referee.live.capture.frames import Frame, Outage
 from referee.photo import load_photo
 from referee.service.library import Library
-from referee.service.live.keeping import keep
+from referee.service.live.keeping import Keeper
 from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
 from referee.storage.records import HOST
@@ -108,8 +108,10 @@ class Tables:
             self._lane.close()
 
     async def go_round(self, now_s: float) -> None:
-        """Give up the cameras that have fallen silent, and unload the tables that are idle."""
+        """Bring each table up to date with its log, give up silent cameras, and unload the tables that are idle."""
         for owner, place in list(self._places.items()):
+            with suppress(StorageError):  # a page that asks meets the same fault, and is told
+                await asyncio.to_thread(place.table.catch_up)
             if place.has_own_camera or place.looking.locked():
                 continue
             if place.camera is None and now_s - place.used_s > IDLE_S:
@@ -122,6 +124,6 @@ class Tables:
 
     def _load(self, owner: str) -> TableSlot:
         journal = Journal(self._library.database, f"page-{owner}")
-        table = Table(TableConfig(journal=journal, keep=partial(keep, self._library, owner)))
+        table = Table(TableConfig(journal=journal, keeper=Keeper(self._library, owner)))
         standing = table.standing
         return TableSlot(table, told_before=standing.announced if standing.state else 0)

@@ -12,7 +12,7 @@ from referee.report.coach.charts import aim_plot, half_map
 from referee.report.coach.findings import findings, why_silent
 from referee.service.games import Ruled
 from referee.storage.games import GameStore
-from referee.storage.records import KeptGame
+from referee.storage.log import KeptGame
 
 
 def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) -> dict[str, Any]:

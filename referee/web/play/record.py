@@ -13,6 +13,7 @@ from referee.game.rules import RULE_SETS
 from referee.play.dealing import GENERATOR
 from referee.play.robot import LEVELS
 from referee.play.seeds import new_seed, tidy_seed
+from referee.service.requests import checked
 
 Measure: TypeAlias = Annotated[float, msgspec.Meta(ge=-1000, le=1000)]  # nothing on a sheet is more
 Spot: TypeAlias = tuple[Measure, Measure]
@@ -55,16 +56,16 @@ class ScreenGame:
 
 def new_record(choices: Mapping[str, Any]) -> ScreenGame:
     """The record of a game that has not begun. Raises `UsageError`."""
-    placing = list(PLAYERS) if _checked(choices.get("own_shapes"), bool, '"own_shapes" must be true or false') else []
+    placing = list(PLAYERS) if checked(choices.get("own_shapes"), bool, '"own_shapes" must be true or false') else []
     fresh = {"version": PLAY_VERSION, "generator": GENERATOR, "placing": placing, "places": {}, "dots": []}
     return record_from({"robot": None, **choices, **fresh, "seed": choices.get("seed") or new_seed()})
 
 
 def record_from(data: Any) -> ScreenGame:
     """The reverse of `ScreenGame.to_dict`. Raises `UsageError` or `NewerFormatError`."""
-    if (version := _checked(_checked(data, dict, DAMAGED).get("version"), int, DAMAGED)) > PLAY_VERSION:
+    if (version := checked(checked(data, dict, DAMAGED).get("version"), int, DAMAGED)) > PLAY_VERSION:
         raise NewerFormatError("This game", version, PLAY_VERSION)
-    record: ScreenGame = _checked(data, ScreenGame, DAMAGED)
+    record: ScreenGame = checked(data, ScreenGame, DAMAGED)
     if len(record.dots) > MOST_DOTS:
         raise UsageError(SHEET_FULL)
     for key, choices in CHOICES.items():
@@ -75,18 +76,11 @@ def record_from(data: Any) -> ScreenGame:
 
 def point_from(data: Any) -> Point:
     """A point to a tenth of a millimetre. Raises `UsageError`."""
-    x, y = _checked(data, Spot, "A dot must be [x, y] in millimetres on the sheet")
+    x, y = checked(data, Spot, "A dot must be [x, y] in millimetres on the sheet")
     return round(x, 1), round(y, 1)
 
 
 def places_from(data: Any) -> dict[str, Place]:
     """Shapes' places by their ids, to a tenth. Raises `UsageError`."""
-    places = _checked(data, dict[str, Place], "The places of shapes must each be [x, y, turn], in mm and degrees")
+    places = checked(data, dict[str, Place], "The places of shapes must each be [x, y, turn], in mm and degrees")
     return {name: (round(x, 1), round(y, 1), round(turn, 1)) for name, (x, y, turn) in places.items()}
-
-
-def _checked(data: Any, kind: Any, complaint: str) -> Any:
-    try:
-        return msgspec.convert(data, kind)
-    except msgspec.ValidationError as error:
-        raise UsageError(f"{complaint} ({error}).") from None

@@ -9,8 +9,10 @@ import shapely
 from referee.common.errors import UsageError
 from referee.game.aligning import Pieces
 from referee.game.board import Blot, Point
+from referee.game.corrections import Corrections
 from referee.game.figures import silhouette, without_part
 from referee.game.following import same_places
+from referee.game.order import with_lost_shot
 from referee.photo.reading import Reading
 
 SAME_BLOT_MM = 1.0  # the middles of two blots that can be told apart are further from each other than this
@@ -69,9 +71,16 @@ def with_listed(reading: Reading, names: Iterable[str], reserved: Sequence[str] 
             reading = replace(reading, shapes=tuple(sorted(shapes, key=lambda each: each.owner)), maybe_shapes=rest)
         elif shot := next((shot for shot in reading.maybe_shots if shot.id == name), None):
             ids[name] = _next_id(shot.by.lower(), taken)
-            shots = (*reading.shots, replace(shot, id=ids[name], p_real=1.0, p_by=1.0))
+            new = replace(shot, id=ids[name], p_real=1.0, p_by=1.0)
+            shots = with_lost_shot(reading.shots, new) if reading.ordered else (*reading.shots, new)
             reading = replace(reading, shots=shots, maybe_shots=tuple(s for s in reading.maybe_shots if s is not shot))
     return (replace(reading, added_ids=(*reading.added_ids, *ids.values())) if ids else reading), ids
+
+
+def with_kept_listed(reading: Reading, said: Corrections, reserved: Sequence[str] = ()) -> tuple[Reading, Corrections]:
+    """List the maybes that people kept, for good, and give the corrections under their new ids."""
+    reading, ids = with_listed(reading, said.kept, reserved)
+    return reading, said.renamed({name: name for name in said.ids} | ids)
 
 
 def with_vouched(reading: Reading, known: Pieces, vouched: Collection[str]) -> Reading:

@@ -1,0 +1,98 @@
+"""A game as a log of entries, and how the game stands after them.
+
+An entry is a reading or a command. Undo is a shorter log. The rules and the names are the log's header, as in a chess
+game's record, so undo leaves them alone.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Self, TypeAlias
+
+import msgspec
+
+from referee.game.board import Shot
+from referee.game.corrections import AnyCommand, Corrections
+from referee.photo.additions import with_kept_listed
+from referee.storage.records import Observation, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """How a game stood after one entry.
+
+    A step is also the entry for a reading, since a new reading renumbers the ink that earlier commands speak of.
+    """
+
+    action: str  # what the entry did, to follow the word "Undo"
+    observation: Observation
+    corrections: Corrections = field(default_factory=Corrections)  # may name pieces that are absent
+    pending: tuple[str, ...] = ()
+
+    @property
+    def pending_shots(self) -> tuple[Shot, ...]:
+        """The shots that wait for a fold. Nothing but their dots may be shown."""
+        waiting = set(self.pending) - set(self.corrections.dropped)
+        return tuple(shot for shot in self.observation.reading.shots if shot.id in waiting)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """What the photo before showed and this one does not, unless people have dropped it as false."""
+        return tuple(name for name in self.observation.missing if name not in self.corrections.dropped)
+
+
+class Folded(msgspec.Struct, frozen=True, tag_field="kind", tag="folded"):
+    """The players' word that the sheet was folded, which fires every pending dot."""
+
+
+Entry: TypeAlias = Step | Folded | AnyCommand
+
+
+def step_after(step: Step, entry: Entry) -> Step:
+    """Apply one entry. Raises `UsageError`."""
+    if isinstance(entry, Step):
+        return entry
+    if isinstance(entry, Folded):
+        return replace(step, action="confirming the fold", pending=())
+    seen = step.observation
+    reading, said = with_kept_listed(seen.reading, entry.after(step.corrections), seen.absent.ids)
+    if reading is not seen.reading:  # its pictures are cached by its id
+        seen = replace(seen, reading=reading, id=hashlib.sha256(f"{seen.id} {entry}".encode()).hexdigest()[:16])
+    return Step(entry.action, seen, said, step.pending)
+
+
+def replay(log: Sequence[Entry]) -> Step:
+    """Give the game as it stands after a log, which begins with a reading."""
+    assert isinstance(log[0], Step)
+    return reduce(step_after, log[1:], log[0])
+
+
+@dataclass(frozen=True, eq=False)
+class KeptGame:
+    """A game as it stands. Its log goes back at least to its latest reading, before which no entry bears on it."""
+
+    id: str
+    owner: str
+    source: str | None
+    added_at: str
+    settings: Settings
+    log: tuple[Entry, ...]
+    depth: int = 0  # how many entries can be undone
+    redo: str | None = None  # the action of the entry that was last undone, if nothing was done since
+    revision: int = 0  # rises with each change that is saved
+
+    @cached_property
+    def step(self) -> Step:
+        """How the game stands."""
+        return replay(self.log)
+
+    def after(self, entry: Entry) -> Self:
+        """Append an entry, unless it would change nothing. Raises `UsageError`."""
+        longer = replace(self, log=(*self.log, entry), depth=self.depth + 1, redo=None)
+        was, now = ((step.observation, step.corrections, step.pending) for step in (self.step, longer.step))
+        return self if was == now else longer
+
+    def at(self, step: Step) -> Self:
+        """Put a step in place of the last entry."""
+        return replace(self, log=(step,))
