@@ -5,6 +5,7 @@ import os
 import pytest
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # as the command does before it imports OpenCV
 os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 

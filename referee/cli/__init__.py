@@ -3,13 +3,13 @@
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import referee
 from referee.cli import calibrate, inspect, judge, keeping, printing, score, serve, tournament, watch
-from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, prepare_streams, silence_output, status_of
+from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, output_works, prepare_streams, status_of
 from referee.cli.wording import FLAGS
 from referee.common.errors import RefereeError
 from referee.report.advice import advised
@@ -22,11 +22,13 @@ PANELS = {
     "Look closer": (inspect.inspect, calibrate.calibrate),
 }
 COMMANDS = {command.__name__.rstrip("_") for commands in PANELS.values() for command in commands} | {"tournament"}
+OUTPUT_FAILED = "The output cannot be written"
+HELP_FLAGS: dict[str, Any] = {"help_option_names": ["-h", "--help"]}
 VIDEOS = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
 STATUSES = "Exit status: 0 done, 1 a fault or a file not written, 2 wrong usage, 3 a file not read, 4 no game found."
 
 app = typer.Typer(
-    context_settings={"help_option_names": ["-h", "--help"]},
+    context_settings=HELP_FLAGS,
     epilog=STATUSES,
     pretty_exceptions_enable=False,
     rich_markup_mode="rich",
@@ -69,14 +71,25 @@ def with_command(arguments: Sequence[str]) -> list[str]:
     return ["watch" if first.lower().endswith(VIDEOS) else "judge", *arguments]
 
 
+def _without_types(command: Any) -> Any:
+    """Keep Python's names of types, such as `<list[str]>`, out of the help of a command and of those under it."""
+    for parameter in command.get_params(typer.Context(command, **HELP_FLAGS)):
+        if parameter.param_type_name == "argument" or not parameter.metavar:
+            parameter.display_type_rich = lambda ctx: None
+    for below in getattr(command, "commands", {}).values():
+        _without_types(below)
+    return command
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     # Our matrices are tiny, and numpy's pool of threads costs start-up time and address space.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # its complaints name no cause that people could act on
     prepare_streams()
     try:
         given = with_command(sys.argv[1:] if arguments is None else arguments)
-        app(given, prog_name="referee")
+        _without_types(typer.main.get_command(app)).main(given, prog_name="referee")
     except SystemExit as stop:
         # Typer ends a run whose output is closed with status 1, and a shell expects that of the signal.
         return PIPE_CLOSED if isinstance(stop.__context__, BrokenPipeError) else int(stop.code or 0)
@@ -85,8 +98,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status_of(error)
     except KeyboardInterrupt:
         return INTERRUPTED
-    except OSError as error:  # photos and pictures report their own, so this is standard output
-        silence_output()
-        complain(f"The output cannot be written ({error.strerror}).")
+    except OSError as error:  # photos and pictures report their own
+        what = f"{error.filename or 'A file or socket'} cannot be used" if output_works() else OUTPUT_FAILED
+        complain(f"{what} ({error.strerror}).")
         return FAILED
     return 0

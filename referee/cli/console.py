@@ -68,7 +68,12 @@ def unsaved(path: object, error: OSError) -> int:
     return FAILED
 
 
-def silence_output() -> None:
-    """Once standard output has failed, keep Python from trying it again, and complaining, as it exits."""
-    with suppress(OSError, ValueError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def output_works() -> bool:
+    """Flush standard output. If that fails, keep Python from trying it again, and complaining, as it exits."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        with suppress(OSError, ValueError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return False
+    return True

@@ -18,6 +18,7 @@ from referee.common.files import save_new, save_over
 from referee.common.printable import printable
 from referee.game.wording import counted, listed
 from referee.report.failure import Failure
+from referee.service.processes import usable_cores
 from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.judging import Judged, Method
 from referee.tournament.own_files import check_files, real_name
@@ -28,7 +29,6 @@ from referee.tournament.run import score_inputs
 from referee.tournament.standings import Pile
 from referee.tournament.tables import ROSTER_HELP, roster_template, standings_csv
 from referee.tournament.text import game_dict, pile_text
-from referee.tournament.worker_pool import usable_cores
 
 MOST_NAMED = 3  # of the files that were passed over
 

@@ -13,9 +13,8 @@ from PIL.TiffImagePlugin import IMAGELENGTH, IMAGEWIDTH, X_RESOLUTION, Y_RESOLUT
 
 from referee.common.arrays import Array, Image
 from referee.common.errors import TooLargeError
-from referee.photo.jpeg import ORIENTATION_TAG
+from referee.photo.jpeg import ORIENTATION_TAG, quiet_pillow, require_whole
 from referee.photo.pixels import MAX_PIXELS, Decoded, check_size, convert, join_strips, reduction, to_bgr, white_level
-from referee.photo.quiet import quiet_codecs, quiet_pillow
 from referee.photo.tiff import directories, page_frames
 
 OBLONG, MOST_OBLONG = 1.02, 2.5  # a fax's pixels are up to twice as tall as they are wide (ITU-T T.4)
@@ -30,18 +29,20 @@ def decode(file: BinaryIO, kind: str, page: int) -> Decoded:
     """Decode a picture of a format that `name_format` named. Bad data raises whatever its codec raises."""
     quiet_pillow()
     file.seek(0)
-    with quiet_codecs():
-        if kind == "HEIC":
-            return _decode_heic(file)
-        if kind == "TIFF":
-            frames = page_frames(file)
-            return replace(_decode_tiff(file, frames[page - 1]), pages=len(frames))
-        picture = _open(file, kind)
-        if kind != "WebP":
-            return _decode_with_pillow(picture)
-        size, orientation, profile = picture.size, _orientation(picture), picture.info.get("icc_profile")
-        del picture  # Pillow would hold four copies of a WebP's pixels
-        return Decoded(to_bgr(_decode_with_opencv(file), rgb=False), size, orientation, profile)
+    if kind == "HEIC":
+        return _decode_heic(file)
+    if kind == "TIFF":
+        frames = page_frames(file)
+        return replace(_decode_tiff(file, frames[page - 1]), pages=len(frames))
+    picture = _open(file, kind)
+    if kind != "WebP":
+        decoded = _decode_with_pillow(picture)
+        if kind == "JPEG":
+            require_whole(decoded.pixels)
+        return decoded
+    size, orientation, profile = picture.size, _orientation(picture), picture.info.get("icc_profile")
+    del picture  # Pillow would hold four copies of a WebP's pixels
+    return Decoded(to_bgr(_decode_with_opencv(file), rgb=False), size, orientation, profile)
 
 
 def _open(file: BinaryIO, kind: str, frame: int = 0) -> ImageFile.ImageFile:

@@ -8,10 +8,11 @@ import cv2
 import numpy as np
 
 from referee.common.arrays import Array, Image
-from referee.common.errors import TooLargeError
+from referee.common.errors import TooLargeError, UnreadableError
 
 MAX_PIXELS = 250_000_000  # above every phone's camera
 MAX_HELD_PIXELS = 27_000_000  # a 108 MP photo halved; more pixels show no more of a pen line
+MOST_OBLONG = 50  # a phone's panorama is about ten times as long as it is high
 _STRIP_PIXELS = 4_000_000  # converted at a time, so that no second copy of a huge picture is made
 
 
@@ -27,8 +28,10 @@ class Decoded:
 
 
 def check_size(size: tuple[int, int]) -> None:
-    """Refuse a picture that is too large, before any memory is spent on it."""
+    """Refuse a picture that is too large or too narrow, before any memory is spent on it."""
     width, height = size
+    if max(size) > MOST_OBLONG * min(size):
+        raise UnreadableError(f"The picture is a strip of {width} × {height} pixels. Give a photo of the sheet.")
     if width * height > MAX_PIXELS:
         raise TooLargeError(
             f"The picture has {width} × {height} pixels, and the referee reads up to {MAX_PIXELS // 10**6} "

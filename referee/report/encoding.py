@@ -7,8 +7,7 @@ import cv2
 from referee.common.arrays import Image
 
 # A picture is mostly flat colour, so one filter and quick compression make a PNG nearly as small as the slowest.
-# OpenCV 4.10 has no choice of filter.
-_ONE_FILTER = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_UP) if hasattr(cv2, "IMWRITE_PNG_FILTER") else ()
+_ONE_FILTER = (19, 32)  # IMWRITE_PNG_FILTER and its UP, which OpenCV 4.10 passes over and has no names for
 ENCODINGS = {
     ".png": (cv2.IMWRITE_PNG_COMPRESSION, 2, *_ONE_FILTER),
     ".jpg": (cv2.IMWRITE_JPEG_QUALITY, 92),

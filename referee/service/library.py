@@ -12,7 +12,7 @@ from referee.common.errors import NotFoundError, RefereeError, StorageError
 from referee.photo import Photo
 from referee.service import edits, settings
 from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
-from referee.service.isolation import Isolated, in_place
+from referee.service.processes import Isolated, in_place
 from referee.service.rereading import PhotoReader
 from referee.service.trimming import Unkept, taken, trimmed
 from referee.storage import tickets

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from referee.game.wording import listed
 from referee.report.failure import Failure
+from referee.service.processes import map_in_processes
 from referee.service.sheets import sheet_name
 from referee.storage.records import Notes, Seat
 from referee.tournament.inputs import PileInput
@@ -14,7 +15,6 @@ from referee.tournament.judging import Job, Judged, Method, failed, judge_source
 from referee.tournament.roster import Roster
 from referee.tournament.seats import names_of, seats_in_file_names, tidy
 from referee.tournament.standings import Pile
-from referee.tournament.worker_pool import map_in_processes
 
 DIED = Failure.internal("its process ended, perhaps for want of memory")
 

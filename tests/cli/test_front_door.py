@@ -42,3 +42,17 @@ def test_the_shell_can_complete_a_command(monkeypatch):
     for name, value in {"_REFEREE_COMPLETE": "complete_bash", "COMP_WORDS": "referee ju", "COMP_CWORD": "1"}.items():
         monkeypatch.setenv(name, value)
     assert subprocess.check_output([sys.executable, "-m", "referee"], text=True).split() == ["judge"]
+
+
+@pytest.mark.parametrize("command", [[], ["judge"], ["export"], ["tournament", "result"]])
+def test_help_names_no_python_type(referee, command):
+    run = referee(*command, "-h")
+    assert "--help" in run.out and "<" not in run.out
+
+
+def test_a_failure_of_the_system_is_not_blamed_on_the_output(referee, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied", "key.pem")
+
+    monkeypatch.setattr("referee.cli.serve.open_library", refuse)
+    assert referee("serve").err == "referee: key.pem cannot be used (Permission denied).\n"

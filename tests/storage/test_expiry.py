@@ -12,8 +12,8 @@ from starlette.testclient import TestClient
 
 from referee.cli import main
 from referee.common.errors import StorageError
-from referee.service.isolation import in_place
 from referee.service.library import Library
+from referee.service.processes import in_place
 from referee.service.unclaimed import judge_back
 from referee.storage import erasing
 from referee.storage.archive import take_archive, write_archive

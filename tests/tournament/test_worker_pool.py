@@ -4,8 +4,8 @@ import os
 
 import pytest
 
+from referee.service.processes import map_in_processes
 from referee.tournament.reading_cache import reader_digest
-from referee.tournament.worker_pool import map_in_processes
 
 
 def doubled(number):

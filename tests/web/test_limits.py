@@ -11,7 +11,7 @@ from functools import partial
 import pytest
 
 from referee.common.errors import TooLargeError, UnreadableError
-from referee.service.isolation import Isolated
+from referee.service.processes import Isolated
 from referee.web.errors import BusyError, FullError
 from referee.web.limits import ASKER, GB, Asker, Quota, public_limits
 from referee.web.workers import WorkerPool

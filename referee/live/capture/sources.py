@@ -3,8 +3,6 @@
 import os
 import re
 
-import cv2
-
 from referee.live.capture import cameras, video
 from referee.live.capture.frames import FrameSource
 
@@ -16,8 +14,6 @@ def open_source(text: str | None) -> FrameSource:
 
     Raises `NotFoundError` or `UnreadableError`.
     """
-    # OpenCV's own complaints name no cause that people could act on.
-    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # version 4.10 has it at the top
     if text is None or re.fullmatch(r"\d{1,4}", text, re.ASCII):
         return cameras.open_camera(None if text is None else int(text))
     if STREAM.match(text):
