@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from referee.api.judging import judge
-from referee.api.organising import Tournament
+from referee.api.organising import Season, Tournament
 from referee.api.printing import Printout, board, booklet
 from referee.api.scoring import Results, ScoredGame, Standing, score
 from referee.api.spotting import SpotVerdict, judge_spot
@@ -42,6 +42,7 @@ __all__ = [
     "RefereeError",
     "Results",
     "ScoredGame",
+    "Season",
     "Shape",
     "Sheet",
     "Shot",

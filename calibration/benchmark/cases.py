@@ -17,7 +17,7 @@ from referee import RefereeError, TooLargeError, UnreadableError
 from referee.common.errors import NewerFormatError
 from referee.common.printable import printable
 from referee.photo import load_photo
-from referee.service.case_file import CASE_RECORD, CASE_VERSION
+from referee.service.reporting import CASE_RECORD, CASE_VERSION
 from referee.web.bodies import MOST_PHOTO_BYTES
 
 CALLED_MM = 100.0  # the margin given to a shot that people called, so that no doubt excuses another ruling

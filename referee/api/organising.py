@@ -1,4 +1,4 @@
-"""`referee.Tournament`."""
+"""`referee.Tournament` and `referee.Season`."""
 
 import getpass
 import os
@@ -11,6 +11,7 @@ from referee.game.rules import RulesName
 from referee.report.verdict import Json
 
 if TYPE_CHECKING:
+    from referee.service.library import Library
     from referee.tournament.rounds.state import State
 
 File: TypeAlias = str | os.PathLike[str]
@@ -27,14 +28,10 @@ class Tournament:
 
     def __init__(self, name: str, *, data: File | None = None) -> None:
         """Take up the tournament of this name, in a data folder that by default is the user's own."""
-        from referee.common.files import data_folder
-        from referee.service.library import Library
         from referee.tournament.rounds.organiser import Organiser
 
         self.name = _text(name, "A tournament's name")
-        library = Library(data_folder() if data is None else _path(data).expanduser())
-        library.tend()
-        self._organiser = Organiser(library, name, f"{getpass.getuser()}, from Python")
+        self._organiser = Organiser(_library(data), name, f"{getpass.getuser()}, from Python")
 
     def __repr__(self) -> str:
         return f"Tournament({self.name!r})"
@@ -43,8 +40,10 @@ class Tournament:
     def new(
         cls,
         name: str,
-        players: Sequence[str] | File,
+        players: Sequence[str] | File = (),
         *,
+        columns: Sequence[int] = (),
+        season: str | None = None,
         rounds: int | None = None,
         shapes: int = 4,
         system: Literal["swiss", "round-robin", "knockout"] = "swiss",
@@ -54,15 +53,16 @@ class Tournament:
         close_calls: CloseCalls | None = None,
         data: File | None = None,
     ) -> Self:
-        """Start a tournament, from a list of names or the path of a players' file."""
-        given = (
-            [_text(each, "A player's name") for each in players]
-            if isinstance(players, Sequence) and not isinstance(players, str)
-            else _path(players)
-        )
-        asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper}
+        """Start a tournament, from a list of names, from the path of a players' file, or with its season's players."""
+        from referee.tournament.rounds.organiser import class_list_at
+
+        if isinstance(players, Sequence) and not isinstance(players, str):
+            names = tuple(_text(each, "A player's name") for each in players)
+        else:
+            names = class_list_at(_path(players), columns).names
+        asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper, "season": season}
         tournament = cls(name, data=data)
-        tournament._organiser.start(given, asked | {"time_up": time_up, "close_calls": close_calls})
+        tournament._organiser.start(names, asked | {"time_up": time_up, "close_calls": close_calls})
         return tournament
 
     def pair(self, *, boards: File | None = None) -> Json:
@@ -120,15 +120,38 @@ class Tournament:
         """Take back a round that has no result yet."""
         return _changed(self._organiser.change({"kind": "unpair"}))
 
+    def play_off(self, *, boards: File | None = None) -> Json:
+        """Give each drawn match of a knockout a new board."""
+        return self._round({"kind": "play-off"}, None, boards)
+
+    def finish(self) -> Json:
+        """End the tournament as it stands."""
+        return _changed(self._organiser.change({"kind": "finish"}))
+
+    def resume(self) -> Json:
+        """Go on with a tournament that was finished early."""
+        return _changed(self._organiser.change({"kind": "resume"}))
+
     def accept(self) -> Json:
         """Accept every doubtful result as it was ruled."""
         return _changed(self._organiser.change({"kind": "accept"}))
 
     def set(
-        self, *, rounds: int | None = None, time_up: TimeUp | None = None, close_calls: CloseCalls | None = None
+        self,
+        *,
+        rounds: int | None = None,
+        time_up: TimeUp | None = None,
+        close_calls: CloseCalls | None = None,
+        season: str | None = None,
     ) -> Json:
-        """Change the number of rounds, or what happens at time and on close calls."""
-        request = {"kind": "options", "rounds": rounds, "time_up": time_up, "close_calls": close_calls}
+        """Change the rounds, what happens at time and on close calls, or the season, which is "" for none."""
+        request = {
+            "kind": "options",
+            "rounds": rounds,
+            "time_up": time_up,
+            "close_calls": close_calls,
+            "season": season,
+        }
         return _changed(self._organiser.change(request))
 
     def _round(self, request: Json | None, number: int | None, boards: File | None) -> Json:
@@ -145,6 +168,39 @@ class Tournament:
         return round_dict(state, number) | ({"files": saved} if saved else {})
 
 
+class Season:
+    """The kept tournaments that name one season. Its methods return what `referee season --json` prints."""
+
+    def __init__(self, name: str, *, data: File | None = None) -> None:
+        """Take up the season of this name, in a data folder that by default is the user's own."""
+        self.name, self._library = _text(name, "A season's name"), _library(data)
+
+    def __repr__(self) -> str:
+        return f"Season({self.name!r})"
+
+    def standings(self, *, csv: File | None = None, html: File | None = None) -> Json:
+        """Return the season's table, and save the reports whose files are named."""
+        from referee.tournament.rounds.organiser import hosts_season
+
+        season = hosts_season(self._library, self.name)
+        saved = [*_save(csv, "season.csv", season.to_csv), *_save(html, "season.html", season.to_html)]
+        return season.to_dict() | ({"files": saved} if saved else {})
+
+    def player(self, name: str) -> Json:
+        """Return one player's line, and their games in each event."""
+        from referee.tournament.rounds.organiser import hosts_season
+
+        return hosts_season(self._library, self.name).history(_text(name, "A player's name"))
+
+
+def _library(data: File | None) -> "Library":
+    from referee.common.files import data_folder
+    from referee.service.library import Library
+
+    (library := Library(data_folder() if data is None else _path(data).expanduser())).tend()
+    return library
+
+
 def _changed(state: "State") -> Json:
     from referee.tournament.rounds.documents import change_dict
 
@@ -152,13 +208,9 @@ def _changed(state: "State") -> Json:
 
 
 def _save(file: File | None, usual_name: str, make: Callable[[], bytes]) -> list[str]:
-    from referee.common.files import destination
     from referee.tournament.rounds.organiser import save_paper
 
-    if file is None:
-        return []
-    path = destination(str(_path(file)), (Path(usual_name).suffix,), usual_name)
-    return [str(save_paper(make(), path))]
+    return [] if file is None else [str(save_paper(make, str(_path(file)), usual_name))]
 
 
 def _path(given: object) -> Path:

@@ -19,6 +19,7 @@ class ScoredGame:
     players: tuple[str, ...]  # two names, or none
     winner: str | None  # a counted game with none is a draw
     headline: str
+    doubt: str | None  # why the result may be wrong
     details: Mapping[str, Any] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -37,6 +38,7 @@ class Standing:
     drawn: int
     lost: int
     points: int
+    provisional: bool  # whether one of their results is in doubt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,7 +90,9 @@ def score(
     games = []
     for each, result in zip(judged, pile.results, strict=True):
         line = game_dict(result, each.verdict, each.source.name, each.source.page)
-        told = {key: line["pile"][key] for key in ("label", "status", "winner")}
+        told = {key: line["pile"][key] for key in ("label", "status", "winner", "doubt")}
         games.append(ScoredGame(**told, players=tuple(line["pile"]["players"]), headline=result.headline, details=line))
-    standings = (Standing(**{key: getattr(line, key) for key in Standing.__annotations__}) for line in pile.standings)
+    standings = (
+        Standing(**{key: getattr(line, key) for key in Standing.__annotations__}) for line in pile.standings.lines
+    )
     return Results(games=tuple(games), standings=tuple(standings), notices=pile.notices)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import referee
-from referee.cli import calibrate, inspect, judge, keeping, printing, score, serve, tournament, watch
+from referee.cli import calibrate, inspect, judge, keeping, printing, retest, score, serve, tournament, watch
 from referee.cli.console import FAILED, INTERRUPTED, PIPE_CLOSED, complain, output_works, prepare_streams, status_of
 from referee.cli.wording import FLAGS
 from referee.common.errors import RefereeError
@@ -16,10 +16,10 @@ from referee.report.advice import advised
 from referee.report.failure import Failure
 
 PANELS = {
-    "Referee a game": (judge.judge, watch.watch, score.score, serve.serve),
+    "Referee a game": (judge.judge, watch.watch, score.score, serve.serve, tournament.season),
     "Print": (printing.board, printing.booklet),
     "Kept games": (keeping.export, keeping.import_, keeping.recover),
-    "Look closer": (inspect.inspect, calibrate.calibrate),
+    "Look closer": (inspect.inspect, calibrate.calibrate, retest.retest),
 }
 COMMANDS = {command.__name__.rstrip("_") for commands in PANELS.values() for command in commands} | {"tournament"}
 OUTPUT_FAILED = "The output cannot be written"

@@ -22,6 +22,7 @@ from referee.web.access import Sharing
 from referee.web.limits import Limits
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
+KEEP_ALIVE_S = 130  # longer than Caddy's two minutes, or it could send a request down a connection that is closing
 GOODBYE_S, PUBLIC_GOODBYE_S = 5, 110  # for answers under way when the server is stopped
 
 
@@ -92,6 +93,7 @@ def serving(
             proxy_headers=bool(proxy),
             forwarded_allow_ips=proxy or "",
             server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_S if proxy else 5,
             timeout_graceful_shutdown=goodbye_s,
             ssl_certfile=certificate,
             lifespan="off" if certificate else "on",

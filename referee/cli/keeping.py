@@ -41,6 +41,8 @@ def export(
     except OSError as error:
         raise Exit(unsaved(path, error)) from None
     print(f"Saved {_amounts(moved)} in {printable(str(path))}\nOn the other machine, run: referee import FILE")
+    for source in moved.lacking:
+        complain(f"A photo of the game from {source} is missing from the data folder, so the export lacks it too.")
 
 
 def import_(

@@ -1,20 +1,25 @@
-"""What `referee tournament` prints and saves after each step."""
+"""What `referee tournament` and `referee season` print and save."""
 
 import getpass
 import json
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from referee.cli.console import STATUS_BY_CODE, say, text_width, unsaved
 from referee.cli.keeping import open_library
 from referee.common.files import destination
 from referee.common.printable import printable
+from referee.game.wording import counted
 from referee.report.verdict import SCHEMA, Json
 from referee.tournament.rounds import papers
+from referee.tournament.rounds.class_list import ClassList, told_apart
 from referee.tournament.rounds.documents import change_dict, receipt_dict, round_dict, standings_dict
 from referee.tournament.rounds.edits import Request
-from referee.tournament.rounds.organiser import Organiser, round_number, save_paper, sides_of
+from referee.tournament.rounds.organiser import Organiser, class_list_at, round_number, save_paper, sides_of
+from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import State
 from referee.tournament.text import table_lines
 
@@ -23,23 +28,14 @@ class Organising:
     """One of the host's tournaments, by its name. Each method raises a `RefereeError`."""
 
     def __init__(self, name: str, data: Path | None, *, as_json: bool) -> None:
-        self._as_json = as_json
+        self._print = partial(_print, as_json=as_json)
         self._organiser = Organiser(open_library(data), name, f"{getpass.getuser()}, by command")
 
-    def _print(self, record: Json, sentences: Iterable[str], table: Sequence[str] = ()) -> None:
-        lines = [
-            line
-            for each in sentences
-            for line in textwrap.wrap(printable(each), text_width(), subsequent_indent="    ")
-        ]
-        print(json.dumps(record) if self._as_json else "\n".join([*table, *lines]), flush=True)
-
-    def start(self, players: Path, asked: Request) -> None:
+    def start(self, players: ClassList, asked: Request) -> None:
         """Start the tournament, and show the names as they were read."""
-        state = self._organiser.start(players, asked)
-        names = [entrant.name for entrant in state.tournament.entrants]
-        sentences = f"{len(names)} players: {', '.join(names)}.", papers.terms_of(state)
-        self._print({"schema": SCHEMA, "name": state.pile.title, "players": names}, sentences)
+        state = self._organiser.start(players.names, asked)
+        record, sentences = _list_told(replace(players, names=tuple(each.name for each in state.tournament.entrants)))
+        self._print(record | {"name": state.pile.title}, [*sentences, papers.terms_of(state)])
 
     def take(self, step: Callable[[Organiser], State]) -> None:
         """Take a step, and say what was done."""
@@ -70,8 +66,8 @@ class Organising:
         """Show the standings, and save the reports. Returns the exit status."""
         state = self._organiser.state()
         waiting = [f"{row.sheet.label} is credited to no match." for row in state.uncredited]
-        table = [*table_lines(state.columns, state.cells), ""]
-        self._print(standings_dict(state), [state.ranking, *state.alerts, *waiting, state.headline], table)
+        table = [*table_lines(state.standings), ""]
+        self._print(standings_dict(state), [state.standings.ranking, *state.alerts, *waiting, state.headline], table)
         return max(
             _save(csv, "results.csv", lambda: papers.results_csv(state)),
             _save(html, "results.html", lambda: papers.results_html(state)),
@@ -95,12 +91,44 @@ class Organising:
         return max(statuses)
 
 
+def show_class_list(path: Path, columns: Sequence[int], *, as_json: bool) -> None:
+    """Show the names in a players' file, as a tournament would have them."""
+    found = class_list_at(path, columns)
+    _print(*_list_told(replace(found, names=tuple(told_apart(found.names)))), as_json=as_json)
+
+
+def show_season(season: Season, player: str | None, csv: str | None, html: str | None, *, as_json: bool) -> int:
+    """Show a season's table or one player's games, and save the reports. Returns the exit status."""
+    if player is None:
+        sentences = season.standings.ranking, *season.notices, season.headline
+        _print(season.to_dict(), sentences, [*table_lines(season.standings), ""], as_json=as_json)
+    else:
+        told = season.history(player)
+        events = (f"{e['date']}, {e['event']}: place {e['place']}. {' '.join(e['games'])}" for e in told["history"])
+        total = f"{told['name']} has place {told['place']}, with {counted(told['points'], 'point')}."
+        _print(told, [total, *events], as_json=as_json)
+    return max(_save(csv, "season.csv", season.to_csv), _save(html, "season.html", season.to_html))
+
+
+def _list_told(found: ClassList) -> tuple[Json, list[str]]:
+    sentences = [f"{counted(len(found.names), 'player')}: {', '.join(found.names)}."]
+    sentences += [f"Left out: {row}" for row in found.left_out]
+    if len(found.columns) > 1:
+        columns = ", ".join(f"{number} {title}".strip() for number, title in enumerate(found.columns, 1))
+        sentences.append(f"The names are as with --columns {','.join(map(str, found.used))}, of: {columns}.")
+    told = {"players": found.names, "left_out": found.left_out, "columns": found.columns, "used": found.used}
+    return {"schema": SCHEMA, **told}, sentences
+
+
+def _print(record: Json, sentences: Iterable[str], table: Sequence[str] = (), *, as_json: bool) -> None:
+    wrapped = (textwrap.fill(printable(each), text_width(), subsequent_indent="    ") for each in sentences)
+    print(json.dumps(record) if as_json else "\n".join([*table, *wrapped]), flush=True)
+
+
 def _save(typed: str | None, usual_name: str, make: Callable[[], bytes]) -> int:
-    if typed is None:
-        return 0
-    path = destination(typed, (Path(usual_name).suffix,), usual_name)
     try:
-        say(f"Saved {save_paper(make(), path)}")
+        if typed is not None:
+            say(f"Saved {save_paper(make, typed, usual_name)}")
     except OSError as error:
-        return unsaved(path, error)
+        return unsaved(typed or usual_name, error)
     return 0

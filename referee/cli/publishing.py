@@ -14,6 +14,7 @@ from referee.cli.hosting import serving
 from referee.cli.keeping import open_library
 from referee.common.errors import StorageError, UsageError
 from referee.common.files import save_over
+from referee.common.printable import printable
 from referee.storage.expiry import count_lasting, make_all_expire
 from referee.storage.links import new_secret
 from referee.web import network
@@ -37,6 +38,7 @@ class Publishing:
     expire_all: bool
     most_gb: float
     tables: int
+    contact: str
 
     def serve(self) -> int:
         """Until stopped. Returns the exit status. Raises a `RefereeError`."""
@@ -49,7 +51,7 @@ class Publishing:
                 lasting = count_lasting(db)
             origin = self.public.lower().rstrip("/").removesuffix(":443")
             sharing, limits = (
-                Sharing(origin, None, None, _secret(library.folder)),
+                Sharing(origin, None, None, _secret(library.folder), printable(self.contact)),
                 public_limits(self.most_gb, self.tables),
             )
             warm_up(library)

@@ -23,10 +23,10 @@ from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.judging import Judged, Method
 from referee.tournament.own_files import check_files, real_name
 from referee.tournament.page import report_html
+from referee.tournament.pile import Pile
 from referee.tournament.reading_cache import ReadingCache
 from referee.tournament.roster import Roster, read_roster
 from referee.tournament.run import score_inputs
-from referee.tournament.standings import Pile
 from referee.tournament.tables import ROSTER_HELP, roster_template, standings_csv
 from referee.tournament.text import game_dict, pile_text
 
@@ -123,7 +123,7 @@ def _judge(
 
 
 def _advice(pile: Pile, options: PileFiles) -> str:
-    if not pile.having("set-apart"):
+    if not (pile.having("set-apart") or pile.to_settle):
         return ""
     if not options.roster:
         return "To name players and settle games, add --roster roster.csv, which writes a template to fill in."

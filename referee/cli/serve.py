@@ -29,7 +29,8 @@ def serve(
     keep_days: Annotated[int, _setting("--keep-days", "N", "Erase what goes unused so long. Default: 30")] = 30,
     expire_all: Annotated[bool, _setting("--expire-all", "", "Also erase what this server did not take in")] = False,
     most_gb: Annotated[float, _setting("--most-gb", "N", "Of photos in all. Default: 20")] = 20,
-    tables: Annotated[int, _setting("--tables", "N", "Live games at once. Default: 18")] = 18,
+    tables: Annotated[int, _setting("--tables", "N", "Live games at once. Default: 24")] = 24,
+    contact: Annotated[str, _setting("--contact", "TEXT", "Where people send reported rulings")] = "",
 ) -> None:
     """Open the referee's web page, also for phones on this network or on the web.
 
@@ -45,7 +46,9 @@ def serve(
         address = address or given("REFEREE_ADDRESS") or LOOPBACK
         if port is None:
             port = int(text) if (text := given("REFEREE_PORT") or str(USUAL_PORT)).isdecimal() else -1
-        raise Exit(Publishing(public, address, port, data, proxy, keep_days, expire_all, most_gb, tables).serve())
+        raise Exit(
+            Publishing(public, address, port, data, proxy, keep_days, expire_all, most_gb, tables, contact).serve()
+        )
     page = arguments.PageOptions(share, address, port, not no_open, data)
     shared_addresses(page)  # wrong usage makes no data folder
     with showing(open_library(data), None, page) as server:

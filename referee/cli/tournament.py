@@ -7,7 +7,8 @@ from typer import Argument, Exit, Typer
 
 from referee.cli import arguments
 from referee.cli.arguments import AsJson, choice, option
-from referee.cli.keeping import Data
+from referee.cli.keeping import Data, open_library
+from referee.common.errors import UsageError
 from referee.game.printed import PAPERS_MM
 from referee.game.rules import RULE_SETS
 
@@ -27,9 +28,19 @@ Round = Annotated[int | None, option("--round", "N", "Default: the last that was
 Rounds = Annotated[
     int | None, option("--rounds", "N", "The most, unless it is a knockout. Default: enough to find a winner")
 ]
+CLASS_LIST = "A name a line, a CSV file or a workbook"
+Columns = Annotated[str | None, option("--columns", "2,1", "Those that make a name. Default: as their headings tell")]
+SeasonName = Annotated[str | None, option("--season", "NAME", "Count it in this season's table")]
+Csv = Annotated[str | None, option("--csv", "FILE", "Standings and results, for a spreadsheet")]
 Boards = Annotated[str | None, option("--boards", "FILE", "Save the round's boards as a PDF")]
 TimeUp = Annotated[str | None, choice("--time-up", "RULE", ("shapes", "draw"), "Default: most shapes left wins")]
 CloseCalls = Annotated[str | None, choice("--close-calls", "RULE", ("stand", "look"), "Default: the ruling stands")]
+
+
+def _numbers(text: str | None) -> list[int]:
+    if not all(word.isdecimal() for word in arguments.words([text or ""])):
+        raise UsageError("--columns takes the columns' numbers, in the order of a name's parts, as in --columns 2,1.")
+    return list(map(int, arguments.words([text or ""])))
 
 
 def _desk(name: str, data: Path | None, as_json: bool) -> "Organising":
@@ -41,7 +52,9 @@ def _desk(name: str, data: Path | None, as_json: bool) -> "Organising":
 @steps.command()
 def new(
     name: Name,
-    players: Annotated[Path, option("--players", "FILE", "A name a line, or a CSV file with headings")],
+    players: Annotated[Path | None, option("--players", "FILE", f"{CLASS_LIST}. Default: the season's players")] = None,
+    columns: Columns = None,
+    season: SeasonName = None,
     rounds: Rounds = None,
     shapes: Annotated[int, option("--shapes", "N", "A side: 2 to 12, or 0 to draw your own. Default: 4")] = 4,
     system: Annotated[
@@ -55,8 +68,22 @@ def new(
     as_json: AsJson = False,
 ) -> None:
     """Start a tournament."""
-    asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper}
-    _desk(name, data, as_json).start(players, asked | {"time_up": time_up, "close_calls": close_calls})
+    from referee.tournament.rounds.class_list import ClassList
+    from referee.tournament.rounds.organiser import class_list_at
+
+    found = class_list_at(players, _numbers(columns)) if players else ClassList(())
+    asked = {"rounds": rounds, "shapes": shapes, "system": system, "rules": rules, "paper": paper, "season": season}
+    _desk(name, data, as_json).start(found, asked | {"time_up": time_up, "close_calls": close_calls})
+
+
+@steps.command("names")
+def names_(
+    file: Annotated[Path, Argument(metavar="FILE", help=CLASS_LIST)], columns: Columns = None, as_json: AsJson = False
+) -> None:
+    """Show the names in a class list, and the rows that are left out."""
+    from referee.cli.organising import show_class_list
+
+    show_class_list(file, _numbers(columns), as_json=as_json)
 
 
 @steps.command()
@@ -79,7 +106,7 @@ def add(
 @steps.command()
 def standings(
     name: Name,
-    csv: Annotated[str | None, option("--csv", "FILE", "Standings and results, for a spreadsheet")] = None,
+    csv: Csv = None,
     html: Annotated[str | None, option("--html", "FILE", "The cross-table or bracket, and the record")] = None,
     certificates: Annotated[str | None, option("--certificates", "FILE", "A PDF, once it is over")] = None,
     data: Data = None,
@@ -107,6 +134,24 @@ def swap(
 def unpair(name: Name, data: Data = None, as_json: AsJson = False) -> None:
     """Take back a round that has no result yet."""
     _desk(name, data, as_json).change({"kind": "unpair"})
+
+
+@steps.command("play-off")
+def play_off(name: Name, boards: Boards = None, data: Data = None, as_json: AsJson = False) -> None:
+    """Give each drawn match of a knockout a new board."""
+    raise Exit(_desk(name, data, as_json).show_round(None, boards, {"kind": "play-off"}))
+
+
+@steps.command()
+def finish(name: Name, data: Data = None, as_json: AsJson = False) -> None:
+    """End it as it stands."""
+    _desk(name, data, as_json).change({"kind": "finish"})
+
+
+@steps.command()
+def resume(name: Name, data: Data = None, as_json: AsJson = False) -> None:
+    """Go on with one that was finished early."""
+    _desk(name, data, as_json).change({"kind": "resume"})
 
 
 @steps.command()
@@ -166,10 +211,29 @@ def set_(
     rounds: Rounds = None,
     time_up: TimeUp = None,
     close_calls: CloseCalls = None,
+    season: SeasonName = None,
     data: Data = None,
     as_json: AsJson = False,
 ) -> None:
-    """Change the number of rounds, or what happens at time and on close calls."""
+    """Change the number of rounds, what happens at time and on close calls, or the season."""
     _desk(name, data, as_json).change(
-        {"kind": "options", "rounds": rounds, "time_up": time_up, "close_calls": close_calls}
+        {"kind": "options", "rounds": rounds, "time_up": time_up, "close_calls": close_calls, "season": season}
     )
+
+
+def season(
+    name: Annotated[str, Argument(metavar="NAME", help="As it was given to --season")],
+    player: Annotated[str | None, option("--player", "NAME", "Show this player's games instead")] = None,
+    csv: Csv = None,
+    html: Annotated[str | None, option("--html", "FILE", "The table and each player's games, to print")] = None,
+    data: Data = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show the table of a season's tournaments.
+
+    referee season Autumn --html autumn.html
+    """
+    from referee.cli.organising import show_season
+    from referee.tournament.rounds.organiser import hosts_season
+
+    raise Exit(show_season(hosts_season(open_library(data), name), player, csv, html, as_json=as_json))

@@ -98,6 +98,12 @@ class StorageError(RefereeError):
         return cls(f"The data folder cannot be used ({error.strerror}). Check it, and its disk's free space.")
 
 
+class LockedError(StorageError):
+    """The database is sound, and someone else has held it for too long."""
+
+    code = "busy"
+
+
 class DamagedRecordError(StorageError):
     """One record cannot be read, though the disk can."""
 

@@ -29,7 +29,9 @@ def draw_pictures(photo: Photo, case: Case) -> Pictures:
     titles = {p: title if can_set(title) else players.places[p].capitalize() for p, title in players.titles.items()}
     width = round(SHEET_PX * min(1.5, max(1.0, width_mm / height_mm)))
     sheet = draw_sheet(photo, replace(case, players=replace(players, titles=titles)), width)
-    calls = {r.shot.id: _enlarged(photo, case, r) for r in case.judgement.rulings if r.could_change_outcome}
+    on_shapes = case.judgement.outcome.state == "in-progress"  # where any close call may bear on the result
+    rulings = (r for r in case.judgement.rulings if r.could_change_outcome or (on_shapes and r.contested))
+    calls = {ruling.shot.id: _enlarged(photo, case, ruling) for ruling in rulings}
     return Pictures(encode_compactly(sheet.picture()), calls)
 
 

@@ -20,7 +20,7 @@ from referee.storage.backups import back_up
 from referee.storage.bin import Bin
 from referee.storage.erasing import erase_expired, erase_owner
 from referee.storage.expiry import renew_on_opening
-from referee.storage.games import GameStore
+from referee.storage.games import GameStore, Header
 from referee.storage.log import KeptGame, Step
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
@@ -184,8 +184,18 @@ class Library:
 
     def save(self, game: KeptGame, *, new: bool = False) -> Ruled:
         """It is ruled first, so that a game that cannot be ruled is never kept. Raises `StaleError`."""
-        ruled = Ruled.of(with_settled_names(with_settled_rules(game)))
+        ruled = _settled(game)
         return replace(ruled, game=self.games.save(ruled.game, summary_of(ruled), new=new))
+
+
+def _settled(game: KeptGame) -> Ruled:
+    return Ruled.of(with_settled_names(with_settled_rules(game)))
+
+
+def header_of(game: KeptGame) -> Header:
+    """Rule on a game whose settings alone have changed, and give what there is to save."""
+    ruled = _settled(game)
+    return Header(game.id, game.revision, game.depth, ruled.game.settings, summary_of(ruled))
 
 
 def with_settings(game: KeptGame, changes: Mapping[str, Any]) -> KeptGame:

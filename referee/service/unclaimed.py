@@ -35,27 +35,20 @@ def judge_back(library: Library, game_id: str) -> None:
         raise UnreadableError(f"A photo is itself damaged, and cannot be judged. It is set aside in {aside}.")
     reader = library.reader(game_id, Settings())
     added_at = datetime.fromtimestamp(paths[0].stat().st_mtime, UTC).isoformat(timespec="milliseconds")
-    first = Step(FIRST_PHOTO, _own_sheet(library, reader.played(photos[0]), photos[0]))
-    game = KeptGame(
-        game_id,
-        HOST,
-        SOURCE,
-        added_at,
-        Settings(),
-        (first,),
-    )
+    # A copy loses the files' times. Photos of the whole sheet have the most shapes, and the first the fewest shots.
+    seen = [_own_sheet(library, reader.played(photo), photo) for photo in photos]
+    seen.sort(key=lambda each: (not each.has_game, -len(each.reading.shapes), len(each.reading.shots)))
+    game = KeptGame(game_id, HOST, SOURCE, added_at, Settings(), (Step(FIRST_PHOTO, seen[0]),))
     held = PileStore(library.database).holding(game_id)
     game = library.save(with_settings(game, held[0].settings if held else {}), new=True).game
-    _make_lasting(library, game)
-    for photo in photos[1:]:
-        for use in (edits.add_turn, edits.add_closer):
+    with library.database.transaction(writing=True) as db:
+        make_lasting(db, game.id)  # nothing says that a public server took these photos in, so it must not erase them
+    for later in seen[1:]:  # one that fits nowhere stays in the game's folder, as a photo that was undone does
+        for use in (edits.add_turn, edits.add_closer)[not later.has_game :]:
             with suppress(NoGameError, OtherSheetError, UsageError):
-                if (step := use(game, reader, photo)).observation.has_game:
+                if (step := use(game, reader, later.photo)).observation.has_game:
                     game = library.save(game.after(step)).game
                     break
-        else:
-            content = library.photos.path(game_id, photo).read_bytes()
-            _make_lasting(library, library.start(content, HOST, SOURCE, Settings()).game)
 
 
 def _own_sheet(library: Library, played: list[Observation], photo: KeptPhoto) -> Observation:
@@ -65,12 +58,6 @@ def _own_sheet(library: Library, played: list[Observation], photo: KeptPhoto) ->
         with suppress(RefereeError):
             taken.add(library.games.load(game_id, None).step.observation.pointers.sheet)
     return next((each for each in played if each.pointers.sheet not in taken), played[0])
-
-
-def _make_lasting(library: Library, game: KeptGame) -> None:
-    """Nothing says that a public server took such photos in, so it must not erase them."""
-    with library.database.transaction(writing=True) as db:
-        make_lasting(db, game.id)
 
 
 def _photo(path: Path) -> KeptPhoto | None:

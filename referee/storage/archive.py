@@ -34,6 +34,7 @@ class Moved:
     photos: int
     profiles: int
     differing: int = 0  # games, piles and sheets that were there already in another state
+    lacking: tuple[str, ...] = ()  # the games, by their sources, of which a photo was missing
 
 
 def write_archive(database: Database, profiles: Path | None, owner: str | None, file: BinaryIO) -> Moved:
@@ -41,11 +42,12 @@ def write_archive(database: Database, profiles: Path | None, owner: str | None, 
     folder = database.folder
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         with (copy := Database(Path(scratch))).transaction(writing=True) as db, database.transaction(writing=True):
-            copied = copy_missing(database.path, db, owner)
+            copied = copy_missing(database.path, db, owner, with_links=True)
             if owner is not None:  # it is going home
                 make_lasting(db)
+            lacking = _lacking_photos(db, folder)
             game_ids = ["*"] if owner is None else [game_id for (game_id,) in db.execute("SELECT id FROM games")]
-        archive.writestr(LABEL, json.dumps({"format": FORMAT, "version": ARCHIVE_VERSION}))
+        archive.writestr(LABEL, json.dumps({"format": FORMAT, "version": ARCHIVE_VERSION, "photo_missing": lacking}))
         archive.write(copy.path, NAME, zipfile.ZIP_DEFLATED)
         for path in (path for game_id in game_ids for path in folder.glob(f"photos/{game_id}/*")):
             if _PHOTO.fullmatch(name := path.relative_to(folder).as_posix()):
@@ -53,7 +55,19 @@ def write_archive(database: Database, profiles: Path | None, owner: str | None, 
         for path in profiles.glob("*.json") if profiles else ():
             archive.write(path, f"profiles/{path.name}")
         photos, saved = (sum(bool(form.fullmatch(name)) for name in archive.namelist()) for form in (_PHOTO, _PROFILE))
-    return Moved(copied["games"], copied["piles"], photos, saved)
+    return Moved(copied["games"], copied["piles"], photos, saved, lacking=lacking)
+
+
+def _lacking_photos(db: sqlite3.Connection, folder: Path) -> tuple[str, ...]:
+    """Name the games whose readings are of a photo that is not in the folder."""
+    query = """SELECT game, coalesce(source, game), json_extract(record, '$.photo.name', '$.pointers.closer')
+        FROM observations JOIN games ON games.id = game"""
+    lacking = {}
+    for game_id, source, photos in db.execute(query):
+        name, closer = json.loads(photos)
+        if not all((folder / "photos" / game_id / each).is_file() for each in (name, *(c["name"] for c in closer))):
+            lacking[game_id] = source
+    return tuple(lacking.values())
 
 
 def take_archive(file: BinaryIO, database: Database, profiles: Path, *, replaces: bool = False) -> Moved:
@@ -83,7 +97,7 @@ def take_archive(file: BinaryIO, database: Database, profiles: Path, *, replaces
                         db.execute("UPDATE piles SET record = ? WHERE id = ?", (offered[table, key], key))
                     else:
                         db.execute(f"DELETE FROM {table} WHERE id = ?", (key,))
-                copied = copy_missing(source.path, db)
+                copied = copy_missing(source.path, db, with_links=True)
                 newest = "SELECT coalesce(max(revision), 0) FROM sheets WHERE pile = piles.id"
                 db.execute(f"UPDATE piles SET revision = 1 + max(revision, ({newest}))")
                 for _, key in differing:

@@ -17,7 +17,7 @@ UNITS = {
     "journals": ("name", ":owner IS NULL"),
     "scoreboards": ("owner", ":owner IS NULL"),
 }
-_PARTS_OF_A_GAME = ("observations", "steps")
+_PARTS_OF_A_GAME = ("observations", "steps", "links")
 
 
 def copy_missing(
@@ -26,10 +26,13 @@ def copy_missing(
     owner: str | None = None,
     only: Collection[str] | None = None,
     also: Collection[str] = (),
+    *,
+    with_links: bool = False,
 ) -> Counter[str]:
     """Copy each thing that can be read whole, and count them by table. Nothing that is there already is changed.
 
-    `only` limits the keys. `also` are keys to try that a damaged index may no longer list.
+    `only` limits the keys. `also` are keys to try that a damaged index may no longer list. Games' read-only
+    links come only if asked for, since a backup may hold one that has since been withdrawn.
     """
     copied: Counter[str] = Counter()
     with suppress(_DamagedError), closing(_opened(path)) as source:
@@ -38,7 +41,7 @@ def copy_missing(
             listed = (row[0] for order in (" ORDER BY rowid", "") for row in _readable(source, query + order, owner))
             for name in dict.fromkeys([*listed, *also]) if only is None else only:
                 if not db.execute(f"SELECT 1 FROM {table} WHERE {key} = ?", (name,)).fetchone():
-                    copied[table] += _copy(source, db, table, name)
+                    copied[table] += _copy(source, db, table, name, with_links=with_links)
     return copied
 
 
@@ -68,7 +71,7 @@ def _rows(source: sqlite3.Connection, table: str, column: str, value: object) ->
         raise _DamagedError from error
 
 
-def _copy(source: sqlite3.Connection, db: sqlite3.Connection, table: str, name: str) -> bool:
+def _copy(source: sqlite3.Connection, db: sqlite3.Connection, table: str, name: str, *, with_links: bool) -> bool:
     db.execute("SAVEPOINT copying")
     try:
         if not (rows := _rows(source, table, UNITS[table][0], name)):
@@ -77,7 +80,7 @@ def _copy(source: sqlite3.Connection, db: sqlite3.Connection, table: str, name: 
             is_there = db.execute("SELECT 1 FROM bin WHERE id = ?", (deletion,)).fetchone()
             rows = rows if is_there else _rows(source, "bin", "id", deletion) + rows
         for part in _PARTS_OF_A_GAME if table == "games" else ():
-            rows += _rows(source, part, "game", name)
+            rows += _rows(source, part, "game", name) if part != "links" or with_links else []
         for into, row in rows:
             known = {column[1] for column in db.execute(f"PRAGMA table_info({into})")}
             values = {column: value for column, value in dict(row).items() if column in known}

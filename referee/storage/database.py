@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from referee.common.errors import NewerFormatError, StorageError
+from referee.common.errors import LockedError, NewerFormatError, StorageError
 from referee.common.files import drafting, save_over
 from referee.storage import migration
 from referee.storage.schema import DATABASE_VERSION, UNSOUND_GAMES
@@ -17,6 +17,8 @@ NAME = "games.sqlite"
 LOCKED_S = 20  # how long to wait for another writer, on a disk that is busy with thirty photos
 RESERVE_BYTES = 2_000_000  # SQLite's journal of moving the largest pile to the bin is smaller
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+FULL = "The data folder's disk is full. Delete games and empty the bin."
+LOCKED = "Another program is using the database of games, so nothing was changed. Try again in a moment."
 RESTART = "Start the referee again, and it will repair it."
 
 
@@ -66,7 +68,9 @@ class Database:
                 yield db
                 db.execute("COMMIT")
         except sqlite3.Error as error:
-            advice = "Check the data folder. If its disk is full, delete games and empty the bin."
+            if (code := getattr(error, "sqlite_errorcode", 0) & 0xFF) == sqlite3.SQLITE_BUSY:
+                raise LockedError(LOCKED) from error
+            advice = FULL if code == sqlite3.SQLITE_FULL else "Check the data folder, and its disk."
             advice = RESTART if is_damage(error) or "no such table" in str(error) else advice
             raise StorageError(f"The database of games cannot be used ({error}). {advice}") from error
         finally:

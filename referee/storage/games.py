@@ -30,6 +30,17 @@ class StepRecord:
 
 
 @dataclass(frozen=True)
+class Header:
+    """All that is saved of a game but its log, with the revision that it was made from."""
+
+    id: str
+    revision: int
+    depth: int
+    settings: Settings
+    summary: Summary
+
+
+@dataclass(frozen=True)
 class Listing:
     """A game as a list shows it."""
 
@@ -115,20 +126,23 @@ class GameStore:
         Unless it has an entry to redo, those beyond its depth are forgotten. Raises `StaleError` if the game has been
         saved since it was loaded.
         """
-        changes = now(), pack(game.settings), pack(summary), game.depth, game.revision + 1
         with self.database.transaction(writing=True) as db:
             if new:
-                row = game.id, game.owner, game.source, game.added_at, *changes, first_use(self.database)
-                db.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)", row)
-            else:
-                query = "UPDATE games SET changed_at = ?, settings = ?, summary = ?, depth = ?, revision = ?"
-                query += " WHERE id = ? AND revision = ? AND binned IS NULL"
-                if not db.execute(query, (*changes, game.id, game.revision)).rowcount:
-                    self.listing(game.id, None)
-                    raise StaleError(_THIS)
+                row = game.id, game.owner, game.source, game.added_at, game.revision, first_use(self.database)
+                db.execute("INSERT INTO games VALUES (?, ?, ?, ?, '', '', '', 0, ?, NULL, ?)", row)
+            self.save_header(Header(game.id, game.revision, game.depth, game.settings, summary))
             _write_log(db, game)
-            touch_sheet(db, game.id)
         return replace(game, revision=game.revision + 1)
+
+    def save_header(self, header: Header) -> None:
+        """Save a game whose log is unchanged. Raises `StaleError` or `NotFoundError`."""
+        query = "UPDATE games SET changed_at = ?, settings = ?, summary = ?, depth = ?, revision = revision + 1"
+        row = now(), pack(header.settings), pack(header.summary), header.depth, header.id, header.revision
+        with self.database.transaction(writing=True) as db:
+            if not db.execute(f"{query} WHERE id = ? AND revision = ? AND binned IS NULL", row).rowcount:
+                self.listing(header.id, None)
+                raise StaleError(_THIS)
+            touch_sheet(db, header.id)
 
 
 def _read_log(db: sqlite3.Connection, game_id: str, depth: int) -> tuple[Entry, ...]:

@@ -1,7 +1,8 @@
 """What is stored of a tournament, within its pile's record. The names of these fields are the stored format."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from referee.game.board import Player
@@ -29,6 +30,7 @@ class Match:
     b: int | None = None
     slot: int = 0  # in a knockout's bracket
     entered: Entered | None = None
+    play_offs: int = 0  # how often it was drawn in a knockout, and given a new board
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Tournament:
     rounds: tuple[tuple[Match, ...], ...] = ()
     clock_ends: str | None = None
     changes: tuple[Change, ...] = ()
+    finished: bool = False  # early, as it stood
+    season: str | None = None  # its owner's tournaments that name one season make one table
+    renewals: Mapping[str, int] = field(default_factory=dict)  # how often each of its links was replaced
 
     def drawn(self, *purpose: object) -> str:
         """Hexadecimal digits that nobody can foresee, and that are the same each time for one purpose."""
@@ -62,7 +67,7 @@ class Tournament:
 
     def code(self, number: int, match: Match) -> str:
         """What the board of a match in this round says. It tells nothing of the players, and changes with them."""
-        return "M" + self.drawn("match", number, match.a, match.b)[:19]
+        return "M" + self.drawn("match", number, match.a, match.b, *["again"] * match.play_offs)[:19]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,10 @@ from typing import TypeAlias
 
 import cv2
 
-from referee.common.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError
+from referee.common.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError, UsageError
 from referee.photo import Photo
 from referee.photo.backs import load_front
+from referee.photo.formats import HEAD_BYTES, is_pdf
 from referee.photo.pages import MOST_PAGES, count_pages, page_name
 from referee.report.failure import Failure
 from referee.service.library import Library, with_settings
@@ -21,14 +22,21 @@ from referee.service.settings import LONGEST_NAME
 from referee.service.sheets import sheet_name, split_sheet_name
 from referee.storage.log import KeptGame
 from referee.storage.photos import Upload
-from referee.storage.records import Notes, PagedFile, PileSheet, Seat, Settings, new_id
+from referee.storage.records import KeptPile, Notes, PagedFile, PileSheet, Seat, Settings, new_id
 from referee.tournament.piles import Piles
 from referee.tournament.seats import names_of, place_names, seats_in_file_names
 
 # From a sheet that has been read to how it is kept, with its game's names; or None if it is not worth keeping.
 Placing: TypeAlias = Callable[[PileSheet, Photo, KeptGame], tuple[PileSheet, dict[str, str]] | None]
 
-MOST_SHEETS = 1000  # a school's whole tournament
+MOST_SHEETS = 1000  # a school's whole afternoon
+PHOTOS_A_MATCH = 3  # a sheet, its back, and a better photo
+TAKEN_OUT = "The organiser took this photo out, so it was not added again. Ask them about it."
+
+
+def most_sheets(pile: KeptPile) -> int:
+    """Say how many sheets a pile may hold. A tournament has room for every match that it has paired."""
+    return max(MOST_SHEETS, PHOTOS_A_MATCH * sum(map(len, pile.tournament.rounds if pile.tournament else ())))
 
 
 def begin_file(piles: Piles, pile_id: str, name: str, content: bytes, most_pages: int = MOST_PAGES) -> PagedFile | None:
@@ -57,20 +65,30 @@ def _note_unfinished(piles: Piles, pile_id: str, digest: str, files: tuple[Paged
 
 
 def add_sheet(
-    piles: Piles, pile_id: str, name: str, content: bytes, page: int | None, place: Placing | None = None
+    piles: Piles,
+    pile_id: str,
+    name: str,
+    content: bytes,
+    page: int | None,
+    place: Placing | None = None,
+    *,
+    from_guest: bool = False,
 ) -> str | None:
     """Add each played sheet of a photo or of one page. One that cannot be read is listed with the cause.
 
-    One that is there already is not read, and the label that it has there is returned.
+    One that is there already is not read, and the label that it has there is returned. A guest's file that cannot be
+    read raises its error instead, and nothing of a guest's comes back from the bin.
     """
     library, label = piles.library, page_name(name, page) if page else name
     first = PileSheet(new_id(), label, content_of(content, page), notes=Notes(_seats(name)))
     with piles.changing():
         owner = piles.records.load(pile_id, None).owner
-        if same := _joined_to_copy(piles, pile_id, first):
+        if same := _joined_to_copy(piles, pile_id, first, from_guest=from_guest):
             return same
     found: list[tuple[PileSheet, tuple[KeptGame, Upload] | None]] = []
     try:
+        if not page and is_pdf(content[:HEAD_BYTES]):  # it has no pages, and this says why
+            library.decoding(partial(count_pages, content))
         upload = library.take(library.decoding(partial(_page_file, content, page)) if page else content)
         games = library.read(first.id, upload, owner, label, Settings())
         for game in games:
@@ -80,10 +98,12 @@ def add_sheet(
             if placed := place(sheet, upload.photo, game) if place else (sheet, _names(game, sheet.notes.seats)):
                 found.append((placed[0], (with_settings(game, {"names": placed[1]}), library.to_keep(upload, seen))))
     except (UnreadableError, TooLargeError, BackOfSheetError) as error:
+        if from_guest:
+            raise
         found = [(replace(first, failure=Failure.of(error)), None)]
     with piles.changing():  # the pile may have changed while the photo was read
         settings = piles.records.load(pile_id, None).settings
-        if same := _joined_to_copy(piles, pile_id, first):
+        if same := _joined_to_copy(piles, pile_id, first, from_guest=from_guest):
             return same
         for sheet, kept in found:
             piles.records.put(pile_id, replace(sheet, label=_free_label(piles.records.sheets(pile_id), sheet.label)))
@@ -113,20 +133,22 @@ def _names(game: KeptGame, seats: tuple[Seat, ...]) -> dict[str, str]:
     return place_names(game.step.observation.reading, seats) if distinct and game.step.observation.has_game else {}
 
 
-def _joined_to_copy(piles: Piles, pile_id: str, sheet: PileSheet) -> str | None:
+def _joined_to_copy(piles: Piles, pile_id: str, sheet: PileSheet, *, from_guest: bool) -> str | None:
     """The label of the same file, if the pile has it. It comes back from the bin. Raises `TooLargeError`."""
     sheets = piles.records.sheets(pile_id)
     is_there = any(other.content == sheet.content for other in sheets)
     for removed in piles.records.sheets(pile_id, binned=True):
         if removed.content == sheet.content and not is_there:
+            if from_guest:
+                raise UsageError(TAKEN_OUT)
             piles.library.restore(removed.id, None)
             sheets.append(removed)
     same = next((other for other in sheets if other.content == sheet.content), None)
     is_of_several = same and split_sheet_name(same.label)[1] is not None
-    if same and not is_of_several and sheet.label not in (same.label, *same.copies):
+    if same and not (is_of_several or from_guest) and sheet.label not in (same.label, *same.copies):
         piles.records.put(pile_id, _with_copy(piles.library, same, sheet.label))
-    if not same and len(sheets) >= MOST_SHEETS:
-        raise TooLargeError(f"A pile holds up to {MOST_SHEETS} sheets. Start another for the rest.")
+    if not same and len(sheets) >= (most := most_sheets(piles.records.load(pile_id, None))):
+        raise TooLargeError(f"This pile holds up to {most} sheets. Remove some, or start another for the rest.")
     return same.label if same else None
 
 

@@ -6,14 +6,17 @@ from typing import Self
 
 from referee.common.errors import BackOfSheetError
 from referee.game.board import PLAYERS, Doubt, Player, opponent
-from referee.game.outcome import Outcome
+from referee.game.outcome import Outcome, winner_as_played
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
 from referee.report import words
 from referee.report.case import Case
 from referee.report.failure import Failure
 from referee.storage.records import Notes
+from referee.storage.tournaments import TimeUp
 from referee.tournament.duplicates import Fingerprint
+
+NEAR = "It is decided by the shapes left, and a close call could change that."
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,17 @@ class DoubtfulCall:
 
 
 @dataclass(frozen=True)
+class Played:
+    """The result that a sheet gives, doubtful or not."""
+
+    winner: Player | None
+    note: str | None  # how it was decided, if not by the rules alone
+    doubt: str | None
+    calls: tuple[DoubtfulCall, ...]  # those that could change it
+    is_open: bool  # whether its doubt could change the winner, and not only the score
+
+
+@dataclass(frozen=True)
 class Play:
     """A game as ruled, without the geometry, so that a large pile takes little memory."""
 
@@ -49,6 +63,8 @@ class Play:
     headline: str
     explanation: str
     caveat: str | None
+    result_stands: bool
+    has_question: bool
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
     contested: tuple[DoubtfulCall, ...]  # all, which matter where a game is decided by the shapes left
@@ -68,6 +84,8 @@ class Play:
             headline=words.headline(case),
             explanation=words.explanation(case),
             caveat=words.caveat(case),
+            result_stands=judgement.result_stands,
+            has_question=judgement.question is not None,
             rules=words.rule_applied(judgement.agreement),
             calls=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
             contested=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.contested),
@@ -77,6 +95,31 @@ class Play:
             ruled_by=judgement.agreement.rules.title,
             board_rules=RULE_SETS[code.rules].title if (code := case.reading.code) else None,
         )
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the rules themselves give a winner or a draw."""
+        return self.outcome.state in ("won", "draw")
+
+    def result(self, time_up: TimeUp = "shapes") -> Played:
+        """Give the result as the game stands. An unfinished one goes by the shapes left, unless it is to be drawn."""
+        winner, calls, note, doubt = self.outcome.winner, self.calls, None, self.caveat
+        if self.outcome.state == "undetermined":
+            doubt = self.explanation
+        elif not self.is_over and time_up == "draw":
+            note = "Unfinished."
+        elif not self.is_over:
+            left = [self.halves[player].shapes_left for player in PLAYERS]
+            winner, calls = winner_as_played(self.outcome, *left), self._calls_on_shapes()
+            note, doubt = f"Decided by the shapes left, {max(left)} to {min(left)}.", doubt or (calls and NEAR) or None
+        return Played(winner, note, doubt, calls, bool(doubt) and not (self.is_over and self.result_stands))
+
+    def _calls_on_shapes(self) -> tuple[DoubtfulCall, ...]:
+        """List the calls that could end the game, and those that the lead rests on if they are enough to undo it."""
+        leader = max(PLAYERS, key=lambda player: self.halves[player].shapes_left)
+        lead = self.halves[leader].shapes_left - self.halves[opponent(leader)].shapes_left
+        props = [call for call in self.contested if not lead or call.favours == leader]
+        return tuple(call for call in self.contested if call in self.calls or (call in props and len(props) >= lead))
 
     @property
     def sides(self) -> dict[Player, str]:

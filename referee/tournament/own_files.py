@@ -6,7 +6,7 @@ from pathlib import Path
 
 from referee.common.errors import UnreadableError, UsageError
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
-from referee.tournament.roster import SAVE_AS, read_roster
+from referee.tournament.roster import read_roster
 
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")  # a spreadsheet program refuses a CSV file under such a name
 
@@ -25,9 +25,8 @@ def check_files(roster: Path | None, csv: Path | None, html: Path | None) -> set
             raise UsageError(f"{option} and {same[0]} name one file, {path}. Give each its own.")
         if kind := _other_kind(path) or (option != "--roster" and _is_roster(path) and "a roster"):
             raise UsageError(f"{option} needs the name of its own file, and {path} is {kind}.")
-        if path.suffix.lower() in (*WORKBOOKS, ".pdf"):
-            advice = f" {SAVE_AS}" if option == "--roster" and os.path.lexists(path) else ""
-            raise UsageError(f"{option} takes a {'.html' if option == '--html' else '.csv'} file, not {path}.{advice}")
+        if path.suffix.lower() in (*WORKBOOKS, ".pdf") and not (option == "--roster" and os.path.lexists(path)):
+            raise UsageError(f"{option} takes a {'.html' if option == '--html' else '.csv'} file, not {path}.")
     return set(real.values())
 
 

@@ -8,7 +8,7 @@ import jinja2
 
 from referee.common.printable import printable
 from referee.report.pile_pictures import Pictures
-from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
+from referee.tournament.pile import Pile
 
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufefc]"
 
@@ -37,12 +37,11 @@ def template(name: str) -> jinja2.Template:
 def report_html(pile: Pile, pictures: Sequence[Pictures | None], title: str) -> Iterator[bytes]:
     """The page in parts, given each result's pictures."""
     games = [(number, *game) for number, game in enumerate(zip(pile.results, pictures, strict=True), 1)]
+    drawn = {id(result): (number, pictures) for number, result, pictures in games}
     parts = template("report.html").generate(
         title=title,
         pile=pile,
-        columns=COLUMNS,
-        tie_breaks=TIE_BREAKS,
         games=games,
-        calls=[(number, result, drawn, call) for number, result, drawn in games for call in result.open_calls],
+        calls=[(*drawn[id(result)], result, call) for result in pile.to_settle for call in result.open_calls],
     )
     return (part.encode() for part in parts)

@@ -8,8 +8,9 @@ from typing import Any
 
 from referee.common.errors import NewerFormatError, NotFoundError, UsageError
 from referee.service import settings
-from referee.service.library import Library, with_settings
+from referee.service.library import Library, header_of, with_settings
 from referee.storage.expiry import renew_on_opening
+from referee.storage.games import Header
 from referee.storage.piles import PileStore
 from referee.storage.records import KeptPile, PileSheet, Settings, now
 from referee.storage.tickets import NO_TICKET, Ticket
@@ -54,14 +55,26 @@ class Piles:
         chosen = {key: value for key, value in changes.items() if key in SETTINGS}
         settings.changed(Settings(), chosen)
 
+        def ruled_anew(sheet_id: str, pile: KeptPile) -> Header | None:
+            with suppress(NotFoundError, NewerFormatError):
+                return header_of(with_settings(self.library.games.load(sheet_id, None), pile.settings | chosen))
+            return None
+
+        # Ruling a whole pile takes long, so it is done first, and again under the lock only for what changed meanwhile.
+        seen = self.records.load(pile_id, owner)
+        ready = {each: ruled_anew(each, seen) for each in (self.records.revisions(pile_id) if chosen else ())}
+
         def change(pile: KeptPile) -> None:
             ticket.require_seen(pile.changed_in, "This pile")
             title = typed(changes.get("title", pile.title), "title") or USUAL_TITLE
-            revision = self.records.revision(pile_id) + 1
+            revision, games = self.records.revision(pile_id) + 1, self.library.games
             self.records.save(replace(pile, title=title, settings={**pile.settings, **chosen}, changed_in=revision))
             for sheet_id in self.records.revisions(pile_id) if chosen else ():
-                with suppress(NotFoundError, NewerFormatError):
-                    self.library.save(with_settings(self.library.games.load(sheet_id, None), pile.settings | chosen))
+                header = ready.get(sheet_id) if pile.settings == seen.settings else None
+                if not header or header.revision != games.revision(sheet_id):
+                    header = ruled_anew(sheet_id, pile)
+                if header:
+                    games.save_header(header)
 
         self.once(pile_id, owner, ticket, change)
 

@@ -1,18 +1,17 @@
 """Whether each game of a pile counts, with what result, and if not, why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from referee.game.board import PLAYERS
 from referee.game.other_rules import OTHER_RULES
-from referee.game.outcome import winner_as_played
 from referee.game.wording import listed
 from referee.report.failure import Failure
 from referee.storage.records import Decision
 from referee.tournament.duplicates import same_sheets
-from referee.tournament.entries import DoubtfulCall, Entry, Half, Play
+from referee.tournament.entries import DoubtfulCall, Entry, Half, Play, Played
 from referee.tournament.seats import folded
 
 Status: TypeAlias = Literal["counted", "set-apart", "left-out"]
@@ -51,6 +50,7 @@ class Result:
     winner: int | None = None  # the index of a player; a counted game with none is a draw
     reasons: tuple[Reason, ...] = ()
     twins: tuple[Entry, ...] = ()  # the other photos that seem to show this sheet
+    played: Played | None = None  # what its sheet gives, unless the organiser entered a result
 
     @property
     def pairing(self) -> str | None:
@@ -65,16 +65,21 @@ class Result:
         return self.entry.play.headline if self.entry.play else "No game" if self.entry.is_back else "No verdict"
 
     @property
+    def doubt(self) -> str | None:
+        """Why the result may be wrong, until the organiser has accepted it."""
+        return self.played.doubt if self.played and self.basis == "ruled" else None
+
+    @property
     def remarks(self) -> tuple[str, ...]:
-        """Why it does not count, or else all that people did to make it count."""
+        """Why it does not count, or else how it was decided, and all that people did to it."""
         entry, play = self.entry, self.entry.play
         said = [reason.message for reason in self.reasons]
         if self.status == "counted" and self.basis != "ruled":
             said.append(BASIS_WORDS[self.basis])
-            if self.basis == "accepted" and play and play.outcome.state not in ("won", "draw"):
-                said.append("It was decided by the shapes left standing.")
             found = f"{play.headline}. {play.caveat or ''}".strip() if play else "no verdict."
             said.append(f"The referee found: {found}")
+        if self.status != "left-out" and self.played:
+            said += filter(None, (self.played.note, self.doubt))
         if self.status == "counted" and self.twins:
             said.append(f"The organiser chose to use it, though it seems to show the same sheet as {_of(self.twins)}.")
         if entry.notes.distinct:
@@ -98,8 +103,7 @@ class Result:
     @property
     def open_calls(self) -> tuple[DoubtfulCall, ...]:
         """The calls that could still change its result."""
-        play = self.entry.play
-        return play.calls if play and self.rests_on_photo else ()
+        return self.played.calls if self.played else ()
 
 
 def settle(entries: Sequence[Entry]) -> tuple[Result, ...]:
@@ -128,7 +132,7 @@ def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
         message = f"It seems to show the same sheet as {_of(rivals)}, which is chosen too."
         reasons.append(Reason("same-sheet", f"{message} Choose only one, or say that it is a different game."))
     basis: Basis = "ruled" if not notes.decision else "accepted" if notes.decision.kind == "as-played" else "entered"
-    winner = None
+    winner, played = None, None
     if notes.decision and basis == "entered":
         winner = _entered_winner(entry.play, players, notes.decision)
         if not players:
@@ -139,13 +143,15 @@ def _result(entry: Entry, twins: tuple[Entry, ...]) -> Result:
     elif isinstance(entry.found, Failure):
         reasons.append(Reason("no-verdict", entry.found.message))
     else:
-        winner = _played_winner(entry.found)
-        reasons += _doubts(entry.found, accepted=basis == "accepted")
+        played = entry.found.result()
+        winner = PLAYERS.index(played.winner) if played.winner else None
+        if entry.found.outcome.reason == "no-shapes":
+            reasons.append(Reason("undetermined", entry.found.explanation))
         if not players or not players[0].half:
             reasons.append(_unnamed(entry))
     if len({folded(player.name) for player in players}) == 1:
         reasons.append(Reason("names", f"Both players are called {players[0].name}."))
-    return Result(entry, "set-apart" if reasons else "counted", players, basis, winner, tuple(reasons), twins)
+    return Result(entry, "set-apart" if reasons else "counted", players, basis, winner, tuple(reasons), twins, played)
 
 
 def _players(entry: Entry) -> tuple[Contender, ...]:
@@ -167,20 +173,6 @@ def _entered_winner(play: Play | None, players: Sequence[Contender], decision: D
     sides = [(player.lower(), play.halves[player].place, play.halves[player].pen) for player in PLAYERS]
     fits = [index for index, player in enumerate(PLAYERS) if player == decision.half or typed in sides[index]]
     return fits[0] if len(fits) == 1 else None
-
-
-def _played_winner(play: Play) -> int | None:
-    winner = winner_as_played(play.outcome, *(play.halves[player].shapes_left for player in PLAYERS))
-    return None if winner is None else PLAYERS.index(winner)
-
-
-def _doubts(play: Play, *, accepted: bool) -> Iterator[Reason]:
-    if play.outcome.reason == "no-shapes" or (not accepted and play.outcome.state == "undetermined"):
-        yield Reason("undetermined", play.explanation)
-    elif not accepted and play.outcome.state == "in-progress":
-        yield Reason("unfinished", f"The game is unfinished. {play.explanation}")
-    if play.caveat and not accepted:
-        yield Reason("uncertain", play.caveat)
 
 
 def _unnamed(entry: Entry) -> Reason:

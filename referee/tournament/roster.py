@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 from typing import TypeAlias, get_args
 
@@ -15,18 +14,17 @@ from referee.service.sheets import split_sheet_name
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.headings import columns_of
 from referee.tournament.inputs import PileInput
+from referee.tournament.pile import COLUMNS
 from referee.tournament.seats import SIDES, folded, tidy
-from referee.tournament.spreadsheet import SEPARATORS, decode, rows_of
-from referee.tournament.standings import COLUMNS
+from referee.tournament.spreadsheet import SEPARATORS, decode, is_workbook, rows_of, workbook_tables
 
 Place: TypeAlias = tuple[int, int | None]  # the index of a source, and of one of several sheets in it
-MOST_BYTES = 5_000_000  # some thirty thousand rows
+MOST_BYTES, MOST_ROWS = 5_000_000, 30_000
 USES = {"yes": True, "y": True, "x": True, "true": True, "1": True, "no": False, "n": False, "false": False, "0": False}
 DIFFERENT = "different"
 DRAWS, ACCEPTS = ("draw", "a draw", "drawn", "tie"), ("as played", "as-played", "accept", "accepted")
 USUAL_HEADINGS = "Photo, Name 1, Side 1, Name 2, Side 2"
 FOR_A_TEMPLATE = "The command writes a template if the roster that you name does not exist yet."
-SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
 
 
 @dataclass(frozen=True)
@@ -78,17 +76,21 @@ def read_roster(path: Path) -> Roster:
         with open_file(path) as file:
             content = file.read(MOST_BYTES + 1)
     except (RefereeError, OSError) as error:
-        raise UsageError(f"The roster {path} cannot be read. Give a CSV file that you may read.") from error
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"The roster {path} is a workbook, not a CSV file. {SAVE_AS}")
+        raise UsageError(
+            f"The roster {path} cannot be read. Give a CSV file or a workbook that you may read."
+        ) from error
     if len(content) > MOST_BYTES:
         raise UsageError(f"The roster {path} is larger than the {MOST_BYTES // 10**6} MB that the referee reads.")
-    text, assumed = decode(content)
-    for separator in SEPARATORS:
+    if is_workbook(content):
+        tables, assumed = workbook_tables(content, MOST_ROWS), "utf-8"
+    else:
+        text, assumed = decode(content)
+        tables = [list(rows_of(text, separator)) for separator in SEPARATORS]
+    for table in tables:
         # Their list of games reads like a roster, in which every doubtful verdict would pass for an entered result.
-        if any(tuple(cells[: len(COLUMNS)]) == COLUMNS for _, cells in islice(rows_of(text, separator), 1)):
+        if any(tuple(cells[: len(COLUMNS)]) == COLUMNS for _, cells in table[:1]):
             raise UsageError(f"{path} holds standings, and is no roster. {FOR_A_TEMPLATE}")
-        if (roster := _roster(rows_of(text, separator))) is None:
+        if (roster := _roster(table)) is None:
             continue
         rows, notices = roster.rows, list(roster.notices)
         accented = next((seat.name for row in rows for seat in row.notes.seats if not seat.name.isascii()), None)
@@ -101,7 +103,7 @@ def read_roster(path: Path) -> Roster:
     raise UsageError(f"The roster {path} has no row of headings such as {USUAL_HEADINGS}. {FOR_A_TEMPLATE}")
 
 
-def _roster(lines: Iterator[tuple[int, list[str]]]) -> Roster | None:
+def _roster(lines: Sequence[tuple[int, list[str]]]) -> Roster | None:
     """The rows under the first line of headings, if there is one."""
     columns, rows = None, []
     for number, cells in lines:

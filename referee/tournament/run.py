@@ -12,9 +12,9 @@ from referee.service.sheets import sheet_name
 from referee.storage.records import Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.judging import Job, Judged, Method, failed, judge_source
+from referee.tournament.pile import Pile
 from referee.tournament.roster import Roster
 from referee.tournament.seats import names_of, seats_in_file_names, tidy
-from referee.tournament.standings import Pile
 
 DIED = Failure.internal("its process ended, perhaps for want of memory")
 

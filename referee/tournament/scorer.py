@@ -15,7 +15,7 @@ from referee.storage.piles import PileStore
 from referee.storage.records import KeptPile, PileSheet
 from referee.tournament.entries import Entry, Play
 from referee.tournament.inputs import natural_order
-from referee.tournament.standings import Pile
+from referee.tournament.pile import Pile
 
 HELD_GAMES = 3000  # ruled and summed up, at some 40 kB each: three of the largest piles
 GAME_LOST = Failure(

@@ -1,13 +1,21 @@
-"""CSV files as spreadsheets save and open them."""
+"""Workbooks and CSV files, as spreadsheets save and open them."""
 
 import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
 
 import chardet
+import python_calamine
 
+from referee.common.errors import UsageError
+
+Row: TypeAlias = tuple[int, list[str]]  # its number, as the spreadsheet shows it, and its cells
 SEPARATORS = ",;\t|"
+MOST_COLUMNS = 500
+SAVE_AS = "Save it from the spreadsheet as CSV UTF-8."
+_VISIBLE = python_calamine.SheetVisibleEnum.Visible
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
@@ -17,7 +25,30 @@ def decode(content: bytes) -> tuple[str, str]:
     return content.decode(encoding, "replace"), encoding
 
 
-def rows_of(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def is_workbook(content: bytes) -> bool:
+    """Whether a file begins as Excel's and LibreOffice's do."""
+    return content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def workbook_tables(content: bytes, most_rows: int) -> list[list[Row]]:
+    """Read each sheet of a workbook as text. Raises `UsageError`."""
+    try:
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [book.get_sheet_by_name(each.name) for each in book.sheets_metadata if each.visible == _VISIBLE]
+    except python_calamine.CalamineError as error:
+        raise UsageError(f"This is no workbook that can be read ({error}). {SAVE_AS}") from None
+    if any(sheet.total_height > most_rows or sheet.total_width > MOST_COLUMNS for sheet in sheets):
+        raise UsageError(
+            f"A workbook may have up to {most_rows:,} rows and {MOST_COLUMNS} columns. Keep only the list."
+        )
+
+    def text(cell: object) -> str:
+        return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+    return [list(enumerate(([*map(text, row)] for row in each.to_python(skip_empty_area=False)), 1)) for each in sheets]
+
+
+def rows_of(text: str, separator: str) -> Iterator[Row]:
     """Each row with its number, as far as the text makes sense with this separator."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from referee.game.board import PLAYERS
+from referee.tournament.pile import Pile
 from referee.tournament.results import Result
 from referee.tournament.spreadsheet import encode_rows
-from referee.tournament.standings import COLUMNS, TIE_BREAKS, Pile
 
 GAME_COLUMNS = ("Photo", "Player 1", "Player 2", "Result", "Status", "Taken by 1", "Taken by 2", "Notes")
 ROSTER_COLUMNS = ("Photo", "Name 1", "Side 1", "Name 2", "Side 2", "Result", "Use", "Calls", "The referee found")
@@ -17,9 +17,9 @@ ROSTER_HELP = (
 
 def standings_csv(pile: Pile, separator: str = ",") -> bytes:
     """The standings, and under them every game."""
-    notes = [[line] for line in (pile.summary, TIE_BREAKS, *pile.rules, *pile.notices)]
+    notes = [[line] for line in (pile.summary, pile.standings.ranking, *pile.rules, *pile.notices)]
     games = [GAME_COLUMNS, *map(_game_row, pile.results)]
-    return encode_rows([COLUMNS, *(line.cells for line in pile.standings), (), *games, (), *notes], separator)
+    return encode_rows([*pile.standings.spreadsheet_rows, (), *games, (), *notes], separator)
 
 
 def roster_template(pile: Pile, separator: str = ",") -> bytes:
@@ -31,7 +31,14 @@ def _game_row(result: Result) -> Sequence[str]:
     names = [player.name for player in result.players] or ["", ""]
     taken = [str(player.half.shapes_taken) if player.half else "" for player in result.players] or ["", ""]
     status = result.status.replace("-", " ").capitalize()
-    return (result.entry.label, *names, result.headline, status, *taken, " ".join(result.remarks + result.warnings))
+    return (
+        result.entry.label,
+        *names,
+        result.headline,
+        status + ", in doubt" * bool(result.doubt),
+        *taken,
+        " ".join(result.remarks + result.warnings),
+    )
 
 
 def _roster_cells(result: Result) -> Iterator[str]:

@@ -14,6 +14,7 @@ from starlette.requests import HTTPConnection
 
 from referee.storage.links import new_secret
 from referee.storage.records import HOST
+from referee.web.bodies import SHARE_PATH
 from referee.web.errors import ForbiddenError
 
 GUEST_COOKIE = "referee-guest"
@@ -38,6 +39,7 @@ class Sharing:
     secure_port: int | None  # where the same is served over HTTPS
     guest_key: str | None
     host_key: str = field(default_factory=new_secret)
+    contact: str = ""  # how to reach whoever runs it
 
     @property
     def is_public(self) -> bool:
@@ -133,5 +135,7 @@ def _check_origin(request: HTTPConnection, public: str | None) -> None:
     own = f"{request.scope['scheme']}://{headers['host']}".lower()
     opens_page = is_page(request.scope["path"]) and headers.get("sec-fetch-dest") == "document"
     foreign = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not opens_page
-    if foreign or headers.get("origin", own).lower() not in (own, public):
+    # A phone's share menu is no site, and the browser says so in a header that no page can set.
+    is_shared = request.scope["path"] == SHARE_PATH and headers.get("sec-fetch-site") == "none"
+    if foreign or not (is_shared or headers.get("origin", own).lower() in (own, public)):
         raise ForbiddenError("The referee answers only its own page, and not those of other sites.")

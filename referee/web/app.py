@@ -20,15 +20,15 @@ from referee.common.printable import printable
 from referee.game.rules import RULE_SETS
 from referee.report.failure import Failure
 from referee.report.verdict import SCHEMA
-from referee.service.case_file import LONGEST_NOTE
 from referee.service.library import Library
+from referee.service.reporting import LONGEST_NOTE
 from referee.service.settings import LONGEST_NAME
 from referee.storage.links import Links
 from referee.storage.scoreboards import ScoreboardTokens
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
 from referee.web.access import ABOUT_PATH, HEALTH_PATH, NOBODY, Sharing, Visitor
-from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE
+from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE, source_of
 from referee.web.documents import error_dict
 from referee.web.errors import HTTP_STATUS, BusyError
 from referee.web.gate import Gate
@@ -60,7 +60,7 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, l
         if kind == "scoreboard":
             return links.owner_of(token)
         if kind == "room":
-            return NOBODY if tournaments.opened_by(token, "room") else None
+            return NOBODY if any(tournaments.opened_by(token, use) for use in ("room", "season")) else None
         return Links(library.database).game_of(token) and NOBODY
 
     async def about(request: Request) -> Response:
@@ -113,6 +113,7 @@ def _about(visitor: Visitor, sharing: Sharing | None, life: timedelta | None) ->
         "page": {
             "invitation": invitation_dict(sharing) if sharing and visitor.is_host else None,
             "is_shared": sharing is not None,
+            "contact": sharing and sharing.contact,
             "kept_days": life and life.days,
             "secure_port": sharing and sharing.secure_port,
             "too_large": TOO_LARGE,
@@ -137,6 +138,5 @@ async def _failed(request: Request, error: Exception) -> Response:
             500,
             "The referee failed at this, through a fault of its own. Nothing was lost.",
         )
-    source = printable(request.query_params.get("source", "")) or None
     headers = {"retry-after": str(error.wait_s)} if isinstance(error, BusyError) else None
-    return JSONResponse(error_dict(code, message, source), status, headers)
+    return JSONResponse(error_dict(code, printable(message), source_of(request)), status, headers)

@@ -14,6 +14,8 @@ from referee.report.picture import draw_spot
 from referee.report.picture.paper import Window, flat_paper
 from referee.service.games import Ruled, with_closer_photos
 from referee.service.picture import verdict_picture
+from referee.service.trimming import trimmed
+from referee.storage.photos import Upload
 from referee.storage.records import KeptPhoto
 from referee.web.evidence import evidence_of, is_void, shot_evidence
 from referee.web.question import question_window
@@ -29,6 +31,9 @@ def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> byte
     rules = ruled.game.settings.agreement.rules
     if name == "photo.jpg":
         return encode(_reduced(load(observation.photo)), ".jpg")
+    if case and name == "report.jpg":
+        sheet = trimmed(Upload(observation.photo, load(observation.photo), b""), observation)
+        return encode(_reduced(sheet.photo), ".jpg")
     if spot and name == "verdict.png":
         return encode(draw_spot(load(observation.photo), spot, ruled.spot_rulings))
     if spot and name == "spot.jpg":

@@ -1,28 +1,28 @@
 """The HTTP API for games. `docs/reference/http.md` is its reference."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from referee.common.errors import UsageError
-from referee.common.printable import printable
 from referee.report.verdict import SCHEMA
 from referee.service import edits, settings
-from referee.service.case_file import case_file
 from referee.service.documents import verdict_dict
 from referee.service.games import Ruled, as_last_played
 from referee.service.library import Library, with_settings
+from referee.service.reporting import report_file
 from referee.storage.log import KeptGame
-from referee.web.bodies import json_object
+from referee.storage.records import Settings
+from referee.web.bodies import LONGEST_SOURCE, SHARE_PATH, files_in_form, json_object, source_of
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
 from referee.web.tickets import ticket_of
 from referee.web.workers import WorkerPool, Workers
 
-LONGEST_SOURCE = 255  # as long as a file's name can be
 PHOTO_USES = {"turn": edits.add_turn, "closer": edits.add_closer}
 KEEP_PICTURE = "private, max-age=86400"  # for one whose address has a `v` that changes when the picture does
 
@@ -39,6 +39,7 @@ class GameRoutes:
         return [
             Route("/api/games", self._list, methods=["GET"]),
             Route("/api/games", self._start, methods=["POST"]),
+            Route(SHARE_PATH, self._take_shared, methods=["POST"]),
             Route(game, self._show, methods=["GET"]),
             Route(game, self._change_settings, methods=["PATCH"]),
             Route(game, self._delete, methods=["DELETE"]),
@@ -65,12 +66,21 @@ class GameRoutes:
 
     async def _start(self, request: Request) -> Response:
         chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner
-        source = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or None
+        source = source_of(request)
         ticket = ticket_of(request)
         async with self._workers.upload(request) as content:
             return await self._workers.readers.run(
                 lambda: _answer(self._library.start(content(), owner, source, chosen, ticket), 201)
             )
+
+    async def _take_shared(self, request: Request) -> Response:
+        start, owner = self._library.start, request.state.visitor.owner
+        async with self._workers.upload(request) as content:
+            form = request.headers.get("content-type", "")
+            for name, photo in await self._workers.readers.run(lambda: files_in_form(content(), form)):
+                await self._workers.require_room(owner)
+                ruled = await self._workers.readers.run(partial(start, photo, owner, name[:LONGEST_SOURCE], Settings()))
+        return RedirectResponse(f"/#game={ruled.game.id}", 303)
 
     async def _show(self, request: Request) -> Response:
         game_id, owner = request.path_params["game"], request.state.visitor.limited_to
@@ -121,7 +131,9 @@ class GameRoutes:
             game = self._game(request)
             if shot:  # in the file alone
                 game = self._library.corrected(game, edits.parse({"kind": "call", "id": shot, "call": call}))
-            return case_file(Ruled.of(game), self._library.photos, request.query_params.get("note", ""))
+            return report_file(
+                Ruled.of(game), self._library.reader(game.id, game.settings).load, request.query_params.get("note", "")
+            )
 
         content = await self._workers.painters.run(pack)
         disposition = f'attachment; filename="ruling-{request.path_params["game"]}.zip"'

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 from starlette.requests import Request
 
 from referee.service.library import Library
-from referee.web.bodies import spooled
+from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE, spooled
 from referee.web.errors import BusyError
 from referee.web.limits import ASKER, Asker, Limits, Quota
 
@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 READERS = 2  # reading a 12 MP photo takes about 250 MB, and a laptop has little use for more at once
 PAINTERS = 1  # has its own queue, so that evidence never waits behind a class's uploads
 CLERKS = 2  # for the database and the rules, which take milliseconds
+PILE_THREADS = 2  # a whole pile can take a minute to rule, for which no single game should wait
 MOST_QUEUED = 2000  # from one address in one lane: the pictures of the largest pile, twice
 
 
@@ -71,6 +72,7 @@ class Workers:
         self.readers = WorkerPool(READERS, "reader")
         self.painters = WorkerPool(PAINTERS, "painter")
         self.clerks = WorkerPool(CLERKS, "clerk")
+        self.piles = WorkerPool(PILE_THREADS, "piles")
         self.quota, self._library = Quota(limits), library
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -79,21 +81,24 @@ class Workers:
         return self._locks.setdefault(game_id, asyncio.Lock())
 
     @asynccontextmanager
-    async def upload(self, request: Request) -> AsyncIterator[Callable[[], bytes]]:
+    async def upload(
+        self, request: Request, most_bytes: int = MOST_PHOTO_BYTES, too_large: str = TOO_LARGE
+    ) -> AsyncIterator[Callable[[], bytes]]:
         """Receive a photo within the limits, and give a function that returns its bytes."""
         with self.quota.place_in_queue():
             await self.require_room(request.state.visitor.owner)
-            async with spooled(request, self._library.folder) as content:
+            async with spooled(request, self._library.folder, most_bytes, too_large) as content:
                 yield content
 
     async def require_room(self, owner: str) -> None:
-        """Raise `FullError` if a visitor may store no more."""
-        library = self._library
-        if math.isfinite(self.quota.limits.stored_bytes.visitor):
-            own = await self.clerks.run(lambda: library.photos.bytes_of(library.games.ids(owner)))
-            self.quota.require_room(own, library.photos.stored)
+        """Raise `FullError` if a visitor, the asker's address or the server may store no more."""
+        library, quota = self._library, self.quota
+        if math.isfinite(quota.limits.stored_bytes.visitor):
+            owners = quota.to_measure(owner)
+            sizes = await self.clerks.run(lambda: {o: library.photos.bytes_of(library.games.ids(o)) for o in owners})
+            quota.require_room(owner, sizes, library.photos.stored)
 
     def close(self) -> None:
         """Drop all work that has not begun."""
-        for lane in (self.readers, self.painters, self.clerks):
+        for lane in (self.readers, self.painters, self.clerks, self.piles):
             lane.close()

@@ -44,7 +44,7 @@ def pile_of(piles, *numbers, owner=HOST):
 
 
 def points(piles, pile):
-    return {line.name: line.points for line in piles.score(pile, None).pile.standings}
+    return {line.name: line.points for line in piles.score(pile, None).pile.standings.lines}
 
 
 def execute(folder, script):

@@ -55,8 +55,8 @@ def test_every_step_of_every_game_is_an_entry_of_its_log(library):
 
 def test_a_pile_and_a_running_tournament_have_their_standings(library):
     piles, pile, cup = Piles(library), EXPECTED["pile"], EXPECTED["tournament"]
-    assert [list(line.cells) for line in piles.score(pile["id"], None).pile.standings] == pile["standings"]
-    assert list(map(list, Tournaments(piles).state(cup["id"], None).cells)) == cup["standings"]
+    assert list(map(list, piles.score(pile["id"], None).pile.standings.rows)) == pile["standings"]
+    assert list(map(list, Tournaments(piles).state(cup["id"], None).standings.rows)) == cup["standings"]
 
 
 def test_an_unfinished_live_game_goes_on_with_the_calls_of_the_table_and_of_its_own_page(library):

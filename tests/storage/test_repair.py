@@ -13,8 +13,9 @@ from referee.cli import main
 from referee.common.errors import NotFoundError, StorageError
 from referee.service import edits
 from referee.service.library import Library
-from referee.service.unclaimed import unclaimed
+from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage.backups import backups
+from referee.storage.links import Links
 from referee.storage.notices import notices
 from referee.storage.tickets import NO_TICKET
 from referee.tournament.piles import Piles
@@ -206,3 +207,24 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     assert main(["import", file, "--data", other]) == 0 and not (tmp_path / "escaped.png").exists()
     os.truncate(file, 500)
     assert main(["import", file, "--data", other]) == 3 and "cut short" in capsys.readouterr().err
+
+
+def test_an_export_keeps_links_and_tells_of_a_missing_photo(library, tmp_path, capsys):
+    shared, bare = start(library, 1), start(library, 2)
+    Links(library.database).make(shared.id)
+    library.photos.files(bare.id)[0].unlink()
+    assert main(["export", file := str(tmp_path / "all.zip"), "--data", str(library.folder)]) == 0
+    assert "2.png is missing" in (said := capsys.readouterr().err) and "1.png" not in said
+    assert main(["import", file, "--data", str(tmp_path / "other")]) == 0
+    assert Links(Library(tmp_path / "other").database).game_of(Links(library.database).token_of(shared.id)) == shared.id
+
+
+def test_a_games_further_photos_come_back_as_that_game_whatever_their_times(library):
+    game = start(library, 1)
+    for content in (photo(NO_GAME), photo(1, take=1)):
+        library.save(library.with_photo(library.games.load(game.id, None), content, edits.add_turn))
+    os.utime(library.photos.files(game.id)[1], (0, 0))
+    execute(library.folder, "PRAGMA foreign_keys = ON; DELETE FROM games")
+    judge_back(library, game.id)
+    assert (library.games.ids(), len(photos(library))) == ({game.id}, 3)
+    assert library.games.load(game.id, None).step.observation.number == 2

@@ -10,9 +10,9 @@ from referee.common.errors import UsageError
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.page import report_html
+from referee.tournament.pile import Pile
 from referee.tournament.roster import read_roster
 from referee.tournament.spreadsheet import decode
-from referee.tournament.standings import Pile
 from referee.tournament.tables import roster_template, standings_csv
 from tests.tournament.names import LISTS
 from tests.tournament.piles import entry

@@ -1,4 +1,4 @@
-"""Pairings, tie-breaks and class lists, with no photo."""
+"""Pairings, tie-breaks and the events of an afternoon, with no photo."""
 
 import itertools
 import random
@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 import networkx
+import pypdfium2
 import pytest
 
 from referee.common.errors import UsageError
@@ -14,9 +15,9 @@ from referee.storage.tournaments import Entrant, Tournament
 from referee.tournament.notices import likely_typos
 from referee.tournament.rounds.edits import EDITS
 from referee.tournament.rounds.pairing import Pairing
-from referee.tournament.rounds.players import players_in, players_in_file, told_apart
+from referee.tournament.rounds.papers import boards_pdf, certificates_pdf
 from referee.tournament.rounds.state import State
-from referee.tournament.rounds.tie_breaks import CrossTable, Outing
+from referee.tournament.standings import CrossTable, Outing
 
 POINTS = {
     "A": (2, 0),
@@ -29,7 +30,7 @@ POINTS = {
 
 
 def standing(tournament):
-    return State(KeptPile("id", "host", "Cup", "", tournament=tournament))
+    return State(KeptPile("id", "host", "Cup", "", {"rules": "fold-to-fire"}, tournament=tournament))
 
 
 def begun(system, count, rounds=0):
@@ -77,8 +78,8 @@ def test_swiss_rounds_with_people_coming_and_going(count):
         for match in matches:
             points.update(dict(zip((match.a, match.b), POINTS.get(match.entered, (2, 0)), strict=True)))
         listed = [n for n, each in enumerate(before.entrants) if n in points or not each.has_left]
-        assert [line.points for line in state.standings] == sorted((points[n] for n in listed), reverse=True)
-        assert all(line.points == points[line.player] for line in state.standings)
+        assert [line.points for line in state.standings.lines] == sorted((points[n] for n in listed), reverse=True)
+        assert all(line.points == points[line.player] for line in state.standings.lines)
     assert len(state.rounds) == state.tournament.planned
 
 
@@ -129,7 +130,7 @@ def test_a_knockout_leaves_one_winner(count):
     while not state.is_over:
         state = played(edited(state, "pair"), lots, ("A", "B", "B-by-forfeit"))
     assert len(pairs_of(*state.tournament.rounds)) == count - 1 and len(state.rounds) == (count - 1).bit_length()
-    assert [(line.place, line.record[2]) for line in state.standings[:2]] == [(1, 0), (2, 1)]
+    assert [(line.place, line.lost) for line in state.standings.lines[:2]] == [(1, 0), (2, 1)]
     assert not any(state.byes(number) for number in range(2, len(state.rounds) + 1))
 
 
@@ -151,7 +152,7 @@ def test_a_round_must_be_decided_and_a_swap_changes_the_codes():
 def test_a_round_robins_byes_score_nothing_and_it_can_end_early():
     state = edited(edited(begun("round-robin", 4), "presence", player="P0", presence="sits-out"), "options", rounds=1)
     state = played(edited(state, "pair"), random, "A")
-    assert state.is_over and sorted(line.points for line in state.standings) == [0, 0, 0, 2]
+    assert state.is_over and sorted(line.points for line in state.standings.lines) == [0, 0, 0, 2]
 
 
 def test_a_knockout_tells_of_a_corrected_winner_and_lets_nobody_sit_out():
@@ -192,36 +193,85 @@ def test_buchholz_is_that_of_a_published_example():
     assert table.sonneborn_berger(1) / 2 == 1 + 1.5 + 3.5 / 2 + 3.5 + 3.5 / 2
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Ana Núñez\nBen Lee\n",
-        "1. Ana Núñez\r\n\r\n2) Ben  Lee",
-        "Ana Núñez, Ben Lee",
-        "Ana\tNúñez\nBen\tLee",
-        "Name\nAna Núñez\nBen Lee",
-        "Hill School, 7B\n\nID;Surname;Forename;Email\n1;Núñez;Ana;a@b.example\n2;Lee;Ben;\n",
-        'sep=,\nStudent Name,Class\n"Ana Núñez",7B\n"Ben Lee",7B\n,\n',
-        "Name,Surname\nAna,Núñez\nBen Lee,Lee",
-        "Student,Name\n1001,Ana Núñez\n1002,Ben Lee",
-        "Preferred name,Legal Forename,Legal Surname\n,Ana,Núñez\nBen,Benjamin,Lee",
-        "Ana Núñez\t7B\tF\nBen Lee\t7B\tM",
-        "Nachname;Vorname\nNúñez;Ana\nLee;Ben",
-    ],
-)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_class_list_gives_its_names(text, encoding):
-    assert players_in_file(text.encode(encoding)) == ["Ana Núñez", "Ben Lee"]
+def entered(state, results):
+    """Enter each table's result: the name of its winner, with a ! if by forfeit, or else a draw."""
+    for each in state.rounds[-1]:
+        said = results.get("".join(sorted(each.names)), "")
+        result = f"{'AB'[each.names.index(said[0])]}{'-by-forfeit' * ('!' in said)}" if said else "draw"
+        state = edited(state, "result", table=each.table, result=result)
+    return state
 
 
-def test_names_typed_along_several_lines_are_all_players():
-    assert players_in("Ana, Ben, Cy\nDee, Eli") == ["Ana", "Ben", "Cy", "Dee", "Eli"]
+def round_robin(names, results, rounds=0):
+    state = standing(Tournament("0", "round-robin", tuple(map(Entrant, names)), rounds, 4, "a4"))
+    while not state.is_over:
+        state = entered(edited(state, "pair"), results)
+    return state.standings.lines
 
 
-def test_namesakes_are_told_apart():
-    listed = players_in("First name,Last name,Form\nSam,Lee,7A\nSam,Lee,7B\nJo,Fox,7A\njo,fox,7A")
-    assert told_apart(listed, ["Al"])[:2] == ["Sam Lee (7A)", "Sam Lee (7B)"]
-    assert told_apart(["Jo", "jo"], ["JO"]) == ["Jo (2)", "jo (3)"]
+def test_in_a_round_robin_a_forfeit_is_a_game_against_that_opponent():
+    first, second, *_ = round_robin("WXYZ", {"WZ": "W!", "XY": "X", "YZ": "Y"})
+    assert [(line.name, line.details["Sonneborn-Berger"]) for line in (first, second)] == [("X", 5.5), ("W", 4.5)]
+
+
+def test_direct_encounter_is_applied_again_to_those_who_are_still_level():
+    # A and B took as much from the four who are level, and so did C and D. B has the better Sonneborn-Berger.
+    won = {0: [1, 2], 1: [2, 3], 2: [3, 4], 3: [0, 4]}
+    outings = [[Outing("played", 2 * (b in won.get(a, ())), b) for b in range(5) if b != a] for a in range(5)]
+    merits = CrossTable(outings, is_swiss=False).by_encounters
+    assert sorted(range(4), key=merits.__getitem__, reverse=True) == [0, 1, 2, 3] and len(set(merits.values())) == 5
+
+
+def test_players_who_have_not_all_met_are_parted_only_by_a_lead_that_no_missing_game_could_undo():
+    beat_both = [[Outing("played", 2, 1), Outing("played", 2, 2)]] + [[Outing("played", 0, 0), Outing("bye", 4)]] * 2
+    merits = CrossTable(beat_both, is_swiss=False).by_encounters
+    assert merits[0] > merits[1] == merits[2]
+    beat_one = [[Outing("played", 2, 1)], [Outing("played", 0, 0), Outing("bye", 2)], [Outing("bye", 2)]]
+    assert set(CrossTable(beat_one, is_swiss=False).by_encounters.values()) == {()}
+
+
+def test_a_bye_counts_once_its_round_is_in_and_a_latecomer_gets_none():
+    state = edited(begun("swiss", 5, 3), "pair")
+    state = edited(state, "result", table=1, result="draw")
+    assert state.standings.lines[0].points == 1
+    state = edited(state, "result", table=2, result="draw")
+    assert state.standings.leaders == state.byes(1)
+    state = edited(edited(edited(state, "add", player="Late"), "add", player="Later"), "pair")
+    assert state.byes(2)[0].startswith("P") and state.byes(2) != state.byes(1)
+
+
+def test_a_tournament_can_finish_when_the_bell_goes_and_be_resumed():
+    state = edited(begun("swiss", 4, 3), "pair")
+    with pytest.raises(UsageError, match="has a result"):
+        edited(state, "finish")
+    state = edited(played(state, random, "A"), "pair")
+    assert len(edited(state, "finish").rounds) == 1
+    state = edited(edited(state, "result", table=1, result="A"), "finish")
+    assert state.is_over and state.headline == f"{state.rounds[1][0].names[0]} wins."
+    with pytest.raises(UsageError, match="Resume"):
+        edited(state, "pair")
+    assert edited(state, "resume").headline == "Table 2 of round 2 is still out."
+
+
+def test_a_finalist_who_has_left_is_second_and_a_knockout_speaks_of_rounds():
+    state = played(edited(played(edited(begun("knockout", 8), "pair"), random, "A"), "pair"), random, "A")
+    stays, goes = (each.names[0] for each in state.rounds[-1])
+    state = edited(state, "presence", player=goes, presence="left")
+    assert state.headline == f"{stays} wins." and state.standings.columns == ("Place", "Player", "Reached")
+    assert state.standings.rows[:2] == [("1", stays, "Winner"), ("2", f"{goes} (left)", "Semi-final")]
+    assert [row[::2] for row in state.standings.rows[3:5]] == [("3", "Semi-final"), ("5", "Quarter-final")]
+    with pypdfium2.PdfDocument(certificates_pdf(state)) as pages:
+        said = " ".join(page.get_textpage().get_text_bounded() for page in pages)
+    assert "Won the knockout" in said and "Reached the quarter-final" in said and "point" not in said
+
+
+def test_a_drawn_knockout_match_is_played_off_on_a_board_of_its_own():
+    drawn = edited(
+        edited(edited(begun("knockout", 4), "pair"), "result", table=1, result="A"), "result", table=2, result="draw"
+    )
+    state = edited(drawn, "play-off")
+    assert [each.code in drawn.fixtures for each in state.rounds[0]] == [True, False]
+    assert [each.table for each in state.out] == [2] and len(pypdfium2.PdfDocument(boards_pdf(state))) == 1
 
 
 def test_a_likely_typo_in_a_pile_is_pointed_out():

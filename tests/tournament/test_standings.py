@@ -8,19 +8,20 @@ from referee.game.board import Doubt
 from referee.report.failure import Failure
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.entries import Entry
-from referee.tournament.standings import Pile
+from referee.tournament.pile import Pile
 from referee.tournament.tables import roster_template, standings_csv
 from referee.tournament.text import pile_text
+from tests.game.builders import maybe, square
 from tests.tournament.piles import entry, position
 
 
 def order(*entries):
-    return [(line.place, line.name) for line in Pile.of(entries).standings]
+    return [(line.place, line.name) for line in Pile.of(entries).standings.lines]
 
 
 def test_a_line_adds_up_every_spelling_of_a_name():
     games = [entry("Ana Ben", position(2, 1, misses=2)), entry("Ben ANA"), entry("Ana Cy", decision=Decision("draw"))]
-    lines = {line.name: line.cells for line in Pile.of(games).standings}
+    lines = {cells[1]: cells for cells in Pile.of(games).standings.rows}
     assert lines["Ana"] == ("1", "Ana", "3", "1", "1", "1", "3", "4", "50%", "0")
     assert lines["Ben"] == ("2", "Ben", "2", "1", "0", "1", "2", "3", "50%", "0")
 
@@ -33,23 +34,30 @@ def test_ties_are_broken_in_the_stated_order():
 
 
 @pytest.mark.parametrize(
-    ("played", "code", "accepted"),
+    ("played", "headline", "remark", "in_doubt"),
     [
-        (position(0, 1), "unfinished", "Ben wins"),
-        (position(1, 1), "unfinished", "A draw"),
-        (position(2, 2), "undetermined", "A draw"),
-        (position(doubtful=True), "uncertain", "Ana wins"),
+        (position(0, 1), "Ben wins", "by the shapes left, 2 to 1", False),
+        (position(1, 1), "A draw", "by the shapes left, 1 to 1", False),
+        (position(2, 2), "A draw", "first", True),
+        (position(doubtful=True), "Ana wins", "not certain", True),
     ],
 )
-def test_a_game_in_doubt_counts_only_on_the_organisers_word(played, code, accepted):
+def test_every_game_counts_as_ruled_and_a_doubtful_one_is_marked(played, headline, remark, in_doubt, nothing_missed):
     pile = Pile.of([entry(played=played)])
-    assert [reason.code for reason in pile.results[0].reasons] == [code]
-    assert [(line.place, line.played, line.set_apart) for line in pile.standings] == [(None, 0, 1)] * 2
-    assert pile.summary == "0 of 1 game counted, 1 set apart."
-
+    assert (pile.results[0].status, pile.results[0].headline) == ("counted", headline)
+    assert remark in " ".join(pile.results[0].remarks)
+    assert [cells[6].endswith("?") for cells in pile.standings.rows] == [in_doubt] * 2
+    assert (pile.summary == "1 of 1 game counted (1 in doubt).") == in_doubt
     pile = Pile.of([entry(played=played, decision=Decision("as-played"))])
-    assert (pile.results[0].status, pile.results[0].headline) == ("counted", accepted)
+    assert (pile.results[0].headline, pile.results[0].doubt) == (headline, None)
     assert "accepted" in pile.summary and "accepted" in pile.results[0].remarks[0]
+
+
+def test_the_doubts_that_could_change_the_standings_come_first(nothing_missed):
+    stray = replace(position(), maybe_shapes=(maybe(1, square("A3", (30, 30), 8), 0.3),))
+    games = [entry("Ana Ben", stray), *(entry(players, position(doubtful=True)) for players in ("Cy Di", "Eve Fay"))]
+    pile = Pile.of([*games, entry("Eve Gil")])
+    assert [result.pairing for result in pile.to_settle] == ["Eve v Fay", "Cy v Di", "Ana v Ben"]
 
 
 @pytest.mark.parametrize("decision", [Decision("won", "ben"), Decision("won", "Red"), Decision("won", half="B")])
@@ -64,8 +72,8 @@ def test_names_with_no_half_count_only_with_an_entered_result():
     for decision in (None, Decision("as-played"), Decision("won", "blue"), Decision("won", "Cy")):
         assert Pile.of([entry(seats=seats, decision=decision)]).results[0].status == "set-apart"
     unread = Entry("x.jpg", Failure("no-game", "No fold."), Notes(seats, Decision("won", "Ben")))
-    first, _ = Pile.of([entry(seats=seats, decision=Decision("won", "Ben")), unread]).standings
-    assert (first.name, first.won, first.shots) == ("Ben", 2, 0)
+    first, _ = Pile.of([entry(seats=seats, decision=Decision("won", "Ben")), unread]).standings.lines
+    assert (first.name, first.won, first.details["Hit rate"]) == ("Ben", 2, "")
 
 
 def test_nobody_plays_themselves():
@@ -93,7 +101,7 @@ def test_photos_of_one_sheet_wait_for_a_choice(uses, statuses):
 @pytest.mark.parametrize("unsettles", [True, False])
 def test_the_referees_warnings_reach_the_text_and_the_spreadsheets(unsettles):
     pile = Pile.of([entry(played=replace(position(), doubts=(Doubt("covered", "A finger.", unsettles=unsettles),)))])
-    assert pile.results[0].status == ("set-apart" if unsettles else "counted")
+    assert (pile.results[0].status, bool(pile.results[0].doubt)) == ("counted", unsettles)
     for shown in (pile_text(pile, 100), standings_csv(pile).decode(), roster_template(pile).decode()):
         assert "A finger." in shown
 
@@ -111,5 +119,5 @@ def test_other_rules_are_warned_of_once_for_the_games_that_rest_on_the_photo():
 )
 def test_names_that_may_be_one_player_are_told_and_not_joined(first, second, told):
     pile = Pile.of([entry(f"{first} Cy"), entry(f"{second} Cy")])
-    assert len(pile.standings) == 3
+    assert len(pile.standings.lines) == 3
     assert any(f'"{first}"' in notice and f'"{second}"' in notice for notice in pile.notices) == told

@@ -15,6 +15,7 @@ import pytest
 import referee
 from calibration.render.printed_board import scan
 from referee.cli import main
+from referee.photo import load_photo
 from referee.service.library import Library, with_settings
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.collecting import collect
@@ -117,7 +118,7 @@ def test_a_camera_takes_an_uncoded_sheet_once_and_a_files_name_means_the_one_tha
     state, tournaments = state_in(tmp_path / "data"), Tournaments(Piles(Library(tmp_path / "data")))
     first, second = (play(state, each, own_board=each.table == 1)[0] for each in state.rounds[0])
     for content in (first, second, second + b" "):
-        collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)[0]
+        collect(tournaments, state.pile.id, "image.jpg", content, from_camera=True)
     run("credit", "image.jpg", 2, "--names", f"a={state.rounds[0][1].names[0]}")
     state = state_in(tmp_path / "data")
     assert (len(state.rows), [len(each.rows) for each in state.rounds[0]]) == (2, [1, 1])
@@ -183,3 +184,14 @@ def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(r
     with_kills("result", "2", "draw")
     assert [match["winner"] for match in run("round", "--round", 1)["matches"]] == [winner, None]
     assert len(state_in(tmp_path / "data").rows) == 1
+
+
+@pytest.mark.parametrize("coded", [True, False])
+def test_a_sheet_that_a_selfie_camera_mirrored_credits_its_match(tmp_path, coded):
+    tournaments = Tournaments(Piles(Library(tmp_path)))
+    pile = tournaments.start("host", "", NAMES[:4], {"shapes": 3})
+    tournaments.piles.records.save(replace(pile, tournament=replace(pile.tournament, seed="0")))
+    fixture = (state := tournaments.change(pile.id, None, "", {"kind": "pair"})).rounds[0][1]
+    jpeg, winner = play(state, fixture, coded=coded)
+    mirrored = cv2.imencode(".jpg", load_photo(jpeg).pixels[:, ::-1])[1].tobytes()
+    assert collect(tournaments, pile.id, "selfie.jpg", mirrored)[0].words.startswith(f"{fixture.title}. {winner} wins")

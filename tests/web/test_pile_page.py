@@ -60,11 +60,11 @@ def test_from_a_pile_of_photos_to_exported_standings(browser, tmp_path):
             page.reload()
             expect(card(named)).to_contain_text("This is not certain")
             leaders_points = page.locator(".pile-standings tbody td:nth-child(7)").first
-            expect(leaders_points).to_have_text("1")
+            expect(leaders_points).to_have_text("3?")
             assert b'alt="Shot ' in saved(page, "Save the report")
             press(page, "Step through the calls")
             press(page, "Miss")
-            expect(page.locator(".pile-outcome")).to_contain_text("No winner yet. The game is set apart.")
+            expect(page.locator(".pile-outcome")).not_to_contain_text("in doubt")
             press(page, "Undo calling")
             press(page, "Confirm the hit")
             expect(page.locator(".pile-outcome")).to_contain_text("Zoë wins. The game counts.")
@@ -171,3 +171,24 @@ def test_a_change_of_rules_that_fails_half_way_changes_no_game(api, server):
     assert "disk full" in refused.text
     assert api.get(pile).json() == before
     assert api.get(f"/api/games/{before['sheets'][0]['id']}").json()["settings"]["rules"] == "fold-to-fire"
+
+
+def test_a_rename_and_names_that_wait_their_turn_outlast_a_reload(phone, api, server):
+    pile = f"{PILES}/{(pile_id := api.post(PILES).json()['id'])}"
+    api.post(f"{pile}/sheets", content=b"torn")
+    phone.goto(f"{server.url}/#pile={pile_id}")
+    says(phone, "Results")
+    # The pile is asked for again and no answer comes, so every later change has to wait.
+    phone.route(f"**{pile}", lambda route: None if route.request.method == "GET" else route.fallback(), times=1)
+    phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    phone.get_by_label("One player").fill("Ana")
+    press(phone, "Rename")
+    phone.get_by_label("Title").fill("7B")
+    press(phone, "Save")
+    phone.reload()
+    phone.wait_for_function(
+        "(path) => fetch(path).then((a) => a.json()).then((p) => p.title === '7B' && p.names[0] === 'Ana')", arg=pile
+    )
+    phone.reload()
+    says(phone, "7B")
+    expect(phone.get_by_label("One player")).to_have_value("Ana")

@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+import referee
 from calibration.benchmark.serving import CHROMIUM, Server
 from referee.service.library import Library
 from referee.storage.piles import PileStore
 from tests.tournament.playing import play, state_in
+from tests.tournament.test_class_list import workbook
 from tests.web.browsing import choose, close, is_accessible, pause, press, says, visiting
 from tests.web.test_small_phone import shows
 
@@ -135,3 +137,63 @@ def test_sheets_come_from_a_camera_a_guest_and_plain_paper_while_the_room_watche
         expect(page.locator(".tournament-tables .result").first).to_have_text("Both forfeit")
         press(page, "Record")
         expect(page.get_by_role("dialog").get_by_role("listitem").first).to_contain_text("Both forfeit. It was:")
+
+
+def test_a_class_goes_from_a_gradebook_into_a_season_with_no_name_typed(browser, tmp_path):
+    names = [(f"Pupil{letter}", family) for family in ("Fox", "Lee") for letter in "abcdefghijklmnop"][:31]
+    pupils = [[f"{last}, {first}", 7000 + number, 5] for number, (first, last) in enumerate(names)]
+    book = workbook([["Student", "ID", "Essay"], ["Points Possible", None, 10], *pupils, ["Class average", None, 5]])
+    late = " ".join(names[0])
+
+    def enter_results(tables):
+        """As if the sheets had come in: rendering and reading them is tested elsewhere."""
+        for table in range(1, tables + 1):
+            referee.Tournament("Week 1", data=tmp_path).result(table, state_in(tmp_path).rounds[-1][table - 1].names[0])
+
+    def set_presence(presence):
+        press(page, "Players")
+        page.get_by_label(late, exact=True).select_option(presence)
+        close(page)
+
+    with Server(tmp_path) as first, visiting(browser, f"{first.url}/#tournament", "phone") as page:
+        page.get_by_label("Its name").fill("Week 1")
+        page.get_by_label("Season").fill("Autumn")
+        page.get_by_label("Open a class list").set_input_files({"name": "7B.xlsx", "mimeType": "", "buffer": book})
+        expect(page.locator(".class-list")).to_contain_text(f"31 players: {late},")
+        expect(page.locator(".class-list li")).to_have_text(["Points Possible, 10", "Class average, 5"])
+        shows(page, "class-list", "h1")
+        is_accessible(page)
+        press(page, "Start")
+        set_presence("sits-out")
+        for number, tables in enumerate((15, 15, 9), 1):
+            assert late not in pair(page, tmp_path, number).byes(number) or number == 3
+            enter_results(tables)
+        expect(page.locator(".lead")).to_contain_text("of round 3 are still out")
+        shows(page, "finish-early", "Finish early")
+        press(page, "Finish early")
+        pause(page)
+        press(page, "Finish")
+        expect(page.get_by_role("button", name="Certificates")).to_be_visible()
+        page.get_by_role("link", name="The season").click()
+        page.get_by_role("link", name="Start the next event").click()
+        page.get_by_label("Its name").fill("Week 2")
+        press(page, "Start")
+        says(page, "Week 2")
+        assert len(pair(page, tmp_path, 1).rounds[0]) == 15
+        first.kill()
+        with Server(tmp_path, port=first.port):
+            page.goto(f"{first.url}/#tournament")
+            page.get_by_role("link", name="Autumn").click()
+            expect(page.locator(".lead")).to_contain_text("after 2 events")
+            expect(page.locator(".pile-table tbody tr")).to_have_count(31)
+            shows(page, "season", "h1", ".lead")
+            is_accessible(page)
+            with page.expect_download() as printout:
+                press(page, "Save the printout")
+            assert printout.value.path().read_text("utf-8").count('class="player"') == 31
+            room = page.get_by_role("link", name="projector").get_attribute("href")
+            page.get_by_role("link", name=late).click()
+            expect(page.locator("section.card h2")).to_have_text(["Week 2", "Week 1"])
+            shows(page, "season-player", "h1")
+            page.goto(room)
+            expect(page.locator(".pile-table tbody tr")).to_have_count(31)

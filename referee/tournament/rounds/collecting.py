@@ -15,6 +15,7 @@ from referee.tournament.rounds.recognising import recognise
 from referee.tournament.rounds.state import State
 from referee.tournament.scorer import Row
 
+MOST_FROM_A_TABLE, MOST_UNKNOWN = 3, 40  # of guests' photos: of one match, and of those whose match is not known
 UNKNOWN = "Its match is not known: its code does not show, or is from before a swap. The organiser can choose it."
 
 
@@ -42,21 +43,35 @@ def collect(
     """Add each sheet of a photo or a page. Of a camera's frame, only games that are not in already are kept."""
     before = tournaments.state(pile_id, None)
     passed_over: list[str | None] = []
+    refusals: list[str] = []
 
     def place(sheet: PileSheet, photo: Photo, game: KeptGame) -> tuple[PileSheet, dict[str, str]] | None:
         observation = game.step.observation
         code, half = recognise(photo, observation.reading, before) or (None, None)
         fixture = before.fixtures.get(code or "")
+        if from_guest and (why := _refusal(game, fixture, before)):
+            refusals.append(why)
+            return None
         if from_camera and not _adds_anything(game, fixture, before):
             passed_over.append(code)
             return None
         credit = Credit(code, half, from_guest)
         return replace(sheet, credit=credit), names_by_half(credit, fixture.names) if fixture else {}
 
-    add_sheet(tournaments.piles, pile_id, name, content, page, place)
+    add_sheet(tournaments.piles, pile_id, name, content, page, place, from_guest=from_guest)
     state, key = tournaments.state(pile_id, None), content_of(content, page)
     kept = [_receipt(before, state, row, row.sheet.credit.code) for row in state.rows if row.sheet.content == key]
-    return kept + [_receipt(before, state, None, code) for code in passed_over]
+    return kept + [_receipt(before, state, None, code) for code in passed_over] + list(map(Receipt, refusals))
+
+
+def _refusal(game: KeptGame, fixture: Fixture | None, state: State) -> str | None:
+    """Say why a guest's photo is given no place. Anyone may hold the link, so junk must not fill the pile."""
+    if not (seen := game.step.observation).has_game:
+        return f"It was not sent on. {seen.reading.why_no_game}"
+    rows, most = (fixture.rows, MOST_FROM_A_TABLE) if fixture else (state.uncredited, MOST_UNKNOWN)
+    if sum(row.sheet.credit.from_guest for row in rows) >= most:
+        return f"It was not sent on, since the organiser has {most} such photos already. Hand the sheet in."
+    return None
 
 
 def _adds_anything(game: KeptGame, fixture: Fixture | None, state: State) -> bool:

@@ -30,14 +30,8 @@ def round_dict(state: State, number: int) -> Json:
 
 def standings_dict(state: State) -> Json:
     """The standings, and how things stand."""
-    keys = [column.lower().replace("-", "_").replace(" ", "_") for column in state.columns[7:]]
-    lines = [
-        {"place": line.place, "name": line.name, "points": line.points, "provisional": line.provisional}
-        | dict(zip(("won", "drawn", "lost", *keys), (*line.record, *line.tie_breaks), strict=True))
-        for line in state.standings
-    ]
     things = {"round": len(state.rounds), "over": state.is_over, "headline": state.headline}
-    return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": lines}
+    return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": state.standings.to_dicts()}
 
 
 def change_dict(state: State) -> Json:

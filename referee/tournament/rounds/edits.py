@@ -11,8 +11,8 @@ from referee.service.options import choose
 from referee.storage.records import now
 from referee.storage.tournaments import CloseCalls, Entered, Entrant, Match, TimeUp, Tournament
 from referee.tournament.notes import typed
+from referee.tournament.rounds.class_list import told_apart
 from referee.tournament.rounds.fixtures import Fixture, result_words
-from referee.tournament.rounds.players import told_apart
 from referee.tournament.rounds.state import State
 from referee.tournament.seats import folded
 
@@ -20,6 +20,7 @@ Request: TypeAlias = Mapping[str, Any]
 Edited: TypeAlias = tuple[Tournament, str]
 
 MOST_ROUNDS, MOST_MINUTES = 50, 600
+LINKS = {"room": "the projector's link", "send": "the link that sends sheets", "season": "the season's link"}
 OPTIONS = {
     "shapes": "When time is up, most shapes left wins.",
     "draw": "When time is up, the game is drawn.",
@@ -55,6 +56,8 @@ def fixture_at(state: State, request: Request) -> Fixture:
 def _pair(state: State, request: Request) -> Edited:
     if state.hindrance:
         raise UsageError(f"The next round cannot be paired yet. {state.hindrance}")
+    if state.tournament.finished:
+        raise UsageError("The tournament was finished early. Resume it to pair another round.")
     if not state.pairing.has_more():
         raise UsageError("There is no further round to play.")
     rounds = (*state.tournament.rounds, state.pairing.next_round())
@@ -68,6 +71,36 @@ def _unpair(state: State, request: Request) -> Edited:
         raise UsageError("Only a round that has no result yet can be taken back.")
     rounds = state.tournament.rounds[:-1]
     return replace(state.tournament, rounds=rounds, clock_ends=None), f"Took back round {len(rounds) + 1}."
+
+
+def _finish(state: State, request: Request) -> Edited:
+    tournament = state.tournament
+    if state.is_over or not any(each.result for each in state.fixtures.values()):
+        raise UsageError("Only a tournament that is under way, and has a result, can be finished early.")
+    if state.rounds[-1] and not any(each.result for each in state.rounds[-1]):
+        tournament = _unpair(state, request)[0]
+    words = f"Finished early, in round {len(tournament.rounds)}."
+    return replace(tournament, finished=True, clock_ends=None), words
+
+
+def _resume(state: State, request: Request) -> Edited:
+    if not state.tournament.finished:
+        raise UsageError("The tournament was not finished early, so there is nothing to resume.")
+    return replace(state.tournament, finished=False), "Resumed."
+
+
+def _play_off(state: State, request: Request) -> Edited:
+    if not (drawn := [each.match for each in state.to_play_off]):
+        raise UsageError("Only a drawn match in a knockout's last round is played off.")
+    *earlier, last = state.tournament.rounds
+    last = tuple(replace(m, entered=None, play_offs=m.play_offs + 1) if m in drawn else m for m in last)
+    words = " ".join(f"{each.title}. It was drawn, and is played off on a new board." for each in state.to_play_off)
+    return replace(state.tournament, rounds=(*earlier, last)), words
+
+
+def _renew_link(state: State, request: Request) -> Edited:
+    renewals, use = state.tournament.renewals, choose(request.get("link", ""), LINKS, "The link")
+    return replace(state.tournament, renewals={**renewals, use: renewals.get(use, 0) + 1}), f"Replaced {LINKS[use]}."
 
 
 def _swap(state: State, request: Request) -> Edited:
@@ -138,7 +171,7 @@ def _rename(state: State, request: Request) -> Edited:
 
 
 def with_options(tournament: Tournament, request: Request) -> Tournament:
-    """With any `time_up`, `close_calls` and number of `rounds`. Raises `UsageError`."""
+    """Take any `time_up`, `close_calls`, `rounds` and `season`, which is empty for none. Raises `UsageError`."""
     time_up = choose(request.get("time_up") or tournament.time_up, get_args(TimeUp), "What happens when time is up")
     calls = choose(
         request.get("close_calls") or tournament.close_calls, get_args(CloseCalls), "The rule for close calls"
@@ -146,13 +179,15 @@ def with_options(tournament: Tournament, request: Request) -> Tournament:
     planned = tournament.planned
     if request.get("rounds") is not None and tournament.system != "knockout":
         planned = whole_number(request["rounds"], max(1, len(tournament.rounds)), MOST_ROUNDS, "The number of rounds")
-    return replace(tournament, time_up=time_up, close_calls=calls, planned=planned)
+    season = tournament.season if request.get("season") is None else typed(request["season"], "season's name") or None
+    return replace(tournament, time_up=time_up, close_calls=calls, planned=planned, season=season)
 
 
 def _options(state: State, request: Request) -> Edited:
     changed = with_options(state.tournament, request)
     rounds = f" {counted(changed.planned, 'round')}." * bool(changed.planned)
-    return changed, f"{OPTIONS[changed.time_up]} {OPTIONS[changed.close_calls]}{rounds}"
+    season = f" It is in the season “{changed.season}”." * bool(changed.season)
+    return changed, f"{OPTIONS[changed.time_up]} {OPTIONS[changed.close_calls]}{rounds}{season}"
 
 
 def _clock(state: State, request: Request) -> Edited:
@@ -164,6 +199,10 @@ def _clock(state: State, request: Request) -> Edited:
 EDITS: dict[str, Callable[[State, Request], Edited]] = {
     "pair": _pair,
     "unpair": _unpair,
+    "finish": _finish,
+    "resume": _resume,
+    "play-off": _play_off,
+    "renew-link": _renew_link,
     "swap": _swap,
     "result": _result,
     "add": _add,

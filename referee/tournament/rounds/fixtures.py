@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from referee.game.board import PLAYERS, Player, opponent
-from referee.game.outcome import winner_as_played
 from referee.storage.tournaments import Entered, Match, Tournament
-from referee.tournament.entries import DoubtfulCall, Play
+from referee.tournament.entries import DoubtfulCall
 from referee.tournament.scorer import Row
 
 DISAGREE = "Its photos give different results. Remove the one that is wrong."
-NEAR_ON_SHAPES = "It is decided by the shapes left, and a close call could change that."
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,8 @@ def merit(row: Row) -> tuple[int, ...]:
     play, credit = row.entry.play, row.sheet.credit
     if not (play and credit.half_of_a and (shots := sum(half.shots for half in play.halves.values()))):
         return (False,)
-    is_over = play.outcome.state in ("won", "draw")
-    return True, not credit.from_guest, is_over, 0 if is_over else shots, credit.accepted, not play.caveat, shots
+    further = play.is_over, 0 if play.is_over else shots
+    return True, not credit.from_guest, *further, credit.accepted, not play.caveat, shots
 
 
 def half_of_a(row: Row, names: tuple[str, str]) -> Player | None:
@@ -90,7 +88,9 @@ def _settled(fixture: Fixture, tournament: Tournament) -> Fixture:
     if entered := fixture.match.entered:
         return replace(fixture, result=entered, note="Entered by the organiser.")
     if not fixture.rows:
-        return fixture
+        return (
+            replace(fixture, note="Not played, since the tournament ended early.") if tournament.finished else fixture
+        )
     row, played = fixture.rows[0], [each for each in fixture.rows if merit(each)[0]]
     results = [_result(each, fixture.names, tournament) for each in played]
     if not results or not (play := row.entry.play):
@@ -98,33 +98,15 @@ def _settled(fixture: Fixture, tournament: Tournament) -> Fixture:
         return replace(
             fixture, note="Tap whose half is whose." if row.entry.play and not row.sheet.credit.half_of_a else unread
         )
-    is_over = play.outcome.state in ("won", "draw")
-    calls = play.calls if is_over or tournament.time_up == "draw" else _calls_on_shapes(play)
-    is_accepted = all(each.sheet.credit.accepted for each in (played if len(set(results)) > 1 else [row]))
-    doubt = (len(set(results)) > 1 and DISAGREE) or play.caveat or (NEAR_ON_SHAPES if calls else None)
-    notes = [*([] if is_over else [_time_up(play, tournament)]), *play.changes]
+    ruled, disagree = play.result(tournament.time_up), len(set(results)) > 1
+    is_accepted = all(each.sheet.credit.accepted for each in (played if disagree else [row]))
+    notes = [*filter(None, [ruled.note]), *play.changes]
     notes += ["Sent from a guest's phone."] * row.sheet.credit.from_guest
     notes += ["The names were swapped on its sheet."] * (half_of_a(row, fixture.names) != row.sheet.credit.half_of_a)
     fixture = replace(fixture, result=results[0], note=" ".join(notes) or None)
-    return fixture if is_accepted else replace(fixture, doubt=doubt, calls=calls)
-
-
-def _time_up(play: Play, tournament: Tournament) -> str:
-    left = sorted((half.shapes_left for half in play.halves.values()), reverse=True)
-    return "Unfinished." if tournament.time_up == "draw" else f"Decided by the shapes left, {left[0]} to {left[1]}."
+    return fixture if is_accepted else replace(fixture, doubt=DISAGREE if disagree else ruled.doubt, calls=ruled.calls)
 
 
 def _result(row: Row, names: tuple[str, str], tournament: Tournament) -> Entered:
-    winner: Player | None = None
-    if play := row.entry.play:
-        on_shapes = winner_as_played(play.outcome, *(play.halves[player].shapes_left for player in PLAYERS))
-        winner = on_shapes if tournament.time_up == "shapes" else play.outcome.winner
+    winner = row.entry.play.result(tournament.time_up).winner if row.entry.play else None
     return "draw" if winner is None else "A" if winner == half_of_a(row, names) else "B"
-
-
-def _calls_on_shapes(play: Play) -> tuple[DoubtfulCall, ...]:
-    """Those that could end the game, and those that the lead rests on if there are enough of them to undo it."""
-    leader = max(PLAYERS, key=lambda player: play.halves[player].shapes_left)
-    lead = play.halves[leader].shapes_left - play.halves[opponent(leader)].shapes_left
-    props = [call for call in play.contested if not lead or call.favours == leader]
-    return tuple(call for call in play.contested if call in play.calls or (call in props and len(props) >= lead))

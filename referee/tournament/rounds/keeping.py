@@ -15,16 +15,18 @@ from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.game.wording import counted
 from referee.service.library import with_settings
 from referee.service.options import choose
+from referee.storage.expiry import renew
 from referee.storage.records import KeptPile, PileSheet, now
 from referee.storage.tickets import NO_TICKET, Ticket
 from referee.storage.tournaments import Change, Credit, Entrant, System, Tournament
 from referee.tournament.duplicates import same_sheets
 from referee.tournament.notes import typed
 from referee.tournament.piles import Piles
+from referee.tournament.rounds.class_list import told_apart
 from referee.tournament.rounds.edits import EDITS, Request, fixture_at, whole_number, with_options
 from referee.tournament.rounds.fixtures import half_of_a
-from referee.tournament.rounds.players import told_apart
 from referee.tournament.rounds.state import NO_SUCH_TOURNAMENT, State
+from referee.tournament.seats import folded
 
 USUAL_TITLE, USUAL_SHAPES = "Tournament", 4
 TRIES = 20  # at a change while sheets keep arriving
@@ -45,6 +47,12 @@ class Tournaments:
         """The newest first."""
         return [each.pile for each in self.piles.records.every(owner) if each.pile.tournament]
 
+    def of_season(self, owner: str | None, season: str) -> list[KeptPile]:
+        """List the events of a season, the first first."""
+        return [pile for pile in self.every(owner) if folded(State(pile).tournament.season or "") == folded(season)][
+            ::-1
+        ]
+
     def state(self, pile_id: str, owner: str | None) -> State:
         """One as it stands."""
         scored = self.piles.score(pile_id, owner)
@@ -53,8 +61,10 @@ class Tournaments:
         return State(scored.kept, scored.revision, scored.rows, scored.pile.alerts)
 
     def token(self, pile: KeptPile, use: str) -> str:
-        """For the link of the `room`, or the one to `send` sheets by."""
-        return f"{pile.id}-{State(pile).tournament.drawn('link', use)[:32]}"
+        """Give the secret of one of `LINKS`."""
+        tournament = State(pile).tournament
+        renewed = [count] if (count := tournament.renewals.get(use)) else []
+        return f"{pile.id}-{tournament.drawn('link', use, *renewed)[:32]}"
 
     def opened_by(self, token: str, use: str) -> KeptPile | None:
         """The tournament that a link is of, if any."""
@@ -65,10 +75,15 @@ class Tournaments:
         return None
 
     def start(self, owner: str, by: str, names: Sequence[str], asked: Request, ticket: Ticket = NO_TICKET) -> KeptPile:
-        """Keep a new one. `asked` may hold its `title`, `system`, `shapes`, `rules` and `paper`, and its options."""
+        """Keep a new one. `asked` may hold its `title`, `system`, `shapes`, `rules` and `paper`, and its options.
+
+        With no names, it has the players of its season's latest event.
+        """
+        events = self.of_season(owner, season) if (season := typed(asked.get("season") or "", "season's name")) else []
+        names = names or [entrant.name for pile in events[-1:] for entrant in State(pile).tournament.entrants]
         if len(entrants := tuple(map(Entrant, told_apart(names)))) < 2:
             raise UsageError("A tournament needs two players or more. Give one name a line.")
-        if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0:
+        if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0 or type(shapes) is not int:
             whole_number(shapes, COUNTS[0], COUNTS[-1], "The shapes a side, unless 0 for drawing your own,")
         system = choose(asked.get("system", "swiss"), get_args(System), "The system")
         paper = choose(asked.get("paper", "a4"), PAPERS_MM, "Paper")
@@ -78,6 +93,8 @@ class Tournaments:
         title = typed(asked.get("title", ""), "title") or USUAL_TITLE
         pile = KeptPile(ticket.new_id(), owner, title, now(), {"rules": rules})
         with self.piles.changing() as db:
+            for earlier in events:  # so that a public server keeps a season for as long as it is played
+                renew(db, earlier.id)
             if ticket.use(db):
                 self._save(pile, tournament, by, f"Started with {counted(len(entrants), 'player')}.")
             return self.piles.records.load(pile.id, owner)

@@ -1,14 +1,14 @@
 """A tournament's steps, by its name and its players' names, which the command and the Python API share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from referee.common.errors import NotFoundError, UnreadableError, UsageError
-from referee.common.files import save_new, save_over
+from referee.common.files import destination, save_new, save_over
 from referee.common.printable import printable
 from referee.game.board import opponent
 from referee.photo.load import open_file
@@ -18,10 +18,11 @@ from referee.service.library import Library
 from referee.storage.records import HOST
 from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.piles import Piles
+from referee.tournament.rounds.class_list import MOST_BYTES, ClassList, read_class_list
 from referee.tournament.rounds.collecting import Receipt, collect
 from referee.tournament.rounds.edits import Request, fixture_at, whole_number
 from referee.tournament.rounds.keeping import Tournaments
-from referee.tournament.rounds.players import MOST_BYTES, players_in_file
+from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import State
 from referee.tournament.scorer import Row
 from referee.tournament.seats import folded, half_at, tidy
@@ -58,11 +59,8 @@ class Organiser:
         """Make the edit of the request's `kind`."""
         return self._tournaments.change(self._id, HOST, self._by, request)
 
-    def start(self, players: Path | Sequence[str], asked: Request) -> State:
-        """Start the tournament, from a players' file or from their names."""
-        if isinstance(players, Path):
-            with open_file(players) as file:
-                players = players_in_file(file.read(MOST_BYTES + 1))
+    def start(self, players: Sequence[str], asked: Request) -> State:
+        """Start the tournament. With no players, it has those of its season."""
         with self._tournaments.piles.changing():  # so that two at once do not make two of one name
             if self._named() or not folded(self._name):
                 raise UsageError(f"“{self._name}” is the name of a tournament already, or no name. Choose another.")
@@ -122,6 +120,19 @@ class Organiser:
         return collect(self._tournaments, self._id, printable(source.path.name), content, source.page)
 
 
+def hosts_season(library: Library, name: str) -> Season:
+    """Open one of the host's seasons. Raises `NotFoundError`."""
+    return Season.open(Tournaments(Piles(library)), HOST, name)
+
+
+def class_list_at(path: Path, columns: Sequence[int] = ()) -> ClassList:
+    """Read a players' file. Raises a `RefereeError`."""
+    with open_file(path) as file:
+        if not (found := read_class_list(file.read(MOST_BYTES + 1), columns)).names:
+            raise UsageError(f"No names were found in {path}. Give one a line, or say which columns hold them.")
+        return found
+
+
 def round_number(state: State, number: int | None) -> int:
     """Check the number of a round, which by default is the last. Raises `UsageError`."""
     if not state.rounds:
@@ -134,8 +145,9 @@ def sides_of(row: Row) -> str:
     return " and ".join(row.entry.play.sides.values()) if row.entry.play else ""
 
 
-def save_paper(content: bytes, path: Path) -> Path:
-    """Save in place of a file that the referee made, or else under a free name. Raises `OSError`."""
+def save_paper(make: Callable[[], bytes], typed: str, usual_name: str) -> Path:
+    """Save in place of a file that the referee made, or else under a free name. Raises `UsageError` or `OSError`."""
+    path, content = destination(typed, (Path(usual_name).suffix,), usual_name), make()
     if path.is_file() and OWN[path.suffix.lower()] in path.read_bytes():
         save_over([content], path)
         return path

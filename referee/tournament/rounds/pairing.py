@@ -14,7 +14,7 @@ Pair = tuple[int, int]
 NOBODY = -1  # whoever is matched with this has the bye
 NEIGHBOURS = 8  # in the ranking are tried first, since matching all of 200 players with each other takes many seconds
 # Each cost outweighs any sum of those after it.
-REMATCH, SCORE_GAP, SAME_START = 10**15, 10**7, 10**4
+REMATCH, UNPLAYED, SCORE_GAP, SAME_START = 10**17, 10**14, 10**7, 10**4
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,10 @@ class Pairing:
         """Edmonds's weighted matching, among ever more distant neighbours until it needs no rematch."""
         players, reach = self.present, NEIGHBOURS
         byes = Counter(match.a for match in self._earlier if match.b is None)
+        paired = {player for pair in self._met for player in pair}  # a latecomer has come to play
         fewest = min((byes[player] for player in players), default=0)
         resting = [
-            (player, NOBODY, SCORE_GAP * 100 * self.points[player] + place)
+            (player, NOBODY, UNPLAYED * (player not in paired) + SCORE_GAP * 100 * self.points[player] + place)
             for place, player in enumerate(players[::-1])
             if len(players) % 2 and byes[player] == fewest
         ]

@@ -14,8 +14,8 @@ from referee.tournament.page import template
 from referee.tournament.rounds.edits import OPTIONS
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.state import SYSTEMS, State
-from referee.tournament.rounds.tie_breaks import Outing
 from referee.tournament.spreadsheet import encode_rows
+from referee.tournament.standings import Outing, Standing
 
 SLANTS_DEG = 10, 25  # near enough to level that the upper half is the one that a verdict calls A
 MATCH_COLUMNS = ("Round", "Table", "Starts", "Against", "Result", "Notes")
@@ -40,11 +40,12 @@ def board_of(state: State, fixture: Fixture) -> tuple[Deal, Page]:
 
 
 def boards_pdf(state: State, number: int | None = None) -> bytes:
-    """A page for each table of a round, by default the last. Raises `UsageError`."""
+    """Print a round, by default the last: every table, or its play-offs while any is out. Raises `UsageError`."""
     number = len(state.rounds) if number is None else number
     if not (0 < number <= len(state.rounds) and state.rounds[number - 1]):
         raise UsageError("That round has not been paired, or has no match.")
-    return pdf([board_of(state, fixture)[1] for fixture in state.rounds[number - 1]])
+    play_offs = [fixture for fixture in state.rounds[number - 1] if fixture.match.play_offs and not fixture.result]
+    return pdf([board_of(state, fixture)[1] for fixture in play_offs or state.rounds[number - 1]])
 
 
 def certificates_pdf(state: State) -> bytes:
@@ -52,15 +53,18 @@ def certificates_pdf(state: State) -> bytes:
     if not state.is_over:
         raise UsageError(f"Certificates are for the end, and the tournament is not over. {state.headline}")
     paper_mm, pages = PAPERS_MM[state.tournament.paper], []
-    for line in state.standings:
-        if line.points or sum(line.record):
-            details = (
-                f"{counted(line.points, 'point')} in {counted(len(state.rounds), 'round')}. {state.pile.added_at[:10]}"
-            )
-            pages.append(
-                certificate(paper_mm, state.pile.title, line.name, PLACES.get(line.place, "For taking part"), details)
-            )
+    for line in state.standings.lines:
+        if line.points or line.played:
+            details = f"{_feat(line, len(state.rounds))}. {state.pile.added_at[:10]}"
+            award = PLACES.get(line.place or 0, "For taking part")
+            pages.append(certificate(paper_mm, state.pile.title, line.name, award, details))
     return pdf(pages)
+
+
+def _feat(line: Standing, rounds: int) -> str:
+    if not (stage := str(line.details.get("Reached", "")).lower()):
+        return f"{counted(line.points, 'point')} in {counted(rounds, 'round')}"
+    return "Won the knockout" if stage == "winner" else f"Reached {'the ' * stage.endswith('final')}{stage}"
 
 
 def terms_of(state: State) -> str:
@@ -72,17 +76,13 @@ def terms_of(state: State) -> str:
 
 
 def results_csv(state: State, separator: str = ",") -> bytes:
-    """The standings, and under them every match. Points are plain numbers here."""
-    lines = [
-        (*cells[:6], str(line.points), *cells[7:], "yes" * line.provisional)
-        for line, cells in zip(state.standings, state.cells, strict=True)
-    ]
+    """The standings, and under them every match."""
     matches = [
         (str(each.round), str(each.table), *each.names, each.headline, " ".join(filter(None, (each.note, each.doubt))))
         for each in state.fixtures.values()
     ]
-    notes = (state.headline,), (terms_of(state),), (state.ranking,)
-    return encode_rows([(*state.columns, "In doubt"), *lines, (), MATCH_COLUMNS, *matches, (), *notes], separator)
+    notes = (state.headline,), (terms_of(state),), (state.standings.ranking,)
+    return encode_rows([*state.standings.spreadsheet_rows, (), MATCH_COLUMNS, *matches, (), *notes], separator)
 
 
 def results_html(state: State) -> bytes:
@@ -92,17 +92,17 @@ def results_html(state: State) -> bytes:
 
 
 def _cross_table(state: State) -> list[tuple[str, ...]]:
-    numbers = {line.player: number for number, line in enumerate(state.standings, 1)}
+    numbers = {line.player: number for number, line in enumerate(state.standings.lines, 1)}
 
     def cell(outing: Outing) -> str:
         if outing.opponent is None:
-            return "bye" if outing.kind == "bye" else "–"
+            return "–" if outing.kind == "absent" else "bye"
         result = "v" if outing.kind == "out" else "LDW"[outing.points] + "F" * (outing.kind == "forfeit")
         return f"{result}\xa0{numbers[outing.opponent]}"
 
     rows = [
         (str(numbers[line.player]), line.name, *map(cell, state.cross_table.outings[line.player]), str(line.points))
-        for line in state.standings
+        for line in state.standings.lines
     ]
     return [("No.", "Player", *(f"R{number}" for number in range(1, len(state.rounds) + 1)), "Points"), *rows]
 

@@ -1,15 +1,20 @@
 """Which match a sheet is of: by its code, or else by its shapes, since no two matches have the same board."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import shapely
 
 from referee.common.arrays import Array, Points
-from referee.game.board import Player, Shape
+from referee.game.aligning import Pieces
+from referee.game.board import Fold, Player, Shape
+from referee.game.following import moved
 from referee.game.geometry import polygons
 from referee.photo import Photo
 from referee.photo.reading import Reading
+from referee.photo.sheetmap import SheetMap, project
 from referee.tournament.rounds.papers import deal_of
 from referee.tournament.rounds.state import State
 from referee.vision.sheet.match_code import find_match
@@ -22,7 +27,25 @@ QUARTER_TURN = np.array([[0, 1], [-1, 0]])
 
 
 def recognise(photo: Photo, reading: Reading, state: State) -> tuple[str, Player | None] | None:
-    """The match's code, and the half that its first player had, if the sheet tells."""
+    """Give the match's code, and the half that its first player had, if the sheet tells. It may be mirrored."""
+    return _recognise(photo, reading, state) or _recognise(photo, _mirrored(reading), state)
+
+
+def _mirrored(reading: Reading) -> Reading:
+    """Undo a selfie camera's flip of the sheet. Each half keeps its player."""
+    flip = np.array([[-1, 0, reading.size_mm[0]], [0, 1, 0], [0, 0, 1]])
+
+    def line(fold: Fold) -> Fold:
+        start, end = map(tuple, project(flip, [fold.start_mm, fold.end_mm]).tolist())
+        return Fold(end, start)
+
+    planes, hinge = reading.sheet_map.planes, reading.sheet_map.hinge
+    sheet_map = SheetMap(tuple(plane @ flip for plane in planes), hinge and line(hinge))
+    shapes = moved(Pieces(reading.shapes), partial(project, flip)).shapes
+    return replace(reading, sheet_map=sheet_map, shapes=shapes, fold=reading.fold and line(reading.fold))
+
+
+def _recognise(photo: Photo, reading: Reading, state: State) -> tuple[str, Player | None] | None:
     if found := find_match(photo, reading, list(state.fixtures)[-MOST_CODES:]):
         return found
     if reading.why_no_game or not FEWEST_SHAPES <= len(reading.shapes) == 2 * state.tournament.shapes:

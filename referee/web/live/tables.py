@@ -17,7 +17,7 @@ from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
 from referee.storage.records import HOST
 from referee.web.errors import BusyError
-from referee.web.limits import Limits
+from referee.web.limits import ASKER, Limits, Shares
 from referee.web.live.still import Stills
 from referee.web.workers import WorkerPool
 
@@ -29,7 +29,7 @@ ROUND_S = 1.0
 
 NO_FRAMES = "No picture is coming from the camera. The game is saved, and goes on when the picture is back."
 HAS_A_CAMERA = "This table has the camera of `referee watch`, and takes no other."
-ALL_BUSY = "The referee follows up to {} live games at once, and has that many."
+ALL_BUSY = "The referee follows up to {} live games at once{}, and has that many."
 GAME_S = 180
 
 
@@ -40,6 +40,7 @@ class TableSlot:
     table: Table
     has_own_camera: bool = False  # the command feeds it
     camera: str | None = None  # the page that feeds it
+    address: str = ""  # of that page
     used_s: float = field(default_factory=time.monotonic)
     looking: asyncio.Lock = field(default_factory=asyncio.Lock)
     stills: Stills = field(default_factory=Stills)
@@ -56,7 +57,7 @@ class TableSlot:
 class Tables:
     """Only the event loop may use it. `watched` is a table that the command feeds, and becomes the host's."""
 
-    def __init__(self, library: Library, watched: Table | None = None, cameras: int = Limits.cameras) -> None:
+    def __init__(self, library: Library, watched: Table | None = None, cameras: Shares = Limits.cameras) -> None:
         self.closing = False  # any thread may set it, to end the waits for news
         self._library, self._cameras, self._lane = library, cameras, WorkerPool(LANES, "camera")
         self._places = {HOST: TableSlot(watched, has_own_camera=True)} if watched else {}
@@ -73,9 +74,13 @@ class Tables:
         """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
         if place.has_own_camera:
             raise UsageError(HAS_A_CAMERA)
-        if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= self._cameras:
-            raise BusyError(ALL_BUSY.format(self._cameras), GAME_S)
-        place.camera, place.used_s = camera, time.monotonic()
+        address = ASKER.get().address
+        others = [each.address for each in self._places.values() if each.is_fed and each is not place]
+        if len(others) >= self._cameras.everyone:
+            raise BusyError(ALL_BUSY.format(self._cameras.everyone, ""), GAME_S)
+        if others.count(address) >= self._cameras.address:
+            raise BusyError(ALL_BUSY.format(self._cameras.address, " from one network"), GAME_S)
+        place.camera, place.address, place.used_s = camera, address, time.monotonic()
         place.table.terms = terms
 
     async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:

@@ -1,5 +1,6 @@
 """All that the page shows of a pile, so that it needs no rules of its own, and the report that it exports."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -11,13 +12,14 @@ from referee.service import settings
 from referee.service.games import as_last_played, case_of, with_closer_photos
 from referee.service.library import Library
 from referee.storage.records import Decision, KeptPile, PileSheet, Settings
+from referee.tournament.entries import DoubtfulCall, Play
 from referee.tournament.notes import decision_word
 from referee.tournament.page import report_html
 from referee.tournament.piles import SETTINGS
 from referee.tournament.results import Result
 from referee.tournament.scorer import Scored
 from referee.tournament.seats import folded
-from referee.tournament.standings import COLUMNS, TIE_BREAKS
+from referee.tournament.standings import Standings
 
 
 def listed_dict(pile: KeptPile, sheets: int) -> dict[str, Any]:
@@ -29,7 +31,8 @@ def pile_dict(scored: Scored, seen: int | None) -> dict[str, Any]:
     """A pile, with only the sheets that may look different to someone who has seen one of its revisions."""
     kept, pile, rows = scored.kept, scored.pile, scored.rows
     chosen = settings.settings_dict(settings.changed(Settings(), kept.settings)) | {"rules": kept.settings.get("rules")}
-    names = {line.name for line in pile.standings} | {seat.name for row in rows for seat in row.sheet.notes.seats}
+    names = {line.name for line in pile.standings.lines} | {seat.name for row in rows for seat in row.sheet.notes.seats}
+    ids = {row.entry: row.sheet.id for row in rows}
     new = {row.entry for row in rows if seen is None or not row.revision <= seen <= scored.revision}
     return {
         **listed_dict(kept, len(rows)),
@@ -39,9 +42,8 @@ def pile_dict(scored: Scored, seen: int | None) -> dict[str, Any]:
         "rules": pile.rules,
         "alerts": pile.alerts,
         "notices": [notice for notice in pile.notices if notice not in pile.alerts],
-        "columns": COLUMNS,
-        "standings": [{"player": folded(line.name), "cells": line.cells} for line in pile.standings],
-        "tie_breaks": TIE_BREAKS,
+        **table_dict(pile.standings),
+        "to_settle": [ids[result.entry] for result in pile.to_settle],
         "names": sorted(filter(None, names)),
         "order": [row.sheet.id for row in rows],
         "sheets": [
@@ -50,6 +52,17 @@ def pile_dict(scored: Scored, seen: int | None) -> dict[str, Any]:
             if row.entry in new or not new.isdisjoint(result.twins)
         ],
     }
+
+
+def table_dict(standings: Standings) -> dict[str, Any]:
+    """Give any standings in the form that the page draws."""
+    lines = [{"player": folded(line.name), "cells": standings.cells(line)} for line in standings.lines]
+    return {"columns": standings.columns, "standings": lines, "tie_breaks": standings.ranking}
+
+
+def matters_of(play: Play | None, calls: Sequence[DoubtfulCall], doubt: str | None) -> list[str]:
+    """List what the organiser can settle in a game: the referee's question, and then each open call by its shot."""
+    return ["question"] * bool(doubt and play and play.has_question) + [call.id for call in calls]
 
 
 def report_of(scored: Scored, library: Library) -> bytes:
@@ -90,7 +103,8 @@ def _sheet_dict(sheet: PileSheet, result: Result, observation: str | None) -> di
         "remarks": result.remarks + result.warnings,
         "fields": [{"label": label, "name": name} for label, name in fields],
         "players": [folded(player.name) for player in result.players],
-        "calls": [call.id for call in result.open_calls],
+        "doubtful": bool(result.doubt),
+        "calls": matters_of(play, result.open_calls, result.doubt),
         "result": decision_word(_as_chosen(result)),
         "choices": [{"value": decision_word(decision), "label": label} for decision, label in _choices(result)],
         "use": sheet.notes.use,

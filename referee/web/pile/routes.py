@@ -8,14 +8,13 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.common.printable import printable
 from referee.game.wording import counted
-from referee.tournament.adding import add_sheet, begin_file, end_file
+from referee.tournament.adding import add_sheet
 from referee.tournament.piles import Piles
 from referee.tournament.tables import standings_csv
 from referee.web.bodies import json_object
 from referee.web.pile.documents import listed_dict, pile_dict, report_of
-from referee.web.routes import LONGEST_SOURCE
+from referee.web.pile.files import add_upload, download, separator_for
 from referee.web.tickets import ticket_of
 from referee.web.workers import Workers
 
@@ -34,8 +33,7 @@ def pile_routes(kept: Piles, workers: Workers) -> list[Route]:
         Route(piles + "/{pile}/sheets", handlers.add, methods=["POST"]),
         Route(piles + "/{pile}/sheets/{sheet}", handlers.change_sheet, methods=["PATCH"]),
         Route(piles + "/{pile}/sheets/{sheet}", handlers.remove_sheet, methods=["DELETE"]),
-        Route(piles + "/{pile}/standings.csv", handlers.spreadsheet, methods=["GET"]),
-        Route(piles + "/{pile}/report.html", handlers.report, methods=["GET"]),
+        Route(piles + "/{pile}/{name}", handlers.file, methods=["GET"]),
     ]
 
 
@@ -46,7 +44,7 @@ class _Handlers:
         self._piles, self._workers = piles, workers
 
     async def every(self, request: Request) -> Response:
-        piles = await self._workers.clerks.run(partial(self._piles.records.every, request.state.visitor.limited_to))
+        piles = await self._workers.piles.run(partial(self._piles.records.every, request.state.visitor.limited_to))
         plain = (each for each in piles if each.sheets and not each.pile.tournament)
         return JSONResponse(
             {"piles": [listed_dict(each.pile, each.sheets) | {"expires_at": each.expires_at} for each in plain]}
@@ -55,7 +53,7 @@ class _Handlers:
     async def start(self, request: Request) -> Response:
         start = partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
         with self._workers.quota.place_in_queue():
-            pile = await self._workers.clerks.run(start)
+            pile = await self._workers.piles.run(start)
         return JSONResponse(listed_dict(pile, 0), 201)
 
     async def show(self, request: Request) -> Response:
@@ -72,27 +70,12 @@ class _Handlers:
         return Response(status_code=204)
 
     async def add(self, request: Request) -> Response:
-        name = printable(request.query_params.get("source", "")[:LONGEST_SOURCE]) or "Photo"
-        async with self._workers.upload(request) as content:
-            pile = await self._on_pile(request, self._piles.records.load)
-
-            def add(page: int | None) -> str | None:
-                return add_sheet(self._piles, pile.id, name, content(), page)
-
-            read = self._workers.readers.run
-            most_pages = self._workers.quota.limits.pages
-            if (file := await read(lambda: begin_file(self._piles, pile.id, name, content(), most_pages))) is None:
-                same = await read(partial(add, None))
-                return JSONResponse({"remark": same and f"It is in the pile already, as {same}, and counts once."})
-            again = 0
-            for page in range(1, file.pages + 1):  # one at a time, so that other people's photos do not wait
-                if await request.is_disconnected():
-                    return Response(status_code=204)
-                await self._workers.require_room(pile.owner)
-                again += bool(await read(partial(add, page)))
-            await self._workers.clerks.run(partial(end_file, self._piles, pile.id, file))
-        remark = f"The pile had {again} of its {counted(file.pages, 'page')} already. Each counts once."
-        return JSONResponse({"remark": remark if again else None})
+        pile = await self._on_pile(request, self._piles.records.load)
+        same = await add_upload(request, self._workers, self._piles, pile, partial(add_sheet, self._piles, pile.id))
+        if len(same) == 1:
+            return JSONResponse({"remark": same[0] and f"It is in the pile already, as {same[0]}, and counts once."})
+        remark = f"The pile had {sum(map(bool, same))} of its {counted(len(same), 'page')} already. Each counts once."
+        return JSONResponse({"remark": remark if any(same) else None})
 
     async def change_sheet(self, request: Request) -> Response:
         changes, ticket = await json_object(request), ticket_of(request)
@@ -103,18 +86,16 @@ class _Handlers:
     async def remove_sheet(self, request: Request) -> Response:
         return await self._on_sheet(request, self._piles.remove_sheet)
 
-    async def spreadsheet(self, request: Request) -> Response:
-        separator = ";" if request.query_params.get("decimal") == "," else ","
-        content = await self._on_pile(request, lambda *pile: standings_csv(self._piles.score(*pile).pile, separator))
-        return _download(content, "standings.csv", "text/csv")
-
-    async def report(self, request: Request) -> Response:
+    async def file(self, request: Request) -> Response:
         scored = await self._on_pile(request, self._piles.score)
-        content = await self._workers.readers.run(partial(report_of, scored, self._piles.library))
-        return _download(content, "report.html", "text/html")
+        files = {
+            "standings.csv": partial(standings_csv, scored.pile, separator_for(request)),
+            "report.html": partial(report_of, scored, self._piles.library),
+        }
+        return await self._workers.piles.run(partial(download, files, request.path_params["name"]))
 
     async def _on_pile(self, request: Request, work: Callable[[str, str | None], Done]) -> Done:
-        return await self._workers.clerks.run(
+        return await self._workers.piles.run(
             partial(work, request.path_params["pile"], request.state.visitor.limited_to)
         )
 
@@ -122,7 +103,3 @@ class _Handlers:
         async with self._workers.turn_at(sheet_id := request.path_params["sheet"]):
             await self._on_pile(request, lambda pile_id, owner: work(pile_id, owner, sheet_id))
         return await self.show(request)
-
-
-def _download(content: bytes, name: str, media_type: str) -> Response:
-    return Response(content, 200, {"content-disposition": f'attachment; filename="{name}"'}, media_type)

@@ -10,16 +10,18 @@ from referee.storage.tournaments import Entered
 from referee.tournament.rounds.documents import match_dict
 from referee.tournament.rounds.fixtures import Fixture, result_words
 from referee.tournament.rounds.papers import terms_of
+from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import SYSTEMS, State
 from referee.tournament.scorer import Row
 from referee.tournament.seats import folded
+from referee.web.pile.documents import matters_of, table_dict
 
 
 def listed_dict(pile: KeptPile) -> Json:
     """A tournament in a list."""
     tournament = State(pile).tournament
     size = f"{SYSTEMS[tournament.system]}, {counted(len(tournament.entrants), 'player')}"
-    return {"id": pile.id, "title": pile.title, "added_at": pile.added_at, "size": size}
+    return {"id": pile.id, "title": pile.title, "added_at": pile.added_at, "size": size, "season": tournament.season}
 
 
 def room_view(state: State) -> Json:
@@ -38,11 +40,7 @@ def room_view(state: State) -> Json:
         "is_over": state.is_over,
         "clock_ends": state.tournament.clock_ends if state.out else None,
         "now": now(),  # a projector's own clock may be wrong
-        "columns": state.columns,
-        "standings": [
-            {"player": folded(line.name), "cells": cells}
-            for line, cells in zip(state.standings, state.cells, strict=True)
-        ],
+        **table_dict(state.standings),
     }
 
 
@@ -52,10 +50,11 @@ def organiser_view(state: State) -> Json:
     return room_view(state) | {
         "id": state.pile.id,
         "terms": terms_of(state),
-        "tie_breaks": state.ranking,
+        "is_finished": tournament.finished,
+        "can_play_off": bool(state.to_play_off) and not state.is_over,
         "alerts": state.alerts,
         "can_pair": not state.hindrance and not state.is_over and state.pairing.has_more(),
-        "options": {"time_up": tournament.time_up, "close_calls": tournament.close_calls}
+        "options": {"time_up": tournament.time_up, "close_calls": tournament.close_calls, "season": tournament.season}
         | ({"rounds": tournament.planned} if tournament.system != "knockout" else {}),
         "rounds": [
             {"matches": list(map(_match, fixtures)), "byes": state.byes(place)}
@@ -77,7 +76,7 @@ def organiser_view(state: State) -> Json:
                 "headline": each.headline,
                 "status": "counted",
                 "players": list(map(folded, each.names)),
-                "calls": [call.id for call in each.calls],
+                "calls": matters_of(each.rows[0].entry.play, each.calls, each.doubt),
                 "doubtful": bool(each.doubt),
             }
             for each in state.fixtures.values()
@@ -85,6 +84,26 @@ def organiser_view(state: State) -> Json:
         ],
         "changes": [vars(change) for change in tournament.changes[::-1]],
     }
+
+
+def season_room_view(season: Season) -> Json:
+    """Show a season as the projector shows an event, with its events in place of the tables."""
+    return {
+        "title": season.title,
+        "revision": " ".join(f"{event.pile.id}.{event.revision}" for event in season.events),
+        "headline": season.headline,
+        "tables": [],
+        "byes": [],
+        "events": [{"title": event.pile.title, "headline": event.headline} for event in season.events[::-1]],
+        **table_dict(season.standings),
+    }
+
+
+def season_view(season: Season) -> Json:
+    """Show the organiser the same, with a way to each event, and each player's games."""
+    events = [listed_dict(event.pile) | {"headline": event.headline} for event in season.events[::-1]]
+    players = [season.history(line.name) for line in season.standings.lines]
+    return season_room_view(season) | {"events": events, "notices": season.notices, "players": players}
 
 
 def _match(fixture: Fixture) -> Json:

@@ -21,6 +21,7 @@ const SCREENS = {
   pile: async (address) => (await import("./pile/screen.js")).openScreen(address),
   play: async (address) => (await import("./play/screen.js")).openScreen(address),
   print: async (address) => (await import("./printing/screen.js")).openScreen(address),
+  season: async (address) => (await import("./tournament/season.js")).openScreen(address),
   send: async (address) => (await import("./tournament/send.js")).openScreen(address),
   tournament: async (address) => (await import("./tournament/screen.js")).openScreen(address),
 };

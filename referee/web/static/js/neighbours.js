@@ -11,10 +11,19 @@ export function sheetLinks({ id, sheets = [] }) {
   const links = sheets.map((each, index) =>
     html(
       "a",
-      { class: each === id ? "button primary" : "button", href: `#game=${each}`, "aria-current": each === id && "page" },
+      {
+        class: each === id ? "button primary" : "button",
+        href: `#game=${each}`,
+        "aria-current": each === id && "page",
+      },
       `Game ${index + 1}`,
     ),
   );
   const label = `This photo shows ${sheets.length} games`;
-  return html("nav", { class: "card", "aria-label": label }, html("h2", {}, label), html("div", { class: "row" }, links));
+  return html(
+    "nav",
+    { class: "card", "aria-label": label },
+    html("h2", {}, label),
+    html("div", { class: "row" }, links),
+  );
 }

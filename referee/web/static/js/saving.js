@@ -51,6 +51,8 @@ export function reportWrongRuling(session) {
   const here = toggle("Change it in the kept game too", false, () => null);
   here.hidden = true;
   choice.addEventListener("change", () => (here.hidden = !choice.value));
+  const { contact } = api.about.page;
+  const sendTo = api.about.role === "host" ? "Nothing is sent: attach the file to a bug report." : `Nothing is sent: give the file to whoever runs this referee${contact ? ` (${contact})` : ""}.`;
   const send = async () => {
     const [id, call] = choice.value.split(" ");
     const isMade = id && here.control.checked;
@@ -59,14 +61,16 @@ export function reportWrongRuling(session) {
     if (!(await save(session.game, `case?${query}`, "ruling.zip"))) return;
     dialog.close();
     const fate = isMade ? `Shot ${id} now counts as a ${call} here too.` : "The kept game is unchanged.";
-    notify(`Saved. The file can go with a bug report. ${fate}`);
+    notify(`Saved. ${sendTo} ${fate}`);
   };
   const dialog = openDialog("This ruling is wrong", [
     html(
       "p",
       {},
-      "Save one file with the photo and your corrections, so that the referee can be tested on it. It holds no names and no location, and nothing is sent anywhere.",
+      "Save one file with this picture, any closer ones, and your corrections, so that the referee can be tested on it. It holds no location and no typed name, but whatever is written on the sheet shows.",
     ),
+    html("img", { class: "reported", src: api.pictureUrl(session.game, "report.jpg"), alt: "The sheet as it will be saved, with all round it painted out" }),
+    html("p", {}, sendTo),
     changes.length > 0 &&
       html(
         "ul",

@@ -6,7 +6,10 @@ const speech = window.speechSynthesis;
 
 function localVoice() {
   const voices = (speech?.getVoices() ?? []).filter(({ localService, lang }) => localService && /^en/i.test(lang));
-  const rank = (voice) => 2 * voice.default + (voice.lang === navigator.language);
+  // Safari calls every voice the default, and lists its joke voices first.
+  const isToy = ({ voiceURI }) => /^com\.apple\.(eloquence|speech\.synthesis)/.test(voiceURI);
+  const hasChoice = voices.some((voice) => !voice.default);
+  const rank = (voice) => 4 * (hasChoice && voice.default) + 2 * !isToy(voice) + (voice.lang === navigator.language);
   return voices.reduce((best, voice) => (rank(voice) > rank(best) ? voice : best), voices[0]);
 }
 

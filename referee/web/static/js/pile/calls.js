@@ -3,6 +3,7 @@
 import { getGame } from "../api.js";
 import { complain, openDialog } from "../dialog.js";
 import { button, html, icon, iconButton, keepingFocus, replace } from "../dom.js";
+import { questionCard } from "../question.js";
 import { shotView } from "../replay.js";
 import { Session } from "../session.js";
 import { standingsTable } from "./table.js";
@@ -40,14 +41,15 @@ export function openCalls(store, calls) {
   function drawOutcome() {
     const sheet = store.pile.sheets.find(({ id }) => id === calls[index].sheet.id);
     if (!sheet) return;
-    const standing = sheet.status === "counted" ? "The game counts." : "The game is set apart.";
+    const standing = sheet.status === "counted" ? `The game counts${sheet.doubtful ? ", and is in doubt" : ""}.` : "The game is set apart.";
     replace(result, html("strong", {}, `${sheet.headline}.`), ` ${standing}`);
     replace(lines, standingsTable(store.pile, sheet.players));
   }
 
   function draw(playing) {
     const { sheet, shot } = calls[index];
-    const view = shotView(session, shot);
+    const asked = shot === "question" && (questionCard(session) ?? html("p", {}, "The referee has no more to ask about it."));
+    const view = asked ? { title: "A question", parts: html("div", { class: "pile-lines" }, asked), play() {}, finish() {} } : shotView(session, shot);
     heading.textContent = `Call ${index + 1} of ${calls.length}`;
     about.textContent = `${view?.title ?? `Shot ${shot}`}, in ${sheet.label}`;
     const undo = session.game.undo && button([icon("undo"), `Undo ${session.game.undo}`], () => session.undo());

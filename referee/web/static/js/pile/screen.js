@@ -55,8 +55,8 @@ function pileScreen(store) {
   const changeRules = () =>
     openSettings({ game: { settings: store.pile.settings, page: {} }, changeSettings: (chosen) => store.change(chosen) }, { boardsOwn: true });
   let only = null; // fixed when it is switched on, so that a card does not vanish under the typist
-  const filter = toggle("Only those set apart", false, (on) => {
-    only = on ? store.pile.sheets.filter(({ status }) => status === "set-apart").map(({ id }) => id) : null;
+  const filter = toggle("Only those set apart or in doubt", false, (on) => {
+    only = on ? store.pile.sheets.filter(({ status, doubtful }) => status === "set-apart" || doubtful).map(({ id }) => id) : null;
     draw();
   });
   const remove = () => askToDeletePile(store.pile.id, (isDeleted) => (adder.halt(), goTo(isDeleted ? "#pile" : `#pile=${store.pile.id}`)));
@@ -111,7 +111,7 @@ function pileScreen(store) {
   }
   store.addEventListener("change", draw);
   const left = new AbortController();
-  const saveNames = (now) => cards.forEach((card) => card.saveNames(now));
+  const saveNames = (now) => (now && store.flush(), cards.forEach((card) => card.saveNames(now)));
   const onSeen = () => (document.hidden ? saveNames(true) : store.refresh());
   document.addEventListener("visibilitychange", onSeen, { signal: left.signal });
   addEventListener("pagehide", () => saveNames(true), { signal: left.signal });
@@ -125,11 +125,12 @@ function pileScreen(store) {
 }
 
 function drawCalls(card, store) {
-  const { length } = callsIn(store.pile.sheets);
+  const toSettle = () => callsIn(store.pile.to_settle.map((id) => store.pile.sheets.find((sheet) => sheet.id === id)));
+  const { length } = toSettle();
   card.hidden = !length;
   const title = `${length} ${length === 1 ? "call" : "calls"} could change a result`;
   if (card.firstChild?.textContent === title) return;
-  const open = button("Step through the calls", () => openCalls(store, callsIn(store.pile.sheets)));
+  const open = button("Step through the calls", () => openCalls(store, toSettle()));
   replace(card, html("h2", {}, title), open);
 }
 

@@ -52,7 +52,7 @@ export function sheetCard(store, id) {
     if (JSON.stringify(sheet) !== JSON.stringify(shown)) {
       element.dataset.status = sheet.status;
       element.setAttribute("aria-label", sheet.label);
-      const status = html("span", { class: `chip ${sheet.status === "set-apart" ? "contested" : ""}` }, STATUSES[sheet.status]);
+      const status = html("span", { class: `chip ${sheet.status === "set-apart" || sheet.doubtful ? "contested" : ""}` }, STATUSES[sheet.status], sheet.status === "counted" && sheet.doubtful && ", in doubt");
       replace(head, html("h3", {}, sheet.headline), status, html("p", { class: "small" }, sheet.label));
       replace(remarks, sheet.remarks.map((remark) => html("li", {}, remark)));
       const wanted = actions(sheet).filter(Boolean);

@@ -18,6 +18,7 @@ export const openPile = async (id) => new Store(await wholePile(id));
 class Store extends EventTarget {
   #last = Promise.resolve();
   #once = onceAtATime();
+  #unanswered = new Set();
   waiting = 0;
 
   constructor(pile) {
@@ -45,6 +46,12 @@ class Store extends EventTarget {
     return this.#once(["remove", id], () => this.#send("DELETE", `/sheets/${id}`));
   }
 
+  /** A page that is about to go sends at once what still waits for its turn. */
+  flush() {
+    for (const change of this.#unanswered) if (!change.isSent) call(change.method, change.path, change.body, { keepalive: true }).catch(complain);
+    for (const change of this.#unanswered) change.isSent = true;
+  }
+
   /** Resolves when every change so far has been answered. */
   settled() {
     return this.#last;
@@ -52,11 +59,16 @@ class Store extends EventTarget {
 
   #send(method, part, body, patience) {
     this.waiting += 1;
+    const change = { method, path: this.path + part, body };
+    if (method !== "GET") this.#unanswered.add(change);
     this.#last = this.#last.then(async () => {
       const { id, revision } = this.pile;
       let made = true;
       try {
-        await this.#take(await call(method, pathOf(id) + part, body, { revision, patience }));
+        const wasSent = change.isSent;
+        change.isSent = true;
+        const options = { revision, patience, keepalive: method !== "GET" };
+        await this.#take(await (wasSent ? call("GET", this.path, undefined, options) : call(method, change.path, body, options)));
         if (method !== "GET") document.querySelector(".toast.alert")?.remove();
       } catch (error) {
         if (error.code === "stale") this.pile = await wholePile(id).catch(() => this.pile);
@@ -64,6 +76,7 @@ class Store extends EventTarget {
         made = false;
       }
       this.waiting -= 1;
+      this.#unanswered.delete(change);
       this.dispatchEvent(new Event("change"));
       return made;
     });

@@ -10,7 +10,7 @@ const PRESENCES = { in: "Plays", "sits-out": "Sits the next round out", left: "H
 /** A dialog whose form makes one change. */
 function asking(store, title, kind, fields, label, ...more) {
   async function send(values) {
-    if (!(await store.change({ kind, ...values }))) return;
+    if (!(await store.change({ kind, ...(kind === "options" && { season: "" }), ...values }))) return;
     dialog.close();
     notify(store.pile.changes[0].words);
   }
@@ -49,7 +49,7 @@ export function openClock(store) {
 
 export function openOptions(store) {
   const { options } = store.pile;
-  asking(store, "Options", "options", [optionFields(options), "rounds" in options && roundsField(options.rounds || null)], "Save");
+  asking(store, "Options", "options", [optionFields(options), "rounds" in options && roundsField(options.rounds || null), field("Season, if any", html("input", { name: "season", value: options.season, autocomplete: "off" }))], "Save");
 }
 
 export function openRecord(store) {
@@ -63,9 +63,11 @@ export async function openLinks(store) {
   const phones = send
     ? [html("p", {}, "Each table can scan this, and send its own sheet."), html("img", { src: qr, alt: "QR code of the link", width: 240, height: 240 }), html("p", { class: "small link" }, send)]
     : html("p", {}, "To let each table send its sheet from a phone, start the referee with --share.");
-  openDialog("Projector and phones", [
+  const renew = (link) => async () => (await store.change({ kind: "renew-link", link })) && (dialog.close(), notify("The old link no longer works."), openLinks(store));
+  const dialog = openDialog("Projector and phones", [
     html("p", {}, "The projector’s view shows the tables, the clock and the standings, and can change nothing."),
     html("a", { class: "button primary", href: room, target: "_blank" }, "Open the projector’s view"),
     html("div", { class: "link-sharing" }, phones),
+    html("div", { class: "row" }, button("Replace the projector’s link", renew("room"), { class: "quiet" }), send && button("Replace the phones’ link", renew("send"), { class: "quiet" })),
   ]);
 }

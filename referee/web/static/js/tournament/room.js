@@ -27,7 +27,7 @@ function draw(view) {
       html("div", {}, html("strong", { class: "number" }, `${table}`), html("span", {}, html("bdi", {}, A), " v ", html("bdi", {}, B)), html("span", { class: "result" }, result && headline + (doubt ? "?" : ""))),
     );
   const byes = view.byes.map((name) => html("li", {}, `${name} has a bye.`));
-  replace(tables, html("ul", { class: "tournament-tables" }, byes, view.tables.map(row)), view.round > 0 && html("p", { class: "small" }, "The first of each pair starts."));
+  replace(tables, html("ul", { class: "tournament-tables" }, byes, view.tables.map(row), view.events?.map(({ title, headline }) => html("li", {}, `${title}: ${headline}`))), view.round > 0 && html("p", { class: "small" }, "The first of each pair starts."));
   replace(standings, standingsTable(view));
 }
 

@@ -1,6 +1,7 @@
 // The organiser's screen: the next step first, then the round's tables and the standings.
 
 import { card } from "../cards.js";
+import { confirmThen } from "../dialog.js";
 import { button, html, icon, keepingFocus, replace } from "../dom.js";
 import { gameScreen } from "../game.js";
 import { adderFor, filesButton } from "../pile/adding.js";
@@ -20,7 +21,7 @@ const WIDE = matchMedia("(min-width: 1100px)"); // the standings then have a col
 
 export async function openScreen(address) {
   const [id, sheet] = [address.get("tournament"), address.get("sheet")];
-  if (!id) return startScreen();
+  if (!id) return startScreen(address.get("in"));
   if (!sheet) return tournamentScreen(await openTournament(id));
   const back = html("a", { class: "button quiet back", href: `#tournament=${id}` }, icon("back"), "Back to the tournament");
   return html("div", {}, back, gameScreen(await openGame(sheet)));
@@ -33,15 +34,21 @@ const save = (store, name, what) => {
 const saveBoards = (store) => save(store, "boards.pdf", `round ${store.pile.round}`);
 
 function nextSteps(store, adder) {
-  const { can_pair, is_over, round, tables } = store.pile;
+  const { can_pair, can_play_off, is_over, is_finished, options, round, tables } = store.pile;
+  const playOff = async () => (await store.change({ kind: "play-off" })) && saveBoards(store);
+  const finish = () => confirmThen("Finish early?", "The standings are final as they are. A sheet that is still out can be added later.", "Finish", () => store.change({ kind: "finish" }));
   const pair = async () => (await store.change({ kind: "pair" })) && store.pile.tables.length && saveBoards(store);
-  const isOut = tables.some(({ result }) => !result);
+  const isOut = !is_finished && tables.some(({ result }) => !result);
   return [
     can_pair && button(`Pair round ${round + 1} and get its boards`, pair, { class: "primary" }),
+    can_play_off && button("Get the play-off board", playOff, { class: "primary" }),
     is_over && button("Certificates", () => save(store, "certificates.pdf", "certificates"), { class: "primary" }),
     isOut && button([icon("camera"), "Collect by camera"], () => openCamera(store), { class: "primary", "data-key": "camera" }),
     round > 0 && filesButton("Add photos", adder.add),
     isOut && button("Boards", () => saveBoards(store)),
+    !is_over && store.pile.rounds.some(({ matches }) => matches.some(({ result }) => result)) && button("Finish early", finish),
+    is_finished && button("Resume", () => store.change({ kind: "resume" })),
+    options.season && html("a", { class: "button", href: `#season=${store.pile.id}` }, "The season"),
   ];
 }
 

@@ -1,26 +1,32 @@
 // Before a tournament is open: the form that starts one, and those that are kept.
 
-import { about, call, upload } from "../api.js";
+import { about, call } from "../api.js";
 import { complain } from "../dialog.js";
 import { html, replace } from "../dom.js";
 import { pileList } from "../pile/start.js";
+import { classListFields } from "./class-list.js";
+import { seasonList } from "./season.js";
 import { field, form, optionFields, roundsField, select } from "./fields.js";
 import { TOURNAMENTS } from "./store.js";
 
 const SYSTEMS = { swiss: "Swiss: a few rounds, nobody goes out", "round-robin": "Round robin: everyone meets", knockout: "Knockout" };
 
-export function startScreen() {
+export function startScreen(season) {
   document.title = "Run a tournament · Paper Referee";
   const kept = html("section", { class: "games" });
-  const list = () => call("GET", TOURNAMENTS).then(({ tournaments }) => replace(kept, pileList(tournaments, list, "tournament")), complain);
-  list();
-  const players = html("textarea", { name: "players", rows: 5, required: true, dir: "auto", placeholder: "Paste the class list, a name a line" });
-  async function read(file) {
-    const watch = { onProgress() {}, signal: new AbortController().signal };
-    await upload("/api/page/players", file, watch).then((answer) => (players.value = answer.players.join("\n")), complain);
+  const list = () => call("GET", TOURNAMENTS).then(drawKept, complain);
+  function drawKept({ tournaments, seasons }) {
+    replace(kept, seasonList(seasons), pileList(tournaments, list, "tournament"));
+    replace(known, seasons.map((each) => html("option", { value: each.season })));
   }
-  const file = html("input", { type: "file", accept: ".csv,.tsv,.txt,text/*", onchange: ({ target }) => target.files[0] && read(target.files[0]) });
-  const begin = (asked) => call("POST", TOURNAMENTS, asked).then(({ id }) => (location.hash = `tournament=${id}`), complain);
+  list();
+  const players = classListFields();
+  const begin = async (asked) => {
+    const names = await players.names();
+    if (names) await call("POST", TOURNAMENTS, { ...asked, players: names }).then(({ id }) => (location.hash = `tournament=${id}`), complain);
+  };
+  const known = html("datalist", { id: "seasons" });
+  const seasonField = field("Season, if any. With no list, it has the last event’s players", html("input", { name: "season", value: season, list: "seasons", maxlength: about.page.longest_name, autocomplete: "off" }));
   const more = html(
     "details",
     {},
@@ -39,11 +45,14 @@ export function startScreen() {
   const starting = form(
     begin,
     field("Its name", html("input", { name: "title", maxlength: about.page.longest_name, autocomplete: "off", placeholder: "Tournament" })),
-    field("Players", players),
-    html("div", { class: "row" }, html("button", { class: "primary" }, "Start"), html("label", { class: "button" }, "Open a class list", file)),
+    field("Players", players.text),
+    players.preview,
+    seasonField,
+    known,
+    html("div", { class: "row" }, html("button", { class: "primary" }, "Start"), players.button),
     more,
   );
   const element = html("div", { class: "home pile" }, html("section", { class: "pile-start" }, html("h1", { tabindex: "-1" }, "Run a tournament"), starting), kept);
-  element.addEventListener("files", (event) => (event.preventDefault(), read(event.detail[0])));
+  element.addEventListener("files", (event) => (event.preventDefault(), players.open(event.detail[0])));
   return element;
 }

@@ -1,39 +1,46 @@
-"""The file that "This ruling is wrong" saves: a zip of the photo and of what people say it shows."""
+"""The file that "This ruling is wrong" saves: a zip of the sheet's picture and of what people say it shows."""
 
 import io
 import json
 import zipfile
+from collections.abc import Callable
+from dataclasses import replace
 from importlib.metadata import version
+from pathlib import PurePosixPath
 
 import numpy as np
 
 from referee.common.errors import NoGameError
+from referee.photo import Photo
 from referee.service.documents import pending_list, verdict_dict
 from referee.service.games import Ruled
+from referee.service.trimming import trimmed
 from referee.storage.codec import as_json
-from referee.storage.photos import Photos
+from referee.storage.photos import Upload
+from referee.storage.records import KeptPhoto
 
 CASE_VERSION = 2
 CASE_RECORD = "case.json"
 LONGEST_NOTE = 1000  # characters; it travels in the address of a download
 
 
-def case_file(ruled: Ruled, photos: Photos, note: str) -> bytes:
-    """The file's bytes. It names no player and no file, since it is made to be sent to strangers."""
+def report_file(ruled: Ruled, load: Callable[[KeptPhoto], Photo], note: str) -> bytes:
+    """Give the file's bytes. It is for strangers, so it has no typed name, no file's name, and nothing of the room."""
     game, case, observation = ruled.game, ruled.case, ruled.game.step.observation
     if case is None:
         raise NoGameError("There is no ruling on a game to report. Place the corners or the fold first.")
     settings = as_json(game.settings)
     del settings["names"]
     verdict = verdict_dict(ruled)
+    pointers = replace(observation.pointers, closer=tuple(map(_renamed, observation.pointers.closer)))
     record = {
         "version": CASE_VERSION,
         "referee": version("paper-referee"),
         "note": note[:LONGEST_NOTE],
-        "photo": as_json(observation.photo),
+        "photo": as_json(_renamed(observation.photo)),
         "px_per_mm": round(observation.reading.sheet_map.px_per_mm(np.divide(observation.reading.size_mm, 2)), 2),
         "settings": settings,
-        "corrections": {**as_json(case.terms.corrections), **as_json(observation.pointers)},
+        "corrections": {**as_json(case.terms.corrections), **as_json(pointers)},
         "changes": verdict["changes"],
         "pending": pending_list(ruled),
         "corrected": {
@@ -45,5 +52,9 @@ def case_file(ruled: Ruled, photos: Photos, note: str) -> bytes:
     with zipfile.ZipFile(content, "w", strict_timestamps=False) as archive:
         archive.writestr(CASE_RECORD, json.dumps(record), zipfile.ZIP_DEFLATED)
         for photo in (observation.photo, *observation.pointers.closer):
-            archive.write(photos.path(game.id, photo), photo.name)
+            archive.writestr(_renamed(photo).name, trimmed(Upload(photo, load(photo), b""), observation).content)
     return content.getvalue()
+
+
+def _renamed(photo: KeptPhoto) -> KeptPhoto:
+    return replace(photo, name=str(PurePosixPath(photo.name).with_suffix(".jpg")))

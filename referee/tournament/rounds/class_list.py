@@ -1,0 +1,192 @@
+"""The players' names, from a typed list or from a table as a school's system exports it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from referee.common.errors import UsageError
+from referee.service.settings import LONGEST_NAME
+from referee.tournament.rounds.list_words import NOT_A_PUPIL, SUFFIX, TITLE, heading_of
+from referee.tournament.seats import folded, tidy
+from referee.tournament.spreadsheet import SAVE_AS, SEPARATORS, decode, is_workbook, rows_of, workbook_tables
+
+MOST_PLAYERS, MOST_BYTES, MOST_ROWS, MOST_CELLS = 500, 2_000_000, 3000, 200_000
+TITLE_ROWS = 15  # an export may begin with the school's name, the class and the date
+USUAL = 0.7  # of a column's cells must be of one sort for it to be a column of that sort
+TOO_LONG = f"A players' file may have up to 2 MB and {MOST_ROWS:,} rows. Keep only the class's names in it."
+_NUMBERING = re.compile(r"^(?:#?\d{1,3}\s*[-–.):]\s*|\d{1,3}\s+|[-*•]\s+)(?=\D)")
+_NAME = re.compile(r"(?=.*[^\W\d_])(?![A-Z]$)[^\d@/]+")  # a lone capital is a sex or a grade
+
+Table = list[list[str]]
+
+
+@dataclass(frozen=True)
+class ClassList:
+    """A list as it was read, for the teacher to check."""
+
+    names: tuple[str, ...]  # namesakes have their classes, if those are given and differ
+    left_out: tuple[str, ...] = ()  # the rows that were taken for no pupil
+    columns: tuple[str, ...] = ()  # each by its heading, or by its first pupil's cell
+    used: tuple[int, ...] = ()  # those that make a name, in their order, counted from 1
+
+
+def read_class_list(content: bytes | str, columns: Sequence[int] = ()) -> ClassList:
+    """Read a file or typed text, by the given columns or else by those that hold names. Raises `UsageError`."""
+    raw = content.encode(errors="replace") if isinstance(content, str) else content
+    if raw.startswith((b"%PDF", b"\xff\xd8\xff", b"\x89PNG")):
+        raise UsageError(f"The players' file must be a list, a CSV file or a workbook. {SAVE_AS}")
+    if len(raw) > MOST_BYTES:
+        raise UsageError(TOO_LONG)
+    if is_workbook(raw):
+        sheets = [[list(map(tidy, cells)) for _, cells in sheet] for sheet in workbook_tables(raw, MOST_ROWS)]
+        return _read(next(filter(_heading_row, sheets), None) or max(sheets, key=len, default=[]), columns)
+    if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_ROWS or max(map(raw.count, SEPARATORS.encode())) > MOST_CELLS:
+        raise UsageError(TOO_LONG)
+    return _read(_table_in(content if isinstance(content, str) else decode(content)[0]), columns)
+
+
+def _table_in(text: str) -> Table:
+    """Cut text into cells, by the separator that parts the most lines."""
+    text = re.sub(r"\Asep=.\n", "", "\n".join(text.lstrip("\ufeff").splitlines()))
+    tables = {each: [list(map(tidy, cells)) for _, cells in rows_of(text, each)] for each in (*SEPARATORS[1:], ",")}
+    separator = max(tables, key=lambda each: (bool(_heading_row(tables[each])), sum(len(r) > 1 for r in tables[each])))
+    rows = [cells for row in tables[separator] if (cells := [c for c in row if c and not SUFFIX.fullmatch(c)])]
+    parted = [row for row in rows if len(row) > 1]
+    is_typed = separator == "," and not re.search(r'[^\s,"],[^\s,"]|",', text)  # a program puts no space after a comma
+    is_along = 3 * sum(len(row) > 2 or all(" " in cell for cell in row) for row in parted) > len(parted)
+    if _heading_row(tables[separator]) or not all(_NAME.fullmatch(_NUMBERING.sub("", c)) for r in parted for c in r):
+        return tables[separator]
+    if len(rows) == 1 or (is_typed and is_along):
+        return [[cell] for row in tables[separator] for cell in row]
+    return [[", ".join(filter(None, row))] for row in tables[separator]] if is_typed else tables[separator]
+
+
+def _heading_row(table: Table) -> int:
+    """Count the rows down to the headings, or give 0 if there are none. A title such as "Pupils" is not one."""
+    known = [
+        (sum(map(bool, keys)), -number)
+        for number, keys in enumerate(([*map(heading_of, row)] for row in table[:TITLE_ROWS]), 1)
+        if {"first", "last", "name"} & set(keys)
+    ]
+    return -max(known, default=(0, 0))[1]
+
+
+def _read(table: Table, chosen: Sequence[int]) -> ClassList:
+    width = max(map(len, table), default=0)
+    table = [row + [""] * (width - len(row)) for row in table]
+    if not all(type(number) is int and 1 <= number <= width for number in chosen):
+        raise UsageError(f"The list has {width} columns, so give numbers from 1 to {width}.")
+    start = _heading_row(table) or _unknown_headings(table)
+    headings, body = table[start - 1] if start else [""] * width, [row for row in table[start:] if any(row)]
+    body = [row for row in body if row != headings]
+    keys, cells = list(map(heading_of, headings)), [[row[index] for row in body] for index in range(width)]
+    used = [number - 1 for number in chosen] or _name_columns(keys, cells)
+    spare = [] if chosen else [index for index, key in enumerate(keys) if key == "first" and index not in used]
+    names = [_name(row, used, spare) for row in body]
+    pupils = _pupils(names, body, [index for index in range(width) if index not in used and _tells_apart(cells[index])])
+    if not start and len(pupils) > 2 and 0 in pupils and _is_set_off(table):
+        pupils.remove(0)
+    groups = [row[keys.index("group")] if "group" in keys else "" for row in body]
+    classes = Counter(folded(name) for name, _ in {(names[index], groups[index]) for index in pupils})
+    others = [*table[: max(0, start - 1)], *(row for index, row in enumerate(body) if index not in pupils)]
+    return ClassList(
+        tuple(names[i] + f" ({groups[i]})" * bool(groups[i] and classes[folded(names[i])] > 1) for i in pupils),
+        tuple(", ".join(filter(None, row)) for row in others if any(row)),
+        tuple(heading or (body[pupils[0]][index] if pupils else "") for index, heading in enumerate(headings)),
+        tuple(index + 1 for index in used),
+    )
+
+
+def _share(cells: Sequence[str], pattern: str | re.Pattern[str]) -> float:
+    filled = [_NUMBERING.sub("", cell) for cell in cells if cell]
+    return sum(bool(re.fullmatch(pattern, cell)) for cell in filled) / max(1, len(filled))
+
+
+def _unknown_headings(table: Table) -> int:
+    """Find headings in any language: words alone, over a column of numbers or addresses."""
+    for number, row in enumerate(table[:TITLE_ROWS], 1):
+        if sum(map(bool, row)) > 1:
+            headed = [index for index, cell in enumerate(row) if cell and not re.search(r"\d", cell)]
+            is_over_data = any(
+                _share([each[index] for each in table[number:]], r".*[\d@].*") > USUAL for index in headed
+            )
+            return number if is_over_data and not any(re.search(r"^\d|@", cell) for cell in row) else 0
+    return 0
+
+
+def _name_columns(keys: Sequence[str | None], columns: Sequence[Sequence[str]]) -> list[int]:
+    """Choose by the headings among the columns that hold names, and with no headings the first one or two."""
+    worded = [index for index, cells in enumerate(columns) if _share(cells, _NAME) >= 0.5]
+    capitalised = [index for index in worded if not all(cell.islower() for cell in columns[index] if cell)]
+    first, last, name = (
+        next((i for group in (capitalised, worded) for i in group if keys[i] == key), None)
+        for key in ("first", "last", "name")
+    )
+    if name is not None and name not in capitalised and last in capitalised:  # a login
+        name = None
+    if first is not None:
+        return [index for index in (first, name if last is None else last) if index is not None]
+    if name is not None or last is not None:
+        return [index for index in (name, last) if index is not None]
+    varied = [i for i in capitalised or worded if keys[i] != "group" and 2 * len(set(columns[i])) > len(columns[i])]
+    if not varied:
+        return [max(range(len(columns)), key=lambda index: _share(columns[index], r".*[^\W\d].*"))] if columns else []
+    is_whole = _share(columns[varied[0]], r".*\S \S.*") > USUAL
+    return [varied[0], varied[0] + 1] if varied[0] + 1 in varied and not is_whole else varied[:1]
+
+
+def _name(row: Sequence[str], used: Sequence[int], spare: Sequence[int]) -> str:
+    """Join a row's parts. A spare first name stands in for a preferred one that is not given."""
+    parts = [row[index] for index in used]
+    if parts and not parts[0]:
+        parts[0] = next((row[index] for index in spare if row[index]), "")
+    if len(parts) == 2 and f" {parts[1]}" in parts[0]:  # the first is whole already
+        parts.pop()
+    written = [tidy(part) for part in _NUMBERING.sub("", " ".join(parts)).split(",")]
+    suffixes, words = ([p for p in written if p and bool(SUFFIX.fullmatch(p)) == is_suffix] for is_suffix in (1, 0))
+    return " ".join([*(words[::-1] if len(words) == 2 and len(parts) == 1 else words), *suffixes])
+
+
+def _tells_apart(cells: Sequence[str]) -> bool:
+    """Whether a column holds ids or addresses, which every pupil has and no row of totals."""
+    filled = list(filter(None, cells))
+    return len(set(filled)) == len(filled) >= len(cells) / 2 and _share(cells, r".*(@|\d{3}|[^\W\d]\d).*") > USUAL
+
+
+def _pupils(names: Sequence[str], body: Table, id_columns: Sequence[int]) -> list[int]:
+    """List the rows that are pupils'. Titles and totals stand above them and below them."""
+    has_numbers = _share(names, _NAME) < 0.5  # as in Player 1 and Player 2
+
+    def is_rim(index: int) -> bool:
+        lacks_ids = bool(id_columns) and not any(body[index][column] for column in id_columns)
+        return (lacks_ids and (len(id_columns) > 1 or " " not in names[index])) or bool(
+            not has_numbers and TITLE.search(folded(names[index]))
+        )
+
+    rows = [i for i, name in enumerate(names) if re.search(r"[^\W\d]|[^\x00-\x7f]", name)]
+    rows = [index for index in rows if not NOT_A_PUPIL.fullmatch(folded(names[index]))]
+    rim = {*takewhile(is_rim, rows), *takewhile(is_rim, reversed(rows))}
+    return [index for index in rows if index not in rim or len(rim) == len(rows)]
+
+
+def _is_set_off(table: Table) -> bool:
+    """Whether a blank row follows the first and no other, as it does a title."""
+    return bool(re.fullmatch(r" *x +x+ *", "".join("x" if any(row) else " " for row in table)))
+
+
+def told_apart(names: Sequence[str], present: Sequence[str] = ()) -> list[str]:
+    """New names, with a number after each that is taken. Raises `UsageError`."""
+    if len(names) + len(present) > MOST_PLAYERS:
+        raise UsageError(f"A tournament takes up to {MOST_PLAYERS} players.")
+    taken, distinct = set(map(folded, present)), []
+    for name in names:
+        if not 0 < len(name) <= LONGEST_NAME - len(" (99)"):
+            raise UsageError(
+                f"A name may have 1 to {LONGEST_NAME - 5} characters, unlike “{name[:30]}”. Give one a line."
+            )
+        spellings = (name, *(f"{name} ({number})" for number in range(2, len(taken) + 2)))
+        distinct.append(next(each for each in spellings if folded(each) not in taken))
+        taken.add(folded(distinct[-1]))
+    return distinct
