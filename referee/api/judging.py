@@ -50,27 +50,27 @@ def judge(
     threads at once.
     """
     from referee.api.sources import lightly_held, require_known_order
-    from referee.game.corrections import Corrections
     from referee.photo import load_photo
-    from referee.photo.reading import Hints
-    from referee.profile.reading import undistorted
     from referee.report.data import verdict_of
     from referee.report.text import verdict_brief
-    from referee.service.options import make_hints, make_profile, make_terms, plain_source, with_closer
-    from referee.service.ruling import rule
-    from referee.service.sheets import chosen_sheets
+    from referee.service.judging import judge_photo
+    from referee.service.options import (
+        make_corrections,
+        make_hints,
+        make_profile,
+        make_terms,
+        plain_source,
+        with_closer,
+    )
 
     source = plain_source(photo, "The photo", channels)
-    terms = make_terms(
-        rules, names, unseen, extra_shot, calls, drop, touch=touch, keep=keep, join=join, unequal=unequal
-    )
+    said = make_corrections(calls, drop, keep, join, unequal)
+    terms = replace(make_terms(rules, names, unseen, extra_shot, touch), corrections=said)
     require_known_order(photo, channels, terms.names)
     hints = make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes)
     hints = with_closer(hints, closer, channels)
     camera, loaded = make_profile(profile), load_photo(source)
-    is_corrected = terms.corrections != Corrections() or hints != Hints(hints.paper_mm, shapes_each=hints.shapes_each)
-    readings = chosen_sheets(undistorted(loaded, camera).read, hints, sheet, is_corrected=is_corrected)
-    case = rule(readings[first := min(readings)], terms, replace(hints, sheet=first), loaded.source)
+    case, *_ = judge_photo(loaded, terms, hints, camera, sheet)
     draw = partial(_draw, lightly_held(source, loaded), case)
     return with_reports(verdict_of(case), verdict_brief(case), draw, partial(_coach, case))
 

@@ -1,5 +1,6 @@
 """`referee judge`: its flags."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -66,19 +67,16 @@ def judge(
 
     from referee.cli.batch import run_batch
     from referee.cli.judging import Judging, picture_path
-    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.service.options import make_corrections, make_hints, make_profile, make_terms
 
-    joins = [words([parts]) for parts in join or ()]
-    terms = make_terms(
-        rules, named(names), unseen, extra_shot, calls, words(drop),
-        touch=touch, keep=words(keep), join=joins, unequal=unequal,
-    )  # fmt: skip
+    said = make_corrections(calls, words(drop), words(keep), [words([parts]) for parts in join or ()], unequal)
+    terms = replace(make_terms(rules, named(names), unseen, extra_shot, touch), corrections=said)
     hints = make_hints(paper, *given, add_shapes=shapes_px, shapes=shapes)
     draws = not no_picture and bool(picture or shot or not as_json)
     paths = {source: picture_path(picture, source) for source in photos if draws}
     asked = [name.lower() for name in words(shot)]
     judging = Judging(terms, hints, make_profile(profile), closer or (), asked, paths, as_json, coach)
-    work = partial(judging.games, sheet=sheet, is_corrected=any(corrections.values()))
+    work = partial(judging.games, sheet=sheet)
     if spot_px:
         work = partial(judging.spot, spot_px=spot_px[0])
     raise Exit(run_batch(photos, work, as_json=as_json))

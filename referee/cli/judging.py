@@ -1,7 +1,7 @@
 """The work of `referee judge`, apart from its flags so that it is imported only when it runs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from referee.cli.batch import Output
@@ -21,9 +21,9 @@ from referee.report.data import spot_dict, verdict_of
 from referee.report.encoding import ENCODINGS, encode, stem_for
 from referee.report.text import spot_text, verdict_text
 from referee.report.verdict import Json
+from referee.service.judging import judge_photo
 from referee.service.options import with_closer
-from referee.service.ruling import rule
-from referee.service.sheets import chosen_sheets, sheet_name
+from referee.service.sheets import sheet_name
 
 
 def picture_path(given: Path | None, source: str) -> Path:
@@ -44,11 +44,10 @@ class Judging:
     as_json: bool
     coach: bool
 
-    def games(self, source: str, sheet: int | None, *, is_corrected: bool) -> list[Output]:
+    def games(self, source: str, sheet: int | None) -> list[Output]:
         """Give the verdict on each played sheet of a photo, or on the one of this number."""
-        photo, hints = load_photo(source), with_closer(self.hints, self.closer)
-        readings = chosen_sheets(undistorted(photo, self.profile).read, hints, sheet, is_corrected=is_corrected)
-        cases = [rule(reading, self.terms, replace(hints, sheet=index), source) for index, reading in readings.items()]
+        photo = load_photo(source)
+        cases = judge_photo(photo, self.terms, with_closer(self.hints, self.closer), self.profile, sheet)
         return [self._report(source, photo, case, is_alone=len(cases) == 1) for case in cases]
 
     def _report(self, source: str, photo: Photo, case: Case, *, is_alone: bool) -> Output:

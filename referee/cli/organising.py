@@ -104,7 +104,9 @@ def show_season(season: Season, player: str | None, csv: str | None, html: str |
         _print(season.to_dict(), sentences, [*table_lines(season.standings), ""], as_json=as_json)
     else:
         told = season.history(player)
-        events = (f"{e['date']}, {e['event']}: place {e['place']}. {' '.join(e['games'])}" for e in told["history"])
+        events = (
+            f"{e['date']}, {e['event']}: place {e['place'] or 'open'}. {' '.join(e['games'])}" for e in told["history"]
+        )
         total = f"{told['name']} has place {told['place']}, with {counted(told['points'], 'point')}."
         _print(told, [total, *events], as_json=as_json)
     return max(_save(csv, "season.csv", season.to_csv), _save(html, "season.html", season.to_html))

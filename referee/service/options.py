@@ -35,16 +35,10 @@ MOST_SHAPES = 100  # a side; no more would fit on a half
 
 def make_terms(
     rules: str | None,
-    names: Mapping[str, str] | None,
+    names: Mapping[str, str] | None = None,
     unseen: str = "mirror",
     extra_shot: bool = False,
-    calls: Mapping[str, str] | None = None,
-    drop: Sequence[str] = (),
-    *,
     touch: bool = False,
-    keep: Sequence[str] = (),
-    join: Sequence[Sequence[str]] = (),
-    unequal: bool = False,
 ) -> Terms:
     """How to rule on a reading. Raises `UsageError` for a value that makes no sense.
 
@@ -54,6 +48,17 @@ def make_terms(
     house_rules = _switch(extra_shot, "The extra shot"), _switch(touch, "The house rule of touch")
     on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
     agreement = Agreement(rule_set, on_unseen, *house_rules, "default" if rules is None else "people")
+    return Terms(agreement, _names(names))
+
+
+def make_corrections(
+    calls: Mapping[str, str] | None,
+    drop: Sequence[str],
+    keep: Sequence[str],
+    join: Sequence[Sequence[str]],
+    unequal: bool,
+) -> Corrections:
+    """Parse the options of `judge` that are commands, and add them up. Raises `UsageError`."""
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
     commands: list[Command] = [
         Overrule(shot.strip().lower(), choose(call, get_args(Call), "A call")) for shot, call in calls.items()
@@ -63,7 +68,7 @@ def make_terms(
     groups = _items(join, demand := 'What to join must be a list of lists of ids, such as [["A1", "A2"]]')
     commands += (Join(_ids(ids, demand)) for ids in ([groups] if groups and isinstance(groups[0], str) else groups))
     commands += [Unequal()] * _switch(unequal, "Whether the sets are unequal")
-    return Terms(agreement, _names(names), Corrections.of(commands))
+    return Corrections.of(commands)
 
 
 def make_hints(

@@ -2,19 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
 
 from referee.common.errors import UsageError
 from referee.common.printable import printable
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
 from referee.service.options import make_hints, make_terms
+from referee.service.requests import checked
 from referee.storage.records import Settings
 
 LONGEST_NAME = 60  # characters; a longer one would not fit a headline at any size
 MOST_NAMES = 16  # a name for each colour of pen, and for each half
 HOUSE_RULES = ("extra_shot", "touch")
 QUERY_KEYS = ("rules", "usual_rules", "unseen", "extra_shot", "touch", "paper", "source", "key")
+
+
+Name: TypeAlias = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)]
+
+
+class _Asked(msgspec.Struct, forbid_unknown_fields=True):
+    rules: str
+    unseen: str
+    extra_shot: bool
+    touch: bool
+    names: Annotated[dict[Name, Name], msgspec.Meta(max_length=MOST_NAMES)]
 
 
 def settings_dict(settings: Settings) -> dict[str, Any]:
@@ -31,24 +45,11 @@ def settings_dict(settings: Settings) -> dict[str, Any]:
 
 def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """The settings with some replaced. Raises `UsageError`."""
-    now = settings_dict(settings)
-    if unknown := sorted(set(changes) - set(now)):
-        raise UsageError(f"There is no setting {unknown[0]!r}. The settings are {listed(list(now))}.")
-    now |= changes
-    names = now["names"]
-    for key in HOUSE_RULES:
-        if not isinstance(now[key], bool):
-            raise UsageError(f'"{key}" must be true or false.')
-    if not isinstance(names, dict) or len(names) > MOST_NAMES or not all(isinstance(n, str) for n in names.values()):
-        raise UsageError('"names" must give each player a name, as in {"A": "Ana", "red": "Ben"}.')
-    if any(len(text) > LONGEST_NAME for pair in names.items() for text in pair):
-        raise UsageError(f"A name may have up to {LONGEST_NAME} characters.")
-    names = {printable(key): printable(name) for key, name in names.items()}
-    terms = make_terms(now["rules"], names, now["unseen"], now["extra_shot"], {}, (), touch=now["touch"])
-    agreement = terms.agreement
-    if "rules" not in changes:  # so that rules which nobody chose stay so
-        agreement = replace(settings.agreement, unseen=agreement.unseen, **{key: now[key] for key in HOUSE_RULES})
-    return Settings.of(agreement, terms.names, settings.paper_mm)
+    asked = checked(settings_dict(settings) | dict(changes), _Asked, "A setting makes no sense")
+    names = {printable(key): printable(name) for key, name in asked.names.items()}
+    terms = make_terms(asked.rules, names, asked.unseen, asked.extra_shot, asked.touch)
+    rules_from = "people" if "rules" in changes else settings.rules_from  # so that rules which nobody chose stay so
+    return Settings.of(replace(terms.agreement, rules_from=rules_from), terms.names, settings.paper_mm)
 
 
 def from_query(query: Mapping[str, str]) -> Settings:
@@ -61,5 +62,5 @@ def from_query(query: Mapping[str, str]) -> Settings:
     changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
     changes |= {key: {"true": True, "false": False}.get(query.get(key, "false")) for key in HOUSE_RULES}
     changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}
-    usual = make_terms(query.get("usual_rules"), {}, "mirror", False, {}, ()).agreement.rules
-    return changed(Settings(usual.name, paper_mm=make_hints(query.get("paper"), None, None).paper_mm), changes)
+    usual = make_terms(query.get("usual_rules")).agreement.rules
+    return changed(Settings(usual.name, paper_mm=make_hints(query.get("paper")).paper_mm), changes)

@@ -14,7 +14,7 @@ from referee.report.case import Case
 from referee.report.failure import Failure
 from referee.storage.records import Notes
 from referee.storage.tournaments import TimeUp
-from referee.tournament.duplicates import Fingerprint
+from referee.tournament.matching import Fingerprint
 
 NEAR = "It is decided by the shapes left, and a close call could change that."
 

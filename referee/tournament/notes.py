@@ -1,8 +1,8 @@
 """The names and the result that the organiser gives one sheet of a kept pile."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import cast
 
 from referee.common.errors import NotFoundError, StaleError, UsageError
 from referee.game.board import PLAYERS
@@ -21,20 +21,18 @@ def typed(text: object, noun: str) -> str:
     return tidy(text)
 
 
-def renamed(library: Library, sheet: PileSheet, given: object, seen: object, *, swap: bool) -> PileSheet:
+def renamed(
+    library: Library, sheet: PileSheet, given: Sequence[str | None], seen: Sequence[list[str] | None], *, swap: bool
+) -> PileSheet:
     """The sheet once its halves are named. None leaves a name as it is. An entered win stays with its winner.
 
     `seen` may hold, for each half, the names that the typist knows of. Raises `StaleError` if it has another.
     """
-    if not all(isinstance(each, list) and len(each) == 2 for each in (given, seen or [[], []])):
-        raise UsageError('"names" must be a list of two names.')
     game = _game(library, sheet)
     was = _names(game, sheet)
-    names = [
-        old if new is None else typed(new, "name") for old, new in zip(was, cast(list[object], given), strict=True)
-    ]
-    for old, new, known in zip(was, names, cast(list[object], seen or ()), strict=False):
-        if old != new and isinstance(known, list) and old not in [typed(name, "name") for name in known]:
+    names = [old if new is None else typed(new, "name") for old, new in zip(was, given, strict=True)]
+    for old, new, known in zip(was, names, seen, strict=False):
+        if old != new and known is not None and old not in [typed(name, "name") for name in known]:
             raise StaleError(f"The name “{old}”" if old else "That name")
     names = names[::-1] if swap else names
     notes = replace(sheet.notes, seats=tuple(Seat(name) for name in names) if any(names) else ())
@@ -58,13 +56,13 @@ def with_names_of(library: Library, sheet: PileSheet, twin: PileSheet) -> PileSh
     return replace(sheet, notes=replace(sheet.notes, seats=seats))
 
 
-def with_result(library: Library, sheet: PileSheet, word: object) -> PileSheet:
+def with_result(library: Library, sheet: PileSheet, word: str) -> PileSheet:
     """The sheet with the result that `decision_word` names. Raises `UsageError`."""
     known = [None, Decision("draw"), Decision("as-played"), *(Decision("won", half=half) for half in PLAYERS)]
-    if isinstance(word, str) and word.startswith("name:"):
+    if word.startswith("name:"):
         decision: Decision | None = Decision("won", typed(word.removeprefix("name:"), "name"))
     elif word in (words := list(map(decision_word, known))):
-        decision = known[words.index(str(word))]
+        decision = known[words.index(word)]
     else:
         raise UsageError("There is no such result.")
     if decision and decision.half:

@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from referee.common.errors import NewerFormatError, NotFoundError, UsageError
+import msgspec
+
+from referee.common.errors import NewerFormatError, NotFoundError
 from referee.service import settings
 from referee.service.library import Library, header_of, with_settings
+from referee.service.requests import checked
 from referee.storage.expiry import renew_on_opening
 from referee.storage.games import Header
 from referee.storage.piles import PileStore
@@ -19,6 +22,17 @@ from referee.tournament.scorer import Scored, Scorer
 
 SETTINGS = ("rules", "unseen", "extra_shot", "touch")
 USUAL_TITLE = "Results"
+
+
+class SheetChange(msgspec.Struct):
+    """What the organiser can say of one sheet. What is not given stays as it is."""
+
+    names: tuple[str | None, str | None] = (None, None)
+    seen: tuple[list[str] | None, list[str] | None] | None = None  # for each half, the names that the typist knows of
+    swap: bool = False
+    result: str = ""
+    use: bool | None = None
+    distinct: bool = False
 
 
 class Piles:
@@ -81,13 +95,12 @@ class Piles:
     def change_sheet(
         self, pile_id: str, owner: str | None, ticket: Ticket, sheet_id: str, changes: Mapping[str, Any]
     ) -> None:
-        """Take the organiser's `names`, `swap`, `result`, `use` or `distinct`. Raises `UsageError` or `StaleError`.
+        """Take a `SheetChange`, as JSON. Raises `UsageError` or `StaleError`.
 
         It merges with whatever was done unseen to other sheets. Names that say which were `seen` merge with all else.
         """
-        if not isinstance(changes.get("use"), bool | None) or not isinstance(changes.get("distinct", False), bool):
-            raise UsageError('"use" must be true, false or null, and "distinct" true or false.')
-        rivals = self.score(pile_id, owner).twins_of(sheet_id) if changes.get("use") else ()
+        asked = checked(changes, SheetChange, "This change makes no sense")
+        rivals = self.score(pile_id, owner).twins_of(sheet_id) if asked.use else ()
 
         def seen(each: str) -> PileSheet:
             sheet, revision = self.records.sheet(pile_id, each)
@@ -97,16 +110,10 @@ class Piles:
         def change(_: KeptPile) -> None:
             is_by_name = set(changes) == {"names", "seen"}
             sheet = self.records.sheet(pile_id, sheet_id)[0] if is_by_name else seen(sheet_id)
-            if "names" in changes or changes.get("swap"):
-                sheet = renamed(
-                    self.library,
-                    sheet,
-                    changes.get("names", [None, None]),
-                    changes.get("seen"),
-                    swap=bool(changes.get("swap")),
-                )
+            if "names" in changes or asked.swap:
+                sheet = renamed(self.library, sheet, asked.names, asked.seen or (), swap=asked.swap)
             if "result" in changes:
-                sheet = with_result(self.library, sheet, changes["result"])
+                sheet = with_result(self.library, sheet, asked.result)
             marks = {key: changes[key] for key in ("use", "distinct") if key in changes}
             for rival in rivals:
                 sheet = with_names_of(self.library, sheet, self.records.sheet(pile_id, rival)[0])

@@ -10,8 +10,8 @@ from referee.game.other_rules import OTHER_RULES
 from referee.game.wording import listed
 from referee.report.failure import Failure
 from referee.storage.records import Decision
-from referee.tournament.duplicates import same_sheets
 from referee.tournament.entries import DoubtfulCall, Entry, Half, Play, Played
+from referee.tournament.matching import same_sheets
 from referee.tournament.seats import folded
 
 Status: TypeAlias = Literal["counted", "set-apart", "left-out"]

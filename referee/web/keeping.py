@@ -6,8 +6,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.common.errors import NotFoundError, UsageError
+from referee.common.errors import NotFoundError
 from referee.service.library import Library
+from referee.service.requests import checked
 from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage import notices
 from referee.web.bodies import json_object
@@ -29,9 +30,8 @@ def keeping_routes(library: Library, workers: Workers) -> list[Route]:
         return Response(status_code=204)
 
     async def erase(request: Request) -> Response:
-        if not isinstance(ids := (await json_object(request)).get("ids"), list):
-            raise UsageError('This needs "ids", a list of what is to be erased.')
-        await workers.clerks.run(partial(library.bin.empty, request.state.visitor.limited_to, list(map(str, ids))))
+        ids = checked((await json_object(request)).get("ids"), list[str], 'This needs "ids", of what is to be erased')
+        await workers.clerks.run(partial(library.bin.empty, request.state.visitor.limited_to, ids))
         return Response(status_code=204)
 
     async def repairs(request: Request) -> Response:

@@ -22,7 +22,7 @@ def mirrored(point):
 class Desk:
     def __init__(self, rules="fold-to-fire", *, extra_shot=False, names=None, **setting):
         self.events, self.t, self.turn_degrees, self.flipped = [], 0.0, 0, False
-        terms = make_terms(rules, names, "mirror", extra_shot, None, ())
+        terms = make_terms(rules, names, "mirror", extra_shot)
         self.setting = TableConfig(terms, announce=self.events.append, **setting)
         self.table = Table(self.setting)
         self.fresh_sheet()

@@ -10,7 +10,6 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
 from referee.common.errors import NewerFormatError, StorageError
@@ -19,6 +18,7 @@ from referee.photo import load_photo
 from referee.photo.reading import Reading
 from referee.service.games import Ruled
 from referee.service.library import Library
+from referee.service.retesting import retest
 from referee.storage.codec import pack, unpack
 from referee.storage.migration import BACKUP
 from referee.storage.photos import Photos, Upload
@@ -26,6 +26,7 @@ from referee.storage.piles import PileStore
 from referee.storage.records import Decision, Notes, Seat
 from referee.web.documents import game_dict
 from referee.web.pictures import picture
+from tests.report.readings import reading
 from tests.storage.keeping import execute
 from tests.tournament.playing import state_in
 
@@ -100,13 +101,11 @@ def test_a_version_1_doubt_keeps_its_place_and_its_ids(folder):
     assert unpack(pack(reading), Reading, "It").doubts == reading.doubts
 
 
-def test_a_version_1_case_is_read():
-    case = read_case(VERSION_1 / "case.zip")
-    assert (case.note, case.corrected, len(case.truth["shapes"]), len(case.pending_px)) == ("Rendered.", True, 6, 2)
-
-
-def test_a_version_2_case_is_read():
-    assert len(read_case(VERSION_1.with_name("case-version-2.zip")).truth["shapes"]) == 6
+@pytest.mark.parametrize("name", ["version-1/case.zip", "case-version-2.zip"])
+def test_an_earlier_releases_reported_ruling_is_judged_again(name, monkeypatch):
+    monkeypatch.setattr(vision, "read", lambda *_: reading(fold=None, shots=(), why_no_game="No fold."))
+    found = retest(VERSION_1.parent / name)
+    assert (found.is_corrected, found.faults) == (True, {"lost game": 1})
 
 
 def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):

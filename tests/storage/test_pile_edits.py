@@ -89,7 +89,7 @@ def test_typing_a_name_rules_on_one_game_and_sends_one_sheet(piles, monkeypatch)
     pile = pile_of(piles, *range(12))
     seen, ruled, rule = piles.score(pile, None), [], scorer.Play.of
     monkeypatch.setattr(scorer.Play, "of", lambda case: ruled.append(case) or rule(case))
-    monkeypatch.setattr("referee.tournament.duplicates._candidates", None)
+    monkeypatch.setattr("referee.tournament.matching._candidates", None)
     piles.change_sheet(pile, None, Ticket(seen.revision), seen.rows[3].sheet.id, {"names": ["Zoë", None]})
     assert (len(pile_dict(piles.score(pile, None), seen.revision)["sheets"]), len(ruled)) == (1, 1)
 

@@ -104,7 +104,7 @@ def test_a_choice_wins_with_a_warning_if_it_differs(played):
     assert sorted(reading.size_mm) == list(A4_MM)
 
     def ruled(rules, reading=reading):
-        case = rule(reading, make_terms(rules, None, "mirror", False, None, ()))
+        case = rule(reading, make_terms(rules, None, "mirror", False))
         codes = {warning.code for warning in case.warnings if warning.code.endswith("unlike-board")}
         return case.terms.agreement.rules.name, "as the board's code says" in verdict_text(case), codes
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import referee
-from calibration.benchmark.cases import faults_of, read_case
-from referee.common.errors import NewerFormatError
+from referee.cli import main
+from referee.photo import load_photo
 from referee.report.encoding import encode
 from referee.web.bodies import MOST_PHOTO_BYTES
 from tests.web import sheets
@@ -169,21 +169,19 @@ def test_a_closer_photo_that_fits_nowhere_is_not_kept(api, server, game):
     assert len(list((server.data / "photos" / game["id"]).iterdir())) == 1
 
 
-def test_a_wrong_ruling_becomes_a_benchmark_case(api, game, last, tmp_path):
-    path = tmp_path / "case.zip"
+def test_a_reported_ruling_holds_only_the_sheet_and_a_folder_of_them_is_a_benchmark(api, game, last, tmp_path, capsys):
     ok(api.patch(at(game), json={"names": {"A": "Rumpelstiltskin"}}))
-    correct(api, game, "call", id=last["id"], call="miss")
-    path.write_bytes(api.get(f"{at(game)}/case", params={"note": "It is out."}).content)
-    case = read_case(path)
-    assert (case.note, case.corrected, faults_of(case)) == ("It is out.", True, ["wrong ruling", "wrong outcome"])
-    record = zipfile.ZipFile(path).read("case.json")
-    assert b"Rumpelstiltskin" not in record
-
-    correct(api, game, "call", id=last["id"], call="hit")
-    path.write_bytes(api.get(f"{at(game)}/case").content)
-    assert faults_of(read_case(path)) == []
-
-    with zipfile.ZipFile(path, "w") as newer:
-        newer.writestr("case.json", json.dumps({**json.loads(record), "version": 3}))
-    with pytest.raises(NewerFormatError):
-        read_case(path)
+    for call in ("miss", "hit"):
+        correct(api, game, "call", id=last["id"], call=call)
+        (tmp_path / f"{call}.zip").write_bytes(api.get(f"{at(game)}/case", params={"note": "See it."}).content)
+    with zipfile.ZipFile(tmp_path / "miss.zip") as saved, zipfile.ZipFile(tmp_path / "newer.zip", "w") as newer:
+        record = json.loads(saved.read("case.json"))
+        newer.writestr("case.json", json.dumps(record | {"version": 3}))
+        for picture in (saved.read(record["photo"]["name"]), api.get(f"{at(game)}/pictures/report.jpg").content):
+            assert np.ptp(load_photo(picture).pixels[:8], axis=(0, 1)).max() < 3  # the table is painted out
+    assert "Rumpelstiltskin" not in str(record)
+    assert main(["retest", str(tmp_path), "--json"]) == 1
+    out, err = capsys.readouterr()
+    hit, miss, newer = map(json.loads, out.splitlines())
+    assert (hit["faults"], miss["faults"], miss["note"]) == ({}, {"wrong ruling": 1, "wrong result": 1}, "See it.")
+    assert newer["error"]["code"] == "newer-format" and "1 of 2 corrected rulings" in err

@@ -51,7 +51,7 @@ def test_every_route_keeps_a_guests_things_from_everyone_else(public, guest, con
     pile = own.post("/api/page/piles").json()["id"]
     own.post(f"/api/page/piles/{pile}/sheets?source={NAME} vs Al.jpg", content=sheets.photo().jpeg)
     (sheet,) = own.get(f"/api/page/piles/{pile}").json()["order"]
-    cup = own.post("/api/page/tournaments", json={"title": NAME, "players": f"{NAME}\nAl"}).json()["id"]
+    cup = own.post("/api/page/tournaments", json={"title": NAME, "players": [NAME, "Al"]}).json()["id"]
     other_game = start(sharer := guest())
     link = sharer.put(f"/api/games/{other_game['id']}/link").json()["link"]
     (holder := connect(public)).get(link).raise_for_status()

@@ -30,7 +30,7 @@ def start(page, data, count):
     page.get_by_label("Players").fill("\n".join(f"Pupil {letter}" for letter in "ABCDEFGHIJKLMNOP"[:count]))
     shows(page, "tournament-start", "Start")
     if count == 16:
-        page.get_by_text("System, rounds and rules").click()
+        page.get_by_text("Season, system, rounds and rules").click()
         page.get_by_label("Rounds, unless a knockout").fill("3")
     is_accessible(page)
     press(page, "Start")
@@ -157,9 +157,11 @@ def test_a_class_goes_from_a_gradebook_into_a_season_with_no_name_typed(browser,
 
     with Server(tmp_path) as first, visiting(browser, f"{first.url}/#tournament", "phone") as page:
         page.get_by_label("Its name").fill("Week 1")
+        page.get_by_text("Season, system, rounds and rules").click()
         page.get_by_label("Season").fill("Autumn")
         page.get_by_label("Open a class list").set_input_files({"name": "7B.xlsx", "mimeType": "", "buffer": book})
-        expect(page.locator(".class-list")).to_contain_text(f"31 players: {late},")
+        expect(page.locator(".class-list")).to_contain_text("31 players")
+        expect(page.get_by_label("Players", exact=True)).to_have_value("\n".join(map(" ".join, names)))
         expect(page.locator(".class-list li")).to_have_text(["Points Possible, 10", "Class average, 5"])
         shows(page, "class-list", "h1")
         is_accessible(page)

@@ -41,7 +41,9 @@ def read_class_list(content: bytes | str, columns: Sequence[int] = ()) -> ClassL
         raise UsageError(TOO_LONG)
     if is_workbook(raw):
         sheets = [[list(map(tidy, cells)) for _, cells in sheet] for sheet in workbook_tables(raw, MOST_ROWS)]
-        return _read(next(filter(_heading_row, sheets), None) or max(sheets, key=len, default=[]), columns)
+        # The first that has headings, or else the longest.
+        chosen = max(sheets, key=lambda sheet: bool(_heading_row(sheet)) * MOST_ROWS or len(sheet), default=[])
+        return _read(chosen, columns)
     if max(raw.count(b"\n"), raw.count(b"\r")) > MOST_ROWS or max(map(raw.count, SEPARATORS.encode())) > MOST_CELLS:
         raise UsageError(TOO_LONG)
     return _read(_table_in(content if isinstance(content, str) else decode(content)[0]), columns)

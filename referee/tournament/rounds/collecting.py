@@ -8,7 +8,7 @@ from referee.storage.log import KeptGame
 from referee.storage.records import PileSheet
 from referee.storage.tournaments import Credit
 from referee.tournament.adding import add_sheet, content_of
-from referee.tournament.duplicates import Fingerprint, same_sheets
+from referee.tournament.matching import Fingerprint, same_sheets
 from referee.tournament.rounds.fixtures import Fixture
 from referee.tournament.rounds.keeping import Tournaments, names_by_half
 from referee.tournament.rounds.recognising import recognise

@@ -19,7 +19,7 @@ from referee.storage.expiry import renew
 from referee.storage.records import KeptPile, PileSheet, now
 from referee.storage.tickets import NO_TICKET, Ticket
 from referee.storage.tournaments import Change, Credit, Entrant, System, Tournament
-from referee.tournament.duplicates import same_sheets
+from referee.tournament.matching import same_sheets
 from referee.tournament.notes import typed
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.class_list import told_apart

@@ -108,7 +108,7 @@ class Season:
 
     def _event_rows(self, line: Standing) -> list[tuple[str, ...]]:
         events = (_event_dict(*each) for each in self._lines[line.player])
-        return [(e["date"], e["event"], str(e["place"]), str(e["points"]), " ".join(e["games"])) for e in events]
+        return [(e["date"], e["event"], str(e["place"] or ""), str(e["points"]), " ".join(e["games"])) for e in events]
 
 
 def _outings(event: State, line: Standing) -> Sequence[Outing]:
@@ -119,10 +119,11 @@ def _event_dict(event: State, line: Standing) -> Json:
     def told(outing: Outing) -> str:
         if outing.opponent is None:
             return "Had a bye."
-        verb = "Is to play" if outing.kind == "out" else ("Lost to", "Drew with", "Beat")[outing.points]
+        waits = "Did not play" if event.tournament.finished else "Is to play"
+        verb = waits if outing.kind == "out" else ("Lost to", "Drew with", "Beat")[outing.points]
         how = " by forfeit" * (outing.kind == "forfeit")
         return f"{verb} {event.tournament.entrants[outing.opponent].name}{how}{'?' if outing.in_doubt else '.'}"
 
     games = [told(outing) for outing in _outings(event, line) if outing.kind != "absent"]
     when = {"event": event.pile.title, "date": event.pile.added_at[:10]}
-    return {**when, "place": line.place, "points": line.points, "games": games}
+    return {**when, "place": line.place if event.is_over else None, "points": line.points, "games": games}

@@ -73,11 +73,12 @@ export function classListFields() {
   function draw(list, file) {
     const { names, left_out } = list;
     if (file instanceof File) text.value = names.join("\n");
+    const isInTheBox = text.value.trim() === names.join("\n");
     const count = html("strong", {}, `${names.length} ${names.length === 1 ? "player" : "players"}`);
     const rows = left_out.map((row) => html("li", {}, row));
     replace(
       preview,
-      html("p", {}, count, names.length > 0 && `: ${names.join(", ")}.`),
+      html("p", {}, count, !isInTheBox && `: ${names.join(", ")}.`),
       rows.length > 0 && [html("p", {}, "Left out, as no pupil:"), html("ul", { class: "notes" }, rows)],
       columnFields(list, (columns) => show(file, columns)),
     );

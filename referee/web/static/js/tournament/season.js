@@ -8,7 +8,7 @@ import { standingsTable } from "../pile/table.js";
 import { download } from "../saving.js";
 import { TOURNAMENTS } from "./store.js";
 
-/** @typedef {{event: string, date: string, place: number, points: number, games: string[]}} Entered */
+/** @typedef {{event: string, date: string, place: number | null, points: number, games: string[]}} Entered */
 /** @typedef {{name: string, place: number, points: number, history: Entered[]}} Player */
 /** @typedef {{id: string, title: string, headline: string}} Listed */
 
@@ -62,7 +62,11 @@ export async function openScreen(address) {
 function playerParts(id, player) {
   const events = player.history.map((each) => {
     const games = each.games.map((game) => html("li", {}, game));
-    const line = html("p", { class: "small" }, `${each.date}. Place ${each.place}, with ${pointsOf(each)}.`);
+    const line = html(
+      "p",
+      { class: "small" },
+      `${each.date}. ${each.place ? `Place ${each.place}` : "Under way"}, with ${pointsOf(each)}.`,
+    );
     return card("", each.event, line, html("ul", { class: "notes" }, games));
   });
   return [

@@ -26,14 +26,16 @@ export function startScreen(season) {
     if (names) await call("POST", TOURNAMENTS, { ...asked, players: names }).then(({ id }) => (location.hash = `tournament=${id}`), complain);
   };
   const known = html("datalist", { id: "seasons" });
-  const seasonField = field("Season, if any. With no list, it has the last event’s players", html("input", { name: "season", value: season, list: "seasons", maxlength: about.page.longest_name, autocomplete: "off" }));
+  const seasonField = field("Season, if any. With no list, its last event’s pupils play", html("input", { name: "season", value: season, list: "seasons", maxlength: about.page.longest_name, autocomplete: "off" }));
   const more = html(
     "details",
-    {},
-    html("summary", {}, "System, rounds and rules"),
+    { open: Boolean(season) },
+    html("summary", {}, "Season, system, rounds and rules"),
     html(
       "div",
       { class: "tournament-form" },
+      seasonField,
+      known,
       field("System", select(SYSTEMS, "swiss", { name: "system" })),
       roundsField(null),
       field("Shapes a side, or 0 to draw your own", html("input", { type: "number", name: "shapes", min: 0, max: 12, value: 4 })),
@@ -47,8 +49,6 @@ export function startScreen(season) {
     field("Its name", html("input", { name: "title", maxlength: about.page.longest_name, autocomplete: "off", placeholder: "Tournament" })),
     field("Players", players.text),
     players.preview,
-    seasonField,
-    known,
     html("div", { class: "row" }, html("button", { class: "primary" }, "Start"), players.button),
     more,
   );

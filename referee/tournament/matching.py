@@ -1,4 +1,4 @@
-"""Which photos of a pile seem to show one sheet."""
+"""Which photos show one sheet, and which dealt board a sheet is. A rough search finds the pairs that `align` tries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,8 @@ import shapely
 
 from referee.common.arrays import Array, Points
 from referee.game.aligning import SAME_BLOT_MM, SAME_OUTLINE_MM, Pieces, align, shape_circles
-from referee.game.board import Blot, Board, Fold, Shape, Shot
+from referee.game.board import PLAYERS, Blot, Board, Fold, Player, Shape, Shot
+from referee.game.following import follow, moved
 from referee.game.geometry import polygons
 
 SKETCH_MM = 0.3  # an outline may stray this far, which is well within what `align` allows
@@ -63,6 +64,24 @@ def same_sheets(sketches: tuple[Fingerprint | None, ...]) -> list[tuple[int, ...
             for index in joined:
                 groups[index] = joined
     return [tuple(sorted(group - {index})) for index, group in enumerate(groups)]
+
+
+def copies_among(dealt: Sequence[Board], seen: Board) -> dict[int, Player]:
+    """Find each dealt board whose every shape lies as seen. Give its index, and the half that has its A's shapes."""
+    sketches, found = [Fingerprint(Pieces(board.shapes), board.fold) for board in (seen, *dealt)], {}
+    near = {
+        second - 1
+        for own_scale in (True, False)
+        for turn in (1, -1)
+        for first, second in _coinciding([_along_fold(each, own_scale=own_scale)[0] for each in sketches], turn)
+        if first == 0
+    }
+    for index in near:
+        printed, drawn = sketches[index + 1].pieces, sketches[0].pieces
+        if move := align(printed, dealt[index].fold, drawn):
+            followed = follow(moved(printed, move), drawn, ())
+            found |= {} if followed.fresh else {index: PLAYERS[followed.turned]}
+    return found
 
 
 def _candidates(sketches: dict[int, Fingerprint], *, own_scale: bool) -> set[tuple[int, int]]:
@@ -133,4 +152,4 @@ def _gaps_mm(points: Points, others: Points) -> Array:
 
 
 def _dots(fingerprint: Fingerprint) -> Points:
-    return np.array([shot.dot.centre_mm for shot in fingerprint.pieces.shots])
+    return np.reshape([shot.dot.centre_mm for shot in fingerprint.pieces.shots], (-1, 2))
