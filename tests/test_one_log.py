@@ -10,11 +10,11 @@ from starlette.testclient import TestClient
 from referee import vision
 from referee.cli import main
 from referee.game.rules import RULE_SETS
+from referee.service.arguments import make_options
 from referee.service.library import Library
 from referee.service.live.game import LiveGame
 from referee.service.live.journal import write_state
 from referee.service.live.keeping import Keeper
-from referee.service.options import make_terms
 from referee.storage.journals import Journal
 from referee.storage.records import HOST
 from referee.web.app import make_app
@@ -55,7 +55,7 @@ def play_on_screen(api, chance, rules):
 
 
 def put_on_the_table(folder, tracked, seen, rules):
-    game = LiveGame.on(replace(seen, shots=(), sheet_map=tracked.game.reading.sheet_map), make_terms(rules, None))
+    game = LiveGame.on(replace(seen, shots=(), sheet_map=tracked.game.reading.sheet_map), make_options(rules, None))
     for shot in seen.shots:
         game = game.with_shot(shot.by, shot.dot, shot.mark, seen.shapes)
     library, state = Library(folder), replace(tracked, game=game)

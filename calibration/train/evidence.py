@@ -14,7 +14,7 @@ from referee.photo import load_photo
 from referee.photo.reading import NO_HINTS, Reading
 from referee.photo.sheetmap import SheetMap
 from referee.report.data import verdict_of
-from referee.service.options import make_terms
+from referee.service.arguments import make_options
 from referee.service.ruling import rule
 from referee.vision.pipeline import Evidence, read
 from referee.vision.shapes.pieces import Piece
@@ -106,7 +106,7 @@ def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     examples = list(_shape_examples(truth, reading, evidence))
     if reading.why_no_game:
         return Trial(examples, mark_game(truth, None), {})
-    case = rule(reading, make_terms(truth["rules"], {}, "mirror", False), NO_HINTS, None)
+    case = rule(reading, make_options(truth["rules"], {}, "mirror", False), NO_HINTS, None)
     marked = mark_game(truth, verdict_of(case))
     if "wrong fold" not in marked.faults:
         examples += _shot_examples(truth, reading, evidence.candidates)

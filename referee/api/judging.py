@@ -13,7 +13,7 @@ from referee.service.source import Channels, PhotoSource
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from referee.report.case import Case
+    from referee.report.analysis import Analysis
 
 
 def judge(
@@ -53,44 +53,44 @@ def judge(
     from referee.photo import load_photo
     from referee.report.data import verdict_of
     from referee.report.text import verdict_brief
-    from referee.service.judging import judge_photo
-    from referee.service.options import (
+    from referee.service.arguments import (
         make_corrections,
         make_hints,
+        make_options,
         make_profile,
-        make_terms,
         plain_source,
         with_closer,
     )
+    from referee.service.judging import judge_photo
 
     source = plain_source(photo, "The photo", channels)
     said = make_corrections(calls, drop, keep, join, unequal)
-    terms = replace(make_terms(rules, names, unseen, extra_shot, touch), corrections=said)
-    require_known_order(photo, channels, terms.names)
+    options = replace(make_options(rules, names, unseen, extra_shot, touch), corrections=said)
+    require_known_order(photo, channels, options.names)
     hints = make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes)
     hints = with_closer(hints, closer, channels)
     camera, loaded = make_profile(profile), load_photo(source)
-    case, *_ = judge_photo(loaded, terms, hints, camera, sheet)
-    draw = partial(_draw, lightly_held(source, loaded), case)
-    return with_reports(verdict_of(case), verdict_brief(case), draw, partial(_coach, case))
+    analysis, *_ = judge_photo(loaded, options, hints, camera, sheet)
+    draw = partial(_draw, lightly_held(source, loaded), analysis)
+    return with_reports(verdict_of(analysis), verdict_brief(analysis), draw, partial(_coach, analysis))
 
 
-def _draw(source: bytes | str, case: "Case") -> "Image":
+def _draw(source: bytes | str, analysis: "Analysis") -> "Image":
     from PIL import Image
 
     from referee.photo import load_photo
     from referee.service.picture import verdict_picture
 
-    return Image.fromarray(verdict_picture(load_photo(source), case)[..., ::-1])
+    return Image.fromarray(verdict_picture(load_photo(source), analysis)[..., ::-1])
 
 
-def _coach(case: "Case") -> Coaching:
+def _coach(analysis: "Analysis") -> Coaching:
     from referee.play.coach import review_game
     from referee.report.coach.output import coach_dict, coach_text
     from referee.report.text import WIDTH
 
-    details = coach_dict(case, reviews := review_game(case.judgement))
+    details = coach_dict(analysis, reviews := review_game(analysis.judgement))
     findings = {player["id"]: tuple(each["message"] for each in player["findings"]) for player in details["players"]}
     return Coaching(
-        findings=findings, withheld=details["withheld"], text=coach_text(case, reviews, WIDTH), details=details
+        findings=findings, withheld=details["withheld"], text=coach_text(analysis, reviews, WIDTH), details=details
     )

@@ -105,9 +105,9 @@ class Tournament:
 
     def credit(self, sheet: str, table: int, names: Mapping[str, str], *, round: int | None = None) -> Json:
         """Credit a sheet that has no code to its table, by one player's side, as in `{"blue": "Ana"}`."""
-        from referee.service.options import make_terms
+        from referee.service.arguments import make_options
 
-        where, sides = {"table": table, "round": round}, make_terms(None, names).names
+        where, sides = {"table": table, "round": round}, make_options(None, names).names
         return _changed(self._organiser.credit(where, _text(sheet, "A sheet's name"), sides))
 
     def player(

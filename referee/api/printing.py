@@ -52,7 +52,7 @@ def board(
 ) -> Printout:
     """Deal one fair board. The options are those of `referee board`. Raises `UsageError`."""
     from referee.report.printing.order import one_board
-    from referee.service.options import choose
+    from referee.service.arguments import choose
 
     if not isinstance(angle, int | float | None):
         raise UsageError(f"The angle must be a number of degrees, not {angle!r}.")
@@ -78,7 +78,7 @@ def _order(seed: str | None, shapes: int, rules: str, paper: str, generator: int
     from referee.play.dealing import GENERATOR
     from referee.play.seeds import new_seed
     from referee.report.printing.order import Order
-    from referee.service.options import choose
+    from referee.service.arguments import choose
 
     if generator not in (None, GENERATOR):
         advice = "Check the number at the foot of the page, or upgrade Paper Referee."

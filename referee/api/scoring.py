@@ -69,7 +69,7 @@ def score(
     A photo that gives no verdict is a game that is set apart. It writes and prints nothing. More `jobs` than one are
     processes, so the calling script then needs the guard `if __name__ == "__main__"`.
     """
-    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.service.arguments import make_hints, make_options, make_profile
     from referee.tournament.inputs import find_inputs
     from referee.tournament.judging import Method
     from referee.tournament.roster import read_roster
@@ -83,8 +83,8 @@ def score(
         raise UsageError(f"The roster must be the path of a CSV file, not {roster!r}.")
     if not isinstance(jobs, int) or jobs < 1:
         raise UsageError(f"The number of jobs must be a whole number from 1 up, not {jobs!r}.")
-    terms, hints = make_terms(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
-    method = Method(terms, hints, make_profile(profile), wants_verdict=True)
+    options, hints = make_options(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
+    method = Method(options, hints, make_profile(profile), wants_verdict=True)
     sources = find_inputs([os.fspath(path) for path in given]).sources
     pile, judged = score_inputs(sources, None if roster is None else read_roster(Path(roster)), method, jobs)
     games = []

@@ -61,10 +61,14 @@ def judge_spot(
     from referee.profile.reading import undistorted
     from referee.report.data import spot_dict
     from referee.report.text import spot_text
-    from referee.service.options import make_hints, make_point, make_profile, make_terms, plain_source
+    from referee.service.arguments import make_hints, make_options, make_point, make_profile, plain_source
 
     source, spot_px = plain_source(photo, "The photo", channels), make_point(spot, "The spot must be a point")
-    agreement, hints, camera = make_terms(rules, None, touch=touch).agreement, make_hints(paper), make_profile(profile)
+    agreement, hints, camera = (
+        make_options(rules, None, touch=touch).agreement,
+        make_hints(paper),
+        make_profile(profile),
+    )
     loaded = load_photo(source)
     seen = undistorted(loaded, camera).read_spot(spot_px, hints).under(agreement)
     rulings = rule_spot(seen.mark, seen.shape, agreement.rules)

@@ -42,9 +42,9 @@ def watch(
     It raises a `RefereeError` as it is read, and keeps nothing on disk.
     """
     from referee.live.capture.sources import open_source
+    from referee.service.arguments import make_hints, make_options, make_profile
     from referee.service.live.feeding import feed
     from referee.service.live.table import Table, TableConfig
-    from referee.service.options import make_hints, make_profile, make_terms
 
     if not isinstance(source, str | int | os.PathLike | None):
         raise UsageError(f"The source must be a camera's number, a URL or a path, not {source!r}.")
@@ -54,8 +54,8 @@ def watch(
         details = dict(told)
         events.append(Event(**{key: details.pop(key) for key in ("event", "t", "message")}, details=details))
 
-    terms, hints = make_terms(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
-    table = Table(TableConfig(terms, hints, make_profile(profile), announce=announce))
+    options, hints = make_options(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
+    table = Table(TableConfig(options, hints, make_profile(profile), announce=announce))
     with closing(open_source(None if source is None else str(source))) as frames:
         for _ in feed(table, frames, frames.frames()):
             while events:

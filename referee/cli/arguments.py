@@ -32,7 +32,7 @@ def choice(flag: str, metavar: str, words: Iterable[str], text: str, panel: str 
 
 
 def expanded(names: list[str] | None) -> list[str]:
-    """With `*` and `?` expanded, as Windows's shells do not. A name that is a file's own, or that fits none, stays."""
+    """Expand `*` and `?`, as Windows's shells do not. A name that is a file's own, or that fits none, stays."""
 
     def fitting(name: str) -> list[str]:
         is_pattern = ("*" in name or "?" in name) and not os.path.lexists(name)

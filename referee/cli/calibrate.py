@@ -46,7 +46,7 @@ def calibrate(
     referee calibrate                  saves the card to print
     referee calibrate card-*.jpg       measures photos of it
     """
-    from referee.service.options import choose
+    from referee.service.arguments import choose
 
     size_mm = PAPERS_MM[choose(paper, PAPERS_MM, "The paper")]
     if pictures and out:

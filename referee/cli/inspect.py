@@ -43,7 +43,7 @@ def inspect(
     from referee.report.data import reading_dict
     from referee.report.encoding import encode, stem_for
     from referee.report.text import reading_text
-    from referee.service.options import make_hints
+    from referee.service.arguments import make_hints
 
     hints, width = make_hints(paper, points(corners, "--corners", 4), points(fold, "--fold", 2)), text_width()
 

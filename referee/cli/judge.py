@@ -67,15 +67,15 @@ def judge(
 
     from referee.cli.batch import run_batch
     from referee.cli.judging import Judging, picture_path
-    from referee.service.options import make_corrections, make_hints, make_profile, make_terms
+    from referee.service.arguments import make_corrections, make_hints, make_options, make_profile
 
     said = make_corrections(calls, words(drop), words(keep), [words([parts]) for parts in join or ()], unequal)
-    terms = replace(make_terms(rules, named(names), unseen, extra_shot, touch), corrections=said)
+    options = replace(make_options(rules, named(names), unseen, extra_shot, touch), corrections=said)
     hints = make_hints(paper, *given, add_shapes=shapes_px, shapes=shapes)
     draws = not no_picture and bool(picture or shot or not as_json)
     paths = {source: picture_path(picture, source) for source in photos if draws}
     asked = [name.lower() for name in words(shot)]
-    judging = Judging(terms, hints, make_profile(profile), closer or (), asked, paths, as_json, coach)
+    judging = Judging(options, hints, make_profile(profile), closer or (), asked, paths, as_json, coach)
     work = partial(judging.games, sheet=sheet)
     if spot_px:
         work = partial(judging.spot, spot_px=spot_px[0])

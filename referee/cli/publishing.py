@@ -41,7 +41,7 @@ class Publishing:
     contact: str
 
     def serve(self) -> int:
-        """Until stopped. Returns the exit status. Raises a `RefereeError`."""
+        """Serve until stopped, and return the exit status. Raises a `RefereeError`."""
         self._check()
         with network.listen(self.address, self.port) as listener:
             library = open_library(self.data, timedelta(self.keep_days), offers_recovery=False)

@@ -36,9 +36,12 @@ def score(
     referee score class-7B --roster roster.csv --html results.html
     """
     from referee.cli.scoring import PileFiles, score_pile
-    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.service.arguments import make_hints, make_options, make_profile
     from referee.tournament.judging import Method
 
-    terms, hints = make_terms(rules, named(names), unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
-    method = Method(terms, hints, make_profile(profile), wants_verdict=as_json, wants_pictures=bool(html))
+    options, hints = (
+        make_options(rules, named(names), unseen, extra_shot, touch=touch),
+        make_hints(paper, shapes=shapes),
+    )
+    method = Method(options, hints, make_profile(profile), wants_verdict=as_json, wants_pictures=bool(html))
     raise Exit(score_pile(paths, method, PileFiles(roster, csv, html, cache), jobs))

@@ -37,14 +37,14 @@ def watch(
     referee watch game.mp4 --json
     """
     from referee.cli.watching import Watching, reporting_errors, show_cameras
-    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.service.arguments import make_hints, make_options, make_profile
 
     def run() -> int:
         if lists:
             return show_cameras(as_json=as_json)
-        terms = make_terms(rules, named(names), unseen, extra_shot, touch=touch)
+        options = make_options(rules, named(names), unseen, extra_shot, touch=touch)
         page = arguments.PageOptions(share, address, port, not no_open and (shows or not as_json), data)
-        given = terms, make_hints(paper, shapes=shapes), make_profile(profile), page
+        given = options, make_hints(paper, shapes=shapes), make_profile(profile), page
         return Watching(*given, shows or share or port is not None, as_json, toss, recap).referee(source)
 
     raise Exit(reporting_errors(run, source) if as_json else run())

@@ -15,7 +15,7 @@ from referee.cli.keeping import open_library
 from referee.common.errors import NoGameError, NotFoundError, UnreadableError, UsageError
 from referee.common.files import destination, save_new
 from referee.common.printable import printable
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.cameras import NO_CAMERA, list_cameras
 from referee.live.capture.frames import Frame, FrameSource, Outage
 from referee.live.capture.sources import open_source
@@ -61,7 +61,7 @@ def show_cameras(*, as_json: bool) -> int:
 class Watching:
     """How a source is refereed and reported."""
 
-    terms: Terms
+    options: GameOptions
     hints: Hints
     profile: Profile | None
     page: PageOptions
@@ -71,7 +71,7 @@ class Watching:
     recap: str | None
 
     def referee(self, text: str | None) -> int:
-        """Until the video ends, or until stopped. Returns the exit status."""
+        """Referee until the video ends or the command is stopped, and return the exit status."""
         shared_addresses(self.page)  # wrong usage opens no camera
         if self.recap:
             destination(self.recap, (".mp4",), RECAP_NAME)
@@ -85,14 +85,14 @@ class Watching:
             journal = Journal(library.database, f"camera-{name}") if library and source.live else None
             keeper = Keeper(library, HOST) if library else None
             announce = _print_json if self.as_json else _print_text
-            given = self.terms, self.hints, self.profile
+            given = self.options, self.hints, self.profile
             table = Table(TableConfig(*given, journal, keeper, announce, self._save_recap, has_page))
             if source.live:
                 say(f"Watching {source.name}. Press Ctrl+C to stop.")
             if _is_under_way(table):
                 say(RESUMING)
-            elif table.standing.state and not table.standing.state.game.ended and self.terms != Terms():
-                table.agree(self.terms)  # the sheet was only set up
+            elif table.standing.state and not table.standing.state.game.ended and self.options != GameOptions():
+                table.agree(self.options)  # the sheet was only set up
             if library and has_page:
                 stack.enter_context(showing(library, table, self.page))
             status = self._feed(

@@ -94,7 +94,7 @@ class StorageError(RefereeError):
 
     @classmethod
     def of(cls, error: OSError) -> Self:
-        """For a failure of the system's."""
+        """Word a failure of the operating system's as one of the data folder."""
         return cls(f"The data folder cannot be used ({error.strerror}). Check it, and its disk's free space.")
 
 

@@ -40,7 +40,7 @@ def save_new(content: bytes, path: Path) -> Path:
 
 
 def write_new(write: Callable[[BinaryIO], Written], path: Path) -> tuple[Path, Written]:
-    """As `save_new`, for what is too large to hold. Also gives what `write` does."""
+    """Save as `save_new` does, from a function that writes. Return the path, and what that function returns."""
     with _draft_for(path) as draft:
         with draft.open("xb") as file:
             written = write(file)

@@ -38,7 +38,7 @@ class Corrections:
         return (*self.calls, *self.dropped, *self.kept, *(name for parts in self.joined for name in parts))
 
     def renamed(self, ids: Mapping[str, str]) -> "Corrections":
-        """The same under other ids, less what is said of any piece that is not given one."""
+        """Put the corrections under other ids, less what is said of any piece that is not given one."""
 
         def known(names: Iterable[str]) -> tuple[str, ...]:
             return tuple(dict.fromkeys(ids[name] for name in names if name in ids))

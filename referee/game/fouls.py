@@ -42,7 +42,7 @@ class Foul:
 def fouls_of(
     new: PendingDot, waiting: Sequence[PendingDot], due: Player | None, board: Board, *, same_fold: bool
 ) -> Iterator[FoulCode]:
-    """Those of a new dot. With `same_fold`, it was fired by the same fold as its player's last shot."""
+    """List a new dot's fouls. With `same_fold`, it was fired by the same fold as its player's last shot."""
     unfired, is_early = [each.by for each in waiting if each.counts and not each.folded], due == opponent(new.by)
     if new.by in unfired or (same_fold and is_early):
         yield "two-dots"

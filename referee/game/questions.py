@@ -22,7 +22,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """Its first answer is "Yes", and every other begins with "No"."""
+    """One question for the players, whose first answer is "Yes" and whose others begin with "No"."""
 
     code: Literal["is-shape", "is-shot", "one-shape", "who-fired", "how-many"]
     text: str

@@ -51,7 +51,7 @@ class GameState:
 
     @cached_property
     def lead(self) -> int:
-        """The same, but of ordered shots only the last round counts, so that a foul shifts no later round."""
+        """A's lead in turns. Of ordered shots only the last round counts, so that a foul shifts no later round."""
         if not (self.ordered and self._fired):
             return self.counted_lead
         first, last = self._fired[0].by, self._fired[-1].by

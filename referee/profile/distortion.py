@@ -85,9 +85,9 @@ def fit_distortion(patches: Sequence[CardCorners], unit_px: float) -> Distortion
     """The distortion under which the patterns are flattest."""
     from scipy.optimize import least_squares  # a third of a second, which reading through a profile is spared
 
-    def errors(terms: Array) -> Array:
-        misfits = [misfit(Distortion(*terms), patch).ravel() for patch in patches]
-        return np.concatenate([np.concatenate(misfits) * unit_px / CORNER_ERROR_PX, terms / PRIOR_SPREADS])
+    def errors(options: Array) -> Array:
+        misfits = [misfit(Distortion(*options), patch).ravel() for patch in patches]
+        return np.concatenate([np.concatenate(misfits) * unit_px / CORNER_ERROR_PX, options / PRIOR_SPREADS])
 
     # OpenCV fits each homography in single precision, so a smaller step would measure only its rounding.
     fit = least_squares(lambda shifted: errors(shifted - 1), np.ones(2), diff_step=1e-3, xtol=1e-4)

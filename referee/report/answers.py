@@ -2,21 +2,21 @@
 
 from referee.game.board import Point
 from referee.game.questions import Answer
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 
 
-def option_for(case: Case, answer: Answer) -> str:
+def option_for(analysis: Analysis, answer: Answer) -> str:
     """What to add to `referee judge` to give this answer: "--keep maybe3"."""
     if answer.kind == "swap":
-        given = [("drop", answer.ids[0]), ("add-shot", "{:.0f},{:.0f}".format(*mark_px(case, answer.ids[0])))]
+        given = [("drop", answer.ids[0]), ("add-shot", "{:.0f},{:.0f}".format(*mark_px(analysis, answer.ids[0])))]
     else:
         given = [(answer.kind, str(answer.count or ",".join(answer.ids)))]
-    given += [("sheet", str(case.hints.sheet + 1))] * (case.reading.sheets > 1)
+    given += [("sheet", str(analysis.hints.sheet + 1))] * (analysis.reading.sheets > 1)
     return " ".join(f"--{flag} {value}".strip() for flag, value in given)
 
 
-def mark_px(case: Case, shot_id: str) -> Point:
+def mark_px(analysis: Analysis, shot_id: str) -> Point:
     """Where a shot's mark is, which is its dot if it was read the wrong way round."""
-    shot = next(shot for shot in case.judgement.board.shots if shot.id == shot_id)
-    x, y = case.reading.sheet_map.to_px(shot.mark.centre_mm).tolist()
+    shot = next(shot for shot in analysis.judgement.board.shots if shot.id == shot_id)
+    x, y = analysis.reading.sheet_map.to_px(shot.mark.centre_mm).tolist()
     return x, y

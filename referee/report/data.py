@@ -12,29 +12,29 @@ from referee.game.spot import SpotRuling
 from referee.photo.reading import Reading, SpotReading
 from referee.photo.sheetmap import SheetMap
 from referee.report import words
+from referee.report.analysis import Analysis
 from referee.report.answers import option_for
-from referee.report.case import Case
 from referee.report.verdict import SCHEMA, Notice, Verdict, plain
 
 
-def verdict_of(case: Case) -> Verdict:
-    """The public form of a case."""
-    judgement, reading, agreement = case.judgement, case.reading, case.terms.agreement
+def verdict_of(analysis: Analysis) -> Verdict:
+    """Give the public form of an analysis."""
+    judgement, reading, agreement = analysis.judgement, analysis.reading, analysis.options.agreement
     sheet_map, fold, taken = reading.sheet_map, judgement.board.fold, judgement.state.taken
     dots_px = _pixels(sheet_map, tuple(ruling.shot.dot.centre_mm for ruling in judgement.rulings))
     marks_px = _pixels(sheet_map, tuple(ruling.shot.mark.centre_mm for ruling in judgement.rulings))
     return Verdict(
-        source=case.source,
+        source=analysis.source,
         rules=agreement.rules.name,
         unseen=agreement.unseen,
         extra_shot=agreement.extra_shot,
         touch=agreement.touch,
-        sheet=_sheet(reading, case.hints.sheet),
+        sheet=_sheet(reading, analysis.hints.sheet),
         fold=verdict.Fold(line_px=_pixels(sheet_map, (fold.start_mm, fold.end_mm))),
         players=tuple(
             verdict.Player(
                 id=player,
-                name=case.players.names[player],
+                name=analysis.players.names[player],
                 pen=reading.pens[player].name if player in reading.pens else None,
                 shapes_left=len(judgement.state.standing(player)),
             )
@@ -55,13 +55,13 @@ def verdict_of(case: Case) -> Verdict:
             state=judgement.outcome.state,
             winner=judgement.outcome.winner,
             certain=judgement.certain,
-            message=words.summary(case),
+            message=words.summary(analysis),
             p_right=round(judgement.p_right, 4),
         ),
-        warnings=_notices(sheet_map, case.warnings),
-        changes=case.changes,
-        board_code=_board_code(case),
-        question=_question(case),
+        warnings=_notices(sheet_map, analysis.warnings),
+        changes=analysis.changes,
+        board_code=_board_code(analysis),
+        question=_question(analysis),
     )
 
 
@@ -111,21 +111,23 @@ def spot_dict(spot: SpotReading, rulings: Sequence[SpotRuling], source: str | No
     }
 
 
-def _board_code(case: Case) -> verdict.BoardCode | None:
-    if (code := case.reading.code) is None:
+def _board_code(analysis: Analysis) -> verdict.BoardCode | None:
+    if (code := analysis.reading.code) is None:
         return None
-    return verdict.BoardCode(rules=code.rules, paper=code.paper, gave_rules=case.terms.agreement.rules_from == "board")
+    return verdict.BoardCode(
+        rules=code.rules, paper=code.paper, gave_rules=analysis.options.agreement.rules_from == "board"
+    )
 
 
-def _question(case: Case) -> verdict.Question | None:
-    if (question := case.judgement.question) is None:
+def _question(analysis: Analysis) -> verdict.Question | None:
+    if (question := analysis.judgement.question) is None:
         return None
     return verdict.Question(
         code=question.code,
         text=question.text,
         ids=question.ids,
-        region_px=_pixels(case.reading.sheet_map, question.where_mm) if question.where_mm else None,
-        answers=tuple(verdict.Answer(label=each.label, option=option_for(case, each)) for each in question.answers),
+        region_px=_pixels(analysis.reading.sheet_map, question.where_mm) if question.where_mm else None,
+        answers=tuple(verdict.Answer(label=each.label, option=option_for(analysis, each)) for each in question.answers),
     )
 
 

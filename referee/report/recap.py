@@ -16,7 +16,7 @@ from referee.game.figures import silhouette
 from referee.game.ruling import Ruling
 from referee.photo import Photo
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas, dashed
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.lettering import shortened
@@ -32,12 +32,12 @@ ROUND_BLOT_MM, CLOSE_MM = 1.5, 3.0
 Scene = tuple[Canvas, float]  # and its length in seconds
 
 
-def recap_video(photo: Photo, cases: Sequence[Case]) -> bytes:
+def recap_video(photo: Photo, analyses: Sequence[Analysis]) -> bytes:
     """An MP4 file, from the game as it stood before the first shot and after each."""
     with av.open(content := io.BytesIO(), "w", "mp4") as video:
         stream = video.add_stream("libx264", RATE, {"crf": "23", "preset": "veryfast", "tune": "stillimage"})
         stream.width, stream.height, stream.pix_fmt, count = SIDE, SIDE, "yuv420p", 0
-        for canvas, seconds in _Recap(photo, cases).scenes():
+        for canvas, seconds in _Recap(photo, analyses).scenes():
             frame = av.VideoFrame.from_ndarray(canvas.picture().astype(np.uint8), "bgr24").reformat(format="yuv420p")
             for _ in range(round(seconds * RATE)):
                 frame.pts, frame.time_base, count = count, Fraction(1, RATE), count + 1
@@ -47,8 +47,8 @@ def recap_video(photo: Photo, cases: Sequence[Case]) -> bytes:
 
 
 class _Recap:
-    def __init__(self, photo: Photo, cases: Sequence[Case]) -> None:
-        self._photo, self._cases, reading = photo, cases, cases[-1].reading
+    def __init__(self, photo: Photo, analyses: Sequence[Analysis]) -> None:
+        self._photo, self._cases, reading = photo, analyses, analyses[-1].reading
         size_mm = np.subtract(reading.size_mm, 2 * TRIM_MM)
         scale = float(np.min((SIDE - 2 * MARGIN, SIDE - TOP - FOOT) / size_mm))
         self._window = Window((TRIM_MM, TRIM_MM), (round(size_mm[0] * scale), round(size_mm[1] * scale)), scale)
@@ -57,7 +57,7 @@ class _Recap:
     def scenes(self) -> Iterator[Scene]:
         first, last = self._cases[0], self._cases[-1]
         title = " v ".join(last.players.titles.values())
-        yield _framed(self._sheet(first), title, words.rule_applied(last.terms.agreement), first), START_S
+        yield _framed(self._sheet(first), title, words.rule_applied(last.options.agreement), first), START_S
         for number, (before, after) in enumerate(zip(self._cases, self._cases[1:], strict=False), 1):
             yield from self._shot(number, before, after, after.judgement.rulings[-1])
         yield (
@@ -65,7 +65,7 @@ class _Recap:
             END_S,
         )
 
-    def _shot(self, number: int, before: Case, after: Case, ruling: Ruling) -> Iterator[Scene]:
+    def _shot(self, number: int, before: Analysis, after: Analysis, ruling: Ruling) -> Iterator[Scene]:
         heading = f"Shot {number}: {after.players.titles[ruling.shot.by]}"
         dot, mark = (np.array(self._window.point(blot.centre_mm)) for blot in (ruling.shot.dot, ruling.shot.mark))
         draw_sign(sheet := self._sheet(before), "dot", tuple(dot))
@@ -77,20 +77,20 @@ class _Recap:
         called, story = f"{heading}. {words.shot_title(after, ruling)}", words.shot_story(after, ruling)
         yield _framed(self._sheet(after), called, story, after), CALL_S
         if ruling.contested or (ruling.margin_mm is not None and abs(ruling.margin_mm) < CLOSE_MM):
-            view = draw_enlarged(*after.close_up(self._photo, ruling), after.terms.agreement.rules, SIDE - 2 * MARGIN)
+            view = draw_enlarged(*after.close_up(self._photo, ruling), after.options.agreement.rules, SIDE - 2 * MARGIN)
             yield _framed(view, "A close call", story, after), CLOSE_S
 
-    def _sheet(self, case: Case) -> Canvas:
-        window, board, fired = self._window, case.judgement.board, {r.shot.id for r in case.judgement.rulings}
+    def _sheet(self, analysis: Analysis) -> Canvas:
+        window, board, fired = self._window, analysis.judgement.board, {r.shot.id for r in analysis.judgement.rulings}
         canvas = Canvas.showing(self._without([s for s in self._cases[-1].reading.shots if s.id not in fired]))
         draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
         for shape in board.shapes:
             region = shapely.transform(silhouette(shape), window.at)
-            if shape.id in case.judgement.state.taken:
+            if shape.id in analysis.judgement.state.taken:
                 canvas.fill(region, MUTED, 0.5, hatch=9)
             else:
                 canvas.fill(region, TEAL, 0.14)
-        for ruling in case.judgement.rulings:
+        for ruling in analysis.judgement.rulings:
             draw_sign(canvas, sign_of(ruling), window.point(ruling.shot.mark.centre_mm), seen=ruling.shot.mark.seen)
         return canvas
 
@@ -104,11 +104,11 @@ class _Recap:
         return paper
 
 
-def _framed(view: Canvas, heading: str, line: str, case: Case) -> Canvas:
+def _framed(view: Canvas, heading: str, line: str, analysis: Analysis) -> Canvas:
     canvas, width = Canvas(SIDE, SIDE, PAGE), SIDE - 2 * MARGIN
     canvas.write(shortened(heading, NAME, width), (MARGIN, 42), NAME)
     canvas.write(shortened(line, BODY, width), (MARGIN, 92), replace(BODY, colour=MUTED))
     canvas.place(view, ((SIDE - view.width) // 2, (SIDE + TOP - FOOT - view.height) // 2), framed=True)
     style = Type(26, bold=True)
-    canvas.write(shortened(words.score(case), style, width), (SIDE / 2, SIDE - FOOT / 2), style, "centre")
+    canvas.write(shortened(words.score(analysis), style, width), (SIDE / 2, SIDE - FOOT / 2), style, "centre")
     return canvas

@@ -12,43 +12,48 @@ from referee.game.wording import counted, listed
 from referee.photo.reading import Reading, SpotReading
 from referee.report import words
 from referee.report.advice import Wording, advised
+from referee.report.analysis import Analysis
 from referee.report.answers import option_for
-from referee.report.case import Case
 from referee.report.failure import Failure
 
 WIDTH = 100
 NO_REMEDIES: Wording = {}
 
 
-def verdict_text(case: Case, asked: Sequence[str] = (), width: int = WIDTH, wording: Wording = NO_REMEDIES) -> str:
+def verdict_text(
+    analysis: Analysis, asked: Sequence[str] = (), width: int = WIDTH, wording: Wording = NO_REMEDIES
+) -> str:
     """The verdict, with the story of each contested shot and of those asked for."""
-    rulings, titles = case.judgement.rulings, case.players.titles
+    rulings, titles = analysis.judgement.rulings, analysis.players.titles
     contested = words.closest_calls_first(rulings)
     others = [ruling for ruling in rulings if ruling.shot.id in asked and not ruling.contested]
     contested_lines, other_lines = (
-        [f"{r.shot.id} by {titles[r.shot.by]}: {words.shot_title(case, r)}. {words.shot_story(case, r)}" for r in group]
+        [
+            f"{r.shot.id} by {titles[r.shot.by]}: {words.shot_title(analysis, r)}. {words.shot_story(analysis, r)}"
+            for r in group
+        ]
         for group in (contested, others)
     )
     return _page(
-        _opening(case),
+        _opening(analysis),
         {
-            **_question(case),
-            "Shapes left": [f"{titles[player]}: {_shapes_left(case, player)}" for player in PLAYERS],
-            "Shots": [f"{titles[player]}: {_shots_fired(case, player)}" for player in PLAYERS if rulings],
+            **_question(analysis),
+            "Shapes left": [f"{titles[player]}: {_shapes_left(analysis, player)}" for player in PLAYERS],
+            "Shots": [f"{titles[player]}: {_shots_fired(analysis, player)}" for player in PLAYERS if rulings],
             "Contested shots": contested_lines,
             "Shots asked about": other_lines,
-            "Changed by the players": [change.message for change in case.changes],
-            "Warnings": [advised(warning, wording) for warning in case.warnings],
+            "Changed by the players": [change.message for change in analysis.changes],
+            "Warnings": [advised(warning, wording) for warning in analysis.warnings],
         },
         width,
     )
 
 
-def verdict_brief(case: Case) -> str:
+def verdict_brief(analysis: Analysis) -> str:
     """The lines that the verdict begins with, and then its question and its warnings, with no flag named."""
-    question = case.judgement.question
+    question = analysis.judgement.question
     asked = [f"Question: {question.text}"] if question else []
-    return _page([*_opening(case), *asked, *(f"Warning: {each.message}" for each in case.warnings)], {}, WIDTH)
+    return _page([*_opening(analysis), *asked, *(f"Warning: {each.message}" for each in analysis.warnings)], {}, WIDTH)
 
 
 def spot_text(
@@ -98,30 +103,35 @@ def reading_text(reading: Reading, width: int = WIDTH, wording: Wording = NO_REM
     )
 
 
-def _opening(case: Case) -> list[str | None]:
-    return [words.headline(case), words.explanation(case), words.caveat(case), words.rule_applied(case.terms.agreement)]
+def _opening(analysis: Analysis) -> list[str | None]:
+    return [
+        words.headline(analysis),
+        words.explanation(analysis),
+        words.caveat(analysis),
+        words.rule_applied(analysis.options.agreement),
+    ]
 
 
-def _question(case: Case) -> dict[str, list[str]]:
-    if (question := case.judgement.question) is None:
+def _question(analysis: Analysis) -> dict[str, list[str]]:
+    if (question := analysis.judgement.question) is None:
         return {}
     asked = question.text
     if question.where_mm:
-        x, y = case.reading.sheet_map.to_px(question.where_mm).mean(axis=0)
+        x, y = analysis.reading.sheet_map.to_px(question.where_mm).mean(axis=0)
         asked += f" ({listed(question.ids)}, at {x:.0f},{y:.0f} in the photo)"
-    answers = [f"{answer.label}: add {option_for(case, answer)}" for answer in question.answers]
+    answers = [f"{answer.label}: add {option_for(analysis, answer)}" for answer in question.answers]
     return {"A question for the players": [asked, *answers]}
 
 
-def _shapes_left(case: Case, player: Player) -> str:
-    judgement = case.judgement
+def _shapes_left(analysis: Analysis, player: Player) -> str:
+    judgement = analysis.judgement
     standing = [f"{judgement.kinds[shape.id].name} {shape.id}" for shape in judgement.state.standing(player)]
     count = f"{len(standing)} of {len(judgement.shapes(player))}"
     return f"{count} ({', '.join(standing)})" if standing else count
 
 
-def _shots_fired(case: Case, player: Player) -> str:
-    own = [ruling for ruling in case.judgement.rulings if ruling.shot.by == player]
+def _shots_fired(analysis: Analysis, player: Player) -> str:
+    own = [ruling for ruling in analysis.judgement.rulings if ruling.shot.by == player]
     hits = [f"{ruling.shot.id} on {ruling.target}" for ruling in own if ruling.target]
     void = sum(ruling.call == "void" for ruling in own)
     parts = [counted(len(own), "shot"), counted(len(hits), "hit") + (f" ({', '.join(hits)})" if hits else "")]

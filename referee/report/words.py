@@ -8,24 +8,24 @@ from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.game.zones import void_place
-from referee.report.case import AS_A_NOUN, Case
+from referee.report.analysis import AS_A_NOUN, Analysis
 
 TOUCH_RULE = "a shot hits if its mark touches a shape's ink or lies inside it"
 
 
-def headline(case: Case) -> str:
+def headline(analysis: Analysis) -> str:
     """The result: "Red wins"."""
-    outcome = case.judgement.outcome
+    outcome = analysis.judgement.outcome
     if outcome.winner:
-        return f"{case.players.titles[outcome.winner]} wins"
+        return f"{analysis.players.titles[outcome.winner]} wins"
     if outcome.state == "in-progress":
         return "No winner yet"
     return "It's a draw" if outcome.state == "draw" else "The referee cannot tell who won"
 
 
-def explanation(case: Case) -> str:
+def explanation(analysis: Analysis) -> str:
     """Why the result is what it is."""
-    judgement, titles = case.judgement, case.players.titles
+    judgement, titles = analysis.judgement, analysis.players.titles
     left = {player: len(judgement.state.standing(player)) for player in PLAYERS}
     out = opponent(judgement.outcome.winner) if judgement.outcome.winner else min(PLAYERS, key=left.__getitem__)
     match judgement.outcome.reason:
@@ -42,24 +42,24 @@ def explanation(case: Case) -> str:
         case "no-shapes":
             return f"{listed([titles[p] for p in PLAYERS if not judgement.shapes(p)])} had no shapes to hit."
         case "both-standing":
-            return score(case) if judgement.rulings else f"Nobody has fired. {score(case)}"
+            return score(analysis) if judgement.rulings else f"Nobody has fired. {score(analysis)}"
 
 
-def score(case: Case) -> str:
+def score(analysis: Analysis) -> str:
     """The shapes that each side has left."""
-    titles, (a, b) = case.players.titles, (len(case.judgement.state.standing(player)) for player in PLAYERS)
+    titles, (a, b) = analysis.players.titles, (len(analysis.judgement.state.standing(player)) for player in PLAYERS)
     return f"{titles['A']} has {counted(a, 'shape')} left and {titles['B']} has {b}."
 
 
-def summary(case: Case) -> str:
+def summary(analysis: Analysis) -> str:
     """The result, why, and any doubt of it."""
-    return f"{headline(case)}. {explanation(case)} {caveat(case) or ''}".strip()
+    return f"{headline(analysis)}. {explanation(analysis)} {caveat(analysis) or ''}".strip()
 
 
-def caveat(case: Case) -> str | None:
+def caveat(analysis: Analysis) -> str | None:
     """Why the result is not certain, if it is not."""
-    reasons = case.judgement.unsettled_by
-    chance = f"The chance that the result is right is {percent(case.judgement.p_right)}."
+    reasons = analysis.judgement.unsettled_by
+    chance = f"The chance that the result is right is {percent(analysis.judgement.p_right)}."
     return f"This is not certain: {'; '.join(reasons)}. {chance}" if reasons else None
 
 
@@ -88,29 +88,29 @@ def percent(chance: float) -> str:
     return f"{min(99, max(1, round(100 * chance)))}%"
 
 
-def shot_title(case: Case, ruling: Ruling) -> str:
+def shot_title(analysis: Analysis, ruling: Ruling) -> str:
     """The ruling and its shape: "Hit on circle A1"."""
     if ruling.call == "void" or ruling.nearest is None:
         return ruling.call.capitalize()
-    shape = f"{case.judgement.kinds[ruling.nearest].name} {ruling.nearest}"
+    shape = f"{analysis.judgement.kinds[ruling.nearest].name} {ruling.nearest}"
     return f"Hit on {shape}" if ruling.call == "hit" else f"Miss at {shape}"
 
 
-def shot_story(case: Case, ruling: Ruling) -> str:
+def shot_story(analysis: Analysis, ruling: Ruling) -> str:
     """What was measured, what is in doubt, and whether it matters."""
-    shot, agreement = ruling.shot, case.terms.agreement
+    shot, agreement = ruling.shot, analysis.options.agreement
     sentences = []
     if (ruling.overruled or ruling.call) == "void":
-        sentences.append(f"The dot is {void_place(case.judgement.board.fold, shot)}.")
+        sentences.append(f"The dot is {void_place(analysis.judgement.board.fold, shot)}.")
     elif ruling.margin_mm is not None and shot.mark.seen:
-        nearest = next(shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest)
+        nearest = next(shape for shape in analysis.judgement.board.shapes if shape.id == ruling.nearest)
         sentences.append(mark_sentence(ruling.margin_mm, rules_at(nearest, agreement.rules)))
     elif ruling.margin_mm is not None:
         sentences.append(f"No mark shows; the fold would put it {margin_words(ruling.margin_mm)}.")
     if ruling.overruled:
         sentences.append(f"The players called it {AS_A_NOUN[ruling.call]}.")
     if "who" in ruling.questions:
-        other = case.players.titles[opponent(shot.by)]
+        other = analysis.players.titles[opponent(shot.by)]
         sentences.append(f"The chance that {other} fired it instead is {percent(1 - shot.p_by)}.")
     if "whether" in ruling.questions:
         sentences.append(f"The chance that it is not a shot at all is {percent(1 - shot.p_real)}.")
@@ -119,16 +119,18 @@ def shot_story(case: Case, ruling: Ruling) -> str:
     if ruling.contested:
         if any(rival.target != ruling.target for rival in ruling.rivals):
             sentences.append(f"The chance of a hit is {percent(ruling.p_hit)}.")
-        sentences.append(f"It {stake(case, ruling)}.")
+        sentences.append(f"It {stake(analysis, ruling)}.")
     return " ".join(sentences)
 
 
-def stake(case: Case, ruling: Ruling) -> str:
+def stake(analysis: Analysis, ruling: Ruling) -> str:
     """What hangs on a contested shot. While a game goes on, any shape that it may have taken can yet decide it."""
     if ruling.could_change_outcome:
         return "could change the result"
     return (
-        "may yet matter to the result" if case.judgement.outcome.state == "in-progress" else "cannot change the result"
+        "may yet matter to the result"
+        if analysis.judgement.outcome.state == "in-progress"
+        else "cannot change the result"
     )
 
 

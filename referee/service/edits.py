@@ -13,8 +13,8 @@ from referee.game.corrections import AnyCommand, Drop, Unequal, require_ids
 from referee.photo.additions import require_new_dots, require_new_shapes
 from referee.photo.reading import Reading
 from referee.report.answers import mark_px
-from referee.service.games import case_of
-from referee.service.options import make_hints
+from referee.service.arguments import make_hints
+from referee.service.games import analysis_of
 from referee.service.requests import by_kind
 from referee.service.rereading import PhotoReader, read_again
 from referee.storage.log import Entry, Folded, KeptGame, Step, step_after
@@ -100,9 +100,9 @@ class Swap(Rereading, frozen=True, tag="swap"):
     id: str
 
     def read(self, game: KeptGame, reader: PhotoReader) -> Step:
-        case = case_of(game)
-        require_ids([self.id], [s.id for s in case.judgement.board.shots if s.mark.seen], "marked shot", "swap")
-        step = AddShot((mark_px(case, self.id),)).read(game.after(Drop(self.id)), reader)
+        analysis = analysis_of(game)
+        require_ids([self.id], [s.id for s in analysis.judgement.board.shots if s.mark.seen], "marked shot", "swap")
+        step = AddShot((mark_px(analysis, self.id),)).read(game.after(Drop(self.id)), reader)
         return replace(step, action=f"turning {self.id} round")
 
 
@@ -137,7 +137,7 @@ def entry_for(game: KeptGame, reader: PhotoReader, correction: Correction) -> En
         if not step.pending_shots:
             raise UsageError("No dot is waiting for a fold.")
         return correction
-    judgement, unruled = case_of(game).judgement, (*(shot.id for shot in step.pending_shots), *step.missing)
+    judgement, unruled = analysis_of(game).judgement, (*(shot.id for shot in step.pending_shots), *step.missing)
     if not (isinstance(correction, Drop) and correction.id in unruled):
         correction.check(judgement.board, judgement.rulings)
     if isinstance(correction, Unequal) and (pointers := step.observation.pointers).shapes_each:

@@ -7,13 +7,13 @@ from typing import Self
 from referee.game.aligning import Pieces
 from referee.game.board import PLAYERS, Doubt
 from referee.game.corrections import Corrections
+from referee.game.options import GameOptions, with_board_rules
 from referee.game.spot import SpotRuling, rule_spot
-from referee.game.terms import Terms, with_board_rules
 from referee.game.wording import listed
 from referee.photo import Photo
 from referee.photo.reading import Reading, SpotReading
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.names import name_players
 from referee.service.ruling import rule
 from referee.storage.log import KeptGame
@@ -23,11 +23,11 @@ NOT_SEEN_AGAIN = "not-seen-again"
 
 
 @dataclass(frozen=True, eq=False)
-class Ruled:
+class RuledGame:
     """A game with what the rules say of it: of the whole sheet, of a lone mark, or nothing."""
 
     game: KeptGame
-    case: Case | None
+    analysis: Analysis | None
     spot: SpotReading | None = None  # with its shape as the agreement makes it a target
     spot_rulings: tuple[SpotRuling, ...] = ()
 
@@ -38,10 +38,10 @@ class Ruled:
         if observation.spot:
             spot = observation.spot.under(agreement)
             return cls(game, None, spot, rule_spot(spot.mark, spot.shape, agreement.rules))
-        return cls(game, case_of(game) if observation.has_game else None)
+        return cls(game, analysis_of(game) if observation.has_game else None)
 
 
-def case_of(game: KeptGame) -> Case:
+def analysis_of(game: KeptGame) -> Analysis:
     """The game as ruled. Pending shots are taken off the board first, so nothing downstream can betray a landing."""
     step, observation, reading = game.step, game.step.observation, game.step.observation.reading
     shots = tuple(shot for shot in reading.shots if shot.id not in step.pending)
@@ -50,9 +50,9 @@ def case_of(game: KeptGame) -> Case:
     reading = replace(reading, shots=shots, maybe_shots=maybe_shots)
     added_ids = tuple(name for name in reading.added_ids if name in Pieces(reading.shapes, shots).ids)
     reading = replace(reading, added_ids=added_ids, doubts=reading.doubts + _not_seen_again(step.missing))
-    terms = Terms(game.settings.agreement, game.settings.names, in_force(step.corrections, reading))
+    options = GameOptions(game.settings.agreement, game.settings.names, in_force(step.corrections, reading))
     # Added points are checked once, when they are added, so that a kept game always opens.
-    return rule(reading, terms, replace(observation.pointers.hints(), dots_px=(), shapes_px=()), game.source)
+    return rule(reading, options, replace(observation.pointers.hints(), dots_px=(), shapes_px=()), game.source)
 
 
 def shown_corrections(said: Corrections, reading: Reading) -> Corrections:
@@ -70,26 +70,28 @@ def in_force(said: Corrections, reading: Reading) -> Corrections:
     return replace(said, calls=calls)
 
 
-def with_closer_photos(case: Case, game: KeptGame, load: Callable[[KeptPhoto], Photo]) -> Case:
-    """The case ready to be drawn. Ruling does without these photos, which are costly to load."""
+def with_closer_photos(analysis: Analysis, game: KeptGame, load: Callable[[KeptPhoto], Photo]) -> Analysis:
+    """Make an analysis ready to be drawn. Ruling does without these photos, which are costly to load."""
     closer = tuple(map(load, game.step.observation.pointers.closer))
-    return replace(case, hints=replace(case.hints, closer=closer))
+    return replace(analysis, hints=replace(analysis.hints, closer=closer))
 
 
-def headline(ruled: Ruled) -> str:
+def headline(ruled: RuledGame) -> str:
     """The first words of the answer."""
-    if ruled.case:
-        return words.headline(ruled.case)
+    if ruled.analysis:
+        return words.headline(ruled.analysis)
     return words.spot_headline(ruled.spot_rulings[0]) if ruled.spot_rulings else "No game found"
 
 
-def summary_of(ruled: Ruled) -> Summary:
+def summary_of(ruled: RuledGame) -> Summary:
     """What a list says of a game."""
     if ruled.game.step.observation.earlier:
-        ruled = Ruled.of(as_last_played(ruled.game))
-    if (case := ruled.case) is None:
+        ruled = RuledGame.of(as_last_played(ruled.game))
+    if (analysis := ruled.analysis) is None:
         return Summary(headline(ruled))
-    return Summary(headline(ruled), tuple(case.players.titles[p] for p in PLAYERS), case.judgement.outcome.state)
+    return Summary(
+        headline(ruled), tuple(analysis.players.titles[p] for p in PLAYERS), analysis.judgement.outcome.state
+    )
 
 
 def as_last_played(game: KeptGame) -> KeptGame:

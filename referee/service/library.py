@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 from referee.common.errors import NotFoundError, RefereeError, StorageError
 from referee.photo import Photo
 from referee.service import edits, settings
-from referee.service.games import Ruled, summary_of, with_settled_names, with_settled_rules
+from referee.service.games import RuledGame, summary_of, with_settled_names, with_settled_rules
 from referee.service.processes import Isolated, in_place
 from referee.service.rereading import PhotoReader
 from referee.service.trimming import Unkept, taken, trimmed
-from referee.storage import tickets
+from referee.storage import preconditions
 from referee.storage.backups import back_up
 from referee.storage.bin import Bin
 from referee.storage.erasing import erase_expired, erase_owner
@@ -24,9 +24,9 @@ from referee.storage.games import GameStore, Header
 from referee.storage.log import KeptGame, Step
 from referee.storage.photos import Photos, Upload
 from referee.storage.piles import PileStore
+from referee.storage.preconditions import UNCONDITIONAL, Preconditions
 from referee.storage.records import KeptPhoto, Observation, Settings, new_id, now
 from referee.storage.repair import open_database
-from referee.storage.tickets import NO_TICKET, Ticket
 
 FIRST_PHOTO = "the first photo"
 PhotoUse: TypeAlias = Callable[[KeptGame, PhotoReader, KeptPhoto], Step]
@@ -51,7 +51,7 @@ class Library:
         self.database.hold_reserve()
         self.photos.sweep()
         with suppress(StorageError), self.database.transaction(writing=True) as db:
-            tickets.forget_old(db)
+            preconditions.forget_old(db)
         if self.life:
             self._unkept.forget_old()
             with suppress(StorageError):  # a backup that was left has its notice, and the rest is tried again
@@ -59,11 +59,11 @@ class Library:
             self.photos.stored = self.photos.bytes_of(self.photos.game_ids())
         back_up(self.database)
 
-    def open(self, game_id: str, owner: str | None) -> Ruled:
+    def open(self, game_id: str, owner: str | None) -> RuledGame:
         """Rule on a game that someone has opened, which is a use of it. Raises `NotFoundError`."""
         game = self.games.load(game_id, owner)
         renew_on_opening(self.database, game_id)
-        return Ruled.of(game)
+        return RuledGame.of(game)
 
     def take(self, content: bytes) -> Upload:
         """Decode a photo. Raises `UnreadableError` or `TooLargeError`."""
@@ -94,13 +94,18 @@ class Library:
         return PhotoReader(load, chosen.paper_mm)
 
     def start(
-        self, content: bytes, owner: str, source: str | None, chosen: Settings, ticket: Ticket = NO_TICKET
-    ) -> Ruled:
+        self,
+        content: bytes,
+        owner: str,
+        source: str | None,
+        chosen: Settings,
+        conditions: Preconditions = UNCONDITIONAL,
+    ) -> RuledGame:
         """Keep a game for each played sheet of a photo, and give the first.
 
         A photo that shows no game is kept too, since people may yet point it out.
         """
-        game_id = ticket.new_id()
+        game_id = conditions.new_id()
         if not self.games.has(game_id):
             games = self.read(game_id, upload := self.take(content), owner, source, chosen)
             uploads = [self.to_keep(upload, game.step.observation) for game in games]
@@ -108,7 +113,7 @@ class Library:
                 if not self.games.has(game_id):
                     first, *_ = map(self.add, games, uploads)
                     return first
-        return Ruled.of(self.games.load(game_id, owner))
+        return RuledGame.of(self.games.load(game_id, owner))
 
     def read(self, game_id: str, upload: Upload, owner: str, source: str | None, chosen: Settings) -> list[KeptGame]:
         """Read the games in a photo, without keeping them. The first has the given id."""
@@ -117,25 +122,27 @@ class Library:
         steps = (Step(FIRST_PHOTO, replace(each, neighbours=ids if seen[1:] else ())) for each in seen)
         return [KeptGame(own, owner, source, now(), chosen, (step,)) for own, step in zip(ids, steps, strict=True)]
 
-    def add(self, game: KeptGame, upload: Upload) -> Ruled:
+    def add(self, game: KeptGame, upload: Upload) -> RuledGame:
         """Keep a new game. Its photo is saved within the transaction, so that nobody finds it unclaimed meanwhile."""
         with self.database.transaction(writing=True):
             ruled = self.save(game.at(self._as_stored(game.step)), new=True)
             self.photos.put(game.id, upload)
         return ruled
 
-    def change(self, game_id: str, owner: str | None, ticket: Ticket, edit: Callable[[KeptGame], KeptGame]) -> Ruled:
+    def change(
+        self, game_id: str, owner: str | None, conditions: Preconditions, edit: Callable[[KeptGame], KeptGame]
+    ) -> RuledGame:
         """Make an edit once, however often it is sent. Raises `StaleError` if the game has changed unseen."""
         with self.database.transaction() as db:
             game = self.games.load(game_id, owner)
-            is_made = ticket.is_used(db)
+            is_made = conditions.is_used(db)
         if not is_made:
-            ticket.require_seen(game.revision, "This game")
+            conditions.require_seen(game.revision, "This game")
             game = edit(game)
             with self.database.transaction(writing=True) as db:
-                if ticket.use(db):
+                if conditions.use(db):
                     return self.save(game)
-        return Ruled.of(self.games.load(game_id, owner))
+        return RuledGame.of(self.games.load(game_id, owner))
 
     def with_photo(self, game: KeptGame, content: bytes, use: PhotoUse) -> KeptGame:
         """The game after a step with a further photo."""
@@ -182,14 +189,14 @@ class Library:
                 with suppress(NotFoundError):
                     self.save(with_settings(self.games.load(thing_id, None), held[0].settings))
 
-    def save(self, game: KeptGame, *, new: bool = False) -> Ruled:
-        """It is ruled first, so that a game that cannot be ruled is never kept. Raises `StaleError`."""
+    def save(self, game: KeptGame, *, new: bool = False) -> RuledGame:
+        """Rule on a game and then save it, so that one that cannot be ruled is never kept. Raises `StaleError`."""
         ruled = _settled(game)
         return replace(ruled, game=self.games.save(ruled.game, summary_of(ruled), new=new))
 
 
-def _settled(game: KeptGame) -> Ruled:
-    return Ruled.of(with_settled_names(with_settled_rules(game)))
+def _settled(game: KeptGame) -> RuledGame:
+    return RuledGame.of(with_settled_names(with_settled_rules(game)))
 
 
 def header_of(game: KeptGame) -> Header:

@@ -5,21 +5,21 @@ from dataclasses import replace
 from referee.common.errors import UsageError
 from referee.photo import Photo
 from referee.report.recap import recap_video
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.storage.log import KeptGame
 
 
-def as_it_stood(game: KeptGame, count: int) -> Ruled:
-    """After so many shots. Raises `UsageError`."""
+def as_it_stood(game: KeptGame, count: int) -> RuledGame:
+    """Rule on a game as it stood after so many shots. Raises `UsageError`."""
     if not game.step.observation.reading.ordered:
         raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
-    return Ruled.of(game.at(replace(game.step, pending=game.step.pending + _counting(game)[count:])))
+    return RuledGame.of(game.at(replace(game.step, pending=game.step.pending + _counting(game)[count:])))
 
 
 def video_of(game: KeptGame, photo: Photo) -> bytes:
     """The whole game as an MP4 file. Raises `UsageError`."""
-    cases = (as_it_stood(game, count).case for count in range(len(_counting(game)) + 1))
-    return recap_video(photo, [case for case in cases if case])
+    analyses = (as_it_stood(game, count).analysis for count in range(len(_counting(game)) + 1))
+    return recap_video(photo, [analysis for analysis in analyses if analysis])
 
 
 def _counting(game: KeptGame) -> tuple[str, ...]:

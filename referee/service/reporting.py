@@ -13,7 +13,7 @@ import numpy as np
 from referee.common.errors import NoGameError
 from referee.photo import Photo
 from referee.service.documents import pending_list, verdict_dict
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.trimming import trimmed
 from referee.storage.codec import as_json
 from referee.storage.photos import Upload
@@ -24,10 +24,10 @@ CASE_RECORD = "case.json"
 LONGEST_NOTE = 1000  # characters; it travels in the address of a download
 
 
-def report_file(ruled: Ruled, load: Callable[[KeptPhoto], Photo], note: str) -> bytes:
+def report_file(ruled: RuledGame, load: Callable[[KeptPhoto], Photo], note: str) -> bytes:
     """Give the file's bytes. It is for strangers, so it has no typed name, no file's name, and nothing of the room."""
-    game, case, observation = ruled.game, ruled.case, ruled.game.step.observation
-    if case is None:
+    game, analysis, observation = ruled.game, ruled.analysis, ruled.game.step.observation
+    if analysis is None:
         raise NoGameError("There is no ruling on a game to report. Place the corners or the fold first.")
     settings = as_json(game.settings)
     del settings["names"]
@@ -40,7 +40,7 @@ def report_file(ruled: Ruled, load: Callable[[KeptPhoto], Photo], note: str) -> 
         "photo": as_json(_renamed(observation.photo)),
         "px_per_mm": round(observation.reading.sheet_map.px_per_mm(np.divide(observation.reading.size_mm, 2)), 2),
         "settings": settings,
-        "corrections": {**as_json(case.terms.corrections), **as_json(pointers)},
+        "corrections": {**as_json(analysis.options.corrections), **as_json(pointers)},
         "changes": verdict["changes"],
         "pending": pending_list(ruled),
         "corrected": {

@@ -38,7 +38,7 @@ class PhotoReader:
     paper_mm: Point | None
 
     def read(self, photo: KeptPhoto, pointers: Pointers) -> Reading:
-        """Raises `UsageError` for pointers that do not fit the photo."""
+        """Read one photo of the game. Raises `UsageError` for pointers that do not fit it."""
         hints = replace(pointers.hints(self.paper_mm), closer=tuple(map(self.load, pointers.closer)))
         return vision.read(self.load(photo), hints)
 
@@ -117,7 +117,7 @@ def _followed_step(step: Step, base: Observation, move: Move) -> Step:
     # On a game's only photo a new reading replaces a misreading, whose pieces matter only if people spoke of them.
     reserved = known.ids if followed_game else corrections.ids
     followed = follow(known, _pieces(observation.reading), reserved, may_turn=followed_game)
-    reading = _in_kept_terms(observation.reading, followed, base.reading.added_ids)
+    reading = _under_kept_ids(observation.reading, followed, base.reading.added_ids)
     reading = _in_firing_order(reading, base.reading, followed.fresh, later=later)
     observation = replace(observation, reading=reading, absent=followed.absent)
     step = replace(step, corrections=_by_place(corrections, moved(maybes_of(base.reading), move), followed, reading))
@@ -162,7 +162,7 @@ def _by_place(said: Corrections, old_maybes: Pieces, followed: Followed, reading
     return replace(said, dropped=dropped, joined=joined)
 
 
-def _in_kept_terms(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
+def _under_kept_ids(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
     """The reading with the game's own ids and players."""
 
     def kept(ids: tuple[str, ...]) -> tuple[str, ...]:

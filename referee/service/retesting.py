@@ -20,7 +20,7 @@ from referee.photo import load_photo
 from referee.photo.load import open_file
 from referee.report.data import verdict_of
 from referee.report.verdict import Json
-from referee.service.options import make_hints, make_terms
+from referee.service.arguments import make_hints, make_options
 from referee.service.reporting import CASE_RECORD, CASE_VERSION
 from referee.service.ruling import rule
 
@@ -53,7 +53,7 @@ def retest(path: Path) -> Retest:
 def _faults(record: Json, content: bytes) -> Iterator[str]:
     settings, truth, reach_px = record["settings"], record["corrected"], SAME_BLOT_MM * record["px_per_mm"]
     house_rules = settings["unseen"], settings["extra_shot"]
-    terms = make_terms(settings["rules"], None, *house_rules, touch=settings.get("touch", False))
+    options = make_options(settings["rules"], None, *house_rules, touch=settings.get("touch", False))
     photo = replace(load_photo(content), size_px=tuple(record["photo"]["size_px"]))  # a huge one was saved smaller
     reading = vision.read(photo, make_hints(settings["paper_mm"]))
 
@@ -64,7 +64,7 @@ def _faults(record: Json, content: bytes) -> Iterator[str]:
     to_px = reading.sheet_map.to_px
     fired = tuple(s for s in reading.shots if not is_near(to_px(s.dot.centre_mm).tolist(), record["pending"]))
     try:
-        verdict = verdict_of(rule(replace(reading, shots=fired), terms)).to_dict()
+        verdict = verdict_of(rule(replace(reading, shots=fired), options)).to_dict()
     except NoGameError:
         yield "lost game"
         return

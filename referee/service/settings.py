@@ -10,7 +10,7 @@ from referee.common.errors import UsageError
 from referee.common.printable import printable
 from referee.game.board import PLAYERS
 from referee.game.wording import listed
-from referee.service.options import make_hints, make_terms
+from referee.service.arguments import make_hints, make_options
 from referee.service.requests import checked
 from referee.storage.records import Settings
 
@@ -47,9 +47,9 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     """The settings with some replaced. Raises `UsageError`."""
     asked = checked(settings_dict(settings) | dict(changes), _Asked, "A setting makes no sense")
     names = {printable(key): printable(name) for key, name in asked.names.items()}
-    terms = make_terms(asked.rules, names, asked.unseen, asked.extra_shot, asked.touch)
+    options = make_options(asked.rules, names, asked.unseen, asked.extra_shot, asked.touch)
     rules_from = "people" if "rules" in changes else settings.rules_from  # so that rules which nobody chose stay so
-    return Settings.of(replace(terms.agreement, rules_from=rules_from), terms.names, settings.paper_mm)
+    return Settings.of(replace(options.agreement, rules_from=rules_from), options.names, settings.paper_mm)
 
 
 def from_query(query: Mapping[str, str]) -> Settings:
@@ -62,5 +62,5 @@ def from_query(query: Mapping[str, str]) -> Settings:
     changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
     changes |= {key: {"true": True, "false": False}.get(query.get(key, "false")) for key in HOUSE_RULES}
     changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}
-    usual = make_terms(query.get("usual_rules")).agreement.rules
+    usual = make_options(query.get("usual_rules")).agreement.rules
     return changed(Settings(usual.name, paper_mm=make_hints(query.get("paper")).paper_mm), changes)

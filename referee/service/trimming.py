@@ -72,25 +72,25 @@ class Unkept:
         self._lock = threading.Lock()
 
     def hold(self, upload: Upload) -> None:
-        """In place of the oldest, if there are too many."""
+        """Hold a photo, in place of the oldest if there are too many."""
         content = _jpeg(upload.photo.pixels)
         with self._lock:
             self._held[upload.kept] = time.monotonic(), content
         self.forget_old()
 
     def get(self, kept: KeptPhoto) -> Upload | None:
-        """One that is still held."""
+        """Give a photo if it is still held."""
         self.forget_old()
         held = self._held.get(kept)
         return held and Upload(kept, Photo(load_photo(held[1]).pixels, kept.size_px, kept.name), b"")
 
     def forget(self, names: Container[str]) -> None:
-        """Those of these file names."""
+        """Forget the photos of these file names."""
         with self._lock:
             self._held = {kept: held for kept, held in self._held.items() if kept.name not in names}
 
     def forget_old(self) -> None:
-        """Those that have had their time, or that there is no room for."""
+        """Forget the photos that have had their time, or that there is no room for."""
         with self._lock:
             for kept, (since, _) in list(self._held.items()):
                 if time.monotonic() - since > HELD_S or sum(len(c) for _, c in self._held.values()) > HELD_BYTES:

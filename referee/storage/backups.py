@@ -11,7 +11,7 @@ KEPT = 3  # so that damage which goes unnoticed for a day or two spoils not all 
 
 
 def backups(folder: Path) -> list[Path]:
-    """Those of a data folder, the newest first."""
+    """List a data folder's backups, the newest first."""
     return sorted(folder.glob("backups/games-*.sqlite"), reverse=True)
 
 

@@ -26,7 +26,7 @@ class Deletion:
 
 @dataclass(frozen=True)
 class Bin:
-    """Where an `owner` is given, what others deleted is as if it did not exist. It works on a full disk."""
+    """The bin, which works on a full disk. Where an `owner` is given, others' deletions are hidden."""
 
     database: Database
     photos: Photos
@@ -43,7 +43,7 @@ class Bin:
             touch_sheet(db, thing_id)
 
     def contents(self, owner: str | None) -> list[Deletion]:
-        """The last deleted first."""
+        """List what was deleted, the last first."""
         query = f"SELECT id, title, deleted_at FROM bin WHERE {owned(owner)} ORDER BY deleted_at DESC"
         with self.database.transaction() as db:
             return [Deletion(*row) for row in db.execute(query, {"owner": owner})]

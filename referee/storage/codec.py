@@ -15,22 +15,22 @@ RECORD_VERSION = 3
 
 
 def as_json(record: object) -> Any:
-    """As dicts, lists and numbers, with every digit, so that a reopened game is ruled exactly as it was."""
+    """Turn a record into dicts, lists and numbers, with every digit, so that a reopened game is ruled as it was."""
     return msgspec.to_builtins(record, enc_hook=lambda array: array.tolist())
 
 
 def from_json(data: object, kind: type[Record]) -> Record:
-    """The reverse of `as_json`. Raises `ValueError`."""
+    """Turn dicts, lists and numbers into a record. Raises `ValueError`."""
     return msgspec.convert(data, kind, strict=False, dec_hook=lambda _, numbers: np.array(numbers, float))
 
 
 def pack(record: object) -> str:
-    """As text, with its version."""
+    """Write a record as text, with its version."""
     return json.dumps({"version": RECORD_VERSION, **as_json(record)}, separators=(",", ":"))
 
 
 def unpack(text: str | bytes, kind: type[Record], subject: str) -> Record:
-    """The reverse of `pack`. Raises `NewerFormatError` or `StorageError`, whose messages begin with the subject."""
+    """Read a record from text. Raises `NewerFormatError` or `StorageError`, whose messages begin with the subject."""
     try:
         data = json.loads(text)
         if data["version"] > RECORD_VERSION:

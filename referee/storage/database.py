@@ -36,7 +36,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 class Database:
-    """That of a data folder, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
+    """A data folder's database, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
 
     def __init__(self, folder: Path, life: timedelta | None = None) -> None:
         """With a `life`, what is added expires after going unused for so long."""
@@ -57,7 +57,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """Within another on the same thread, it is a part of that one, which must then be `writing` if this is."""
+        """Open a transaction, or join the one that this thread has open, which must be `writing` if this is."""
         if outer := getattr(self._thread, "db", None):
             yield outer
             return
@@ -95,7 +95,7 @@ class Database:
             self.hold_reserve()
 
     def hold_reserve(self) -> None:
-        """Its bytes are random, since some file systems store noughts in no space."""
+        """Set room aside in a file of random bytes, since some file systems store noughts in no space."""
         with suppress(OSError):
             if not (path := self.folder / "reserve").exists():
                 save_over([os.urandom(RESERVE_BYTES)], path)

@@ -56,7 +56,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class GameStore:
-    """Where an `owner` is given, the games of other owners are as if they did not exist. So are those in the bin."""
+    """The kept games, less those in the bin. Where an `owner` is given, other owners' are hidden."""
 
     database: Database
 

@@ -17,7 +17,7 @@ DAMAGED = "The saved live game is damaged, so it was set aside. The referee join
 
 @dataclass(frozen=True)
 class Journal:
-    """It is replaced whole at each write."""
+    """One table's saved state, which is replaced whole at each write."""
 
     database: Database
     name: str

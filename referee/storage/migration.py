@@ -1,7 +1,8 @@
 """From earlier versions to today's database, after a backup.
 
 Version 1 had piles, journals and tokens as files. In version 2 a pile's sheets were within its record.
-Version 3 did not say what a public server took in, so all that it holds is kept for good.
+Version 3 did not say what a public server took in, so all that it holds is kept for good. Each of its steps is
+a whole position, which is what a log's entry for a reading is, so they stand as they are.
 """
 
 import json
@@ -34,6 +35,8 @@ def upgrade(db: sqlite3.Connection, path: Path, version: int) -> None:
             save_over([db.serialize()], path.parent / BACKUP.format(version) / path.name)
         for name in ("games", "steps") if version == 1 else ():
             db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
+        if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'tickets'").fetchone():
+            db.execute("ALTER TABLE tickets RENAME TO idempotency_keys")
         schema.build(db)
         if version == 1:
             _take_in_tables(db)

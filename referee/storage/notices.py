@@ -11,7 +11,7 @@ def tell(db: sqlite3.Connection, message: str) -> None:
 
 
 def notices(db: sqlite3.Connection) -> list[str]:
-    """The oldest first."""
+    """List the notices, the oldest first."""
     return [message for (message,) in db.execute("SELECT message FROM notices ORDER BY rowid")]
 
 

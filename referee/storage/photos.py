@@ -31,7 +31,7 @@ class Upload:
 
     @classmethod
     def of(cls, content: bytes) -> Self:
-        """Raises `UnreadableError` or `TooLargeError` if the file is no usable picture."""
+        """Decode a file and strip its metadata. Raises `UnreadableError` or `TooLargeError`."""
         photo = load_photo(content)
         clean, suffix = stripped(content, photo)
         kept = KeptPhoto(new_id() + suffix, photo.size_px)

@@ -35,7 +35,7 @@ class PileListing:
 
 @dataclass(frozen=True)
 class PileStore:
-    """Where an `owner` is given, the piles of other owners are as if they did not exist. So are those in the bin."""
+    """The kept piles, less those in the bin. Where an `owner` is given, other owners' are hidden."""
 
     database: Database
 
@@ -55,7 +55,7 @@ class PileStore:
         return row and (unpack(row[0], KeptPile, "This pile"), row[1])
 
     def every(self, owner: str | None) -> list[PileListing]:
-        """The newest first. One that cannot be opened is listed as such."""
+        """List the piles, the newest first. One that cannot be opened is listed as such."""
         sheets = "SELECT count(*) FROM sheets WHERE pile = piles.id AND binned IS NULL"
         query = f"SELECT id, owner, record, ({sheets}), used_at FROM piles WHERE {owned(owner)} AND binned IS NULL"
         piles = []
@@ -68,7 +68,7 @@ class PileStore:
         return sorted(piles, key=lambda each: each.pile.added_at, reverse=True)
 
     def revision(self, pile_id: str) -> int:
-        """It rises with every change to a pile, its sheets or their games."""
+        """Give a pile's revision, which rises with every change to it, its sheets or their games."""
         with self.database.transaction() as db:
             return int(db.execute("SELECT max(revision) FROM piles WHERE id = ?", (pile_id,)).fetchone()[0] or 0)
 
@@ -81,13 +81,13 @@ class PileStore:
             renew(db, pile.id)
 
     def revisions(self, pile_id: str) -> dict[str, int]:
-        """Of a pile's sheets, by their ids, in the order of their adding."""
+        """Give the revision of each of a pile's sheets by its id, in the order of their adding."""
         query = "SELECT id, revision FROM sheets WHERE pile = ? AND binned IS NULL ORDER BY rowid"
         with self.database.transaction() as db:
             return dict(db.execute(query, (pile_id,)))
 
     def sheets(self, pile_id: str, *, binned: bool = False) -> list[PileSheet]:
-        """All that are in a pile, or all that went from it to the bin."""
+        """List the sheets that are in a pile, or those that went from it to the bin."""
         query = f"SELECT id, record FROM sheets WHERE pile = ? AND binned IS {'NOT ' * binned}NULL ORDER BY rowid"
         with self.database.transaction() as db:
             return [_sheet(*row) for row in db.execute(query, (pile_id,))]

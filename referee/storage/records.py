@@ -51,7 +51,7 @@ class Pointers:
     sheet: int = 0
 
     def hints(self, paper_mm: Point | None = None) -> Hints:
-        """These as hints, less the closer photos, which are costly to load."""
+        """Give the pointers as hints, less the closer photos, which are costly to load."""
         return Hints(paper_mm, **{**vars(self), "closer": ()})
 
 
@@ -96,7 +96,7 @@ class Settings:
 
     @classmethod
     def of(cls, agreement: Agreement, names: Mapping[str, str], paper_mm: Point | None = None) -> Self:
-        """With an agreement spelt out."""
+        """Spell out an agreement as settings."""
         house_rules = agreement.unseen, agreement.extra_shot, agreement.touch
         return cls(agreement.rules.name, *house_rules, agreement.rules_from, names, paper_mm)
 

@@ -22,7 +22,7 @@ TABLES = {
     "scoreboards": ("owner TEXT PRIMARY KEY", "token TEXT NOT NULL"),
     "links": ("token TEXT PRIMARY KEY", _OF_A_GAME),
     "keys": ("name TEXT PRIMARY KEY", "secret TEXT NOT NULL"),
-    "tickets": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
+    "idempotency_keys": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
     "notices": ("message TEXT PRIMARY KEY",),
 }  # fmt: skip
 INDEXES = (

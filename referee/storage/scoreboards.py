@@ -9,7 +9,7 @@ from referee.storage.database import Database
 
 @dataclass(frozen=True)
 class ScoreboardTokens:
-    """They are read at each use, since `serve` and `watch` may share them."""
+    """The scoreboards' tokens, which are read at each use, since `serve` and `watch` may share them."""
 
     database: Database
 

@@ -44,7 +44,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Tournament:
-    """Its sheets are its pile's. A round lists its tables in order, and then its byes."""
+    """A tournament's players and pairings. A round lists its tables in order, and then its byes."""
 
     seed: str  # a secret: the lots, the boards, the codes and the links all come from it
     system: System

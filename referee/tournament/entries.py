@@ -10,7 +10,7 @@ from referee.game.outcome import Outcome, winner_as_played
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.failure import Failure
 from referee.storage.records import Notes
 from referee.storage.tournaments import TimeUp
@@ -75,25 +75,25 @@ class Play:
     board_rules: str | None  # and that of the one which its board's code names
 
     @classmethod
-    def of(cls, case: Case) -> Self:
-        """The summary of a case whose names are under `a` and `b`."""
-        judgement = case.judgement
+    def of(cls, analysis: Analysis) -> Self:
+        """Sum up an analysis whose names are under `a` and `b`."""
+        judgement = analysis.judgement
         return cls(
-            halves={player: _half(case, player) for player in PLAYERS},
+            halves={player: _half(analysis, player) for player in PLAYERS},
             outcome=judgement.outcome,
-            headline=words.headline(case),
-            explanation=words.explanation(case),
-            caveat=words.caveat(case),
+            headline=words.headline(analysis),
+            explanation=words.explanation(analysis),
+            caveat=words.caveat(analysis),
             result_stands=judgement.result_stands,
             has_question=judgement.question is not None,
             rules=words.rule_applied(judgement.agreement),
-            calls=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
-            contested=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.contested),
-            warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
-            changes=tuple(change.message for change in case.changes),
+            calls=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
+            contested=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.contested),
+            warnings=tuple(replace(warning, where_mm=None) for warning in analysis.warnings),
+            changes=tuple(change.message for change in analysis.changes),
             fingerprint=Fingerprint.of(judgement.board),
             ruled_by=judgement.agreement.rules.title,
-            board_rules=RULE_SETS[code.rules].title if (code := case.reading.code) else None,
+            board_rules=RULE_SETS[code.rules].title if (code := analysis.reading.code) else None,
         )
 
     @property
@@ -148,18 +148,18 @@ class Entry:
         return self.found if isinstance(self.found, Play) else None
 
 
-def _call(case: Case, ruling: Ruling) -> DoubtfulCall:
+def _call(analysis: Analysis, ruling: Ruling) -> DoubtfulCall:
     favours = ruling.shot.by if ruling.call == "hit" else opponent(ruling.shot.by)
-    return DoubtfulCall(ruling.shot.id, words.shot_title(case, ruling), words.shot_story(case, ruling), favours)
+    return DoubtfulCall(ruling.shot.id, words.shot_title(analysis, ruling), words.shot_story(analysis, ruling), favours)
 
 
-def _half(case: Case, player: Player) -> Half:
-    judgement, other, pen = case.judgement, opponent(player), case.reading.pens.get(player)
+def _half(analysis: Analysis, player: Player) -> Half:
+    judgement, other, pen = analysis.judgement, opponent(player), analysis.reading.pens.get(player)
     calls = [ruling.call for ruling in judgement.rulings if ruling.shot.by == player]
     return Half(
-        name=case.terms.names.get(player.lower()),
-        title=case.players.titles[player],
-        place=case.players.places[player],
+        name=analysis.options.names.get(player.lower()),
+        title=analysis.players.titles[player],
+        place=analysis.players.places[player],
         pen=pen.name if pen else None,
         shapes_taken=len(judgement.shapes(other)) - len(judgement.state.standing(other)),
         shapes_left=len(judgement.state.standing(player)),

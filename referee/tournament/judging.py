@@ -9,14 +9,14 @@ from itertools import starmap
 
 from referee.common.errors import UsageError
 from referee.game.corrections import Corrections, Overrule
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.photo import load_photo
 from referee.photo.backs import load_front
 from referee.photo.pages import load_page
 from referee.photo.reading import Hints, Reading
 from referee.profile import Profile
 from referee.profile.reading import UndistortedPhoto, undistorted
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.data import verdict_of
 from referee.report.failure import Failure
 from referee.report.pile_pictures import Pictures, draw_pictures
@@ -33,7 +33,7 @@ from referee.tournament.seats import place_names
 class Method:
     """How every photo of a pile is judged."""
 
-    terms: Terms
+    options: GameOptions
     hints: Hints
     profile: Profile | None
     cache: ReadingCache | None = None
@@ -85,10 +85,10 @@ def judge_source(job: Job) -> list[Judged]:
 
     def judged(index: int, reading: Reading, *, is_alone: bool) -> Judged:
         notes = job.notes if is_alone else job.sheet_notes.get(index, job.sheet_notes[None])
-        case, notes = _ruled(job, reading, replace(method.hints, sheet=index), notes)
-        verdict = json.dumps(verdict_of(case).to_dict()) if method.wants_verdict else None
-        pictures = draw_pictures(photo().photo, case) if method.wants_pictures else None
-        entry = _entry(source, Play.of(case), notes)
+        analysis, notes = _ruled(job, reading, replace(method.hints, sheet=index), notes)
+        verdict = json.dumps(verdict_of(analysis).to_dict()) if method.wants_verdict else None
+        pictures = draw_pictures(photo().photo, analysis) if method.wants_pictures else None
+        entry = _entry(source, Play.of(analysis), notes)
         if is_alone:
             return Judged(source, entry, verdict, pictures)
         return Judged(source, replace(entry, label=sheet_name(entry.label, index)), verdict, pictures, sheet=index)
@@ -119,10 +119,10 @@ def _remember(job: Job, sheet: int, reading: Reading) -> bool:
     return False
 
 
-def _ruled(job: Job, reading: Reading, hints: Hints, notes: Notes) -> tuple[Case, Notes]:
-    terms, name = replace(job.method.terms, names=place_names(reading, notes.seats)), job.source.name
+def _ruled(job: Job, reading: Reading, hints: Hints, notes: Notes) -> tuple[Analysis, Notes]:
+    options, name = replace(job.method.options, names=place_names(reading, notes.seats)), job.source.name
     try:
         said = Corrections.of(starmap(Overrule, notes.calls.items()))
-        return rule(reading, replace(terms, corrections=said), hints, name), notes
+        return rule(reading, replace(options, corrections=said), hints, name), notes
     except UsageError as error:
-        return rule(reading, terms, hints, name), replace(notes, faults=(*notes.faults, str(error)))
+        return rule(reading, options, hints, name), replace(notes, faults=(*notes.faults, str(error)))

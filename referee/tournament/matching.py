@@ -51,7 +51,7 @@ def _interned(shapes: tuple[Shape, ...], shots: tuple[Shot, ...], fold: Fold) ->
 
 @lru_cache(maxsize=16)
 def same_sheets(sketches: tuple[Fingerprint | None, ...]) -> list[tuple[int, ...]]:
-    """For each sketch, the indices of the others that seem to be of its sheet."""
+    """List, for each fingerprint, the indices of the others that seem to be of its sheet."""
     groups = [{index} for index in range(len(sketches))]
     usable = {
         index: fingerprint

@@ -15,8 +15,8 @@ from referee.service.requests import checked
 from referee.storage.expiry import renew_on_opening
 from referee.storage.games import Header
 from referee.storage.piles import PileStore
+from referee.storage.preconditions import UNCONDITIONAL, Preconditions
 from referee.storage.records import KeptPile, PileSheet, Settings, now
-from referee.storage.tickets import NO_TICKET, Ticket
 from referee.tournament.notes import renamed, typed, with_names_of, with_result
 from referee.tournament.scorer import Scored, Scorer
 
@@ -43,11 +43,11 @@ class Piles:
         self.changing = partial(library.database.transaction, writing=True)
         self.score = Scorer(library, self.records).score
 
-    def start(self, owner: str, ticket: Ticket = NO_TICKET) -> KeptPile:
+    def start(self, owner: str, conditions: Preconditions = UNCONDITIONAL) -> KeptPile:
         """Keep a new, empty pile."""
-        pile = KeptPile(ticket.new_id(), owner, USUAL_TITLE, now())
+        pile = KeptPile(conditions.new_id(), owner, USUAL_TITLE, now())
         with self.changing() as db:
-            if ticket.use(db):
+            if conditions.use(db):
                 self.records.save(pile)
             return self.records.load(pile.id, owner)
 
@@ -57,14 +57,16 @@ class Piles:
         renew_on_opening(self.library.database, pile_id)
         return scored
 
-    def once(self, pile_id: str, owner: str | None, ticket: Ticket, change: Callable[[KeptPile], object]) -> None:
+    def once(
+        self, pile_id: str, owner: str | None, conditions: Preconditions, change: Callable[[KeptPile], object]
+    ) -> None:
         """Make a change in one transaction, unless it has been made."""
         with self.changing() as db:
             pile = self.records.load(pile_id, owner)
-            if ticket.use(db):
+            if conditions.use(db):
                 change(pile)
 
-    def change(self, pile_id: str, owner: str | None, ticket: Ticket, changes: Mapping[str, Any]) -> None:
+    def change(self, pile_id: str, owner: str | None, conditions: Preconditions, changes: Mapping[str, Any]) -> None:
         """Change a pile's title, or the settings of it and all its games. Raises `UsageError` or `StaleError`."""
         chosen = {key: value for key, value in changes.items() if key in SETTINGS}
         settings.changed(Settings(), chosen)
@@ -79,7 +81,7 @@ class Piles:
         ready = {each: ruled_anew(each, seen) for each in (self.records.revisions(pile_id) if chosen else ())}
 
         def change(pile: KeptPile) -> None:
-            ticket.require_seen(pile.changed_in, "This pile")
+            conditions.require_seen(pile.changed_in, "This pile")
             title = typed(changes.get("title", pile.title), "title") or USUAL_TITLE
             revision, games = self.records.revision(pile_id) + 1, self.library.games
             self.records.save(replace(pile, title=title, settings={**pile.settings, **chosen}, changed_in=revision))
@@ -90,10 +92,10 @@ class Piles:
                 if header:
                     games.save_header(header)
 
-        self.once(pile_id, owner, ticket, change)
+        self.once(pile_id, owner, conditions, change)
 
     def change_sheet(
-        self, pile_id: str, owner: str | None, ticket: Ticket, sheet_id: str, changes: Mapping[str, Any]
+        self, pile_id: str, owner: str | None, conditions: Preconditions, sheet_id: str, changes: Mapping[str, Any]
     ) -> None:
         """Take a `SheetChange`, as JSON. Raises `UsageError` or `StaleError`.
 
@@ -104,7 +106,7 @@ class Piles:
 
         def seen(each: str) -> PileSheet:
             sheet, revision = self.records.sheet(pile_id, each)
-            ticket.require_seen(revision, "This sheet")
+            conditions.require_seen(revision, "This sheet")
             return sheet
 
         def change(_: KeptPile) -> None:
@@ -121,7 +123,7 @@ class Piles:
                     self.records.put(pile_id, replace(other, notes=replace(other.notes, use=None)))
             self.records.put(pile_id, replace(sheet, notes=replace(sheet.notes, **marks)))
 
-        self.once(pile_id, owner, ticket, change)
+        self.once(pile_id, owner, conditions, change)
 
     def remove_sheet(self, pile_id: str, owner: str | None, sheet_id: str) -> None:
         """Move a sheet and its game to the bin."""

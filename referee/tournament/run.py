@@ -41,7 +41,7 @@ def score_inputs(
 ) -> tuple[Pile, list[Judged]]:
     """The pile, and what came of each sheet, in their order."""
     from_roster, notices = (roster or Roster(())).match(sources)
-    usual = [Seat(tidy(name), side) for side, name in method.terms.names.items()]
+    usual = [Seat(tidy(name), side) for side, name in method.options.names.items()]
     jobs = []
     for index, source in enumerate(sources):
         rows = {sheet: notes for (own, sheet), notes in from_roster.items() if own == index}

@@ -9,7 +9,7 @@ from functools import lru_cache
 from referee.common.errors import DamagedRecordError, NewerFormatError, NotFoundError
 from referee.game.wording import counted, listed
 from referee.report.failure import Failure
-from referee.service.games import Ruled, as_last_played
+from referee.service.games import RuledGame, as_last_played
 from referee.service.library import Library
 from referee.storage.piles import PileStore
 from referee.storage.records import KeptPile, PileSheet
@@ -51,7 +51,7 @@ class Scored:
 
 
 class Scorer:
-    """It must not be used within a transaction that writes, whose revisions may never come to be."""
+    """Scores kept piles. Use it outside any transaction that writes, whose revisions may never come to be."""
 
     def __init__(self, library: Library, records: PileStore) -> None:
         self._library, self._records, self._row = library, records, lru_cache(HELD_GAMES)(self._rule)
@@ -82,11 +82,11 @@ class Scorer:
 
     def _find(self, game_id: str) -> tuple[Play | Failure, str | None]:
         try:
-            ruled = Ruled.of(as_last_played(self._library.games.load(game_id, None)))
+            ruled = RuledGame.of(as_last_played(self._library.games.load(game_id, None)))
         except (NotFoundError, NewerFormatError, DamagedRecordError) as error:  # one such game hides no others
             return GAME_LOST if isinstance(error, NotFoundError) else Failure.of(error), None
         observation = ruled.game.step.observation
-        return Play.of(ruled.case) if ruled.case else Failure.of(observation.reading.no_game()), observation.id
+        return Play.of(ruled.analysis) if ruled.analysis else Failure.of(observation.reading.no_game()), observation.id
 
 
 def _absent(pile: KeptPile, sheets: list[PileSheet], binned: list[PileSheet]) -> Iterator[str]:

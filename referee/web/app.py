@@ -67,7 +67,7 @@ def make_app(library: Library, tables: Tables, sharing: Sharing | None = None, l
         return JSONResponse(_about(request.state.visitor, sharing, library.life))
 
     async def health(request: Request) -> Response:
-        await workers.clerks.run(partial(check_health, library))
+        await workers.database_pool.run(partial(check_health, library))
         return JSONResponse({"status": "ok"}, headers={"cache-control": "no-store"})
 
     @asynccontextmanager

@@ -4,7 +4,7 @@ from typing import Any
 
 from referee.report.verdict import SCHEMA
 from referee.service.documents import pending_list, verdict_dict
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.settings import settings_dict
 from referee.storage.games import Listing
 from referee.web.page_data import page_dict
@@ -15,7 +15,7 @@ def error_dict(code: str, message: str, source: str | None = None) -> dict[str, 
     return {"schema": SCHEMA, "source": source, "error": {"code": code, "message": message}}
 
 
-def game_dict(ruled: Ruled) -> dict[str, Any]:
+def game_dict(ruled: RuledGame) -> dict[str, Any]:
     """A whole game."""
     game, step = ruled.game, ruled.game.step
     return {

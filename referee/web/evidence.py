@@ -10,7 +10,7 @@ from referee.game.geometry import polygons
 from referee.game.margin import counts_as_inside, margin_line
 from referee.game.rules import RuleSet, rules_at
 from referee.game.ruling import Ruling
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.enlarged import window_round
 from referee.report.picture.paper import Window
 
@@ -38,12 +38,12 @@ def evidence_of(blot: Blot, shape: Shape | None, rules: RuleSet) -> CloseUp:
     return CloseUp(blot, inside, ((x0, y0), (x1, y1)), window_round(mark | line, inside, PATCH_PX))
 
 
-def shot_evidence(case: Case, ruling: Ruling) -> CloseUp:
+def shot_evidence(analysis: Analysis, ruling: Ruling) -> CloseUp:
     """The evidence for a ruling: its mark, or its dot if that is in a no-play zone."""
-    rules = case.terms.agreement.rules
+    rules = analysis.options.agreement.rules
     if is_void(ruling):
         return evidence_of(ruling.shot.dot, None, rules)
-    nearest = next((shape for shape in case.judgement.board.shapes if shape.id == ruling.nearest), None)
+    nearest = next((shape for shape in analysis.judgement.board.shapes if shape.id == ruling.nearest), None)
     return evidence_of(ruling.shot.mark, nearest, rules)
 
 

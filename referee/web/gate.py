@@ -64,8 +64,8 @@ class Gate:
                 if is_public := bool(self._sharing and self._sharing.is_public):
                     headers.update(PUBLIC_HEADERS)
                 for name, value in cookies:
-                    terms = f"Max-Age={COOKIE_S}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * is_public
-                    headers.append("set-cookie", f"{name}={value}; {terms}")
+                    attributes = f"Max-Age={COOKIE_S}; Path=/; HttpOnly; SameSite=Lax" + "; Secure" * is_public
+                    headers.append("set-cookie", f"{name}={value}; {attributes}")
             await send(message)
 
         await answer(scope, receive, send_with_headers)

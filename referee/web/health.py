@@ -18,7 +18,7 @@ def warm_up(library: Library) -> None:
 
 
 def check_health(library: Library) -> None:
-    """Raises a `RefereeError` or `OSError`."""
+    """Raise a `RefereeError` or `OSError` unless the server can rule and store."""
     warm_up(library)
     with library.database.transaction(writing=True) as db, tempfile.TemporaryFile(dir=library.folder):
         db.execute("SELECT 1 FROM games LIMIT 1")

@@ -20,18 +20,18 @@ def keeping_routes(library: Library, workers: Workers) -> list[Route]:
     """Each handler at its path."""
 
     async def contents(request: Request) -> Response:
-        deleted = await workers.clerks.run(partial(library.bin.contents, request.state.visitor.limited_to))
+        deleted = await workers.database_pool.run(partial(library.bin.contents, request.state.visitor.limited_to))
         return JSONResponse({"deleted": [vars(each) for each in deleted]})
 
     async def restore(request: Request) -> Response:
-        await workers.clerks.run(
+        await workers.database_pool.run(
             partial(library.restore, request.path_params["thing"], request.state.visitor.limited_to)
         )
         return Response(status_code=204)
 
     async def erase(request: Request) -> Response:
         ids = checked((await json_object(request)).get("ids"), list[str], 'This needs "ids", of what is to be erased')
-        await workers.clerks.run(partial(library.bin.empty, request.state.visitor.limited_to, ids))
+        await workers.database_pool.run(partial(library.bin.empty, request.state.visitor.limited_to, ids))
         return Response(status_code=204)
 
     async def repairs(request: Request) -> Response:
@@ -42,14 +42,14 @@ def keeping_routes(library: Library, workers: Workers) -> list[Route]:
                 return JSONResponse({"notices": notices.notices(db), "unclaimed": unclaimed(library)})
 
         _require_host(request)
-        return await workers.clerks.run(report)
+        return await workers.database_pool.run(report)
 
     async def judge(request: Request) -> Response:
         _require_host(request)
         async with workers.turn_at(game_id := request.path_params["game"]):
-            if game_id not in await workers.clerks.run(partial(unclaimed, library)):
+            if game_id not in await workers.database_pool.run(partial(unclaimed, library)):
                 raise NotFoundError("Those photos belong to a game already.")
-            await workers.readers.run(partial(judge_back, library, game_id))
+            await workers.reading_pool.run(partial(judge_back, library, game_id))
         return Response(status_code=204)
 
     return [

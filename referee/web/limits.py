@@ -37,7 +37,7 @@ class Shares(NamedTuple):
 
 @dataclass(frozen=True)
 class Limits:
-    """These are of a server at home. `docs/reference/public.md` explains the public ones."""
+    """A server's limits, by default those at home. `docs/reference/public.md` explains the public ones."""
 
     uploads_a_minute: Shares = Shares()  # noqa: RUF009 (it is a tuple)
     photos_waiting: Shares = Shares(everyone=100)  # noqa: RUF009 (three classes at once, and about a minute)
@@ -66,7 +66,7 @@ class Quota:
 
     @contextmanager
     def place_in_queue(self) -> Iterator[None]:
-        """Held from the first byte of an upload to its verdict. Raises `BusyError`."""
+        """Hold a place from the first byte of an upload to its verdict. Raises `BusyError`."""
         keys, now_s = (f"visitor {ASKER.get().owner}", f"address {ASKER.get().address}", ""), time.monotonic()
         while self._recent and now_s - self._recent[0][0] > MINUTE_S:
             self._recent.popleft()

@@ -28,13 +28,13 @@ def own_data_routes(library: Library, workers: Workers, tables: Tables) -> list[
 
     async def export(request: Request) -> Response:
         with workers.quota.place_in_queue():
-            file = await workers.readers.run(partial(packed, request.state.visitor.owner))
+            file = await workers.reading_pool.run(partial(packed, request.state.visitor.owner))
         headers = {"content-disposition": 'attachment; filename="paper-referee.zip"'}
         return StreamingResponse(_chunks(file), headers=headers, media_type="application/zip")
 
     async def erase(request: Request) -> Response:
         await tables.forget(owner := request.state.visitor.owner)
-        await workers.clerks.run(partial(library.erase, owner))
+        await workers.database_pool.run(partial(library.erase, owner))
         return Response(status_code=204)
 
     return [Route("/api/mine", export, methods=["GET"]), Route("/api/mine", erase, methods=["DELETE"])]

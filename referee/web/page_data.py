@@ -15,10 +15,10 @@ from referee.game.wording import counted
 from referee.game.zones import no_play_zones
 from referee.photo.reading import SpotReading
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.failure import Failure
-from referee.service.games import NOT_SEEN_AGAIN, Ruled, headline
-from referee.service.options import MOST_SHAPES
+from referee.service.arguments import MOST_SHAPES
+from referee.service.games import NOT_SEEN_AGAIN, RuledGame, headline
 from referee.storage.log import Step
 from referee.web.evidence import CloseUp, evidence_of, is_void, shot_evidence
 from referee.web.question import question_dict
@@ -27,7 +27,7 @@ from referee.web.wording import for_page
 SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
 
 
-def page_dict(ruled: Ruled) -> dict[str, Any]:
+def page_dict(ruled: RuledGame) -> dict[str, Any]:
     """The `page` of a game's JSON."""
     observation = ruled.game.step.observation
     reading, fold = observation.reading, observation.reading.fold
@@ -42,40 +42,40 @@ def page_dict(ruled: Ruled) -> dict[str, Any]:
         "corners_px": reading.corners_px and _rounded(reading.corners_px),
         "fold_px": fold_px,
     }
-    if ruled.case:
-        return common | _game(ruled, ruled.case)
+    if ruled.analysis:
+        return common | _game(ruled, ruled.analysis)
     if ruled.spot:
         return common | _spot(ruled, ruled.spot)
     return common | {"kind": "no-game", "explanation": for_page(Failure.of(reading.no_game()))}
 
 
-def _game(ruled: Ruled, case: Case) -> dict[str, Any]:
-    judgement, board = case.judgement, case.judgement.board
+def _game(ruled: RuledGame, analysis: Analysis) -> dict[str, Any]:
+    judgement, board = analysis.judgement, analysis.judgement.board
     return {
         "kind": "game",
-        "explanation": words.explanation(case),
-        "caveat": words.caveat(case),
-        "question": question_dict(case),
+        "explanation": words.explanation(analysis),
+        "caveat": words.caveat(analysis),
+        "question": question_dict(analysis),
         "shapes_each": board.shapes_each,
         "most_shapes": MOST_SHAPES,
-        "ordered": case.ordered,
-        "size": _rounded(case.reading.size_mm),
+        "ordered": analysis.ordered,
+        "size": _rounded(analysis.reading.size_mm),
         "fold": _rounded([board.fold.start_mm, board.fold.end_mm]),
         "zones": [_rounded(zone) for zone in no_play_zones(board.area_mm, board.fold)],
-        "players": [_player(case, player) for player in PLAYERS],
-        "shapes": [_shape(case, shape) for shape in board.shapes],
-        "shots": [_shot(case, ruling) for ruling in judgement.rulings],
+        "players": [_player(analysis, player) for player in PLAYERS],
+        "shapes": [_shape(analysis, shape) for shape in board.shapes],
+        "shots": [_shot(analysis, ruling) for ruling in judgement.rulings],
         "contested": [ruling.shot.id for ruling in words.closest_calls_first(judgement.rulings)],
         "pending": [
             {"id": shot.id, "by": shot.by, "dot": _rounded(shot.dot.centre_mm)}
             for shot in ruled.game.step.pending_shots
         ],
-        "warnings": [_warning(ruled.game.step, doubt) for doubt in case.warnings],
-        "changes": [notice.message for notice in case.changes],
+        "warnings": [_warning(ruled.game.step, doubt) for doubt in analysis.warnings],
+        "changes": [notice.message for notice in analysis.changes],
     }
 
 
-def _spot(ruled: Ruled, spot: SpotReading) -> dict[str, Any]:
+def _spot(ruled: RuledGame, spot: SpotReading) -> dict[str, Any]:
     ruling = ruled.spot_rulings[0]
     return {
         "kind": "spot",
@@ -103,13 +103,13 @@ def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
     }
 
 
-def _player(case: Case, player: Player) -> dict[str, Any]:
-    judgement, pens = case.judgement, case.reading.pens
+def _player(analysis: Analysis, player: Player) -> dict[str, Any]:
+    judgement, pens = analysis.judgement, analysis.reading.pens
     calls = [ruling.call for ruling in judgement.rulings if ruling.shot.by == player]
     return {
         "id": player,
-        "title": case.players.titles[player],
-        "place": case.players.places[player],
+        "title": analysis.players.titles[player],
+        "place": analysis.players.places[player],
         "pen": pens[player].name if player in pens else None,
         "colour": "#{:02x}{:02x}{:02x}".format(*map(int, pens[player].rgb)) if player in pens else None,
         "won": judgement.outcome.winner == player,
@@ -120,17 +120,17 @@ def _player(case: Case, player: Player) -> dict[str, Any]:
     }
 
 
-def _shape(case: Case, shape: Shape) -> dict[str, Any]:
+def _shape(analysis: Analysis, shape: Shape) -> dict[str, Any]:
     return {
         "id": shape.id,
         "owner": shape.owner,
-        "kind": case.judgement.kinds[shape.id].name,
-        "taken": shape.id in case.judgement.state.taken,
+        "kind": analysis.judgement.kinds[shape.id].name,
+        "taken": shape.id in analysis.judgement.state.taken,
         "rings": _rings(silhouette(shape).simplify(SKETCH_MM)),
     }
 
 
-def _shot(case: Case, ruling: Ruling) -> dict[str, Any]:
+def _shot(analysis: Analysis, ruling: Ruling) -> dict[str, Any]:
     shot, void = ruling.shot, is_void(ruling)
     return {
         "id": shot.id,
@@ -138,17 +138,17 @@ def _shot(case: Case, ruling: Ruling) -> dict[str, Any]:
         "call": ruling.call,
         "contested": ruling.contested,
         "decisive": ruling.could_change_outcome,
-        "stake": words.stake(case, ruling).capitalize(),
+        "stake": words.stake(analysis, ruling).capitalize(),
         "overruled": ruling.overruled is not None,
         "dot": _rounded(shot.dot.centre_mm),
         "mark": None if void else _rounded(shot.mark.centre_mm),
-        "title": words.shot_title(case, ruling),
-        "story": words.shot_story(case, ruling),
+        "title": words.shot_title(analysis, ruling),
+        "story": words.shot_story(analysis, ruling),
         "margin": None if void or ruling.margin_mm is None else words.margin_words(ruling.margin_mm),
         "doubt": _doubt(ruling),
         "p_hit": round(float(ruling.p_hit), 3) if hit_is_in_doubt(ruling.p_hit) else None,
-        "closer": any(shot.id in view.shot_ids for view in case.reading.closer),
-        "evidence": _evidence(shot_evidence(case, ruling)),
+        "closer": any(shot.id in view.shot_ids for view in analysis.reading.closer),
+        "evidence": _evidence(shot_evidence(analysis, ruling)),
     }
 
 

@@ -8,11 +8,11 @@ from referee.common.arrays import Image
 from referee.common.errors import NotFoundError
 from referee.photo import Photo
 from referee.photo.sheetmap import SheetMap
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.encoding import encode
 from referee.report.picture import draw_spot
 from referee.report.picture.paper import Window, flat_paper
-from referee.service.games import Ruled, with_closer_photos
+from referee.service.games import RuledGame, with_closer_photos
 from referee.service.picture import verdict_picture
 from referee.service.trimming import trimmed
 from referee.storage.photos import Upload
@@ -25,13 +25,13 @@ PHOTO_PX = 2600  # the same for a photo that people point at, which has the tabl
 DOT_PX, DOT_MM = 240, 8.0
 
 
-def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> bytes:
+def picture(ruled: RuledGame, load: Callable[[KeptPhoto], Photo], name: str) -> bytes:
     """The bytes of a picture. Raises `NotFoundError` if the game has none of that name, as for a pending shot."""
-    observation, case, spot = ruled.game.step.observation, ruled.case, ruled.spot
+    observation, analysis, spot = ruled.game.step.observation, ruled.analysis, ruled.spot
     rules = ruled.game.settings.agreement.rules
     if name == "photo.jpg":
         return encode(_reduced(load(observation.photo)), ".jpg")
-    if case and name == "report.jpg":
+    if analysis and name == "report.jpg":
         sheet = trimmed(Upload(observation.photo, load(observation.photo), b""), observation)
         return encode(_reduced(sheet.photo), ".jpg")
     if spot and name == "verdict.png":
@@ -39,23 +39,23 @@ def picture(ruled: Ruled, load: Callable[[KeptPhoto], Photo], name: str) -> byte
     if spot and name == "spot.jpg":
         window = evidence_of(spot.mark, spot.shape, rules).window
         return _patch(load(observation.photo), spot.sheet_map, window)
-    if case and name == "verdict.png":
-        return encode(verdict_picture(load(observation.photo), with_closer_photos(case, ruled.game, load)))
-    if case and name == "sheet.jpg":
-        return encode(_sheet(load(observation.photo), case), ".jpg")
-    if case and name == "question.jpg" and (question := case.judgement.question) and question.where_mm:
+    if analysis and name == "verdict.png":
+        return encode(verdict_picture(load(observation.photo), with_closer_photos(analysis, ruled.game, load)))
+    if analysis and name == "sheet.jpg":
+        return encode(_sheet(load(observation.photo), analysis), ".jpg")
+    if analysis and name == "question.jpg" and (question := analysis.judgement.question) and question.where_mm:
         return _patch(load(observation.photo), observation.reading.sheet_map, question_window(question.where_mm))
-    for ruling in case.judgement.rulings if case else ():
+    for ruling in analysis.judgement.rulings if analysis else ():
         shot, kept, sheet_map = ruling.shot, observation.photo, observation.reading.sheet_map
         if name == f"{shot.id}-dot.jpg":
             x, y = shot.dot.centre_mm
             window = Window((x - DOT_MM / 2, y - DOT_MM / 2), (DOT_PX, DOT_PX), DOT_PX / DOT_MM)
             return _patch(load(kept), sheet_map, window)
-        if case and name == f"{shot.id}-mark.jpg":
+        if analysis and name == f"{shot.id}-mark.jpg":
             for view in observation.reading.closer:
                 if shot.id in view.shot_ids and not is_void(ruling):
                     kept, sheet_map = observation.pointers.closer[view.index], view.sheet_map
-            return _patch(load(kept), sheet_map, shot_evidence(case, ruling).window)
+            return _patch(load(kept), sheet_map, shot_evidence(analysis, ruling).window)
     raise NotFoundError("This game has no such picture.")
 
 
@@ -66,11 +66,11 @@ def _reduced(photo: Photo) -> Image:
     return cv2.resize(photo.pixels, size, interpolation=cv2.INTER_AREA)
 
 
-def _sheet(photo: Photo, case: Case) -> Image:
-    width_mm, height_mm = case.reading.size_mm
+def _sheet(photo: Photo, analysis: Analysis) -> Image:
+    width_mm, height_mm = analysis.reading.size_mm
     px_per_mm = SHEET_PX / max(width_mm, height_mm)
     window = Window((0, 0), (round(width_mm * px_per_mm), round(height_mm * px_per_mm)), px_per_mm)
-    return flat_paper(photo, case.reading.sheet_map, window).picture()
+    return flat_paper(photo, analysis.reading.sheet_map, window).picture()
 
 
 def _patch(photo: Photo, sheet_map: SheetMap, window: Window) -> bytes:

@@ -7,7 +7,7 @@ import numpy as np
 from referee.game.board import Ring
 from referee.game.geometry import polygons
 from referee.game.questions import Answer
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.enlarged import window_round
 from referee.report.picture.paper import Window
 from referee.web.evidence import PATCH_PX
@@ -15,9 +15,9 @@ from referee.web.evidence import PATCH_PX
 CONTEXT_MM = 5.0  # more paper round the ring, so that the place can be found on the sheet
 
 
-def question_dict(case: Case) -> dict[str, Any] | None:
+def question_dict(analysis: Analysis) -> dict[str, Any] | None:
     """Lengths are millimetres."""
-    if (question := case.judgement.question) is None:
+    if (question := analysis.judgement.question) is None:
         return None
     place = None
     if question.where_mm:

@@ -12,7 +12,7 @@ from referee.common.errors import UsageError
 from referee.report.verdict import SCHEMA
 from referee.service import edits, settings
 from referee.service.documents import verdict_dict
-from referee.service.games import Ruled, as_last_played
+from referee.service.games import RuledGame, as_last_played
 from referee.service.library import Library, with_settings
 from referee.service.reporting import report_file
 from referee.storage.log import KeptGame
@@ -20,7 +20,7 @@ from referee.storage.records import Settings
 from referee.web.bodies import LONGEST_SOURCE, SHARE_PATH, files_in_form, json_object, source_of
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
-from referee.web.tickets import ticket_of
+from referee.web.preconditions import preconditions_of
 from referee.web.workers import WorkerPool, Workers
 
 PHOTO_USES = {"turn": edits.add_turn, "closer": edits.add_closer}
@@ -55,45 +55,47 @@ class GameRoutes:
 
     async def _list(self, request: Request) -> Response:
         owner = request.state.visitor.limited_to
-        entries = await self._workers.clerks.run(lambda: self._library.games.listings(owner))
+        entries = await self._workers.database_pool.run(lambda: self._library.games.listings(owner))
         return JSONResponse({"schema": SCHEMA, "games": [entry_dict(entry) for entry in entries]})
 
     async def _listing(self, request: Request) -> Response:
         game_id, owner = request.path_params["game"], request.state.visitor.limited_to
         return JSONResponse(
-            entry_dict(await self._workers.clerks.run(lambda: self._library.games.listing(game_id, owner)))
+            entry_dict(await self._workers.database_pool.run(lambda: self._library.games.listing(game_id, owner)))
         )
 
     async def _start(self, request: Request) -> Response:
         chosen, owner = settings.from_query(request.query_params), request.state.visitor.owner
         source = source_of(request)
-        ticket = ticket_of(request)
+        conditions = preconditions_of(request)
         async with self._workers.upload(request) as content:
-            return await self._workers.readers.run(
-                lambda: _answer(self._library.start(content(), owner, source, chosen, ticket), 201)
+            return await self._workers.reading_pool.run(
+                lambda: _answer(self._library.start(content(), owner, source, chosen, conditions), 201)
             )
 
     async def _take_shared(self, request: Request) -> Response:
         start, owner = self._library.start, request.state.visitor.owner
         async with self._workers.upload(request) as content:
             form = request.headers.get("content-type", "")
-            for name, photo in await self._workers.readers.run(lambda: files_in_form(content(), form)):
+            for name, photo in await self._workers.reading_pool.run(lambda: files_in_form(content(), form)):
                 await self._workers.require_room(owner)
-                ruled = await self._workers.readers.run(partial(start, photo, owner, name[:LONGEST_SOURCE], Settings()))
+                ruled = await self._workers.reading_pool.run(
+                    partial(start, photo, owner, name[:LONGEST_SOURCE], Settings())
+                )
         return RedirectResponse(f"/#game={ruled.game.id}", 303)
 
     async def _show(self, request: Request) -> Response:
         game_id, owner = request.path_params["game"], request.state.visitor.limited_to
-        return await self._workers.clerks.run(lambda: _answer(self._library.open(game_id, owner)))
+        return await self._workers.database_pool.run(lambda: _answer(self._library.open(game_id, owner)))
 
     async def _change_settings(self, request: Request) -> Response:
         changes = await json_object(request)
-        return await self._change(request, self._workers.clerks, lambda g: with_settings(g, changes))
+        return await self._change(request, self._workers.database_pool, lambda g: with_settings(g, changes))
 
     async def _delete(self, request: Request) -> Response:
         game_id, owner = request.path_params["game"], request.state.visitor.limited_to
         async with self._workers.turn_at(game_id):
-            await self._workers.clerks.run(lambda: self._library.delete(game_id, owner))
+            await self._workers.database_pool.run(lambda: self._library.delete(game_id, owner))
         return Response(status_code=204)
 
     async def _add_photo(self, request: Request) -> Response:
@@ -101,7 +103,7 @@ class GameRoutes:
             raise UsageError('Say what the photo is for: "use" must be turn or closer.')
         async with self._workers.upload(request) as content:
             return await self._change(
-                request, self._workers.readers, lambda game: self._library.with_photo(game, content(), edit)
+                request, self._workers.reading_pool, lambda game: self._library.with_photo(game, content(), edit)
             )
 
     async def _correct(self, request: Request) -> Response:
@@ -111,18 +113,20 @@ class GameRoutes:
             return self._library.corrected(game, correction)
 
         if not isinstance(correction, edits.Rereading):
-            return await self._change(request, self._workers.clerks, correct)
+            return await self._change(request, self._workers.database_pool, correct)
         with self._workers.quota.place_in_queue():
-            return await self._change(request, self._workers.readers, correct)
+            return await self._change(request, self._workers.reading_pool, correct)
 
     async def _undo(self, request: Request) -> Response:
-        return await self._change(request, self._workers.clerks, self._library.undone)
+        return await self._change(request, self._workers.database_pool, self._library.undone)
 
     async def _redo(self, request: Request) -> Response:
-        return await self._change(request, self._workers.clerks, self._library.redone)
+        return await self._change(request, self._workers.database_pool, self._library.redone)
 
     async def _verdict(self, request: Request) -> Response:
-        return await self._workers.clerks.run(lambda: JSONResponse(verdict_dict(Ruled.of(self._game(request)))))
+        return await self._workers.database_pool.run(
+            lambda: JSONResponse(verdict_dict(RuledGame.of(self._game(request))))
+        )
 
     async def _case(self, request: Request) -> Response:
         shot, _, call = request.query_params.get("call", "").partition("=")
@@ -132,10 +136,12 @@ class GameRoutes:
             if shot:  # in the file alone
                 game = self._library.corrected(game, edits.parse({"kind": "call", "id": shot, "call": call}))
             return report_file(
-                Ruled.of(game), self._library.reader(game.id, game.settings).load, request.query_params.get("note", "")
+                RuledGame.of(game),
+                self._library.reader(game.id, game.settings).load,
+                request.query_params.get("note", ""),
             )
 
-        content = await self._workers.painters.run(pack)
+        content = await self._workers.drawing_pool.run(pack)
         disposition = f'attachment; filename="ruling-{request.path_params["game"]}.zip"'
         return Response(content, headers={"content-disposition": disposition}, media_type="application/zip")
 
@@ -145,20 +151,24 @@ class GameRoutes:
         def paint() -> bytes:
             game = self._game(request)
             game = as_last_played(game) if name == "sheet.jpg" else game
-            return picture(Ruled.of(game), self._library.reader(game.id, game.settings).load, name)
+            return picture(RuledGame.of(game), self._library.reader(game.id, game.settings).load, name)
 
-        content = await self._workers.painters.run(paint)
+        content = await self._workers.drawing_pool.run(paint)
         headers = {"cache-control": KEEP_PICTURE} if "v" in request.query_params else None
         return Response(content, 200, headers, "image/png" if PurePosixPath(name).suffix == ".png" else "image/jpeg")
 
     def _game(self, request: Request) -> KeptGame:
         return self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
 
-    async def _change(self, request: Request, lane: WorkerPool, edit: Callable[[KeptGame], KeptGame]) -> Response:
-        game_id, owner, ticket = request.path_params["game"], request.state.visitor.limited_to, ticket_of(request)
+    async def _change(self, request: Request, pool: WorkerPool, edit: Callable[[KeptGame], KeptGame]) -> Response:
+        game_id, owner, conditions = (
+            request.path_params["game"],
+            request.state.visitor.limited_to,
+            preconditions_of(request),
+        )
         async with self._workers.turn_at(game_id):
-            return await lane.run(lambda: _answer(self._library.change(game_id, owner, ticket, edit)))
+            return await pool.run(lambda: _answer(self._library.change(game_id, owner, conditions, edit)))
 
 
-def _answer(ruled: Ruled, status: int = 200) -> Response:
+def _answer(ruled: RuledGame, status: int = 200) -> Response:
     return JSONResponse(game_dict(ruled), status, {"etag": f'"{ruled.game.revision}"'})

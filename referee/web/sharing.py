@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from referee.common.errors import NotFoundError
 from referee.report.verdict import Json
-from referee.service.games import Ruled, as_last_played
+from referee.service.games import RuledGame, as_last_played
 from referee.service.library import Library
 from referee.storage.links import Links
 from referee.web.access import NO_PASS, Sharing
@@ -49,16 +49,16 @@ def sharing_routes(library: Library, workers: Workers, sharing: Sharing | None) 
                     change(game_id)
                 return links.token_of(game_id)
 
-        found = await workers.clerks.run(token)
+        found = await workers.database_pool.run(token)
         return JSONResponse({"link": found and f"{base_address(request, sharing)}/shared/{found}"})
 
-    def shown(request: Request) -> Ruled:
+    def shown(request: Request) -> RuledGame:
         if (game_id := links.game_of(request.path_params["token"])) is None:
             raise ForbiddenError(NO_PASS)
-        return Ruled.of(as_last_played(library.games.load(game_id, None)))
+        return RuledGame.of(as_last_played(library.games.load(game_id, None)))
 
     async def verdict(request: Request) -> Response:
-        return await workers.clerks.run(lambda: JSONResponse({"page": page_dict(shown(request)), "new": []}))
+        return await workers.database_pool.run(lambda: JSONResponse({"page": page_dict(shown(request)), "new": []}))
 
     async def evidence(request: Request) -> Response:
         def paint() -> bytes:
@@ -67,12 +67,12 @@ def sharing_routes(library: Library, workers: Workers, sharing: Sharing | None) 
 
         if not EVIDENCE.fullmatch(name := request.path_params["name"]):
             raise NotFoundError("This game has no such picture.")
-        return Response(await workers.painters.run(paint), media_type="image/jpeg")
+        return Response(await workers.drawing_pool.run(paint), media_type="image/jpeg")
 
     async def replace_invitation(request: Request) -> Response:
         if not (sharing and request.state.visitor.is_host) or sharing.is_public:
             raise ForbiddenError("Only the host of a shared referee may replace its link.")
-        sharing.guest_key = await workers.clerks.run(partial(links.guest_key, renew=True))
+        sharing.guest_key = await workers.database_pool.run(partial(links.guest_key, renew=True))
         return JSONResponse(invitation_dict(sharing))
 
     return [

@@ -18,11 +18,11 @@ from referee.web.limits import ASKER, Asker, Limits, Quota
 
 Result = TypeVar("Result")
 
-READERS = 2  # reading a 12 MP photo takes about 250 MB, and a laptop has little use for more at once
-PAINTERS = 1  # has its own queue, so that evidence never waits behind a class's uploads
-CLERKS = 2  # for the database and the rules, which take milliseconds
+READING_THREADS = 2  # reading a 12 MP photo takes about 250 MB, and a laptop has little use for more at once
+DRAWING_THREADS = 1  # has its own queue, so that evidence never waits behind a class's uploads
+DATABASE_THREADS = 2  # for the database and the rules, which take milliseconds
 PILE_THREADS = 2  # a whole pile can take a minute to rule, for which no single game should wait
-MOST_QUEUED = 2000  # from one address in one lane: the pictures of the largest pile, twice
+MOST_QUEUED = 2000  # from one address in one pool: the pictures of the largest pile, twice
 
 
 class WorkerPool:
@@ -66,18 +66,18 @@ class WorkerPool:
 
 
 class Workers:
-    """The lanes of one server, and the way in for photos. Only the event loop may use it."""
+    """The pools of one server, and the way in for photos. Only the event loop may use it."""
 
     def __init__(self, library: Library, limits: Limits) -> None:
-        self.readers = WorkerPool(READERS, "reader")
-        self.painters = WorkerPool(PAINTERS, "painter")
-        self.clerks = WorkerPool(CLERKS, "clerk")
-        self.piles = WorkerPool(PILE_THREADS, "piles")
+        self.reading_pool = WorkerPool(READING_THREADS, "reading")
+        self.drawing_pool = WorkerPool(DRAWING_THREADS, "drawing")
+        self.database_pool = WorkerPool(DATABASE_THREADS, "database")
+        self.pile_pool = WorkerPool(PILE_THREADS, "piles")
         self.quota, self._library = Quota(limits), library
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     def turn_at(self, game_id: str) -> asyncio.Lock:
-        """Held while a game is changed, so that changes from two phones follow one another."""
+        """Give the lock that is held while a game is changed, so that two phones' changes follow one another."""
         return self._locks.setdefault(game_id, asyncio.Lock())
 
     @asynccontextmanager
@@ -95,10 +95,12 @@ class Workers:
         library, quota = self._library, self.quota
         if math.isfinite(quota.limits.stored_bytes.visitor):
             owners = quota.to_measure(owner)
-            sizes = await self.clerks.run(lambda: {o: library.photos.bytes_of(library.games.ids(o)) for o in owners})
+            sizes = await self.database_pool.run(
+                lambda: {o: library.photos.bytes_of(library.games.ids(o)) for o in owners}
+            )
             quota.require_room(owner, sizes, library.photos.stored)
 
     def close(self) -> None:
         """Drop all work that has not begun."""
-        for lane in (self.readers, self.painters, self.clerks, self.piles):
-            lane.close()
+        for pool in (self.reading_pool, self.drawing_pool, self.database_pool, self.pile_pool):
+            pool.close()

@@ -6,8 +6,8 @@ from itertools import product
 import pytest
 
 from referee.game.board import opponent
+from referee.game.options import GameOptions
 from referee.game.rules import RULE_SETS, Agreement
-from referee.game.terms import Terms
 from referee.photo.reading import NO_HINTS
 from referee.play.match import fire, start
 from referee.service.live.game import LiveGame
@@ -44,17 +44,19 @@ def by_hand(rng, shapes, agreement, first):
 
 @pytest.mark.parametrize("agreement", AGREEMENTS, ids=lambda a: f"{a.rules.name} {a.extra_shot} {a.touch}")
 def test_every_mode_agrees_at_every_shot(agreement, nothing_missed):
-    rng, terms = random.Random(1), Terms(agreement)
+    rng, options = random.Random(1), GameOptions(agreement)
     for _ in range(12):
         shapes, first = [f"{side}{n}" for n in range(1, rng.randint(2, 4)) for side in "AB"], rng.choice("AB")
         empty = board(" ".join(shapes))
-        match, live = start(empty, agreement, first), LiveGame.on(reading(empty), terms)
+        match, live = start(empty, agreement, first), LiveGame.on(reading(empty), options)
         for dot, turn, result in by_hand(rng, shapes, agreement, first):
             match = fire(match, dot)
             fired = match.board.shots[-1]
             live = live.with_shot(fired.by, fired.dot, fired.mark, empty.shapes)
-            photo = rule(reading(match.board), terms, NO_HINTS).judgement
-            assert match.state.outcome.result == live.case.judgement.outcome.result == photo.outcome.result == result
+            photo = rule(reading(match.board), options, NO_HINTS).judgement
+            assert (
+                match.state.outcome.result == live.analysis.judgement.outcome.result == photo.outcome.result == result
+            )
             assert match.turn == (None if live.is_decided else live.turn) == turn
             assert photo.certain
             assert not turn or photo.state.due in (turn, None)

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from referee.live.capture.frames import Frame
+from referee.service.arguments import make_options
 from referee.service.live.table import Table, TableConfig
-from referee.service.options import make_terms
 
 PX_PER_MM, SIZE_MM, FRAME_PX = 6, (297, 210), (1280, 960)
 PAPER, WOOD, SKIN = (228, 230, 232), (40, 70, 110), (120, 150, 205)
@@ -22,8 +22,8 @@ def mirrored(point):
 class Desk:
     def __init__(self, rules="fold-to-fire", *, extra_shot=False, names=None, **setting):
         self.events, self.t, self.turn_degrees, self.flipped = [], 0.0, 0, False
-        terms = make_terms(rules, names, "mirror", extra_shot)
-        self.setting = TableConfig(terms, announce=self.events.append, **setting)
+        options = make_options(rules, names, "mirror", extra_shot)
+        self.setting = TableConfig(options, announce=self.events.append, **setting)
         self.table = Table(self.setting)
         self.fresh_sheet()
 

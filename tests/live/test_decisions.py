@@ -38,7 +38,7 @@ def test_a_second_dot_that_is_taken_back_fires_nothing():
     assert desk.told() == ["dot B", "dot B", "foul two-dots B"]
     say(desk, decisions.decide, number=1, stands=False)
     assert desk.fold().wave().told() == ["shot b1 hit"]
-    assert (desk.game.turn, desk.game.case.judgement.state.taken) == ("A", {"A1"})
+    assert (desk.game.turn, desk.game.analysis.judgement.state.taken) == ("A", {"A1"})
 
 
 def test_a_dot_on_the_wrong_half_is_void():
@@ -50,10 +50,10 @@ def test_a_dot_on_the_wrong_half_is_void():
 def test_an_added_shape_counts_only_once_it_is_accepted():
     desk = after_one_shot().ring("B", (265, 150), 12).wave().wave()
     assert desk.told() == ["foul shape-added B"]
-    assert (len(desk.game.reading.shapes), desk.game.case.judgement.certain) == (4, False)
+    assert (len(desk.game.reading.shapes), desk.game.analysis.judgement.certain) == (4, False)
     say(desk, decisions.decide, number=1, stands=True)
     assert desk.last[0]["shapes_left"] == {"A": 2, "B": 3}
-    assert desk.game.case.judgement.certain
+    assert desk.game.analysis.judgement.certain
 
 
 def test_a_changed_shape_is_a_foul_and_a_cross_through_a_taken_one_is_none():
@@ -118,7 +118,7 @@ def test_a_dropped_shape_stays_dropped_when_the_set_up_is_read_again():
     say(desk, decisions.correct, command=Drop("A2"))
     dropped = next(shape for shape in desk.game.reading.shapes if shape.id == "A2")
     desk.ring("A", (110, 25), 11).ring("B", (265, 130), 11).wave()
-    (name,) = desk.game.terms.corrections.dropped
+    (name,) = desk.game.options.corrections.dropped
     now = next(shape for shape in desk.game.reading.shapes if shape.id == name)
     assert (len(desk.game.reading.shapes), name) == (6, "A3")
     assert np.mean(now.outline_mm, 0) == pytest.approx(np.mean(dropped.outline_mm, 0), abs=3)

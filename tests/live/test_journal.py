@@ -12,16 +12,16 @@ from referee.common.errors import NewerFormatError, StorageError
 from referee.game.corrections import Drop, Join, Keep, Overrule, Restore
 from referee.live.capture.frames import Outage
 from referee.photo.reading import Hints
+from referee.service.arguments import make_options
 from referee.service.edits import ShapeCount
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library, with_settings
 from referee.service.live import decisions
 from referee.service.live.journal import read_state
 from referee.service.live.keeping import Keeper
-from referee.service.options import make_terms
 from referee.storage.database import Database
 from referee.storage.journals import Journal
-from referee.storage.tickets import NO_TICKET
+from referee.storage.preconditions import UNCONDITIONAL
 from referee.web.live.decisions import take_decision
 from referee.web.live.tables import TableSlot
 from referee.web.pictures import picture
@@ -77,10 +77,10 @@ def test_a_journal_of_version_1_resumes(tmp_path):
 
 def test_a_journal_keeps_the_house_rule_the_count_and_the_answers(journal):
     desk = Desk(journal=journal, hints=Hints(shapes_each=2))
-    desk.setting = replace(desk.setting, terms=make_terms("fold-to-fire", None, "mirror", False, touch=True))
+    desk.setting = replace(desk.setting, options=make_options("fold-to-fire", None, "mirror", False, touch=True))
     desk.restart().show().table.decide(partial(decisions.correct, command=Keep("A1")))
     game = read_state(journal)[0].game
-    assert (game.terms.agreement.touch, game.shapes_each, game.terms.corrections.kept) == (True, 2, ("A1",))
+    assert (game.options.agreement.touch, game.shapes_each, game.options.corrections.kept) == (True, 2, ("A1",))
 
 
 def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_it(monkeypatch):
@@ -94,16 +94,16 @@ def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_i
     desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
     assert (desk.told()[-1], desk.last[-1]["verdict"]["question"]["code"]) == ("end", "is-shape")
     desk.table.decide(partial(decisions.correct, command=Drop("maybe1")))
-    assert desk.game.case.judgement.certain
+    assert desk.game.analysis.judgement.certain
     desk.table.decide(partial(decisions.correct, command=Restore("maybe1")))
     desk.table.decide(partial(decisions.correct, command=Keep("maybe1")))
-    assert (desk.game.case.judgement.certain, len(desk.game.case.judgement.state.standing("A"))) == (True, 3)
+    assert (desk.game.analysis.judgement.certain, len(desk.game.analysis.judgement.state.standing("A"))) == (True, 3)
     desk.table.decide(partial(decisions.correct, command=Join(("A1", "A3"))))
-    assert len(desk.game.case.judgement.state.standing("A")) == 2
+    assert len(desk.game.analysis.judgement.state.standing("A")) == 2
 
 
 def test_the_number_of_shapes_is_held_against_a_live_game():
-    assert "count-differs" in [warning.code for warning in ready(hints=Hints(shapes_each=3)).game.case.warnings]
+    assert "count-differs" in [warning.code for warning in ready(hints=Hints(shapes_each=3)).game.analysis.warnings]
 
 
 def test_a_shot_that_cannot_be_saved_is_called_once_it_can(journal):
@@ -140,9 +140,9 @@ def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path)
     desk = ready(keeper=Keeper(library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
     assert library.games.ids() == set()
     desk.shoot("B", "A2")
-    ruled = Ruled.of(library.games.load(desk.game.id, None))
-    assert ruled.case.ordered
-    assert ruled.case.judgement.rulings == desk.game.case.judgement.rulings
+    ruled = RuledGame.of(library.games.load(desk.game.id, None))
+    assert ruled.analysis.ordered
+    assert ruled.analysis.judgement.rulings == desk.game.analysis.judgement.rulings
     assert picture(ruled, library.reader(desk.game.id, ruled.game.settings).load, "b2-mark.jpg")[:2] == b"\xff\xd8"
     desk.table.decide(partial(decisions.correct, command=Drop("b2")))
     assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
@@ -155,27 +155,27 @@ def finished(library, **setting):
 
 def test_a_later_call_at_the_table_wipes_no_correction_of_the_kept_game(tmp_path):
     desk = finished(library := Library(tmp_path))
-    edit = partial(library.change, desk.game.id, None, NO_TICKET)
+    edit = partial(library.change, desk.game.id, None, UNCONDITIONAL)
     edit(partial(library.corrected, correction=Overrule("a1", "void")))
     edit(partial(with_settings, changes={"names": {"B": "Ben"}}))
     desk.table.decide(partial(decisions.correct, command=Overrule("b1", "hit")))
     kept = library.games.load(desk.game.id, None)
     assert (kept.step.corrections.calls, kept.settings.names) == ({"a1": "void", "b1": "hit"}, {"b": "Ben"})
-    assert (desk.game.terms.corrections, desk.game.case.players.names["B"]) == (kept.step.corrections, "Ben")
+    assert (desk.game.options.corrections, desk.game.analysis.players.names["B"]) == (kept.step.corrections, "Ben")
 
 
 def test_play_goes_on_at_the_table_after_an_overrule_on_the_games_own_page(tmp_path):
     desk = finished(library := Library(tmp_path))
-    edit = partial(library.change, desk.game.id, None, NO_TICKET)
+    edit = partial(library.change, desk.game.id, None, UNCONDITIONAL)
     desk.told()
     edit(partial(library.corrected, correction=Overrule("b2", "miss")))
     assert desk.shoot("A", "B1").shoot("B", "A1", 25).told()[:2] == ["corrected", "outcome"]
     kept = library.games.load(desk.game.id, None)
-    assert Ruled.of(kept).case.judgement.rulings == desk.game.case.judgement.rulings
+    assert RuledGame.of(kept).analysis.judgement.rulings == desk.game.analysis.judgement.rulings
     assert (kept.depth, len(kept.step.observation.reading.shots)) == (2, 5)
     edit(partial(library.corrected, correction=ShapeCount(2)))  # which reads the scan, in millimetres of its own
     assert desk.shoot("A", "B2").told()[-2:] == ["shot a3 hit", "end"]
-    assert desk.game.case.ordered and library.games.listings(None)[0].summary.state == "won"
+    assert desk.game.analysis.ordered and library.games.listings(None)[0].summary.state == "won"
 
 
 def test_the_next_pairs_names_and_rules_are_not_the_last_pairs(tmp_path):
@@ -184,8 +184,8 @@ def test_the_next_pairs_names_and_rules_are_not_the_last_pairs(tmp_path):
     take_decision(TableSlot(desk.table), {"kind": "settings", "changes": {"rules": "foldshot", "names": {"A": "Cy"}}})
     settings = library.games.load(last, None).settings
     assert (settings.rules, settings.names) == ("fold-to-fire", {"a": "Ana", "b": "Ben"})
-    terms = desk.fresh_sheet(OTHER_SHAPES).wave(1.5).game.terms
-    assert (desk.game.id != last, terms.agreement.rules.name, terms.names) == (True, "foldshot", {})
+    options = desk.fresh_sheet(OTHER_SHAPES).wave(1.5).game.options
+    assert (desk.game.id != last, options.agreement.rules.name, options.names) == (True, "foldshot", {})
 
 
 def test_a_game_that_was_joined_under_way_is_kept(tmp_path):

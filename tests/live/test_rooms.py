@@ -173,7 +173,7 @@ def test_pens_keep_their_names_when_their_colour_is_smeared():
             planes[..., 1:] = cv2.GaussianBlur(planes[..., 1:], (0, 0), 4)
             return cv2.cvtColor(planes, cv2.COLOR_YCrCb2BGR)
 
-    assert Compressed().show().game.case.players.titles == {"A": "Blue", "B": "Red"}
+    assert Compressed().show().game.analysis.players.titles == {"A": "Blue", "B": "Red"}
 
 
 def test_a_narrow_shadow_is_no_hand_to_wait_for():

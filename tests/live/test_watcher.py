@@ -76,7 +76,7 @@ def test_a_game_under_way_is_joined():
     desk = Desk().dot("A", "B1").dot("B", "A1", 25).dot("A", BLANK).press().show()
     assert desk.told() == ["ready"]
     assert len(desk.last[0]["verdict"]["shots"]) == 3
-    assert (desk.game.turn, desk.game.case.ordered) == ("B", False)
+    assert (desk.game.turn, desk.game.analysis.ordered) == ("B", False)
     assert desk.shoot("B", "A2").told() == ["dot B", "shot b2 hit"]
 
 
@@ -196,7 +196,7 @@ def test_a_game_goes_on_after_a_look_at_another_sheet():
     assert desk.fresh_sheet(OTHER_SHAPES).wave(1).told() == ["end", "ready"]
     desk.sheet, desk.shapes = first, SHAPES
     assert desk.wave(1).shoot("B", "A1").told() == ["resumed", "dot B", "shot b1 hit"]
-    assert (desk.game.case.ordered, desk.game.case.judgement.state.taken) == (True, {"A1", "B1"})
+    assert (desk.game.analysis.ordered, desk.game.analysis.judgement.state.taken) == (True, {"A1", "B1"})
 
 
 def test_a_fold_is_seen_though_a_hand_lies_where_the_shapes_were():

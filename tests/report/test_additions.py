@@ -3,7 +3,7 @@ import shapely
 
 from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.photo.reading import Hints
 from referee.report.data import verdict_of
 from referee.service.ruling import rule
@@ -17,7 +17,9 @@ MAYBE = shot("b9", "A1", seen=False, p_real=0.2)
 def with_added(added, found=FOUND, dropped=()):
     seen = reading(board("A1 A2 B1 B2", found, added), added_ids=(added.id,))
     hints = Hints(dots_px=(tuple(UPRIGHT.to_px(added.dot.centre_mm)),))
-    return [r.shot.id for r in rule(seen, Terms(corrections=Corrections(dropped=dropped)), hints).judgement.rulings]
+    return [
+        r.shot.id for r in rule(seen, GameOptions(corrections=Corrections(dropped=dropped)), hints).judgement.rulings
+    ]
 
 
 @pytest.mark.parametrize(
@@ -53,5 +55,5 @@ def test_a_blot_that_the_outcome_hangs_on_is_placed_by_its_dot():
 
 def test_adding_a_possible_shot_settles_it():
     seen = reading(board("A1 B1", miss("a1"), FOUND), maybe_shots=(MAYBE,), added_ids=("b1",))
-    verdict = verdict_of(rule(seen, Terms(corrections=Corrections({"b1": "miss"}))))
+    verdict = verdict_of(rule(seen, GameOptions(corrections=Corrections({"b1": "miss"}))))
     assert (verdict.warnings, verdict.outcome.certain) == ((), True)

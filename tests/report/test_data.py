@@ -2,7 +2,7 @@ import json
 
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.report.data import reading_dict, verdict_of
 from referee.service.ruling import rule
 from tests.game.builders import TILTED, board, miss, shot
@@ -69,7 +69,7 @@ def test_a_warning_says_what_and_where_it_is_about_and_whether_it_matters():
 
 
 def test_a_called_shot_says_so():
-    verdict = verdict_of(rule(reading(), Terms(corrections=Corrections({"b2": "hit"}))))
+    verdict = verdict_of(rule(reading(), GameOptions(corrections=Corrections({"b2": "hit"}))))
     assert [fired.id for fired in verdict.shots if fired.called] == ["b2"]
 
 

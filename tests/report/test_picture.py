@@ -6,8 +6,8 @@ import shapely
 
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
+from referee.game.options import GameOptions
 from referee.game.rules import FOLDSHOT_DIGITAL, Agreement
-from referee.game.terms import Terms
 from referee.photo.reading import CloserView, Hints
 from referee.report.picture import draw_verdict
 from referee.report.picture.canvas import Canvas
@@ -49,27 +49,27 @@ def test_taken_and_standing_shapes_differ_without_colour():
 
 
 def test_a_contested_shot_is_flagged_until_people_call_it():
-    called = Terms(corrections=Corrections({"b2": "hit"}))
+    called = GameOptions(corrections=Corrections({"b2": "hit"}))
     assert count(draw_verdict(PHOTO, rule(SEEN)), AMBER) > 1000
     assert count(draw_verdict(PHOTO, rule(SEEN, called)), AMBER) == 0
 
 
 def test_shots_asked_for_are_added_to_the_page():
-    case = rule(SEEN)
-    assert len(draw_verdict(PHOTO, case, ["a1", "a2", "b1"])) > len(draw_verdict(PHOTO, case))
+    analysis = rule(SEEN)
+    assert len(draw_verdict(PHOTO, analysis, ["a1", "a2", "b1"])) > len(draw_verdict(PHOTO, analysis))
 
 
 def test_an_enlarged_view_comes_from_the_closer_photo_that_shows_the_shot():
     hints = Hints(closer=(photo_of(SEEN, ink=(0, 0, 255)),))
-    case = rule(reading(closer=(CloserView(0, UPRIGHT, ("b2",)),)), Terms(), hints)
-    reds = [count(shot_card(PHOTO, case, r).picture(), (255, 0, 0)) for r in case.judgement.rulings[2:]]
+    analysis = rule(reading(closer=(CloserView(0, UPRIGHT, ("b2",)),)), GameOptions(), hints)
+    reds = [count(shot_card(PHOTO, analysis, r).picture(), (255, 0, 0)) for r in analysis.judgement.rulings[2:]]
     assert reds[0] == 0 < reds[1]
 
 
 def test_a_name_that_no_font_can_set_gives_way_to_the_pen():
     assert can_set("Zoë Дмитрий Αλέξης Nguyễn")
     assert np.array_equal(
-        verdict_picture(PHOTO, rule(SEEN, Terms(names={"red": "\U00013000"}))), draw_verdict(PHOTO, rule(SEEN))
+        verdict_picture(PHOTO, rule(SEEN, GameOptions(names={"red": "\U00013000"}))), draw_verdict(PHOTO, rule(SEEN))
     ) != can_set("\U00013000")
 
 
@@ -78,18 +78,18 @@ VOID = shot("a1", TILTED.mirror((100, 20)), seen=False, fold=TILTED)
 
 
 @pytest.mark.parametrize(
-    ("seen", "terms", "width"),
+    ("seen", "options", "width"),
     [
-        (reading(board([]), corners_px=None, pens={}), Terms(), 1872),
-        (reading(pens={}), Terms(), 1872),
-        (reading(board("A1 B1"), size_mm=(297, 210)), Terms(names={"a": "W" * 300}), 2464),
-        (reading(board("A1", miss("a1"), doubts=(GLARE,)), added_ids=("a1",)), Terms(), 1872),
-        (reading(board("A2 B1", VOID, fold=TILTED)), Terms(corrections=Corrections({"a1": "hit"})), 1872),
-        (SEEN, Terms(Agreement(FOLDSHOT_DIGITAL), corrections=Corrections({"a1": "void"}, ("A1", "b1"))), 1872),
+        (reading(board([]), corners_px=None, pens={}), GameOptions(), 1872),
+        (reading(pens={}), GameOptions(), 1872),
+        (reading(board("A1 B1"), size_mm=(297, 210)), GameOptions(names={"a": "W" * 300}), 2464),
+        (reading(board("A1", miss("a1"), doubts=(GLARE,)), added_ids=("a1",)), GameOptions(), 1872),
+        (reading(board("A2 B1", VOID, fold=TILTED)), GameOptions(corrections=Corrections({"a1": "hit"})), 1872),
+        (SEEN, GameOptions(Agreement(FOLDSHOT_DIGITAL), corrections=Corrections({"a1": "void"}, ("A1", "b1"))), 1872),
     ],
 )
-def test_odd_sheets_are_drawn(seen, terms, width):
-    assert draw_verdict(PHOTO, rule(seen, terms), ["a1"]).shape[1:] == (width, 3)
+def test_odd_sheets_are_drawn(seen, options, width):
+    assert draw_verdict(PHOTO, rule(seen, options), ["a1"]).shape[1:] == (width, 3)
 
 
 def test_labels_in_a_crowd_never_overlap_or_leave_the_picture():

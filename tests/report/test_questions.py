@@ -7,8 +7,8 @@ import pytest
 from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
 from referee.game.figures import joined
+from referee.game.options import GameOptions
 from referee.game.rules import FOLDSHOT, Agreement
-from referee.game.terms import Terms
 from referee.photo.reading import Hints
 from referee.report.data import verdict_of
 from referee.report.picture import cards, draw_verdict, page
@@ -25,7 +25,7 @@ def game(*, a1=None, b3=None, **more):
 
 
 def verdict(seen, hints=None, **said):
-    return verdict_of(rule(seen, Terms(corrections=Corrections(**said)), hints))
+    return verdict_of(rule(seen, GameOptions(corrections=Corrections(**said)), hints))
 
 
 def answered(seen, answer):
@@ -128,7 +128,9 @@ def test_a_shape_is_not_added_twice():
 def test_a_sheet_that_looks_like_another_games_is_told():
     def told(position, agreement, **more):
         return [
-            w.message for w in rule(reading(position, **more), Terms(agreement)).warnings if w.code == "other-rules"
+            w.message
+            for w in rule(reading(position, **more), GameOptions(agreement)).warnings
+            if w.code == "other-rules"
         ]
 
     alike, one_pen = board("A1 A2 A3 A4 B1 B2 B3 B4"), {"A": BLUE, "B": BLUE}
@@ -145,6 +147,6 @@ def test_the_picture_shows_figures_and_answers_and_prints_no_option(monkeypatch)
     maybes = tuple(maybe(number, stick_man("A1", (40 * number, 110), head=False), 0.3) for number in (1, 2, 3))
     seen = game(a1=shot("a1", "B3", 8.5, spread=0.3), b3=stick_man("B3"), maybe_shapes=maybes)
     said = Corrections(dropped=("maybe1",), kept=("maybe2",), joined=(("B1", "B2"),))
-    draw_verdict(photo_of(seen), rule(seen, Terms(corrections=said)))
+    draw_verdict(photo_of(seen), rule(seen, GameOptions(corrections=said)))
     assert "A drawing on Blue's half may be a shape, which could change the score." in written
     assert "--" not in "".join(written)

@@ -1,8 +1,8 @@
 import pytest
 
 from referee.game.corrections import Corrections
+from referee.game.options import GameOptions
 from referee.game.rules import FOLDSHOT, Agreement
-from referee.game.terms import Terms
 from referee.photo.reading import Hints
 from referee.report import words
 from referee.report.text import reading_text, verdict_text
@@ -43,9 +43,9 @@ def test_a_whole_verdict(nothing_missed):
     ],
 )
 def test_each_outcome_has_its_words(shots, agreement, headline, explanation):
-    case = rule(reading(board("A1 B1", *shots)), Terms(agreement))
-    assert words.headline(case) == headline
-    assert words.explanation(case).startswith(explanation)
+    analysis = rule(reading(board("A1 B1", *shots)), GameOptions(agreement))
+    assert words.headline(analysis) == headline
+    assert words.explanation(analysis).startswith(explanation)
 
 
 @pytest.mark.parametrize(
@@ -57,8 +57,8 @@ def test_margins_in_words(margin, said):
 
 
 def test_the_verdict_shows_what_people_changed():
-    terms = Terms(corrections=Corrections({"b2": "miss"}, ("B2",)))
-    text = verdict_text(rule(reading(added_ids=("a2",)), terms, Hints(fold_px=((0, 1), (2, 3)))))
+    options = GameOptions(corrections=Corrections({"b2": "miss"}, ("B2",)))
+    text = verdict_text(rule(reading(added_ids=("a2",)), options, Hints(fold_px=((0, 1), (2, 3)))))
     assert text.split("Changed by the players\n")[1].split("\n\n")[0].splitlines() == [
         "  Shot b2 was called a miss; the referee had ruled it a hit.",
         "  Shape B2 was dropped.",
@@ -68,13 +68,13 @@ def test_the_verdict_shows_what_people_changed():
 
 
 def test_a_chance_needs_no_article():
-    case = rule(reading(board("A1 B1", shot("a1", "B1", p_by=0.89, p_real=0.92))))
-    story = words.shot_story(case, case.judgement.rulings[0])
+    analysis = rule(reading(board("A1 B1", shot("a1", "B1", p_by=0.89, p_real=0.92))))
+    story = words.shot_story(analysis, analysis.judgement.rulings[0])
     assert "The chance that Red fired it instead is 11%. The chance that it is not a shot at all is 8%." in story
 
 
 def test_a_photo_with_no_colour_is_told_by_places():
-    text = verdict_text(rule(reading(pens={}), Terms(names={"blue": "Ana"})), width=200)
+    text = verdict_text(rule(reading(pens={}), GameOptions(names={"blue": "Ana"})), width=200)
     assert text.startswith("Bottom wins\nBottom has hit both of Top's shapes.")
     assert text.endswith("Name a player by A for the top half or B for the bottom half.")
     assert "Pens" not in reading_text(reading(pens={}))

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from referee.report.encoding import encode
+from referee.storage.preconditions import UNCONDITIONAL
 from referee.storage.records import HOST, Settings
-from referee.storage.tickets import NO_TICKET
 from referee.tournament.adding import add_sheet
 from tests.report.readings import reading
 from tests.tournament.piles import position
@@ -37,7 +37,7 @@ def start(library, number, owner=HOST):
 def pile_of(piles, *numbers, owner=HOST):
     """Its id. Ana beats a pupil on each sheet."""
     pile = piles.start(owner).id
-    piles.change(pile, None, NO_TICKET, {"title": "7B"})
+    piles.change(pile, None, UNCONDITIONAL, {"title": "7B"})
     for number in numbers:
         add_sheet(piles, pile, f"Ana-top vs Pupil{number}.png", photo(number), None)
     return pile

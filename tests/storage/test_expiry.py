@@ -20,8 +20,8 @@ from referee.storage.archive import take_archive, write_archive
 from referee.storage.backups import backups
 from referee.storage.expiry import count_lasting, make_all_expire
 from referee.storage.notices import notices
+from referee.storage.preconditions import UNCONDITIONAL
 from referee.storage.records import HOST
-from referee.storage.tickets import NO_TICKET
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
 from referee.web.app import make_app
@@ -77,7 +77,7 @@ def test_a_change_or_a_look_at_one_game_keeps_a_whole_pile(public, go_to):
     pile = pile_of(piles := Piles(public), 1, 2)
     first, _ = piles.records.revisions(pile)
     go_to(20)
-    piles.change(pile, None, NO_TICKET, {"title": "7C"})
+    piles.change(pile, None, UNCONDITIONAL, {"title": "7C"})
     go_to(40)
     public.open(first, None)
     go_to(69)

@@ -16,7 +16,7 @@ from referee.common.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
 from referee.photo import load_photo
 from referee.photo.reading import Reading
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library
 from referee.service.retesting import retest
 from referee.storage.codec import pack, unpack
@@ -62,7 +62,7 @@ def essentials(ruled):
 
 def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     library = Library(folder)
-    ruled = Ruled.of(library.games.load(EXPECTED["id"], None))
+    ruled = RuledGame.of(library.games.load(EXPECTED["id"], None))
     assert picture(ruled, library.reader(ruled.game.id, ruled.game.settings).load, "verdict.png").startswith(b"\x89PNG")
     found = [essentials(ruled)]
     while ruled.game.depth:
@@ -111,7 +111,7 @@ def test_an_earlier_releases_reported_ruling_is_judged_again(name, monkeypatch):
 def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     execute(tmp_path, VERSION_1.with_name("version-2.sql").read_text("utf-8"))
     library = Library(tmp_path)
-    game = game_dict(Ruled.of(library.games.load(*library.games.ids(), None)))
+    game = game_dict(RuledGame.of(library.games.load(*library.games.ids(), None)))
     verdict = game["verdict"]
     assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "add-shape", "join", "shapes"]
     assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][3:]] == [
@@ -120,7 +120,7 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
         ("B4", "figure", False),
     ]
     assert (verdict["touch"], verdict["question"]) == (True, None)
-    redone = game_dict(Ruled.of(library.redone(library.games.load(game["id"], None))))["verdict"]
+    redone = game_dict(RuledGame.of(library.redone(library.games.load(game["id"], None))))["verdict"]
     assert [shot["ruling"] for shot in redone["shots"]] == ["hit", "void"]
 
 
@@ -175,7 +175,7 @@ def test_a_save_that_fails_half_way_changes_nothing(folder):
     game = library.games.load(EXPECTED["id"], None)
     with pytest.raises(StorageError, match="disk full"):
         library.save(library.undone(game))
-    assert essentials(Ruled.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
+    assert essentials(RuledGame.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
 
 
 def located(kind, **options):

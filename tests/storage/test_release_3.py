@@ -12,7 +12,7 @@ from starlette.testclient import TestClient
 
 from referee import vision
 from referee.cli import main
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
@@ -37,7 +37,7 @@ def library(request, tmp_path, monkeypatch):
 
 
 def told(kept):
-    game = game_dict(Ruled.of(kept))
+    game = game_dict(RuledGame.of(kept))
     verdict = game["verdict"]
     return {key: game["settings"][key] for key in ("names", "rules")} | {
         "headline": game["page"]["headline"],

@@ -17,7 +17,7 @@ from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage.backups import backups
 from referee.storage.links import Links
 from referee.storage.notices import notices
-from referee.storage.tickets import NO_TICKET
+from referee.storage.preconditions import UNCONDITIONAL
 from referee.tournament.piles import Piles
 from tests.storage.keeping import NO_GAME, execute, photo, pile_of, points, start
 
@@ -38,7 +38,7 @@ def restarted(library):
 
 def test_photos_outlast_their_database_and_are_judged_back(library, capsys):
     game = start(library, 1)
-    library.change(game.id, None, NO_TICKET, lambda old: library.with_photo(old, photo(1, take=1), edits.add_turn))
+    library.change(game.id, None, UNCONDITIONAL, lambda old: library.with_photo(old, photo(1, take=1), edits.add_turn))
     for age, path in enumerate([*library.photos.files(game.id), library.folder / "photos" / game.id]):
         os.utime(path, (age, age))
     kept = photos(library)
@@ -148,7 +148,7 @@ def test_what_is_deleted_waits_in_the_bin_until_that_is_emptied(library, piles):
 
 def test_an_undone_photo_is_kept_even_when_it_can_no_longer_be_redone(library):
     game = start(library, 1)
-    change = lambda edit: library.change(game.id, None, NO_TICKET, edit).game  # noqa: E731
+    change = lambda edit: library.change(game.id, None, UNCONDITIONAL, edit).game  # noqa: E731
     change(lambda old: library.with_photo(old, photo(NO_GAME), edits.add_turn))
     assert library.games.listings(None)[0].summary.headline == "Blue wins"
     change(library.undone)
@@ -196,7 +196,9 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     there = Library(Path(other))
     assert (points(Piles(there), pile)["Ana"], photos(there), profile.exists()) == (4, photos(library), True)
     assert there.bin.contents(None) == library.bin.contents(None)
-    there.change(own.id, None, NO_TICKET, lambda old: there.corrected(old, edits.parse({"kind": "drop", "id": "a1"})))
+    there.change(
+        own.id, None, UNCONDITIONAL, lambda old: there.corrected(old, edits.parse({"kind": "drop", "id": "a1"}))
+    )
     assert main(["import", file, "--data", other]) == 0
     assert "(1) were NOT taken in" in capsys.readouterr().out and there.games.load(own.id, None).depth == 1
     assert main(["import", file, "--replace", "--data", other]) == 0

@@ -23,8 +23,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from referee import vision
 from referee.common.errors import NotFoundError, StaleError, StorageError, UsageError
 from referee.service.library import Library
+from referee.storage.preconditions import Preconditions
 from referee.storage.records import HOST
-from referee.storage.tickets import Ticket
 from referee.tournament.adding import add_sheet
 from referee.tournament.notes import decision_word
 from referee.tournament.piles import Piles
@@ -199,7 +199,7 @@ class TwoClients(RuleBasedStateMachine):
     def edit_sheet(self, client, number, edit, fault):
         if not self.shows(client, number):
             return
-        (key, value), ticket = edit, Ticket(self.clients[client].revision, next(self.keys))
+        (key, value), conditions = edit, Preconditions(self.clients[client].revision, next(self.keys))
         changes = {"names": [value if half == key else None for half in (0, 1)]} if key in (0, 1) else {key: value}
 
         def effect(model):
@@ -211,7 +211,7 @@ class TwoClients(RuleBasedStateMachine):
                 setattr(model[number], key, value)
 
         def request():
-            self.clients[client].piles.change_sheet(self.pile, None, ticket, self.ids[number], changes)
+            self.clients[client].piles.change_sheet(self.pile, None, conditions, self.ids[number], changes)
 
         self.send(client, fault, request, effect, self.refusal(client, number, "version"))
 
@@ -219,7 +219,10 @@ class TwoClients(RuleBasedStateMachine):
     def edit_game(self, client, number, action, fault):
         if not self.shows(client, number):
             return
-        sheet, ticket = self.model[number], Ticket(self.clients[client].game_revisions[number], next(self.keys))
+        sheet, conditions = (
+            self.model[number],
+            Preconditions(self.clients[client].game_revisions[number], next(self.keys)),
+        )
         step = {"undo": -1, "redo": 1}.get(action)
 
         def effect(model):
@@ -233,7 +236,7 @@ class TwoClients(RuleBasedStateMachine):
         def request():
             library = self.clients[client].piles.library
             call = partial(library.corrected, request={"kind": "call", "id": "a2", "call": action})
-            library.change(self.ids[number], None, ticket, {-1: library.undone, 1: library.redone}.get(step, call))
+            library.change(self.ids[number], None, conditions, {-1: library.undone, 1: library.redone}.get(step, call))
 
         no_step = UsageError if step and not 0 <= sheet.depth + step < len(sheet.calls) else None
         self.send(client, fault, request, effect, self.refusal(client, number, "game_version") or no_step)
@@ -243,14 +246,17 @@ class TwoClients(RuleBasedStateMachine):
         if any(sheet.binned for sheet in self.model.values()):
             return
         self.look(client)
-        ticket = Ticket(self.clients[client].revision, next(self.keys))
+        conditions = Preconditions(self.clients[client].revision, next(self.keys))
 
         def effect(model):
             for own in model.values():
                 own.touch, own.version, own.game_version = touch, own.version + 1, own.game_version + 1
 
         self.send(
-            client, fault, lambda: self.clients[client].piles.change(self.pile, None, ticket, {"touch": touch}), effect
+            client,
+            fault,
+            lambda: self.clients[client].piles.change(self.pile, None, conditions, {"touch": touch}),
+            effect,
         )
         self.touch = touch
 

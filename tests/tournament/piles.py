@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.service.ruling import rule
 from referee.storage.records import Notes, Seat
 from referee.tournament.entries import Entry, Play
@@ -35,7 +35,7 @@ def entry(players="Ana Ben", played=None, *, label=None, alike=False, **notes):
     """The first player has the top half, and the blue pen."""
     seen = reading(played or position())
     notes = Notes(**{"seats": tuple(map(Seat, players.split(), "ab")), **notes})
-    play = Play.of(rule(seen, Terms(names=place_names(seen, notes.seats))))
+    play = Play.of(rule(seen, GameOptions(names=place_names(seen, notes.seats))))
     if not alike:  # these positions all have the same shapes, and so few shots that two may match by chance
         play = replace(play, fingerprint=replace(play.fingerprint, pieces=replace(play.fingerprint.pieces, shots=())))
     return Entry(label or f"{players}.jpg", play, notes)

@@ -23,7 +23,7 @@ from referee.play.dealing import deal
 from referee.report.printing.board import board_page
 from referee.report.printing.formats import pdf
 from referee.report.text import verdict_text
-from referee.service.options import make_terms
+from referee.service.arguments import make_options
 from referee.service.ruling import rule
 from referee.vision.official import room_for_play
 from referee.vision.sheet.framing import frame_photo
@@ -104,9 +104,9 @@ def test_a_choice_wins_with_a_warning_if_it_differs(played):
     assert sorted(reading.size_mm) == list(A4_MM)
 
     def ruled(rules, reading=reading):
-        case = rule(reading, make_terms(rules, None, "mirror", False))
+        case = rule(reading, make_options(rules, None, "mirror", False))
         codes = {warning.code for warning in case.warnings if warning.code.endswith("unlike-board")}
-        return case.terms.agreement.rules.name, "as the board's code says" in verdict_text(case), codes
+        return case.options.agreement.rules.name, "as the board's code says" in verdict_text(case), codes
 
     assert ruled(None) == ("foldshot", True, {"paper-unlike-board"})
     assert ruled("foldshot") == ("foldshot", False, {"paper-unlike-board"})

@@ -14,7 +14,7 @@ from calibration.render.scene import Scene, centre
 from calibration.render.stationery import lay_sheet
 from referee.report.encoding import encode
 from referee.service.documents import verdict_dict
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library
 from referee.storage.records import new_id
 
@@ -115,7 +115,7 @@ def doubt_a_shot(data, game_id, point_px):
     """Widen the doubt about one mark of a kept game, so that no test hangs on how well the networks are trained."""
     library = Library(data)
     observation = (game := library.games.load(game_id, None)).step.observation
-    name = shot_at({"verdict": verdict_dict(Ruled.of(game))}, point_px)["id"]
+    name = shot_at({"verdict": verdict_dict(RuledGame.of(game))}, point_px)["id"]
     shots = tuple(
         replace(s, mark=replace(s.mark, spread_mm=20)) if s.id == name else s for s in observation.reading.shots
     )

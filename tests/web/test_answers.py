@@ -12,7 +12,7 @@ from referee import vision
 from referee.common.errors import UsageError
 from referee.photo.reading import Reading
 from referee.service import edits
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library
 from referee.storage.codec import pack, unpack
 from referee.storage.records import Settings
@@ -50,7 +50,7 @@ class Kept:
 
     @property
     def shown(self):
-        return game_dict(Ruled.of(self.game))
+        return game_dict(RuledGame.of(self.game))
 
     def correct(self, **correction):
         self.library.save(self.library.corrected(self.game, edits.parse(correction)))

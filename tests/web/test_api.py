@@ -137,9 +137,9 @@ def test_a_change_is_made_once_and_only_to_the_revision_that_was_seen(api):
     first, again = (api.post("/api/games", content=BLANK, headers={"idempotency-key": "photo"}) for _ in range(2))
     game = ok(first)
     assert game == ok(again)
-    ticket = {"if-match": first.headers["etag"], "idempotency-key": "one"}
-    assert {api.patch(at(game), json={"touch": True}, headers=ticket).headers["etag"] for _ in range(2)} == {'"2"'}
-    stale = api.patch(at(game), json={"touch": False}, headers=ticket | {"idempotency-key": "two"})
+    conditions = {"if-match": first.headers["etag"], "idempotency-key": "one"}
+    assert {api.patch(at(game), json={"touch": True}, headers=conditions).headers["etag"] for _ in range(2)} == {'"2"'}
+    stale = api.patch(at(game), json={"touch": False}, headers=conditions | {"idempotency-key": "two"})
     assert refusal(stale)[:2] == (409, "stale") and ok(api.get(at(game)))["settings"]["touch"]
 
 

@@ -61,8 +61,8 @@ def test_a_pending_dot_shows_its_landing_nowhere(api, waiting):
     assert math.dist(dot["dot_px"], dot_px(rendered, -1)) < 6
     assert waiting["verdict"]["outcome"]["state"] == "in-progress"
     assert len(waiting["verdict"]["shots"]) == SHOTS - 1
-    case = json.loads(zipfile.ZipFile(io.BytesIO(api.get(f"{at(waiting)}/case").content)).read("case.json"))
-    assert min(math.dist(p, rendered.view.to_px(landing_mm)) for p in points_in([waiting["verdict"], case])) > 8
+    analysis = json.loads(zipfile.ZipFile(io.BytesIO(api.get(f"{at(waiting)}/case").content)).read("case.json"))
+    assert min(math.dist(p, rendered.view.to_px(landing_mm)) for p in points_in([waiting["verdict"], analysis])) > 8
     assert api.get(f"{at(waiting)}/pictures/{dot['id']}-mark.jpg").status_code == 404
     assert api.post(f"{at(waiting)}/corrections", json={"kind": "call", "id": dot["id"], "call": "hit"}).is_error
     for settings in ({"unseen": "miss"}, {"rules": "foldshot-digital"}):

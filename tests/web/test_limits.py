@@ -12,7 +12,7 @@ from functools import partial
 import pytest
 
 from referee.common.errors import TooLargeError, UnreadableError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.service.library import Library
 from referee.service.processes import Isolated
 from referee.web.errors import BusyError, FullError
@@ -80,7 +80,7 @@ def test_one_address_cannot_hold_every_live_table(tmp_path):
         for number, address in enumerate(["school"] * 19 + ["home"]):
             ASKER.set(Asker(str(number), address))
             try:
-                tables.connect(await tables.of(str(number)), "camera", Terms())
+                tables.connect(await tables.of(str(number)), "camera", GameOptions())
             except BusyError as error:
                 limits.append((number, "from one network" in str(error)))
 

@@ -11,7 +11,7 @@ import pytest
 
 from calibration.benchmark.serving import Server
 from referee.common.errors import UsageError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.service.library import Library
 from referee.service.live.table import Table, TableConfig
 from referee.storage.database import Database
@@ -119,15 +119,15 @@ def test_silent_cameras_are_given_up_and_idle_tables_unloaded(tmp_path):
     async def play():
         kept = tables.Tables(Library(tmp_path), watched=Table(TableConfig()))
         with pytest.raises(UsageError, match="referee watch"):
-            kept.connect(await kept.of("host"), "camera", Terms())
+            kept.connect(await kept.of("host"), "camera", GameOptions())
         *places, late = [await kept.of(f"guest{number}") for number in range(4)]
         for place in places:
-            kept.connect(place, "camera", Terms())
+            kept.connect(place, "camera", GameOptions())
         with pytest.raises(BusyError, match="up to 4 live games"):
-            kept.connect(late, "camera", Terms())
+            kept.connect(late, "camera", GameOptions())
         await kept.go_round(time.monotonic() + tables.SILENCE_S + 1)
         assert (places[0].table.standing.outage, views.screen_view(places[0])["guide"]) == (tables.NO_FRAMES, None)
-        kept.connect(late, "camera", Terms())
+        kept.connect(late, "camera", GameOptions())
         await kept.go_round(math.inf)
         assert (await kept.of("guest0") is places[0], (await kept.of("host")).has_own_camera) == (False, True)
 

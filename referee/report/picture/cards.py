@@ -11,7 +11,7 @@ from referee.game.ruling import Ruling
 from referee.game.wording import counted
 from referee.photo import Photo
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.lettering import shortened, width_of, wrapped
@@ -38,9 +38,9 @@ SHAPE_ROW, CHIP_ROW = 88, 38
 MOST_CHIPS = 30  # of one player's shots; with more, the plain misses are only counted
 
 
-def player_card(case: Case, player: Player) -> Canvas:
+def player_card(analysis: Analysis, player: Player) -> Canvas:
     """A player's name, their shapes standing and taken, and their shots."""
-    judgement, pen = case.judgement, case.reading.pens.get(player)
+    judgement, pen = analysis.judgement, analysis.reading.pens.get(player)
     shapes, taken = judgement.shapes(player), judgement.state.taken
     fired = [ruling for ruling in judgement.rulings if ruling.shot.by == player]
     shown = [r for r in fired if len(fired) <= MOST_CHIPS or r.call != "miss" or r.contested or r.overruled]
@@ -55,10 +55,10 @@ def player_card(case: Case, player: Player) -> Canvas:
     if won:
         badge.draw(canvas, (COLUMN - PADDING - badge.size[0] / 2, 50))
     canvas.fill(shapely.Point(PADDING + 12, 50).buffer(12), pen.rgb if pen else FAINT)
-    name = shortened(case.players.titles[player], NAME, INNER - 38 - won * (badge.size[0] + 12))
+    name = shortened(analysis.players.titles[player], NAME, INNER - 38 - won * (badge.size[0] + 12))
     canvas.write(name, (PADDING + 38, 50), NAME)
-    about = [f"Player {player}", f"{case.players.places[player]} half"]
-    if pen and pen.name != case.players.names[player]:
+    about = [f"Player {player}", f"{analysis.players.places[player]} half"]
+    if pen and pen.name != analysis.players.names[player]:
         about.append(pen.name)
     canvas.write(" · ".join(about), (PADDING + 38, 88), SMALL)
 
@@ -78,16 +78,16 @@ def player_card(case: Case, player: Player) -> Canvas:
     return canvas
 
 
-def shot_card(photo: Photo, case: Case, ruling: Ruling) -> Canvas:
+def shot_card(photo: Photo, analysis: Analysis, ruling: Ruling) -> Canvas:
     """One shot enlarged, from a closer photo if one shows it, with its story."""
-    story = words.shot_story(case, ruling)
-    views = draw_enlarged(*case.close_up(photo, ruling), case.terms.agreement.rules, INNER)
+    story = words.shot_story(analysis, ruling)
+    views = draw_enlarged(*analysis.close_up(photo, ruling), analysis.options.agreement.rules, INNER)
 
     story_top = 80 + views.height + 8
     canvas = Canvas(COLUMN, story_top + BODY.line * len(wrapped(story, BODY, INNER)) + PADDING - 4)
     tag = Tag.of(ruling, boxed=True)
     tag.draw(canvas, (PADDING + tag.size[0] / 2, 44))
-    canvas.write(words.shot_title(case, ruling), (PADDING + tag.size[0] + 14, 44), TITLE)
+    canvas.write(words.shot_title(analysis, ruling), (PADDING + tag.size[0] + 14, 44), TITLE)
     canvas.place(views, (PADDING, 80))
     canvas.paragraph(story, (PADDING, story_top), BODY, INNER)
     return canvas

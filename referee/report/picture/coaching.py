@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from referee.play.coach import Review
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.coach.charts import AimPlot, HalfMap, aim_plot, half_map
 from referee.report.coach.findings import findings
 from referee.report.picture.canvas import Canvas, dashed
@@ -37,15 +37,15 @@ PLOT_RADIUS = 170
 TALLEST_MAP = 380
 
 
-def coach_card(case: Case, review: Review) -> Canvas:
+def coach_card(analysis: Analysis, review: Review) -> Canvas:
     """All that the coach has for one player."""
-    parts = [_words([finding.message for finding in findings(review, case.judgement)])]
+    parts = [_words([finding.message for finding in findings(review, analysis.judgement)])]
     if plot := aim_plot(review):
         parts.insert(0, _captioned(_draw_plot(plot), plot.key))
-    if half := half_map(review, case.judgement):
+    if half := half_map(review, analysis.judgement):
         parts.append(_captioned(_draw_map(half), half.key))
     canvas, y = Canvas(COLUMN, 76 + sum(part.height + 16 for part in parts) + 8), 76
-    canvas.write(shortened(f"Coach, to {case.players.titles[review.player]}", TITLE, INNER), (PADDING, 44), TITLE)
+    canvas.write(shortened(f"Coach, to {analysis.players.titles[review.player]}", TITLE, INNER), (PADDING, 44), TITLE)
     for part in parts:
         canvas.place(part, (PADDING, y))
         y += part.height + 16

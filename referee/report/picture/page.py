@@ -9,7 +9,7 @@ from referee.photo import Photo
 from referee.photo.reading import SpotReading
 from referee.play.coach import Review
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas, rounded_box
 from referee.report.picture.cards import notes_card, player_card, shot_card
 from referee.report.picture.coaching import coach_card
@@ -39,25 +39,25 @@ Placed = list[tuple[Canvas, int, int]]  # cards, each with its left and top with
 SPOT_WIDTH = 1500
 
 
-def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: Sequence[Review] = ()) -> Image:
+def draw_verdict(photo: Photo, analysis: Analysis, asked: Sequence[str] = (), reviews: Sequence[Review] = ()) -> Image:
     """The picture of a verdict, with an enlarged view of each contested shot and of those asked for.
 
     Each of the coach's reviews that is given gets a card.
     """
-    span = 3 if case.reading.size_mm[0] > case.reading.size_mm[1] else 2  # the columns that the sheet takes
+    span = 3 if analysis.reading.size_mm[0] > analysis.reading.size_mm[1] else 2  # the columns that the sheet takes
     sheet_width = span * (COLUMN + GAP) - GAP
-    sheet, legend = draw_sheet(photo, case, sheet_width, asked), draw_legend(case, sheet_width)
+    sheet, legend = draw_sheet(photo, analysis, sheet_width, asked), draw_legend(analysis, sheet_width)
     placed = [(sheet, (sheet_width - sheet.width) // 2, 0), (legend, 0, sheet.height + GAP // 2)]
 
-    rulings = case.judgement.rulings
+    rulings = analysis.judgement.rulings
     enlarged = [ruling for ruling in rulings if ruling.shot.id in asked]
     enlarged += [ruling for ruling in words.closest_calls_first(rulings) if ruling.shot.id not in asked]
-    players = sorted(case.players.places, key=lambda player: case.players.places[player] in ("bottom", "right"))
-    cards = [player_card(case, player) for player in players]
-    for title, notes in (("Changed by the players", case.changes), ("Warnings", case.warnings)):
+    players = sorted(analysis.players.places, key=lambda player: analysis.players.places[player] in ("bottom", "right"))
+    cards = [player_card(analysis, player) for player in players]
+    for title, notes in (("Changed by the players", analysis.changes), ("Warnings", analysis.warnings)):
         cards += [notes_card(title, [note.message for note in notes])] if notes else []
-    cards[2:2] = [shot_card(photo, case, ruling) for ruling in enlarged]
-    cards += [coach_card(case, review) for player in players for review in reviews if review.player == player]
+    cards[2:2] = [shot_card(photo, analysis, ruling) for ruling in enlarged]
+    cards += [coach_card(analysis, review) for player in players for review in reviews if review.player == player]
 
     bottoms = [sheet.height + GAP // 2 + legend.height + GAP] * span + [0]
     for card in cards:
@@ -65,8 +65,10 @@ def draw_verdict(photo: Photo, case: Case, asked: Sequence[str] = (), reviews: S
         placed.append((card, column * (COLUMN + GAP), bottoms[column]))
         bottoms[column] += card.height + GAP
     width = sheet_width + GAP + COLUMN
-    rules = words.rule_applied(case.terms.agreement)
-    return _page(_header(words.headline(case), words.explanation(case), rules, words.caveat(case), width), placed)
+    rules = words.rule_applied(analysis.options.agreement)
+    return _page(
+        _header(words.headline(analysis), words.explanation(analysis), rules, words.caveat(analysis), width), placed
+    )
 
 
 def draw_spot(photo: Photo, spot: SpotReading, rulings: Sequence[SpotRuling]) -> Image:

@@ -14,7 +14,7 @@ from referee.game.ruling import Ruling
 from referee.game.unexplained import INK_CODES
 from referee.game.zones import no_play_zones
 from referee.photo import Photo
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas, dashed
 from referee.report.picture.labels import STEP, Room, gap_to
 from referee.report.picture.lettering import shortened
@@ -38,9 +38,9 @@ TALLEST = 1.6  # height to width; a narrower sheet is drawn smaller
 FEW_SHOTS = 40  # with more than this, ids beside the dots of plain misses would crowd out the marks
 
 
-def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) -> Canvas:
+def draw_sheet(photo: Photo, analysis: Analysis, width: int, asked: Sequence[str] = ()) -> Canvas:
     """The sheet at this width, or narrower if it is very tall. No lines join dots to marks: they would tangle."""
-    reading, board = case.reading, case.judgement.board
+    reading, board = analysis.reading, analysis.judgement.board
     trim = TRIM_MM if reading.corners_px else 0.0
     width_mm, height_mm = (side - 2 * trim for side in reading.size_mm)
     scale = width / max(width_mm, height_mm / TALLEST)
@@ -49,28 +49,28 @@ def draw_sheet(photo: Photo, case: Case, width: int, asked: Sequence[str] = ()) 
 
     for zone in no_play_zones(board.area_mm, board.fold):
         draw_zone(canvas, window.region([zone]))
-    places = _draw_warnings(canvas, window, case)
+    places = _draw_warnings(canvas, window, analysis)
     draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
-    taken = case.judgement.state.taken
+    taken = analysis.judgement.state.taken
     regions = {shape.id: shapely.transform(silhouette(shape), window.at) for shape in reading.shapes + board.shapes}
     for shape in board.shapes:
         draw_shape(canvas, regions[shape.id], taken=shape.id in taken)
         room.avoid(shapely.get_coordinates(shapely.segmentize(regions[shape.id].simplify(2), 16)))
 
-    _draw_shots(canvas, room, window, case.judgement.rulings)
+    _draw_shots(canvas, room, window, analysis.judgement.rulings)
     # Labels are placed in order of importance, since the last may find no room.
     notable = [
-        r for r in case.judgement.rulings if r.contested or r.call != "miss" or r.overruled or r.shot.id in asked
+        r for r in analysis.judgement.rulings if r.contested or r.call != "miss" or r.overruled or r.shot.id in asked
     ]
     for ruling in notable:
         _label(canvas, room, Tag.of(ruling, boxed=True), _landing(window, ruling), _clearance(window, ruling), tries=6)
     for number, place in places.items():
         _label_shape(canvas, room, _note(f"warning {number}"), place)
-    _draw_changes(canvas, room, window, case, regions)
+    _draw_changes(canvas, room, window, analysis, regions)
     for shape in board.shapes:
         _label_shape(canvas, room, shape_tag(shape.id, taken=shape.id in taken), regions[shape.id])
-    _label_halves(canvas, room, window, case, list(regions.values()))
-    _label_plain_shots(canvas, room, window, case, {ruling.shot.id for ruling in notable})
+    _label_halves(canvas, room, window, analysis, list(regions.values()))
+    _label_plain_shots(canvas, room, window, analysis, {ruling.shot.id for ruling in notable})
     return canvas
 
 
@@ -99,8 +99,8 @@ def _draw_shots(canvas: Canvas, room: Room, window: Window, rulings: Sequence[Ru
         room.take(landing, (2 * _clearance(window, ruling),) * 2)
 
 
-def _label_plain_shots(canvas: Canvas, room: Room, window: Window, case: Case, notable: set[str]) -> None:
-    rulings = case.judgement.rulings
+def _label_plain_shots(canvas: Canvas, room: Room, window: Window, analysis: Analysis, notable: set[str]) -> None:
+    rulings = analysis.judgement.rulings
     for ruling in rulings:
         if ruling.shot.id not in notable:
             _label(canvas, room, Tag.of(ruling), _landing(window, ruling), _clearance(window, ruling), tries=2)
@@ -116,25 +116,27 @@ def _note(text: str) -> Tag:
     return Tag(text, replace(TINY, colour=INK), WHITE, INK)
 
 
-def _draw_warnings(canvas: Canvas, window: Window, case: Case) -> dict[int, BaseGeometry]:
+def _draw_warnings(canvas: Canvas, window: Window, analysis: Analysis) -> dict[int, BaseGeometry]:
     """Mark each warning's place, and return the places by the warnings' numbers."""
     places = {}
-    for number, warning in enumerate(case.warnings, 1):
+    for number, warning in enumerate(analysis.warnings, 1):
         if warning.where_mm and not (place := window.region([warning.where_mm])).is_empty:
             (draw_possible if warning.code in INK_CODES else draw_hidden)(canvas, place)
             places[number] = place
     return places
 
 
-def _draw_changes(canvas: Canvas, room: Room, window: Window, case: Case, regions: dict[str, BaseGeometry]) -> None:
-    dots = {shot.id: shapely.Point(window.point(shot.dot.centre_mm)) for shot in case.reading.shots}
+def _draw_changes(
+    canvas: Canvas, room: Room, window: Window, analysis: Analysis, regions: dict[str, BaseGeometry]
+) -> None:
+    dots = {shot.id: shapely.Point(window.point(shot.dot.centre_mm)) for shot in analysis.reading.shots}
     places = {**regions, **dots}  # a maybe that was dismissed was never anything, and is not drawn
-    for name in filter(places.__contains__, case.terms.corrections.dropped):
+    for name in filter(places.__contains__, analysis.options.corrections.dropped):
         rim = places[name].convex_hull.buffer(RADIUS + 2)
         canvas.stroke(dashed(rim.exterior, 1, 7), INK, 3)
         _label_shape(canvas, room, _note(f"{name} dropped"), rim)
-    for name in case.reading.added_ids:
-        if name in case.terms.corrections.dropped:
+    for name in analysis.reading.added_ids:
+        if name in analysis.options.corrections.dropped:
             continue
         if name in dots:
             _label(canvas, room, _note(f"{name} added"), (dots[name].x, dots[name].y), RADIUS, tries=4)
@@ -161,14 +163,14 @@ def _label_shape(canvas: Canvas, room: Room, tag: Tag, region: BaseGeometry) -> 
         tag.draw(canvas, centre)
 
 
-def _label_halves(canvas: Canvas, room: Room, window: Window, case: Case, shapes: list[BaseGeometry]) -> None:
-    fold, style = case.judgement.board.fold, Type(21, bold=True, colour=MUTED)
+def _label_halves(canvas: Canvas, room: Room, window: Window, analysis: Analysis, shapes: list[BaseGeometry]) -> None:
+    fold, style = analysis.judgement.board.fold, Type(21, bold=True, colour=MUTED)
     start, end = sorted(map(window.point, (fold.start_mm, fold.end_mm)))
     along = np.linspace(start, end, 60)
     for player, side in zip(PLAYERS, (-1, 1), strict=True):
         nx, ny = side * np.array(fold.normal)
         arrow = "→↓←↑"[round(math.atan2(ny, nx) / (math.pi / 2)) % 4]
-        tag = Tag(f"{arrow} {shortened(case.players.titles[player], style, 260)}'s half", style, WHITE)
+        tag = Tag(f"{arrow} {shortened(analysis.players.titles[player], style, 260)}'s half", style, WHITE)
         width, height = tag.size
         places = along + np.array([nx, ny]) * (abs(nx) * width / 2 + abs(ny) * height / 2 + 8)
         xs, ys = places.T

@@ -27,13 +27,13 @@ def audit(t: float, game: LiveGame, known: InkMap, found: Registration, whole: R
     for place, shot in enumerate(shots):
         dot = np.array([shot.dot.centre_mm])
         is_gone = flat.shows(dot[0]) and _darkest(flat, shot.dot) < STILL_INKED * _darkest(known, shot.dot)
-        if is_gone and shot.p_real > IN_DOUBT and shot.id not in game.terms.corrections.dropped:
+        if is_gone and shot.p_real > IN_DOUBT and shot.id not in game.options.corrections.dropped:
             shots[place] = replace(shot, p_real=IN_DOUBT)
             told.append(events.differs(t, game, GONE.format(shot.id), shot.dot))
     seen = moved(Pieces((), whole.shots), lambda points: found.pose.to_mm(whole.sheet_map.to_px(points))).shots
     for shot in seen:
         if shot.mark.seen and shot.p_real > SURELY_REAL and not _is_known(shot, game, maybes):
-            by = game.case.judgement.board.fold.half(shot.dot.centre_mm)
+            by = game.analysis.judgement.board.fold.half(shot.dot.centre_mm)
             number = max((int(name[5:]) for name in Pieces(reading.maybe_shapes, tuple(maybes)).ids), default=0)
             maybes.append(replace(shot, id=f"maybe{number + 1}", by=by, p_real=IN_DOUBT))
             told.append(events.differs(t, game, MISSED, shot.dot))

@@ -7,10 +7,10 @@ from typing import TypeAlias
 from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Blot, Shape, is_maybe
 from referee.game.corrections import AnyCommand, Drop, Join, Keep, Overrule, Restore
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.detection.dots import is_same_dot
 from referee.report import words
-from referee.report.case import AS_A_NOUN
+from referee.report.analysis import AS_A_NOUN
 from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
@@ -34,7 +34,7 @@ def correct(t: float, game: LiveGame, command: AnyCommand) -> Decided:
             what = "That ink is in doubt" if is_maybe(name) else f"{_noun(name)} {name} counts"
             return game, _told("restore", t, game, f"{what} again.", id=name)
         case Keep(name):
-            name = game.terms.corrections.kept[-1] if is_maybe(name) else name
+            name = game.options.corrections.kept[-1] if is_maybe(name) else name
             return game, _told("keep", t, game, f"{_noun(name)} {name} counts.", id=name)
         case Join(names):
             return game, _told("join", t, game, "Those parts are one shape.", ids=list(names))
@@ -48,11 +48,13 @@ def follow(t: float, game: LiveGame) -> Decided:
 
 def toss(t: float, game: LiveGame) -> Decided:
     """Toss a coin for who starts."""
-    if game.case.judgement.rulings:
+    if game.analysis.judgement.rulings:
         raise UsageError("The game has begun, so there is nothing to toss for.")
     first = secrets.choice(PLAYERS)
     game = replace(game, first=first)
-    return game, Event("toss", t, f"The coin says: {game.case.players.titles[first]} starts.", events.standing(game))
+    return game, Event(
+        "toss", t, f"The coin says: {game.analysis.players.titles[first]} starts.", events.standing(game)
+    )
 
 
 def withdraw(t: float, game: LiveGame) -> Decided:
@@ -80,10 +82,10 @@ def decide(t: float, game: LiveGame, number: int, *, stands: bool) -> Decided:
     return game, _told("decided", t, game, what, code=foul.code, stands=stands)
 
 
-def agree(t: float, game: LiveGame, terms: Terms) -> Decided:
+def agree(t: float, game: LiveGame, options: GameOptions) -> Decided:
     """Go on under other rules or names."""
-    game = replace(game, terms=replace(terms, corrections=game.terms.corrections))
-    return game, _told("terms", t, game, f"{game.case.terms.agreement.rules.title} rules.")
+    game = replace(game, options=replace(options, corrections=game.options.corrections))
+    return game, _told("terms", t, game, f"{game.analysis.options.agreement.rules.title} rules.")
 
 
 def _noun(name: str) -> str:
@@ -91,14 +93,14 @@ def _noun(name: str) -> str:
 
 
 def _told(kind: str, t: float, game: LiveGame, sentence: str, **details: object) -> Event:
-    return Event(kind, t, f"{sentence} {words.score(game.case)}", {**details, **events.standing(game)})
+    return Event(kind, t, f"{sentence} {words.score(game.analysis)}", {**details, **events.standing(game)})
 
 
 def _without_dot(game: LiveGame, dot: Blot) -> LiveGame:
     if any(is_same_dot(each.dot, dot) for each in game.waiting):
         waiting = (replace(each, withdrawn=True) if is_same_dot(each.dot, dot) else each for each in game.waiting)
         return replace(game, waiting=tuple(waiting))
-    fired = [shot.id for shot in game.case.judgement.board.shots if is_same_dot(shot.dot, dot)]
+    fired = [shot.id for shot in game.analysis.judgement.board.shots if is_same_dot(shot.dot, dot)]
     return game.after(Drop(fired[-1])) if fired else game
 
 

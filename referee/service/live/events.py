@@ -39,24 +39,26 @@ class Event:
 
 def foul_words(game: LiveGame, foul: Foul) -> str:
     """What was done."""
-    return FOULS[foul.code].format(game.case.players.titles[foul.by])
+    return FOULS[foul.code].format(game.analysis.players.titles[foul.by])
 
 
 def ready(t: float, game: LiveGame) -> Event:
     """The set-up as it was read. Its faults are the verdict's warnings."""
     start = f"Joined a game with {counted(game.joined, 'shot')} fired." if game.joined else "Ready."
-    return Event("ready", t, f"{start} {words.score(game.case)}", _verdict(game))
+    return Event("ready", t, f"{start} {words.score(game.analysis)}", _verdict(game))
 
 
 def resumed(t: float, game: LiveGame) -> Event:
     """A game that was on disk has been found on the table again."""
-    over = f"This game is over. {words.summary(game.case)} A fresh sheet starts a new one."
-    return Event("resumed", t, over if game.ended else f"The game goes on. {words.score(game.case)}", _verdict(game))
+    over = f"This game is over. {words.summary(game.analysis)} A fresh sheet starts a new one."
+    return Event(
+        "resumed", t, over if game.ended else f"The game goes on. {words.score(game.analysis)}", _verdict(game)
+    )
 
 
 def dot(t: float, game: LiveGame, waiting: PendingDot) -> Event:
     """A new dot. Nothing is said of its landing."""
-    message = f"{game.case.players.titles[waiting.by]} has inked a dot."
+    message = f"{game.analysis.players.titles[waiting.by]} has inked a dot."
     return Event("dot", t, message, {"by": waiting.by, "dot_px": _px(game, waiting.dot)})
 
 
@@ -67,10 +69,10 @@ def foul(t: float, game: LiveGame, found: Foul) -> Event:
 
 def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
     """A ruling."""
-    ruling, case = game.ruling(shot_id), game.case
-    whole = next(each for each in verdict_of(case).shots if each.id == shot_id)
-    title = words.shot_title(case, ruling) + ", contested" * ruling.contested
-    message = f"{case.players.titles[ruling.shot.by]} ({shot_id}): {title}. {words.shot_story(case, ruling)}"
+    ruling, analysis = game.ruling(shot_id), game.analysis
+    whole = next(each for each in verdict_of(analysis).shots if each.id == shot_id)
+    title = words.shot_title(analysis, ruling) + ", contested" * ruling.contested
+    message = f"{analysis.players.titles[ruling.shot.by]} ({shot_id}): {title}. {words.shot_story(analysis, ruling)}"
     return Event(kind, t, message, {"shot": plain(whole), **standing(game)})
 
 
@@ -86,15 +88,15 @@ def fold_unsure(t: float) -> Event:
 
 def pens(t: float, game: LiveGame) -> Event:
     """The pens have been seen better, and the players are called by other names."""
-    titles = dict(game.case.players.titles)
+    titles = dict(game.analysis.players.titles)
     return Event("pens", t, f"The players are {titles['A']} and {titles['B']}.", {"titles": titles})
 
 
 def standing(game: LiveGame) -> dict[str, Any]:
     """The score and the turn, which come with every change of them."""
-    left = {player: len(game.case.judgement.state.standing(player)) for player in PLAYERS}
+    left = {player: len(game.analysis.judgement.state.standing(player)) for player in PLAYERS}
     turn = None if game.is_decided else game.turn
-    score = words.score(game.case) + (f" {game.case.players.titles[turn]} is next." if turn else "")
+    score = words.score(game.analysis) + (f" {game.analysis.players.titles[turn]} is next." if turn else "")
     return {"shapes_left": left, "turn": turn, "score": score}
 
 
@@ -102,20 +104,20 @@ def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterat
     """A result that is new and not certain, or one that has been taken back, or the reply that is owed."""
 
     def result(each: LiveGame | None) -> object:
-        outcome = each.case.judgement.outcome if each else None
+        outcome = each.analysis.judgement.outcome if each else None
         return None if outcome is None or outcome.reason == "both-standing" else outcome
 
     if result(before) != result(game) and not game.ended:
-        yield Event("outcome", t, words.summary(game.case), {"outcome": plain(verdict_of(game.case).outcome)})
+        yield Event("outcome", t, words.summary(game.analysis), {"outcome": plain(verdict_of(game.analysis).outcome)})
 
 
 def end(t: float, game: LiveGame) -> Event:
     """The last word on a game."""
-    return Event("end", t, words.summary(game.case), _verdict(game))
+    return Event("end", t, words.summary(game.analysis), _verdict(game))
 
 
 def _verdict(game: LiveGame) -> dict[str, Any]:
-    return {"verdict": verdict_of(game.case).to_dict()}
+    return {"verdict": verdict_of(game.analysis).to_dict()}
 
 
 def _px(game: LiveGame, blot: Blot) -> Any:

@@ -9,11 +9,11 @@ from typing import Self
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot
 from referee.game.corrections import AnyCommand, Corrections
 from referee.game.fouls import Foul, PendingDot
+from referee.game.options import GameOptions
 from referee.game.ruling import Ruling
-from referee.game.terms import Terms
 from referee.photo.additions import with_kept_listed
 from referee.photo.reading import Hints, Reading
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.names import name_players
 from referee.service.games import in_force
 from referee.service.ruling import rule
@@ -28,7 +28,7 @@ class LiveGame:
     """Lengths are the millimetres of the first keyframe, and the reading's map is that of the last."""
 
     reading: Reading
-    terms: Terms
+    options: GameOptions
     joined: int = 0  # so many shots were fired before the referee saw the sheet, in an order that is not known
     waiting: tuple[PendingDot, ...] = ()
     fouls: tuple[Foul, ...] = ()
@@ -37,45 +37,47 @@ class LiveGame:
     shapes_each: int | None = None  # see `Hints`
     commands: tuple[AnyCommand, ...] = ()  # given at this table since it was loaded, for the kept game's log
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    # Each keyframe makes a new game and few change the rulings, so the last case is handed on, with what it rested on.
-    _last_ruled: list[tuple[object, Case]] = field(default_factory=list, repr=False)
+    # Each keyframe makes a new game and few change the rulings, so the last analysis is handed on, with its grounds.
+    _last_ruled: list[tuple[object, Analysis]] = field(default_factory=list, repr=False)
 
     @classmethod
-    def on(cls, reading: Reading, terms: Terms) -> Self:
+    def on(cls, reading: Reading, options: GameOptions) -> Self:
         """The game on a sheet that is seen for the first time. A name given by a half's place is tied to that half."""
         places = {place: p.lower() for p, place in name_players(reading, reading.board().fold, {}).places.items()}
-        names = {places.get(key, key): name for key, name in terms.names.items()}
+        names = {places.get(key, key): name for key, name in options.names.items()}
         reading = replace(reading, ordered=not reading.shots)
-        return cls(reading, replace(terms, names=names), joined=len(reading.shots))
+        return cls(reading, replace(options, names=names), joined=len(reading.shots))
 
     @cached_property
-    def case(self) -> Case:
+    def analysis(self) -> Analysis:
         """The game as ruled."""
         doubts = list(self.reading.doubts)
         if any(foul.shape and not foul.decided for foul in self.fouls):
             doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
         if any(each.old for each in self.pending):
             doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
-        terms = replace(self.terms, names=self._names(), corrections=in_force(self.terms.corrections, self.reading))
+        options = replace(
+            self.options, names=self._names(), corrections=in_force(self.options.corrections, self.reading)
+        )
         reading = replace(self.reading, doubts=tuple(doubts))
-        grounds = reading.board(), reading.pens, terms, self.fouls, self.shapes_each
-        case = next((case for earlier, case in self._last_ruled if earlier == grounds), None)
-        case = case or self._with_lost_shots(rule(reading, terms, Hints(shapes_each=self.shapes_each)))
-        self._last_ruled[:] = [(grounds, case)]
-        return replace(case, reading=replace(reading, doubts=case.reading.doubts))
+        grounds = reading.board(), reading.pens, options, self.fouls, self.shapes_each
+        analysis = next((analysis for earlier, analysis in self._last_ruled if earlier == grounds), None)
+        analysis = analysis or self._with_lost_shots(rule(reading, options, Hints(shapes_each=self.shapes_each)))
+        self._last_ruled[:] = [(grounds, analysis)]
+        return replace(analysis, reading=replace(reading, doubts=analysis.reading.doubts))
 
-    def _with_lost_shots(self, case: Case) -> Case:
+    def _with_lost_shots(self, analysis: Analysis) -> Analysis:
         """A dot out of turn may follow a shot that was lost, which matters if that could have ended the game."""
         for player in PLAYERS:
             lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
-            if case.ordered and 0 < len(case.judgement.state.standing(player)) <= lost:
-                doubts = (*case.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
-                return rule(replace(case.reading, doubts=doubts), case.terms, case.hints)
-        return case
+            if analysis.ordered and 0 < len(analysis.judgement.state.standing(player)) <= lost:
+                doubts = (*analysis.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
+                return rule(replace(analysis.reading, doubts=doubts), analysis.options, analysis.hints)
+        return analysis
 
     def _names(self) -> dict[str, str]:
         """With one pen a photo's players are named by their places, which change here when the sheet is turned."""
-        names = dict(self.terms.names)
+        names = dict(self.options.names)
         if len({pen.name for pen in self.reading.pens.values()}) < 2:
             names |= {p.lower(): f"Player {p}" for p in PLAYERS if p.lower() not in names}
         return names
@@ -88,7 +90,7 @@ class LiveGame:
     @property
     def is_decided(self) -> bool:
         """Whether there is a winner or a draw, certain or not."""
-        return self.case.judgement.outcome.state != "in-progress"
+        return self.analysis.judgement.outcome.state != "in-progress"
 
     @property
     def has_result(self) -> bool:
@@ -98,7 +100,7 @@ class LiveGame:
     @property
     def turn(self) -> Player | None:
         """Who fires next, or None if either may."""
-        judgement, earlier = self.case.judgement, {shot.id for shot in self.reading.shots[: self.joined]}
+        judgement, earlier = self.analysis.judgement, {shot.id for shot in self.reading.shots[: self.joined]}
         unordered = sum(ruling.shot.id in earlier for ruling in judgement.rulings)
         if unordered == len(judgement.rulings) > 0 and any(each.old for each in self.waiting):
             return None
@@ -111,20 +113,20 @@ class LiveGame:
 
     def after(self, command: AnyCommand) -> Self:
         """Give the game after a command of the players'. Raises `UsageError`."""
-        command.check(self.case.judgement.board, self.case.judgement.rulings)
-        game = self.revised(*with_kept_listed(self.reading, command.after(self.terms.corrections)))
+        command.check(self.analysis.judgement.board, self.analysis.judgement.rulings)
+        game = self.revised(*with_kept_listed(self.reading, command.after(self.options.corrections)))
         return replace(game, commands=(*self.commands, command))
 
     def revised(self, reading: Reading, said: Corrections) -> Self:
         """Take a reading and its corrections as people left them. A shot that they added was not called live."""
         joined = max(0, self.joined + len(reading.shots) - len(self.reading.shots))
         shapes_each = None if said.unequal else self.shapes_each
-        terms = replace(self.terms, corrections=said)
-        return replace(self, reading=reading, terms=terms, joined=joined, shapes_each=shapes_each)
+        options = replace(self.options, corrections=said)
+        return replace(self, reading=reading, options=options, joined=joined, shapes_each=shapes_each)
 
     def ruling(self, shot_id: str) -> Ruling:
         """The ruling of a shot that has not been undone."""
-        return next(ruling for ruling in self.case.judgement.rulings if ruling.shot.id == shot_id)
+        return next(ruling for ruling in self.analysis.judgement.rulings if ruling.shot.id == shot_id)
 
     def with_shot(self, by: Player, dot: Blot, mark: Blot, shapes: Iterable[Shape]) -> Self:
         """The game after one more shot, with the shapes as they were traced beside its mark."""

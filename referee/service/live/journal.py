@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.tracking.paper import InkMap, PaperColour
 from referee.live.tracking.pose import Pose
 from referee.live.tracking.registration import Reference
@@ -21,12 +21,12 @@ _AS_THEY_ARE = ("id", "joined", "waiting", "fouls", "first", "ended", "shapes_ea
 
 
 def write_state(journal: Journal, state: TableState, events: tuple[Json, ...]) -> None:
-    """Raises `StorageError`."""
-    game, sheet, terms = state.game, state.sheet, state.game.terms
+    """Save a table's state and events in its journal. Raises `StorageError`."""
+    game, sheet, options = state.game, state.sheet, state.game.options
     record = LiveRecord(
         reading=replace(game.reading, sheet_map=SheetMap(game.reading.sheet_map.planes)),
-        settings=Settings.of(terms.agreement, terms.names),
-        corrections=terms.corrections,
+        settings=Settings.of(options.agreement, options.names),
+        corrections=options.corrections,
         **{name: getattr(game, name) for name in _AS_THEY_ARE},
     )
     colour = sheet.colour.warmth, sheet.colour.tint, sheet.colour.dimmest, sheet.colour.grainiest
@@ -44,8 +44,8 @@ def read_state(journal: Journal) -> tuple[TableState, tuple[Json, ...]] | None:
         return None
     record, ink, jpeg = held
     saved, appearance, reading = record.game, record.sheet, record.game.reading
-    terms = Terms(saved.settings.agreement, saved.settings.names, saved.corrections)
-    game = LiveGame(reading, terms, **{name: getattr(saved, name) for name in _AS_THEY_ARE})
+    options = GameOptions(saved.settings.agreement, saved.settings.names, saved.corrections)
+    game = LiveGame(reading, options, **{name: getattr(saved, name) for name in _AS_THEY_ARE})
     flat, firm = (InkMap(half[..., :3].copy(), half[..., 3] & 1, appearance.px_per_mm) for half in np.vsplit(ink, 2))
     reference = Reference(flat, reading.board().fold, reading.size_mm, reading.shapes)
     colour = PaperColour(appearance.warmth, appearance.tint, appearance.dimmest, appearance.grainiest)

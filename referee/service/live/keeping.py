@@ -6,7 +6,7 @@ from dataclasses import replace
 from referee.common.errors import DamagedRecordError, NewerFormatError, NotFoundError, UsageError
 from referee.game.aligning import Pieces, align
 from referee.game.following import moved
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.photo.reading import Reading
 from referee.service.games import as_last_played, shown_corrections, with_settled_names
 from referee.service.library import Library
@@ -21,10 +21,12 @@ SOURCE, AT_THE_TABLE = "Refereed live", "the play at the table"
 
 def as_kept(state: TableState, owner: str, photo: KeptPhoto) -> KeptGame:
     """The game, with its scan as its photo."""
-    case = state.game.case
-    observation = Observation(photo, Pointers(shapes_each=state.game.shapes_each), state.scan.holding(case.reading))
-    step = Step(AT_THE_TABLE, observation, state.game.terms.corrections)
-    return KeptGame(state.game.id, owner, SOURCE, now(), Settings.of(case.terms.agreement, case.terms.names), (step,))
+    analysis = state.game.analysis
+    observation = Observation(photo, Pointers(shapes_each=state.game.shapes_each), state.scan.holding(analysis.reading))
+    step = Step(AT_THE_TABLE, observation, state.game.options.corrections)
+    return KeptGame(
+        state.game.id, owner, SOURCE, now(), Settings.of(analysis.options.agreement, analysis.options.names), (step,)
+    )
 
 
 class Keeper:
@@ -80,10 +82,10 @@ class Keeper:
         self._seen, seen = (game.id, kept.revision), kept.step.observation
         own = with_settled_names(as_kept(state, self._owner, seen.photo))
         pieces = replace(_on_the_table(seen.reading, game.reading), doubts=game.reading.doubts)
-        names = game.terms.names if kept.settings.names == own.settings.names else kept.settings.names
-        new = replace(game, terms=Terms(kept.settings.agreement, names), shapes_each=seen.pointers.shapes_each)
+        names = game.options.names if kept.settings.names == own.settings.names else kept.settings.names
+        new = replace(game, options=GameOptions(kept.settings.agreement, names), shapes_each=seen.pointers.shapes_each)
         new = new.revised(pieces, shown_corrections(kept.step.corrections, pieces))
-        is_same = (pieces.board(), new.terms.corrections) == (game.reading.board(), game.terms.corrections)
+        is_same = (pieces.board(), new.options.corrections) == (game.reading.board(), game.options.corrections)
         return None if is_same and (kept.settings, new.shapes_each) == (own.settings, game.shapes_each) else new
 
 

@@ -66,7 +66,7 @@ def count_fired(game: LiveGame, ordered: list[Pair], fold: SeenFold | None, *, w
         places = [place for place, pair in enumerate(ordered, 1) if _is_in(fold, *pair)]
         count = next((place for place in places if not ordered[place - 1][1]), max(places, default=0))
     # Two dots on one half went into the same fold, unless a hit earns another shot.
-    while fold and not game.terms.agreement.extra_shot and 0 < count < len(ordered):
+    while fold and not game.options.agreement.extra_shot and 0 < count < len(ordered):
         if ordered[count][0].half != ordered[count - 1][0].half or not _is_in(fold, *ordered[count]):
             break
         count += 1
@@ -74,6 +74,6 @@ def count_fired(game: LiveGame, ordered: list[Pair], fold: SeenFold | None, *, w
 
 
 def is_order_known(game: LiveGame, fired: list[Pair]) -> bool:
-    """Of dots that went unseen, the turns give the order only if each player has one, and it is known who was due."""
+    """Whether the turns give the order of dots that went unseen: each player has one, and it is known who was due."""
     halves = [dot.half for dot, known in fired if not known]
     return len(set(halves)) < 2 or (len(halves) == 2 and (game.turn is not None or len(fired) > 2))

@@ -11,7 +11,7 @@ from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
 from referee.game.board import Doubt, Shape, opponent
 from referee.game.following import follow, moved, same_places
 from referee.game.fouls import PendingDot
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.detection.colours import Colours
 from referee.live.tracking.guide import ADVICE
 from referee.live.tracking.open_sheet import OpenSheet
@@ -34,7 +34,7 @@ KNOT_MM = 2.0  # if every dot is so near to an outline, they are knots that mirr
 
 
 def begin(
-    photo: Photo, sample: Sample, reading: Reading, terms: Terms, earlier: LiveGame | None = None
+    photo: Photo, sample: Sample, reading: Reading, options: GameOptions, earlier: LiveGame | None = None
 ) -> tuple[LiveGame, TrackedSheet]:
     """The game on a sheet that has been read. `earlier` is the same game, as it was read before any shot was called."""
     marked = [shot for shot in reading.shots if shot.mark.seen]
@@ -65,8 +65,8 @@ def begin(
         stray_blots=(),
         doubts=tuple(_reworded(doubt) for doubt in reading.doubts if doubt.code in ADVICE),
     )
-    reading = with_pens(reading, Colours(photo, sheet.pose, sheet.firm), set(terms.names))
-    game = replace(LiveGame.on(reading, terms), waiting=tuple(waiting))
+    reading = with_pens(reading, Colours(photo, sheet.pose, sheet.firm), set(options.names))
+    game = replace(LiveGame.on(reading, options), waiting=tuple(waiting))
     return (_carried_on(earlier, game) if earlier else game), sheet
 
 
@@ -77,17 +77,19 @@ def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
     def move(points: Points) -> Points:
         return new.sheet_map.to_mm(old.sheet_map.to_px(points))
 
-    known, said = moved(Pieces(old.shapes, old.shots), move), earlier.terms.corrections
+    known, said = moved(Pieces(old.shapes, old.shots), move), earlier.options.corrections
     new = with_vouched(new, known, {*said.kept, *old.added_ids})
     followed = follow(known, Pieces(new.shapes, new.shots), ())
     ids = {kept: own for own, kept in followed.ids.items() if kept not in followed.fresh}
     ids |= same_places(moved(maybes_of(old), move), maybes_of(new))
-    terms = replace(earlier.terms, corrections=said.renamed(ids))
+    options = replace(earlier.options, corrections=said.renamed(ids))
     first = earlier.first
     if followed.turned:  # the half that was A's is now the lower one
-        terms = replace(terms, names={{"a": "b", "b": "a"}.get(key, key): name for key, name in terms.names.items()})
+        options = replace(
+            options, names={{"a": "b", "b": "a"}.get(key, key): name for key, name in options.names.items()}
+        )
         first = first and opponent(first)
-    return replace(game, id=earlier.id, reading=new, joined=len(new.shots), terms=terms, first=first)
+    return replace(game, id=earlier.id, reading=new, joined=len(new.shots), options=options, first=first)
 
 
 def _reworded(doubt: Doubt) -> Doubt:
@@ -117,7 +119,7 @@ def is_better(reading: Reading, game: LiveGame, scan: Scan) -> bool:
 
 def is_same_set_up(earlier: LiveGame, game: LiveGame) -> bool:
     """Whether there is nothing new to tell."""
-    codes = ([doubt.code for doubt in each.case.warnings] for each in (earlier, game))
+    codes = ([doubt.code for doubt in each.analysis.warnings] for each in (earlier, game))
     return next(codes) == next(codes) and _has_same_shapes(earlier.reading, game.reading)
 
 
@@ -133,7 +135,7 @@ def _has_same_shapes(first: Reading, second: Reading) -> bool:
 
 def pose_by_reading(game: LiveGame, reading: Reading) -> Pose | None:
     """Roughly where a game's sheet lies in another picture, from any side and distance, if it is the same sheet."""
-    move = align(Pieces(game.reading.shapes), game.case.judgement.board.fold, Pieces(reading.shapes))
+    move = align(Pieces(game.reading.shapes), game.analysis.judgement.board.fold, Pieces(reading.shapes))
     if move is None:
         return None
     return Pose.of(lambda points: reading.sheet_map.to_px(move(points)), game.reading.size_mm)

@@ -44,10 +44,10 @@ class Transition:
 def concluded(t: float, before: LiveGame | None, state: TableState, told: list[Event]) -> Transition:
     """The step to a state, with any new outcome announced. A game ends when its result is beyond doubt."""
     game = state.game
-    if (ended := game.is_decided and game.case.judgement.result_stands) != game.ended:
+    if (ended := game.is_decided and game.analysis.judgement.result_stands) != game.ended:
         game = replace(game, ended=ended)
     told = [*told, *events.outcome_changes(t, before, game)]
-    if ended and not (before and before.ended and before.case.judgement.outcome == game.case.judgement.outcome):
+    if ended and not (before and before.ended and before.analysis.judgement.outcome == game.analysis.judgement.outcome):
         told.append(events.end(t, game))
     return Transition(replace(state, game=game), told)
 
@@ -83,8 +83,8 @@ def _with_tampering(
 ) -> tuple[LiveGame, list[Event]]:
     if not game.reading.shots:
         return game, []
-    fouls, told, taken = list(game.fouls), [], game.case.judgement.state.taken
-    tamperings = list(find_removed(found, sheet.reference, {*taken, *game.terms.corrections.dropped}))
+    fouls, told, taken = list(game.fouls), [], game.analysis.judgement.state.taken
+    tamperings = list(find_removed(found, sheet.reference, {*taken, *game.options.corrections.dropped}))
     if may_be_shapes(found, changes.strokes, game.reading, taken):
         tamperings += find_tampering(found, sheet.drawn | changes.strokes, game.reading, sheet.reference.fold, taken)
     for each in tamperings:

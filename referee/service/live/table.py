@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from referee.common.errors import RefereeError, StorageError, UsageError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame, Outage
 from referee.live.capture.undistortion import Undistorter
 from referee.live.tracking.guide import Guide
@@ -31,7 +31,7 @@ NO_GAME_YET = "The referee has not seen a game yet."
 class TableConfig:
     """How a table is run."""
 
-    terms: Terms = field(default_factory=Terms)
+    options: GameOptions = field(default_factory=GameOptions)
     hints: Hints = NO_HINTS
     profile: Profile | None = None
     journal: Journal | None = None
@@ -55,10 +55,10 @@ class Snapshot:
 
 
 class Table:
-    """It resumes the game in its journal. Its methods may be called from several threads."""
+    """A live table, which resumes the game in its journal. Its methods may be called from several threads."""
 
     def __init__(self, setting: TableConfig) -> None:
-        self._watcher = Watcher(setting.terms, setting.hints, self._take)
+        self._watcher = Watcher(setting.options, setting.hints, self._take)
         self.undistorter = Undistorter(setting.profile)
         self.standing = Snapshot()
         self.frame: Frame | None = None  # the newest, as it came
@@ -85,13 +85,13 @@ class Table:
         return self._watcher.guide
 
     @property
-    def terms(self) -> Terms:
+    def options(self) -> GameOptions:
         """The rules and names of the next game."""
-        return self._watcher.terms
+        return self._watcher.options
 
-    @terms.setter
-    def terms(self, terms: Terms) -> None:
-        self._watcher.terms = terms
+    @options.setter
+    def options(self, options: GameOptions) -> None:
+        self._watcher.options = options
 
     def see(self, frame: Frame | Outage) -> None:
         """Take the next frame, or the news that there is none. Raises `StorageError`."""
@@ -149,14 +149,14 @@ class Table:
                 step = concluded(self.t, state.game, replace(state, game=game), [event])
                 self._watcher.advance(replace(step, is_kept=True))
 
-    def agree(self, terms: Terms, *, this_game: bool = True) -> None:
+    def agree(self, options: GameOptions, *, this_game: bool = True) -> None:
         """Use other rules in the next game, and other rules and names in this one."""
         with self._lock:
             if self._watcher.state and this_game:
-                self.decide(lambda t, game: decisions.agree(t, game, terms))
+                self.decide(lambda t, game: decisions.agree(t, game, options))
             else:
                 self.standing = replace(self.standing, revision=self.standing.revision + 1)
-            self._watcher.terms = replace(self._watcher.terms, agreement=terms.agreement)
+            self._watcher.options = replace(self._watcher.options, agreement=options.agreement)
 
     def confirm_fold(self) -> None:
         """People say that the sheet has been folded, though the referee did not see it."""

@@ -89,15 +89,15 @@ def read_turn(
         discs += [disc_of(Blot.disc(point(spot.centre_mm), spot.radius_mm)) for spot in changes.spots]
     unfired = flat.discs(disc_of(dot.blot) for dot in dots)
     if fired:
-        titles, colours = game.case.players.titles, Colours(found.photo, found.pose, flat)
-        game = replace(game, reading=with_pens(game.reading, colours, set(game.terms.names)))
-        told += [events.pens(t, game)] * (game.case.players.titles != titles)
+        titles, colours = game.analysis.players.titles, Colours(found.photo, found.pose, flat)
+        game = replace(game, reading=with_pens(game.reading, colours, set(game.options.names)))
+        told += [events.pens(t, game)] * (game.analysis.players.titles != titles)
     return Turn(game, told, fired, flat.discs(discs), unfired)
 
 
 def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:
     due = game.turn if game.has_begun or not game.joined else None  # a count of old shots is too unsure to accuse by
-    codes = fouls_of(new, game.waiting, due, game.case.judgement.board, same_fold=same_fold)
+    codes = fouls_of(new, game.waiting, due, game.analysis.judgement.board, same_fold=same_fold)
     # A dot that was lost for one keyframe is not warned of again.
     told = {foul.code for foul in game.fouls if foul.dot and is_same_dot(foul.dot, new.dot)}
     return [Foul(code, new.by, new.dot) for code in codes if code not in told]

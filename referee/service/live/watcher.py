@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 
 from referee import vision
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame
 from referee.live.detection.changes import changes_since
 from referee.live.detection.dots import SAME_DOT_MM
@@ -43,8 +43,8 @@ LONGEST_REST_S = 4.0  # between readings of a table with no game on it
 class Watcher:
     """Give it every frame. It passes each step to `take`, and goes on from that step unless `take` raises."""
 
-    def __init__(self, terms: Terms, hints: Hints, take: Callable[[Transition], None]) -> None:
-        self.terms = terms  # of the next game
+    def __init__(self, options: GameOptions, hints: Hints, take: Callable[[Transition], None]) -> None:
+        self.options = options  # of the next game
         self.state: TableState | None = None
         self.guide = Guide()
         self.stillness = StillnessDetector()
@@ -91,8 +91,8 @@ class Watcher:
         self._take(step)
         self.state = step.state
         if step.state.game.reading.shots:  # who has which half is known of one game only
-            by_pen = {key: name for key, name in self.terms.names.items() if key not in HALVES}
-            self.terms = replace(self.terms, names=by_pen)
+            by_pen = {key: name for key, name in self.options.names.items() if key not in HALVES}
+            self.options = replace(self.options, names=by_pen)
         if step.shots:
             self._folds = Folds()
 
@@ -126,7 +126,7 @@ class Watcher:
         if self.state and not earlier:
             self._leave(self.state)
         self.sight.seen(sample.t)
-        game, sheet = set_up.begin(photo, sample, reading, self.terms, earlier)
+        game, sheet = set_up.begin(photo, sample, reading, self.options, earlier)
         game = replace(game, shapes_each=self._hints.shapes_each)
         told = [] if earlier and set_up.is_same_set_up(earlier, game) else [events.ready(sample.t, game)]
         self.advance(concluded(sample.t, earlier, TableState(game, sheet, Scan.of(photo, sheet.pose)), told))

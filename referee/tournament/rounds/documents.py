@@ -23,7 +23,7 @@ def match_dict(fixture: Fixture) -> Json:
 
 
 def round_dict(state: State, number: int) -> Json:
-    """Its pairings, with their results so far."""
+    """Give a round's pairings, with their results so far."""
     matches, byes = list(map(match_dict, state.rounds[number - 1])), state.byes(number)
     return {"schema": SCHEMA, "round": number, "matches": matches, "bye": next(iter(byes), None), "byes": byes}
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, get_args
 
 from referee.common.errors import UsageError
 from referee.game.wording import counted, listed
-from referee.service.options import choose
+from referee.service.arguments import choose
 from referee.storage.records import now
 from referee.storage.tournaments import CloseCalls, Entered, Entrant, Match, TimeUp, Tournament
 from referee.tournament.notes import typed
@@ -45,7 +45,7 @@ def player_named(tournament: Tournament, name: object) -> int:
 
 
 def fixture_at(state: State, request: Request) -> Fixture:
-    """At a `table`, of the last round unless a `round` is given. Raises `UsageError`."""
+    """Find the match at a request's `table`, in its `round` or else the last. Raises `UsageError`."""
     if not state.rounds:
         raise UsageError("No round has been paired yet.")
     number = len(state.rounds) if request.get("round") is None else request["round"]

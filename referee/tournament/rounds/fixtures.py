@@ -51,7 +51,7 @@ def result_words(result: Entered | None, names: tuple[str, str]) -> str:
 
 
 def fixtures_of(tournament: Tournament, rows: Sequence[Row]) -> list[list[Fixture]]:
-    """Those of each round."""
+    """List each round's matches, with their sheets and results."""
     credited = defaultdict(list)
     for row in rows:
         credited[row.sheet.credit.code].append(row)

@@ -13,11 +13,11 @@ from referee.game.board import PLAYERS, opponent
 from referee.game.printed import COUNTS, PAPERS_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.game.wording import counted
+from referee.service.arguments import choose
 from referee.service.library import with_settings
-from referee.service.options import choose
 from referee.storage.expiry import renew
+from referee.storage.preconditions import UNCONDITIONAL, Preconditions
 from referee.storage.records import KeptPile, PileSheet, now
-from referee.storage.tickets import NO_TICKET, Ticket
 from referee.storage.tournaments import Change, Credit, Entrant, System, Tournament
 from referee.tournament.matching import same_sheets
 from referee.tournament.notes import typed
@@ -33,7 +33,7 @@ TRIES = 20  # at a change while sheets keep arriving
 
 
 def names_by_half(credit: Credit, names: tuple[str, str]) -> dict[str, str]:
-    """As a game's settings hold them."""
+    """Put a match's names on a credited sheet's halves, as a game's settings hold them."""
     return {credit.half_of_a: names[0], opponent(credit.half_of_a): names[1]} if credit.half_of_a else {}
 
 
@@ -44,7 +44,7 @@ class Tournaments:
         self.piles = piles
 
     def every(self, owner: str | None) -> list[KeptPile]:
-        """The newest first."""
+        """List the tournaments, the newest first."""
         return [each.pile for each in self.piles.records.every(owner) if each.pile.tournament]
 
     def of_season(self, owner: str | None, season: str) -> list[KeptPile]:
@@ -54,7 +54,7 @@ class Tournaments:
         ]
 
     def state(self, pile_id: str, owner: str | None) -> State:
-        """One as it stands."""
+        """Score a tournament as it stands."""
         scored = self.piles.score(pile_id, owner)
         if scored.kept.tournament is None:
             raise NotFoundError(NO_SUCH_TOURNAMENT)
@@ -74,7 +74,9 @@ class Tournaments:
                 return pile
         return None
 
-    def start(self, owner: str, by: str, names: Sequence[str], asked: Request, ticket: Ticket = NO_TICKET) -> KeptPile:
+    def start(
+        self, owner: str, by: str, names: Sequence[str], asked: Request, conditions: Preconditions = UNCONDITIONAL
+    ) -> KeptPile:
         """Keep a new one. `asked` may hold its `title`, `system`, `shapes`, `rules` and `paper`, and its options.
 
         With no names, it has the players of its season's latest event.
@@ -91,15 +93,17 @@ class Tournaments:
         rules = choose(asked.get("rules") or FOLD_TO_FIRE.name, RULE_SETS, "The rules")
         tournament = with_options(Tournament(secrets.token_hex(16), system, entrants, rounds, shapes, paper), asked)
         title = typed(asked.get("title", ""), "title") or USUAL_TITLE
-        pile = KeptPile(ticket.new_id(), owner, title, now(), {"rules": rules})
+        pile = KeptPile(conditions.new_id(), owner, title, now(), {"rules": rules})
         with self.piles.changing() as db:
             for earlier in events:  # so that a public server keeps a season for as long as it is played
                 renew(db, earlier.id)
-            if ticket.use(db):
+            if conditions.use(db):
                 self._save(pile, tournament, by, f"Started with {counted(len(entrants), 'player')}.")
             return self.piles.records.load(pile.id, owner)
 
-    def change(self, pile_id: str, owner: str | None, by: str, request: Request, ticket: Ticket = NO_TICKET) -> State:
+    def change(
+        self, pile_id: str, owner: str | None, by: str, request: Request, conditions: Preconditions = UNCONDITIONAL
+    ) -> State:
         """Make the edit of the request's `kind`, or `credit` a sheet, or `accept` some."""
         on_sheets: dict[str, Callable[[State, Request], str]] = {"credit": self._credit, "accept": self._accept}
         for _ in range(TRIES):
@@ -108,8 +112,8 @@ class Tournaments:
             with self.piles.changing() as db:
                 if self.piles.records.revision(pile_id) != state.revision:
                     continue
-                if ticket.use(db):
-                    ticket.require_seen(state.pile.changed_in, "This tournament")
+                if conditions.use(db):
+                    conditions.require_seen(state.pile.changed_in, "This tournament")
                     if kind in on_sheets:
                         self._save(state.pile, state.tournament, by, on_sheets[kind](state, request))
                     else:

@@ -32,7 +32,7 @@ class Pairing:
 
     @cached_property
     def present(self) -> list[int]:
-        """Those who play the next round, the leaders first."""
+        """The entrants who play the next round, the leaders first."""
         entrants, number = self.tournament.entrants, len(self.tournament.rounds) + 1
         here = [each for each in self.by_lot if not entrants[each].has_left and entrants[each].sits_out != number]
         return sorted(here, key=lambda player: -self.points[player])
@@ -68,7 +68,7 @@ class Pairing:
         return len(staying) > 1
 
     def next_round(self) -> tuple[Match, ...]:
-        """Its tables, and then its byes."""
+        """Pair the next round: its tables, and then its byes."""
         if self.tournament.system == "knockout":
             matches = [replace(self._seated(*pair), slot=slot) for slot, pair in self._bracket()]
         else:

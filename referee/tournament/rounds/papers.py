@@ -26,7 +26,7 @@ _dealt = lru_cache(maxsize=1024)(deal)
 
 
 def deal_of(state: State, fixture: Fixture) -> Deal:
-    """The same each time. No two matches have the same, not even at one table after a swap."""
+    """Deal a match's board, which is the same each time and no other match's, not even after a swap."""
     tournament, rules = state.tournament, RULE_SETS[state.pile.settings["rules"]]
     seed = tournament.drawn("board", fixture.code)[:16]
     angle = 0 if rules.level_fold else SLANTS_DEG[0] + int(seed, 16) % (SLANTS_DEG[1] - SLANTS_DEG[0])

@@ -7,7 +7,7 @@ import msgspec
 
 from referee.common.errors import UsageError
 from referee.game.corrections import AnyCommand
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.service import settings
 from referee.service.live import decisions
 from referee.service.requests import by_kind
@@ -69,7 +69,7 @@ def take_decision(place: TableSlot, word: dict[str, Any]) -> None:
             table.catch_up()
             chosen = settings.changed(settings_of(place), changes)
             # After a result, it is likelier the next pair who are at the screen.
-            table.agree(Terms(chosen.agreement, chosen.names), this_game=finished_too or not is_over(place))
+            table.agree(GameOptions(chosen.agreement, chosen.names), this_game=finished_too or not is_over(place))
         case Afresh():
             table.start_afresh()
         case command:

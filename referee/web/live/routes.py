@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from referee.common.errors import NotFoundError, TooLargeError, UnreadableError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame
 from referee.report.encoding import encode
 from referee.report.verdict import Json
@@ -84,18 +84,20 @@ class LiveRoutes:
             await asyncio.sleep(POLL_S)
         if (token := request.path_params.get("token")) and not self._links.owner_of(token):  # replaced meanwhile
             return Response(status_code=204)
-        return await self._workers.clerks.run(lambda: JSONResponse(view(place)))
+        return await self._workers.database_pool.run(lambda: JSONResponse(view(place)))
 
     async def _decide(self, request: Request) -> Response:
         word, place = await json_object(request), await self._place(request)
         place.used_s = time.monotonic()
-        await asyncio.to_thread(take_decision, place, word)  # it may wait for a keyframe, which no clerk should
-        return await self._workers.clerks.run(lambda: JSONResponse(views.screen_view(place)))
+        await asyncio.to_thread(
+            take_decision, place, word
+        )  # it may wait for a keyframe, which the database's pool must not
+        return await self._workers.database_pool.run(lambda: JSONResponse(views.screen_view(place)))
 
     async def _connect(self, request: Request) -> Response:
         chosen, place = settings.from_query(request.query_params), await self._place(request)
         await self._workers.require_room(request.state.visitor.owner)
-        self._tables.connect(place, request.path_params["camera"], Terms(chosen.agreement, chosen.names))
+        self._tables.connect(place, request.path_params["camera"], GameOptions(chosen.agreement, chosen.names))
         return Response(status_code=204)
 
     async def _frame(self, request: Request) -> Response:
@@ -111,11 +113,11 @@ class LiveRoutes:
         place = await self._place(request)
         if not place.has_own_camera or (frame := place.table.frame) is None:
             raise NotFoundError("The referee has no picture of its own to show.")
-        return Response(await self._workers.painters.run(lambda: _reduced(frame)), media_type="image/jpeg")
+        return Response(await self._workers.drawing_pool.run(lambda: _reduced(frame)), media_type="image/jpeg")
 
     async def _link(self, request: Request) -> Response:
         renew, owner = (await json_object(request)).get("renew") is True, request.state.visitor.owner
-        token = await self._workers.clerks.run(lambda: self._links.token_of(owner, renew=renew))
+        token = await self._workers.database_pool.run(lambda: self._links.token_of(owner, renew=renew))
         link = f"{base_address(request, self._sharing)}/scoreboard/{token}"
         return JSONResponse({"link": link, "qr": self._sharing and qr_of(link)})
 
@@ -123,7 +125,7 @@ class LiveRoutes:
         name, place = request.path_params["name"], await self._place(request)
         if (state := place.table.standing.state) is None or not SHOWN_PICTURE.fullmatch(name):
             raise NotFoundError("This game has no such picture.")
-        content = await self._workers.painters.run(lambda: place.stills.of(state).picture(name))
+        content = await self._workers.drawing_pool.run(lambda: place.stills.of(state).picture(name))
         return Response(content, 200, {"cache-control": KEEP_PICTURE}, "image/jpeg")
 
     async def _as_it_stood(self, request: Request) -> Response:
@@ -131,14 +133,14 @@ class LiveRoutes:
             game = self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
             return JSONResponse(page_dict(as_it_stood(game, request.path_params["count"])) | {"pending": []})
 
-        return await self._workers.clerks.run(page)
+        return await self._workers.database_pool.run(page)
 
     async def _recap(self, request: Request) -> Response:
         def film() -> bytes:
             game = self._library.games.load(request.path_params["game"], request.state.visitor.limited_to)
             return video_of(game, self._library.reader(game.id, game.settings).load(game.step.observation.photo))
 
-        return Response(await self._workers.painters.run(film), media_type="video/mp4")
+        return Response(await self._workers.drawing_pool.run(film), media_type="video/mp4")
 
 
 async def _frame_bytes(request: Request) -> bytes:

@@ -3,7 +3,7 @@
 from referee.game.board import opponent
 from referee.game.wording import counted
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.verdict import Json
 
 PHRASES = {
@@ -19,26 +19,30 @@ READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "diffe
 VERBS = {"hit": "hits", "miss": "misses"}
 
 
-def spoken(event: Json, case: Case, faults: list[str]) -> str | None:
-    """The words for an event of the game that has come to `case`, or None if it passes in silence."""
-    kind, state = event["event"], case.judgement.outcome.state
+def spoken(event: Json, analysis: Analysis, faults: list[str]) -> str | None:
+    """The words for an event of the game that has come to this analysis, or None if it passes in silence."""
+    kind, state = event["event"], analysis.judgement.outcome.state
     if kind in READ_OUT:
         return str(event["message"])
     if kind == "shot":
-        return _shot(event, case)
+        return _shot(event, analysis)
     if kind == "call":
         return f"The players call it: {event['ruling']}."
     if kind == "ready":
         return f"Check the sheet. {faults[0]}" if faults else "Ready."
     if kind in ("outcome", "end"):
         if state == "in-progress":
-            return words.explanation(case) if kind == "outcome" else None
-        return f"{words.headline(case)}!" if case.judgement.certain else f"{words.headline(case)}, but it is not sure."
+            return words.explanation(analysis) if kind == "outcome" else None
+        return (
+            f"{words.headline(analysis)}!"
+            if analysis.judgement.certain
+            else f"{words.headline(analysis)}, but it is not sure."
+        )
     return None if kind == "resumed" and state != "in-progress" else PHRASES.get(kind)
 
 
-def _shot(event: Json, case: Case) -> str:
-    shot, titles = event["shot"], case.players.titles
+def _shot(event: Json, analysis: Analysis) -> str:
+    shot, titles = event["shot"], analysis.players.titles
     if shot["ruling"] == "void":
         return f"{titles[shot['by']]}'s shot is void."
     other = opponent(shot["by"])

@@ -10,7 +10,7 @@ import numpy as np
 from referee.game.corrections import AnyCommand
 from referee.photo import Photo, load_photo
 from referee.report.verdict import Json
-from referee.service.games import Ruled, with_settled_names
+from referee.service.games import RuledGame, with_settled_names
 from referee.service.live.keeping import as_kept
 from referee.service.live.steps import TableState
 from referee.service.requests import kinds_of
@@ -23,7 +23,7 @@ LIVE_ANSWERS = set(kinds_of(AnyCommand))  # the others need a photo to read agai
 
 @dataclass(frozen=True, eq=False)
 class Still:
-    """Each part is made once, for all the pages that follow the table."""
+    """A live game at one moment. Each part is made once, for all the pages that follow the table."""
 
     state: TableState
 
@@ -32,22 +32,22 @@ class Still:
         return load_photo(self.state.scan.jpeg)
 
     @cached_property
-    def ruled(self) -> Ruled:
-        """Its observation is named after the scan, so that a browser keeps its pictures until there is another."""
+    def ruled(self) -> RuledGame:
+        """The game as ruled. It is named after its scan, so that a browser keeps its pictures until the next."""
         name = hashlib.sha256(self.state.scan.jpeg).hexdigest()[:16]
         game = with_settled_names(as_kept(self.state, "", KeptPhoto(name, self.photo.size_px)))
-        return Ruled.of(game.at(replace(game.step, observation=replace(game.step.observation, id=name))))
+        return RuledGame.of(game.at(replace(game.step, observation=replace(game.step.observation, id=name))))
 
     @cached_property
     def settings(self) -> Settings:
-        """With only the names that people gave."""
+        """The game's settings, with only the names that people gave."""
         game = self.ruled.game
-        given = replace(game.settings, names=self.state.game.terms.names)
+        given = replace(game.settings, names=self.state.game.options.names)
         return with_settled_names(replace(game, settings=given)).settings
 
     @cached_property
     def page(self) -> Json:
-        """Of a dot that waits, it has the place and nothing more."""
+        """What the page draws, which has a waiting dot's place and nothing more of it."""
         dots = [
             {"id": "dot", "by": each.by, "dot": np.round(each.dot.centre_mm, 3).tolist()}
             for each in self.state.game.pending
@@ -57,7 +57,7 @@ class Still:
         return page | {"pending": dots, "question": page["question"] if kinds <= LIVE_ANSWERS else None}
 
     def picture(self, name: str) -> bytes:
-        """Raises `NotFoundError`."""
+        """Draw one of the game's pictures. Raises `NotFoundError`."""
         return picture(self.ruled, lambda _: self.photo, name)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from referee.common.errors import StorageError, TooLargeError, UsageError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame, Outage
 from referee.photo import load_photo
 from referee.service.library import Library
@@ -21,7 +21,7 @@ from referee.web.limits import ASKER, Limits, Shares
 from referee.web.live.still import Stills
 from referee.web.workers import WorkerPool
 
-LANES = 4  # tables that are looked at at once
+CAMERA_THREADS = 4  # tables that are looked at at once
 LONGEST_SIDE_PX = 4096  # of a frame; the page reduces a larger one
 SILENCE_S = 6.0  # with no frame for so long, a camera is lost: a reloaded page is back sooner
 IDLE_S = 120.0  # after which a table with no camera gives up its memory, and is read from its journal when wanted
@@ -55,11 +55,11 @@ class TableSlot:
 
 
 class Tables:
-    """Only the event loop may use it. `watched` is a table that the command feeds, and becomes the host's."""
+    """A server's tables, for the event loop alone. `watched` is one that the command feeds, and is the host's."""
 
     def __init__(self, library: Library, watched: Table | None = None, cameras: Shares = Limits.cameras) -> None:
         self.closing = False  # any thread may set it, to end the waits for news
-        self._library, self._cameras, self._lane = library, cameras, WorkerPool(LANES, "camera")
+        self._library, self._cameras, self._pool = library, cameras, WorkerPool(CAMERA_THREADS, "camera")
         self._places = {HOST: TableSlot(watched, has_own_camera=True)} if watched else {}
         self._loading = asyncio.Lock()
 
@@ -70,7 +70,7 @@ class Tables:
                 self._places[owner] = await asyncio.to_thread(self._load, owner)
             return self._places[owner]
 
-    def connect(self, place: TableSlot, camera: str, terms: Terms) -> None:
+    def connect(self, place: TableSlot, camera: str, options: GameOptions) -> None:
         """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
         if place.has_own_camera:
             raise UsageError(HAS_A_CAMERA)
@@ -81,7 +81,7 @@ class Tables:
         if others.count(address) >= self._cameras.address:
             raise BusyError(ALL_BUSY.format(self._cameras.address, " from one network"), GAME_S)
         place.camera, place.address, place.used_s = camera, address, time.monotonic()
-        place.table.terms = terms
+        place.table.options = options
 
     async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
@@ -93,7 +93,7 @@ class Tables:
             place.table.see(Frame(photo.pixels, taken_s - place.loaded_s))
 
         async with place.looking:
-            await self._lane.run(feed)
+            await self._pool.run(feed)
             place.used_s = time.monotonic()
 
     async def forget(self, owner: str) -> None:
@@ -110,7 +110,7 @@ class Tables:
                 await asyncio.sleep(ROUND_S)
                 await self.go_round(time.monotonic())
         finally:
-            self._lane.close()
+            self._pool.close()
 
     async def go_round(self, now_s: float) -> None:
         """Bring each table up to date with its log, give up silent cameras, and unload the tables that are idle."""
@@ -125,7 +125,7 @@ class Tables:
                 place.camera = None
                 async with place.looking:
                     with suppress(StorageError):  # the next frame meets the same fault, and has a page to tell
-                        await self._lane.run(partial(place.table.see, Outage(NO_FRAMES)))
+                        await self._pool.run(partial(place.table.see, Outage(NO_FRAMES)))
 
     def _load(self, owner: str) -> TableSlot:
         journal = Journal(self._library.database, f"page-{owner}")

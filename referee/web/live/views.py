@@ -22,7 +22,7 @@ FRESH_SHEET = "A fresh sheet starts a new game."
 def version(place: TableSlot, *, with_guide: bool) -> str:
     """What changes whenever a view does."""
     table = place.table
-    guide = hash((table.guide, table.terms.agreement, _size_px(table))) if with_guide else 0
+    guide = hash((table.guide, table.options.agreement, _size_px(table))) if with_guide else 0
     return f"{place.id}.{table.standing.revision}.{place.is_fed:d}.{guide:x}"
 
 
@@ -32,7 +32,7 @@ def scoreboard_view(place: TableSlot) -> Json:
 
 
 def screen_view(place: TableSlot) -> Json:
-    """The same, with the framing guide and all that the players can decide."""
+    """Give the scoreboard's view, with the framing guide and all that the players can decide."""
     stamp, table = version(place, with_guide=True), place.table
     standing = table.standing
     view = {"version": stamp, "has_own_camera": place.has_own_camera, "longest_side_px": LONGEST_SIDE_PX}
@@ -44,7 +44,7 @@ def screen_view(place: TableSlot) -> Json:
     return view | {
         "game": {"id": game.id, "settings": settings_dict(settings_of(place)), "page": still.page, "new": []},
         "open_fouls": _open_fouls(standing, game),
-        "undone": list(game.terms.corrections.dropped),
+        "undone": list(game.options.corrections.dropped),
         "is_kept": is_over(place),
     }
 
@@ -56,12 +56,16 @@ def is_over(place: TableSlot) -> bool:
 
 
 def settings_of(place: TableSlot) -> Settings:
-    """Those of the game, or of the next one. After a result the names are still that game's."""
-    state, terms = place.table.standing.state, place.table.terms
+    """Give the settings of the game, or of the next one. After a result the names are still that game's."""
+    state, options = place.table.standing.state, place.table.options
     if state is None:
-        return Settings.of(terms.agreement, terms.names)
+        return Settings.of(options.agreement, options.names)
     own = place.stills.of(state).settings
-    return Settings.of(terms.agreement, own.names) if is_over(place) and terms.agreement.rules_from == "people" else own
+    return (
+        Settings.of(options.agreement, own.names)
+        if is_over(place) and options.agreement.rules_from == "people"
+        else own
+    )
 
 
 def _board(place: TableSlot, standing: Snapshot) -> Json:
@@ -77,13 +81,13 @@ def _board(place: TableSlot, standing: Snapshot) -> Json:
     faults = [] if game.has_begun else [warning["message"] for warning in page["warnings"]]
     players = [
         {key: player[key] for key in ("id", "title", "colour", "won", "tally")}
-        | {"left": len(game.case.judgement.state.standing(player["id"])), "to_play": player["id"] == turn}
+        | {"left": len(game.analysis.judgement.state.standing(player["id"])), "to_play": player["id"] == turn}
         for player in page["players"]
     ]
     board = {key: page[key] for key in ("sight", "size", "shapes", "shots")} | {"id": game.id, "players": players}
     board |= {"faults": faults, "caveat": page["caveat"] if is_over else None}
     board["fouls"] = [foul["message"] for foul in _open_fouls(standing, game) if foul["in_view"]]
-    headline, line = _heading(game, game.case.players.titles[turn] if turn else None)
+    headline, line = _heading(game, game.analysis.players.titles[turn] if turn else None)
     return view | {
         "outage": None if game.ended else outage,
         "headline": "Paused" if standing.paused else headline,
@@ -94,26 +98,34 @@ def _board(place: TableSlot, standing: Snapshot) -> Json:
 
 
 def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
-    case = game.case
+    analysis = game.analysis
     if game.has_result:
-        headline = words.headline(case) if game.is_decided else "The game was left unfinished"
-        return headline + "?" * (not game.ended), f"{words.explanation(case)} {FRESH_SHEET * game.ended}".strip()
+        headline = words.headline(analysis) if game.is_decided else "The game was left unfinished"
+        return headline + "?" * (not game.ended), f"{words.explanation(analysis)} {FRESH_SHEET * game.ended}".strip()
     if game.pending:
-        inked = listed([case.players.titles[p] for p in PLAYERS if any(each.by == p for each in game.pending)])
+        inked = listed([analysis.players.titles[p] for p in PLAYERS if any(each.by == p for each in game.pending)])
         covered = all(each.folded for each in game.pending)
         return (
             f"{due} to play",
             "Lay the sheet open, with no hand on it." if covered else f"A dot by {inked}. Fold and press.",
         )
-    line = words.explanation(case) if case.judgement.outcome.reason == "reply-owed" else "Ink a dot, fold and press."
-    return f"{due} to play" if due else "Either may play" if case.judgement.rulings else "Either may start", line
+    line = (
+        words.explanation(analysis)
+        if analysis.judgement.outcome.reason == "reply-owed"
+        else "Ink a dot, fold and press."
+    )
+    return f"{due} to play" if due else "Either may play" if analysis.judgement.rulings else "Either may start", line
 
 
 def _news(place: TableSlot, standing: Snapshot, still: Still, faults: list[str]) -> list[Json]:
     """The last events since the table was loaded, numbered so that a page tells each once."""
     recent = standing.events[-MOST_NEWS:]
     return [
-        {"number": number, "shot": event.get("shot", {}).get("id"), "say": spoken(event, still.state.game.case, faults)}
+        {
+            "number": number,
+            "shot": event.get("shot", {}).get("id"),
+            "say": spoken(event, still.state.game.analysis, faults),
+        }
         for number, event in enumerate(recent, standing.announced - len(recent) + 1)
         if number > place.told_before
     ]

@@ -9,7 +9,7 @@ from referee.game.board import PLAYERS
 from referee.game.wording import counted
 from referee.report.pile_pictures import Pictures, draw_pictures
 from referee.service import settings
-from referee.service.games import as_last_played, case_of, with_closer_photos
+from referee.service.games import analysis_of, as_last_played, with_closer_photos
 from referee.service.library import Library
 from referee.storage.records import Decision, KeptPile, PileSheet, Settings
 from referee.tournament.entries import DoubtfulCall, Play
@@ -78,8 +78,8 @@ def _pictures(library: Library, sheet: PileSheet, result: Result) -> Pictures | 
     """None for a game that has lost its photo, or has changed since it was scored."""
     with suppress(RefereeError):
         game = as_last_played(library.games.load(sheet.id, None))
-        case, load = case_of(game), library.reader(game.id, game.settings).load
-        drawn = draw_pictures(load(game.step.observation.photo), with_closer_photos(case, game, load))
+        analysis, load = analysis_of(game), library.reader(game.id, game.settings).load
+        drawn = draw_pictures(load(game.step.observation.photo), with_closer_photos(analysis, game, load))
         if all(call.id in drawn.calls for call in result.open_calls):
             return drawn
     return None

@@ -29,7 +29,8 @@ async def add_upload(
     is_one: bool = False,
 ) -> list[Added]:
     """Give `add` the request's photo, or each page of its file in turn, so that other people's photos do not wait."""
-    name, read, added = source_of(request) or "Photo", workers.readers.run, []
+    name, read = source_of(request) or "Photo", workers.reading_pool.run
+    added: list[Added] = []
     most_pages = 1 if is_one else workers.quota.limits.pages
     async with workers.upload(request) as content:
         file = await read(lambda: begin_file(piles, pile.id, name, content(), most_pages))
@@ -39,7 +40,7 @@ async def add_upload(
             await workers.require_room(pile.owner)
             added.append(await read(partial(lambda number: add(name, content(), number), page)))
         if file:
-            await workers.piles.run(partial(end_file, piles, pile.id, file))
+            await workers.pile_pool.run(partial(end_file, piles, pile.id, file))
     return added
 
 

@@ -15,7 +15,7 @@ from referee.tournament.tables import standings_csv
 from referee.web.bodies import json_object
 from referee.web.pile.documents import listed_dict, pile_dict, report_of
 from referee.web.pile.files import add_upload, download, separator_for
-from referee.web.tickets import ticket_of
+from referee.web.preconditions import preconditions_of
 from referee.web.workers import Workers
 
 Done = TypeVar("Done")
@@ -44,25 +44,25 @@ class _Handlers:
         self._piles, self._workers = piles, workers
 
     async def every(self, request: Request) -> Response:
-        piles = await self._workers.piles.run(partial(self._piles.records.every, request.state.visitor.limited_to))
+        piles = await self._workers.pile_pool.run(partial(self._piles.records.every, request.state.visitor.limited_to))
         plain = (each for each in piles if each.sheets and not each.pile.tournament)
         return JSONResponse(
             {"piles": [listed_dict(each.pile, each.sheets) | {"expires_at": each.expires_at} for each in plain]}
         )
 
     async def start(self, request: Request) -> Response:
-        start = partial(self._piles.start, request.state.visitor.owner, ticket_of(request))
+        start = partial(self._piles.start, request.state.visitor.owner, preconditions_of(request))
         with self._workers.quota.place_in_queue():
-            pile = await self._workers.piles.run(start)
+            pile = await self._workers.pile_pool.run(start)
         return JSONResponse(listed_dict(pile, 0), 201)
 
     async def show(self, request: Request) -> Response:
-        seen = ticket_of(request).revision
+        seen = preconditions_of(request).revision
         return await self._on_pile(request, lambda *pile: JSONResponse(pile_dict(self._piles.open(*pile), seen)))
 
     async def change(self, request: Request) -> Response:
         changes = await json_object(request)
-        await self._on_pile(request, partial(self._piles.change, ticket=ticket_of(request), changes=changes))
+        await self._on_pile(request, partial(self._piles.change, conditions=preconditions_of(request), changes=changes))
         return await self.show(request)
 
     async def delete(self, request: Request) -> Response:
@@ -78,9 +78,9 @@ class _Handlers:
         return JSONResponse({"remark": remark if any(same) else None})
 
     async def change_sheet(self, request: Request) -> Response:
-        changes, ticket = await json_object(request), ticket_of(request)
+        changes, conditions = await json_object(request), preconditions_of(request)
         return await self._on_sheet(
-            request, lambda pile, owner, sheet: self._piles.change_sheet(pile, owner, ticket, sheet, changes)
+            request, lambda pile, owner, sheet: self._piles.change_sheet(pile, owner, conditions, sheet, changes)
         )
 
     async def remove_sheet(self, request: Request) -> Response:
@@ -92,10 +92,10 @@ class _Handlers:
             "standings.csv": partial(standings_csv, scored.pile, separator_for(request)),
             "report.html": partial(report_of, scored, self._piles.library),
         }
-        return await self._workers.piles.run(partial(download, files, request.path_params["name"]))
+        return await self._workers.pile_pool.run(partial(download, files, request.path_params["name"]))
 
     async def _on_pile(self, request: Request, work: Callable[[str, str | None], Done]) -> Done:
-        return await self._workers.piles.run(
+        return await self._workers.pile_pool.run(
             partial(work, request.path_params["pile"], request.state.visitor.limited_to)
         )
 

@@ -10,13 +10,13 @@ from referee.game.wording import Titles
 from referee.play.coach import Order, Review, review_game
 from referee.report.coach.charts import aim_plot, half_map
 from referee.report.coach.findings import findings, why_silent
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.storage.games import GameStore
 from referee.storage.log import KeptGame
 
 
 def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) -> dict[str, Any]:
-    """These reviews, or why there are none."""
+    """Give the reviews as the page shows them, or why there are none."""
     return {
         "withheld": None if reviews else why_silent(judgement),
         "players": [
@@ -33,9 +33,11 @@ def coach_page(judgement: Judgement, reviews: Sequence[Review], titles: Titles) 
 
 def kept_game_coach(game: KeptGame, games: GameStore) -> dict[str, Any]:
     """The review of a kept game. Raises `UsageError` if its photo shows none."""
-    if (case := Ruled.of(game).case) is None:
+    if (analysis := RuledGame.of(game).analysis) is None:
         raise UsageError("This photo shows no whole game, so there is nothing to coach.")
-    return coach_page(case.judgement, review_game(case.judgement, known_order(game, games)), case.players.titles)
+    return coach_page(
+        analysis.judgement, review_game(analysis.judgement, known_order(game, games)), analysis.players.titles
+    )
 
 
 def known_order(game: KeptGame, games: GameStore) -> Order:

@@ -62,7 +62,7 @@ def new_record(choices: Mapping[str, Any]) -> ScreenGame:
 
 
 def record_from(data: Any) -> ScreenGame:
-    """The reverse of `ScreenGame.to_dict`. Raises `UsageError` or `NewerFormatError`."""
+    """Read a game's record from its JSON. Raises `UsageError` or `NewerFormatError`."""
     if (version := checked(checked(data, dict, DAMAGED).get("version"), int, DAMAGED)) > PLAY_VERSION:
         raise NewerFormatError("This game", version, PLAY_VERSION)
     record: ScreenGame = checked(data, ScreenGame, DAMAGED)

@@ -44,18 +44,18 @@ def play_routes(library: Library, workers: Workers) -> list[Route]:
 
     async def begin(request: Request) -> Response:
         choices = await json_object(request)
-        return JSONResponse(await workers.clerks.run(lambda: _begun(USUAL_CHOICES | choices)))
+        return JSONResponse(await workers.database_pool.run(lambda: _begun(USUAL_CHOICES | choices)))
 
     async def play(request: Request) -> Response:
         body = await json_object(request)
-        return JSONResponse(await workers.clerks.run(lambda: _played(body)))
+        return JSONResponse(await workers.database_pool.run(lambda: _played(body)))
 
     async def coach(request: Request) -> Response:
         def review() -> dict[str, Any]:
             game = library.games.load(request.path_params["game"], request.state.visitor.limited_to)
             return kept_game_coach(game, library.games)
 
-        return JSONResponse(await workers.clerks.run(review))
+        return JSONResponse(await workers.database_pool.run(review))
 
     return [
         Route("/api/page/play", offer, methods=["GET"]),

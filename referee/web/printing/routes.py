@@ -11,7 +11,7 @@ from referee.common.errors import UsageError
 from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.play.seeds import LONGEST_SEED, new_seed
-from referee.service.options import choose
+from referee.service.arguments import choose
 from referee.web.workers import Workers
 
 if TYPE_CHECKING:
@@ -30,10 +30,10 @@ def printing_routes(workers: Workers, link: str | None) -> list[Route]:
         return JSONResponse({"seed": new_seed()})
 
     async def pages(request: Request) -> Response:
-        return await workers.painters.run(lambda: JSONResponse(_preview(_printout(request.query_params, link))))
+        return await workers.drawing_pool.run(lambda: JSONResponse(_preview(_printout(request.query_params, link))))
 
     async def file(request: Request) -> Response:
-        return await workers.painters.run(lambda: _pdf(_printout(request.query_params, link)))
+        return await workers.drawing_pool.run(lambda: _pdf(_printout(request.query_params, link)))
 
     return [Route(f"/api/page/print/{handler.__name__}", handler) for handler in (choices, seed, pages, file)]
 

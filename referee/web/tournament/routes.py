@@ -24,8 +24,8 @@ from referee.tournament.seats import folded, tidy
 from referee.web.access import Sharing
 from referee.web.bodies import json_object
 from referee.web.pile.files import add_upload, download, separator_for
+from referee.web.preconditions import preconditions_of
 from referee.web.sharing import base_address, qr_of
-from referee.web.tickets import ticket_of
 from referee.web.tournament.views import listed_dict, organiser_view, room_view, season_room_view, season_view
 from referee.web.workers import Workers
 
@@ -34,7 +34,7 @@ LATEST = 3  # of the host's tournaments are offered to guests, if tables are out
 
 @dataclass(frozen=True)
 class TournamentRoutes:
-    """None of the handlers does slow work itself."""
+    """The handlers of a tournament's screens, none of which does slow work itself."""
 
     tournaments: Tournaments
     workers: Workers
@@ -70,21 +70,21 @@ class TournamentRoutes:
         return pile
 
     async def _json(self, make: Callable[[], object]) -> Response:
-        return await self.workers.piles.run(lambda: JSONResponse(make()))
+        return await self.workers.pile_pool.run(lambda: JSONResponse(make()))
 
     async def _list(self, request: Request) -> Response:
         owner = request.state.visitor.limited_to
-        piles = await self.workers.piles.run(partial(self.tournaments.piles.records.every, owner))
+        piles = await self.workers.pile_pool.run(partial(self.tournaments.piles.records.every, owner))
         listed = [listed_dict(each.pile) | {"expires_at": each.expires_at} for each in piles if each.pile.tournament]
         seasons = {folded(each["season"]): each for each in listed[::-1] if each["season"]}  # by their latest events
         return JSONResponse({"tournaments": listed, "seasons": list(seasons.values())[::-1]})
 
     async def _start(self, request: Request) -> Response:
-        asked, visitor, ticket = await json_object(request), request.state.visitor, ticket_of(request)
+        asked, visitor, conditions = await json_object(request), request.state.visitor, preconditions_of(request)
 
         def start() -> KeptPile:
             names = checked(asked.get("players", []), list[str], "The players must be a list of names")
-            return self.tournaments.start(visitor.owner, _by(request), list(map(tidy, names)), asked, ticket)
+            return self.tournaments.start(visitor.owner, _by(request), list(map(tidy, names)), asked, conditions)
 
         with self.workers.quota.place_in_queue():
             return await self._json(lambda: listed_dict(start()))
@@ -104,11 +104,11 @@ class TournamentRoutes:
             records, pile_id = self.tournaments.piles.records, request.path_params["pile"]
             records.load(pile_id, request.state.visitor.limited_to)
             renew_on_opening(records.database, pile_id)
-            if records.revision(pile_id) == ticket_of(request).revision:
+            if records.revision(pile_id) == preconditions_of(request).revision:
                 return Response(status_code=204)
             return JSONResponse(organiser_view(self._state(request)))
 
-        return await self.workers.piles.run(view)
+        return await self.workers.pile_pool.run(view)
 
     async def _change(self, request: Request) -> Response:
         asked, pile_id, owner = (
@@ -116,16 +116,18 @@ class TournamentRoutes:
             request.path_params["pile"],
             request.state.visitor.limited_to,
         )
-        change = partial(self.tournaments.change, pile_id, owner, _by(request), asked, ticket_of(request))
+        change = partial(self.tournaments.change, pile_id, owner, _by(request), asked, preconditions_of(request))
         return await self._json(lambda: organiser_view(change()))
 
     async def _remove(self, request: Request) -> Response:
         path, owner = request.path_params, request.state.visitor.limited_to
-        await self.workers.piles.run(partial(self.tournaments.remove, path["pile"], owner, _by(request), path["sheet"]))
+        await self.workers.pile_pool.run(
+            partial(self.tournaments.remove, path["pile"], owner, _by(request), path["sheet"])
+        )
         return await self._json(lambda: organiser_view(self._state(request)))
 
     async def _links(self, request: Request) -> Response:
-        pile = (await self.workers.piles.run(partial(self._state, request))).pile
+        pile = (await self.workers.pile_pool.run(partial(self._state, request))).pile
         room = f"{base_address(request, self.sharing)}/room/{self.tournaments.token(pile, 'room')}"
         send = f"{self.sharing.link}#send={self.tournaments.token(pile, 'send')}" if self.sharing else None
         return JSONResponse({"room": room, "send": send, "qr": send and qr_of(send)})
@@ -141,7 +143,7 @@ class TournamentRoutes:
             }
             return download(files, request.path_params["name"])
 
-        return await self.workers.piles.run(make)
+        return await self.workers.pile_pool.run(make)
 
     async def _room(self, request: Request) -> Response:
         def view() -> Json:
@@ -172,7 +174,7 @@ class TournamentRoutes:
             }
             return download(files, request.path_params["name"])
 
-        return await self.workers.piles.run(make)
+        return await self.workers.pile_pool.run(make)
 
     async def _open_to_guests(self, request: Request) -> Response:
         def running() -> list[dict[str, str]]:
@@ -187,11 +189,11 @@ class TournamentRoutes:
         return await self._json(lambda: {"title": self._opened(request, "send").title})
 
     async def _add(self, request: Request) -> Response:
-        state = await self.workers.piles.run(partial(self._state, request))
+        state = await self.workers.pile_pool.run(partial(self._state, request))
         return await self._collect(request, state.pile, from_guest=False)
 
     async def _send(self, request: Request) -> Response:
-        pile = await self.workers.piles.run(partial(self._opened, request, "send"))
+        pile = await self.workers.pile_pool.run(partial(self._opened, request, "send"))
         return await self._collect(request, pile, from_guest=True)
 
     async def _collect(self, request: Request, pile: KeptPile, *, from_guest: bool) -> Response:

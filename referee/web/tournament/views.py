@@ -25,7 +25,7 @@ def listed_dict(pile: KeptPile) -> Json:
 
 
 def room_view(state: State) -> Json:
-    """For anyone who has the projector's link. It leads to no photo."""
+    """Give what anyone with the projector's link may see, which leads to no photo."""
     tables = [
         {key: match[key] for key in ("table", "A", "B", "headline", "result")} | {"doubt": bool(match["doubt"])}
         for match in map(match_dict, state.rounds[-1] if state.rounds else ())
@@ -45,7 +45,7 @@ def room_view(state: State) -> Json:
 
 
 def organiser_view(state: State) -> Json:
-    """The same, with every round and all that can be changed."""
+    """Give the projector's view, with every round and all that can be changed."""
     tournament, number = state.tournament, len(state.rounds) + 1
     return room_view(state) | {
         "id": state.pile.id,

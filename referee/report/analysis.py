@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from referee.game.board import Blot, Doubt, Shape, remark
 from referee.game.corrections import Corrections
 from referee.game.judgement import Judgement
+from referee.game.options import GameOptions
 from referee.game.other_rules import other_set_up
 from referee.game.printed import PAPER_TITLES
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
-from referee.game.terms import Terms
 from referee.game.wording import counted, listed
 from referee.photo import Photo
 from referee.photo.reading import Hints, Reading
@@ -24,13 +24,13 @@ SAME_PAPER_MM = 5.0  # a scan is cropped no better than this, and A4 and Letter 
 
 
 @dataclass(frozen=True, eq=False)
-class Case:
+class Analysis:
     """One game, read and ruled."""
 
     source: str | None
     reading: Reading
     hints: Hints
-    terms: Terms
+    options: GameOptions
     players: Names
     judgement: Judgement
 
@@ -61,42 +61,42 @@ class Case:
         return tuple(_changes(self))
 
 
-def _unlike_rules(case: Case) -> Iterator[Doubt]:
+def _unlike_rules(analysis: Analysis) -> Iterator[Doubt]:
     """A printed board says which game it is for, whatever was drawn on it."""
-    if case.reading.code is None:
-        pens, judgement = {pen.name for pen in case.reading.pens.values()}, case.judgement
+    if analysis.reading.code is None:
+        pens, judgement = {pen.name for pen in analysis.reading.pens.values()}, analysis.judgement
         yield from other_set_up(judgement.board, judgement.kinds, judgement.agreement.rules, len(pens))
 
 
-def _unlike_board(case: Case) -> Iterator[Doubt]:
+def _unlike_board(analysis: Analysis) -> Iterator[Doubt]:
     """A warning for each choice that goes against a printed board's code."""
-    code, rules = case.reading.code, case.terms.agreement.rules
+    code, rules = analysis.reading.code, analysis.options.agreement.rules
     if code and code.rules != rules.name:
         printed = f"This board was printed for {RULE_SETS[code.rules].title}"
         yield remark("rules-unlike-board", f"{printed}, but {rules.title} rules were chosen, and were used.")
-    if code and math.dist(sorted(case.reading.size_mm), code.paper_mm) > SAME_PAPER_MM:
+    if code and math.dist(sorted(analysis.reading.size_mm), code.paper_mm) > SAME_PAPER_MM:
         printed = f"This board was made for {PAPER_TITLES[code.paper]} paper"
-        size = "{:.0f} by {:.0f} mm".format(*sorted(case.reading.size_mm))
+        size = "{:.0f} by {:.0f} mm".format(*sorted(analysis.reading.size_mm))
         yield remark("paper-unlike-board", f"{printed}, but it was measured as {size}.")
 
 
-def _changes(case: Case) -> Iterator[Change]:
-    for ruling in case.judgement.rulings:
+def _changes(analysis: Analysis) -> Iterator[Change]:
+    for ruling in analysis.judgement.rulings:
         if ruling.overruled:
             own = "the referee agrees" if ruling.overruled == ruling.call else None
             own = own or f"the referee had ruled it {AS_A_NOUN[ruling.overruled]}"
             message = f"Shot {ruling.shot.id} was called {AS_A_NOUN[ruling.call]}; {own}."
             yield Change(code="call", message=message, id=ruling.shot.id)
-    yield from _changed_pieces(case.reading, case.terms.corrections)
-    if case.hints.shapes_each:
-        yield Change(code="shapes", message=f"Each side drew {counted(case.hints.shapes_each, 'shape')}.")
-    if case.terms.corrections.unequal:
+    yield from _changed_pieces(analysis.reading, analysis.options.corrections)
+    if analysis.hints.shapes_each:
+        yield Change(code="shapes", message=f"Each side drew {counted(analysis.hints.shapes_each, 'shape')}.")
+    if analysis.options.corrections.unequal:
         yield Change(code="unequal", message="The sides drew different numbers of shapes.")
-    if case.hints.corners_px:
+    if analysis.hints.corners_px:
         yield Change(code="corners", message="The sheet's corners were given by hand.")
-    if case.hints.fold_px:
+    if analysis.hints.fold_px:
         yield Change(code="fold", message="The fold was given by hand.")
-    for view in case.reading.closer:
+    for view in analysis.reading.closer:
         if view.shot_ids:
             yield Change(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")
 

@@ -11,7 +11,7 @@ UNCHOSEN = Agreement(rules_from="default")
 
 
 @dataclass(frozen=True)
-class Terms:
+class GameOptions:
     """The rules, the players' names and their corrections."""
 
     agreement: Agreement = UNCHOSEN

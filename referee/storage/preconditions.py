@@ -12,24 +12,24 @@ REMEMBERED = timedelta(days=7)  # a phone with no signal may send a change again
 
 
 @dataclass(frozen=True)
-class Ticket:
+class Preconditions:
     """The revision that a change's sender saw, and the key that each sending of that change has. Either may lack."""
 
     revision: int | None = None
     key: str | None = None
 
     def new_id(self) -> str:
-        """For what the change makes. It is the same each time that the change is sent."""
+        """Make an id for what the change creates, which is the same each time that the change is sent."""
         return hashlib.sha256(self.key.encode()).hexdigest()[: len(new_id())] if self.key else new_id()
 
     def is_used(self, db: sqlite3.Connection) -> bool:
         """Whether the change has been made."""
-        return bool(self.key and db.execute("SELECT 1 FROM tickets WHERE key = ?", (self.key,)).fetchone())
+        return bool(self.key and db.execute("SELECT 1 FROM idempotency_keys WHERE key = ?", (self.key,)).fetchone())
 
     def use(self, db: sqlite3.Connection) -> bool:
         """Whether the change is still to be made. If so, this transaction must make it."""
         return not self.key or bool(
-            db.execute("INSERT OR IGNORE INTO tickets VALUES (?, ?)", (self.key, now())).rowcount
+            db.execute("INSERT OR IGNORE INTO idempotency_keys VALUES (?, ?)", (self.key, now())).rowcount
         )
 
     def require_seen(self, revision: int, subject: str) -> None:
@@ -38,9 +38,9 @@ class Ticket:
             raise StaleError(subject)
 
 
-NO_TICKET = Ticket()
+UNCONDITIONAL = Preconditions()
 
 
 def forget_old(db: sqlite3.Connection) -> None:
     """So that the table does not grow for ever."""
-    db.execute("DELETE FROM tickets WHERE used_at < ?", (now(-REMEMBERED),))
+    db.execute("DELETE FROM idempotency_keys WHERE used_at < ?", (now(-REMEMBERED),))

@@ -15,10 +15,10 @@ from referee.common.arrays import Array
 from referee.common.errors import RefereeError, UsageError
 from referee.game.board import Point, Ring
 from referee.game.corrections import Command, Corrections, Drop, Join, Keep, Overrule, Unequal
+from referee.game.options import GameOptions
 from referee.game.paper import A4_MM, A5_MM, LETTER_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, Unseen
 from referee.game.ruling import Call
-from referee.game.terms import Terms
 from referee.game.wording import listed
 from referee.photo import Photo, load_photo
 from referee.photo.reading import Hints
@@ -33,13 +33,13 @@ PAPER_SIDES_MM = (40, 1200)  # from a small note to A0; a smaller figure is sure
 MOST_SHAPES = 100  # a side; no more would fit on a half
 
 
-def make_terms(
+def make_options(
     rules: str | None,
     names: Mapping[str, str] | None = None,
     unseen: str = "mirror",
     extra_shot: bool = False,
     touch: bool = False,
-) -> Terms:
+) -> GameOptions:
     """How to rule on a reading. Raises `UsageError` for a value that makes no sense.
 
     With no `rules`, they are those of a printed board's code, or else Fold to Fire.
@@ -48,7 +48,7 @@ def make_terms(
     house_rules = _switch(extra_shot, "The extra shot"), _switch(touch, "The house rule of touch")
     on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
     agreement = Agreement(rule_set, on_unseen, *house_rules, "default" if rules is None else "people")
-    return Terms(agreement, _names(names))
+    return GameOptions(agreement, _names(names))
 
 
 def make_corrections(
