@@ -8,7 +8,8 @@ services:
       REFEREE_PROXY: 172.29.64.2
       REFEREE_KEEP_DAYS: ${REFEREE_KEEP_DAYS:-30}
       REFEREE_MOST_GB: ${REFEREE_MOST_GB:-20}
-      REFEREE_TABLES: ${REFEREE_TABLES:-18}
+      REFEREE_CONTACT: ${REFEREE_CONTACT:-}
+      REFEREE_TABLES: ${REFEREE_TABLES:-24}
       REFEREE_SECRET: ${REFEREE_SECRET:-}
     volumes: [data:/data]
     networks: { inner: { ipv4_address: 172.29.64.3 } }

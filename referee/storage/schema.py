@@ -1,4 +1,4 @@
-"""Today's tables. `docs/developers/storage.md` says what each holds."""
+"""Today's tables. The classes in `records`, `log` and `tournaments` say what their JSON holds."""
 
 import sqlite3
 

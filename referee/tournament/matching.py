@@ -68,7 +68,8 @@ def same_sheets(sketches: tuple[Fingerprint | None, ...]) -> list[tuple[int, ...
 
 def copies_among(dealt: Sequence[Board], seen: Board) -> dict[int, Player]:
     """Find each dealt board whose every shape lies as seen. Give its index, and the half that has its A's shapes."""
-    sketches, found = [Fingerprint(Pieces(board.shapes), board.fold) for board in (seen, *dealt)], {}
+    sketches = [Fingerprint(Pieces(board.shapes), board.fold) for board in (seen, *dealt)]
+    found: dict[int, Player] = {}
     near = {
         second - 1
         for own_scale in (True, False)

@@ -6,9 +6,9 @@ import math
 import re
 
 import pytest
-from calibration.benchmark.analyses import read_case
 from playwright.sync_api import expect
 
+from calibration.benchmark.cases import read_case
 from calibration.benchmark.serving import Server
 from tests.web import sheets
 from tests.web.browsing import (

@@ -30,14 +30,14 @@ OPTIONS = {
 
 
 def whole_number(given: object, least: int, most: int, subject: str) -> int:
-    """Raises `UsageError`."""
+    """Check that a value is a whole number within bounds. Raises `UsageError`."""
     if type(given) is not int or not least <= given <= most:
         raise UsageError(f"{subject} must be a whole number from {least} to {most}.")
     return given
 
 
 def player_named(tournament: Tournament, name: object) -> int:
-    """Raises `UsageError`."""
+    """Find an entrant's number by their name. Raises `UsageError`."""
     names = [folded(entrant.name) for entrant in tournament.entrants]
     if folded(str(name)) not in names:
         raise UsageError(f"No player is called “{name}”. Spell the name as the standings do.")

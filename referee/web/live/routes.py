@@ -1,4 +1,4 @@
-"""The page's own routes for live play. `docs/developers/tracking.md` describes them."""
+"""The page's own routes for live play."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""The page's own routes for play on screen and for the coach. `docs/reference/play.md` describes them."""
+"""The page's own routes for play on screen and for the coach."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Boards and booklets for the page: a preview of each page, and the file. `docs/reference/boards.md` describes them."""
+"""Boards and booklets for the page: a preview of each page, and the file."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
