@@ -34,7 +34,7 @@ def some_games(library: Library, seeds: range) -> list[KeptGame]:
         return [library.read(new_id(), upload, HOST, "photo.jpg", Settings())[0] for upload in uploads]
 
 
-def _pile(piles: Piles, games: list[KeptGame], size: int) -> str:
+def pile_of_copies(piles: Piles, games: list[KeptGame], size: int) -> str:
     """Each player has four games. They are copies of a few, each said to be a different game."""
     pile = piles.start(HOST).id
     with piles.changing():
@@ -52,7 +52,7 @@ def measure_editing(seeds: range) -> None:
     with tempfile.TemporaryDirectory() as folder:
         piles = Piles(Library(Path(folder)))
         games = some_games(piles.library, seeds)
-        made = {size: _pile(piles, games, size) for size in SIZES}
+        made = {size: pile_of_copies(piles, games, size) for size in SIZES}
         with Server(Path(folder)) as server, httpx.Client(base_url=server.url, timeout=300, trust_env=False) as api:
             process = psutil.Process(server.process.pid)
             for size, pile_id in made.items():

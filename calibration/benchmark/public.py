@@ -15,6 +15,7 @@ import httpx
 import psutil
 from PIL import Image as Pillow
 
+from calibration.benchmark.abuse import beside_abuse
 from calibration.benchmark.accuracy import game_figures
 from calibration.benchmark.serving import Server, published
 from calibration.benchmark.tables import table
@@ -114,6 +115,7 @@ def measure_public(seeds: range) -> None:
     with tempfile.TemporaryDirectory() as folder, published(Path(folder)) as (server, url):
         rows = [*_class_at_once(server, url, photos), _beside_a_greedy_one(url, photos[0])]
         table(["A public server, rendered 12 MP photos", "Measured"], rows + _with_a_full_store(server, url, photos[0]))
+    table(["Another visitor's verdict", "Measured"], beside_abuse(photos[0]))
 
 
 def _both_ways(seed: int) -> tuple[MarkedGame, MarkedGame, int, int]:

@@ -48,17 +48,17 @@ def recap_video(photo: Photo, analyses: Sequence[Analysis]) -> bytes:
 
 class _Recap:
     def __init__(self, photo: Photo, analyses: Sequence[Analysis]) -> None:
-        self._photo, self._cases, reading = photo, analyses, analyses[-1].reading
+        self._photo, self._analyses, reading = photo, analyses, analyses[-1].reading
         size_mm = np.subtract(reading.size_mm, 2 * TRIM_MM)
         scale = float(np.min((SIDE - 2 * MARGIN, SIDE - TOP - FOOT) / size_mm))
         self._window = Window((TRIM_MM, TRIM_MM), (round(size_mm[0] * scale), round(size_mm[1] * scale)), scale)
         self._paper = flat_paper(photo, reading.sheet_map, self._window).picture()
 
     def scenes(self) -> Iterator[Scene]:
-        first, last = self._cases[0], self._cases[-1]
+        first, last = self._analyses[0], self._analyses[-1]
         title = " v ".join(last.players.titles.values())
         yield _framed(self._sheet(first), title, words.rule_applied(last.options.agreement), first), START_S
-        for number, (before, after) in enumerate(zip(self._cases, self._cases[1:], strict=False), 1):
+        for number, (before, after) in enumerate(zip(self._analyses, self._analyses[1:], strict=False), 1):
             yield from self._shot(number, before, after, after.judgement.rulings[-1])
         yield (
             _framed(self._sheet(last), words.headline(last), words.caveat(last) or words.explanation(last), last),
@@ -82,7 +82,7 @@ class _Recap:
 
     def _sheet(self, analysis: Analysis) -> Canvas:
         window, board, fired = self._window, analysis.judgement.board, {r.shot.id for r in analysis.judgement.rulings}
-        canvas = Canvas.showing(self._without([s for s in self._cases[-1].reading.shots if s.id not in fired]))
+        canvas = Canvas.showing(self._without([s for s in self._analyses[-1].reading.shots if s.id not in fired]))
         draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
         for shape in board.shapes:
             region = shapely.transform(silhouette(shape), window.at)

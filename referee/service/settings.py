@@ -24,7 +24,7 @@ Name: TypeAlias = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)]
 
 
 class _Asked(msgspec.Struct, forbid_unknown_fields=True):
-    rules: str
+    rules: str | None  # None leaves them to a board's code
     unseen: str
     extra_shot: bool
     touch: bool
@@ -48,7 +48,8 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     asked = checked(settings_dict(settings) | dict(changes), _Asked, "A setting makes no sense")
     names = {printable(key): printable(name) for key, name in asked.names.items()}
     options = make_options(asked.rules, names, asked.unseen, asked.extra_shot, asked.touch)
-    rules_from = "people" if "rules" in changes else settings.rules_from  # so that rules which nobody chose stay so
+    # Rules that nobody chose stay so until someone does.
+    rules_from = options.agreement.rules_from if "rules" in changes else settings.rules_from
     return Settings.of(replace(options.agreement, rules_from=rules_from), options.names, settings.paper_mm)
 
 

@@ -13,7 +13,11 @@ def test_the_json_is_in_the_photos_pixels():
     found = verdict_of(rule(reading(), source="game.jpg")).to_dict()
     assert json.loads(json.dumps(found)) == found
     assert (found["schema"], found["source"], found["rules"]) == (1, "game.jpg", "fold-to-fire")
-    assert found["sheet"] == {"corners_px": [[10, 20], [640, 20], [640, 911], [10, 911]], "size_mm": [210, 297]}
+    assert found["sheet"] == {
+        "corners_px": [[10, 20], [640, 20], [640, 911], [10, 911]],
+        "size_mm": [210, 297],
+        "number": 1,
+    }
     assert found["fold"] == {"line_px": [[10, 465.5], [640, 465.5]]}
     assert found["players"][1] == {"id": "B", "name": "red", "pen": "red", "shapes_left": 1}
     outline = [[55, 170], [115, 170], [115, 230], [55, 230]]

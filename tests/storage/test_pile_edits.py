@@ -8,7 +8,7 @@ from referee import vision
 from referee.common.errors import StaleError
 from referee.game.printed import BoardCode
 from referee.service import edits
-from referee.service.library import Library
+from referee.storage.games import GameStore
 from referee.storage.preconditions import UNCONDITIONAL, Preconditions
 from referee.tournament import scorer
 from referee.tournament.adding import add_sheet
@@ -57,14 +57,14 @@ def test_a_stale_change_of_rules_is_refused(piles):
 
 
 def test_ctrl_c_during_a_change_of_rules_changes_nothing(library, piles, monkeypatch):
-    pile, save, saved = pile_of(piles, 1, 2), Library.save, []
+    pile, save, saved = pile_of(piles, 1, 2), GameStore.save_header, []
 
     def interrupted(self, game):
         if saved:
             raise KeyboardInterrupt
         saved.append(save(self, game))
 
-    monkeypatch.setattr(Library, "save", interrupted)
+    monkeypatch.setattr(GameStore, "save_header", interrupted)
     with pytest.raises(KeyboardInterrupt):
         piles.change(pile, None, UNCONDITIONAL, {"rules": "foldshot"})
     assert {library.games.load(game, None).settings.rules for game in library.games.ids()} == {"fold-to-fire"}

@@ -22,6 +22,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from referee import vision
 from referee.common.errors import NotFoundError, StaleError, StorageError, UsageError
+from referee.service.edits import parse
 from referee.service.library import Library
 from referee.storage.preconditions import Preconditions
 from referee.storage.records import HOST
@@ -235,7 +236,7 @@ class TwoClients(RuleBasedStateMachine):
 
         def request():
             library = self.clients[client].piles.library
-            call = partial(library.corrected, request={"kind": "call", "id": "a2", "call": action})
+            call = partial(library.corrected, correction=parse({"kind": "call", "id": "a2", "call": action}))
             library.change(self.ids[number], None, conditions, {-1: library.undone, 1: library.redone}.get(step, call))
 
         no_step = UsageError if step and not 0 <= sheet.depth + step < len(sheet.calls) else None
