@@ -1,6 +1,7 @@
 """Taking in a request's body, within limits."""
 
 import asyncio
+import logging
 import tempfile
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -26,6 +27,8 @@ TOO_LARGE = (
 MOST_SHARED = 10
 IN_MEMORY = {"MAX_MEMORY_FILE_SIZE": MOST_PHOTO_BYTES}
 BROKEN_OFF = "The upload broke off before its end. Check the connection, and send it again."
+
+logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # its warnings quote what a visitor sent
 
 
 def source_of(request: Request) -> str | None:

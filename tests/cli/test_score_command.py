@@ -134,7 +134,7 @@ def test_from_a_template_to_the_reports(score):
         assert "roster.csv" not in run.err and '"3.jpg" matches no photo' in run.out
         return Path("out/standings.csv").read_text(encoding="utf-8-sig"), Path("out/report.html").read_text("utf-8")
 
-    assert all("0 of 2 games counted, 1 set apart, 1 left out." in text for text in filled())
+    assert all("1 of 2 games counted (1 in doubt), 1 left out." in text for text in filled())
     assert all("There is no shot" in text for text in filled(Calls="b9=hit"))
     for cells, winner, words in (
         ({"Result": "as played"}, "Zoë", "accepted this game as it was played"),

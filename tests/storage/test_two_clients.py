@@ -236,7 +236,10 @@ class TwoClients(RuleBasedStateMachine):
 
         def request():
             library = self.clients[client].piles.library
-            call = partial(library.corrected, correction=parse({"kind": "call", "id": "a2", "call": action}))
+
+            def call(game):
+                return library.corrected(game, parse({"kind": "call", "id": "a2", "call": action}))
+
             library.change(self.ids[number], None, conditions, {-1: library.undone, 1: library.redone}.get(step, call))
 
         no_step = UsageError if step and not 0 <= sheet.depth + step < len(sheet.calls) else None
