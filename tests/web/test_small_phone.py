@@ -5,10 +5,13 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from referee.storage.records import HOST
+from referee.tournament.adding import add_sheet
+from referee.tournament.piles import Piles
 from tests.web import sheets
 from tests.web.browsing import close, game_on, press, upload
 from tests.web.playing import begin, dot_for, fire, waiting
-from tests.web.test_answers import Kept
+from tests.web.test_answers import JPEG, Kept
 from tests.web.test_hurried import open_a_hit, open_pile
 
 pytestmark = pytest.mark.slow
@@ -61,6 +64,17 @@ def test_a_photos_screens(phone, server):
 def test_a_question_shows_its_answers(phone, server, monkeypatch):
     phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
     shows(phone, "question", "Yes", "No")
+
+
+def test_a_piles_calls_include_the_referees_question(phone, server, monkeypatch):
+    piles = Piles(Kept(server.data, monkeypatch).library)
+    add_sheet(piles, pile := piles.start(HOST).id, "Ana-blue vs Ben-red.jpg", JPEG, None)
+    phone.goto(f"{server.url}/#pile={pile}")
+    press(phone, "Step through the calls")
+    shows(phone, "pile-question", "Yes", "No")
+    with phone.expect_response(lambda response: response.request.method == "POST"):
+        press(phone, "Yes")
+    assert piles.library.games.load(piles.score(pile, None).rows[0].sheet.id, None).depth == 1
 
 
 def test_a_piles_screens(phone, api, server):
