@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cv2
+from referee.report.case import Case
 
 import referee
 from calibration.render import render
 from calibration.render.truth import outlines
 from referee.photo.reading import NO_HINTS, Reading
-from referee.report.case import Case
-from referee.service.options import make_terms
+from referee.service.arguments import make_options
 from referee.service.ruling import rule
 from referee.service.source import PhotoSource
 
@@ -38,7 +38,7 @@ def verdict_or_none(photo: PhotoSource, **options: Any) -> referee.Verdict | Non
 
 def ruled(reading: Reading, truth: dict[str, Any]) -> Case:
     """A reading, ruled by the rules that its game was played by."""
-    return rule(reading, make_terms(truth["rules"], {}, "mirror", False, {}, ()), NO_HINTS, None)
+    return rule(reading, make_options(truth["rules"], {}, "mirror", False), NO_HINTS, None)
 
 
 def kept_photo(seed: int, tags: frozenset[str], folder: Path) -> tuple[bytes, dict[str, Any]]:

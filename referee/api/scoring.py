@@ -19,6 +19,7 @@ class ScoredGame:
     players: tuple[str, ...]  # two names, or none
     winner: str | None  # a counted game with none is a draw
     headline: str
+    doubt: str | None  # why the result may be wrong
     details: Mapping[str, Any] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -37,6 +38,7 @@ class Standing:
     drawn: int
     lost: int
     points: int
+    provisional: bool  # whether one of their results is in doubt
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +69,7 @@ def score(
     A photo that gives no verdict is a game that is set apart. It writes and prints nothing. More `jobs` than one are
     processes, so the calling script then needs the guard `if __name__ == "__main__"`.
     """
-    from referee.service.options import make_hints, make_profile, make_terms
+    from referee.service.arguments import make_hints, make_options, make_profile
     from referee.tournament.inputs import find_inputs
     from referee.tournament.judging import Method
     from referee.tournament.roster import read_roster
@@ -81,14 +83,16 @@ def score(
         raise UsageError(f"The roster must be the path of a CSV file, not {roster!r}.")
     if not isinstance(jobs, int) or jobs < 1:
         raise UsageError(f"The number of jobs must be a whole number from 1 up, not {jobs!r}.")
-    terms, hints = make_terms(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
-    method = Method(terms, hints, make_profile(profile), wants_verdict=True)
+    options, hints = make_options(rules, names, unseen, extra_shot, touch=touch), make_hints(paper, shapes=shapes)
+    method = Method(options, hints, make_profile(profile), wants_verdict=True)
     sources = find_inputs([os.fspath(path) for path in given]).sources
     pile, judged = score_inputs(sources, None if roster is None else read_roster(Path(roster)), method, jobs)
     games = []
     for each, result in zip(judged, pile.results, strict=True):
         line = game_dict(result, each.verdict, each.source.name, each.source.page)
-        told = {key: line["pile"][key] for key in ("label", "status", "winner")}
+        told = {key: line["pile"][key] for key in ("label", "status", "winner", "doubt")}
         games.append(ScoredGame(**told, players=tuple(line["pile"]["players"]), headline=result.headline, details=line))
-    standings = (Standing(**{key: getattr(line, key) for key in Standing.__annotations__}) for line in pile.standings)
+    standings = (
+        Standing(**{key: getattr(line, key) for key in Standing.__annotations__}) for line in pile.standings.lines
+    )
     return Results(games=tuple(games), standings=tuple(standings), notices=pile.notices)

@@ -18,17 +18,17 @@ from referee.common.files import save_new, save_over
 from referee.common.printable import printable
 from referee.game.wording import counted, listed
 from referee.report.failure import Failure
+from referee.service.processes import usable_cores
 from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.judging import Judged, Method
 from referee.tournament.own_files import check_files, real_name
 from referee.tournament.page import report_html
+from referee.tournament.pile import Pile
 from referee.tournament.reading_cache import ReadingCache
 from referee.tournament.roster import Roster, read_roster
 from referee.tournament.run import score_inputs
-from referee.tournament.standings import Pile
 from referee.tournament.tables import ROSTER_HELP, roster_template, standings_csv
 from referee.tournament.text import game_dict, pile_text
-from referee.tournament.worker_pool import usable_cores
 
 MOST_NAMED = 3  # of the files that were passed over
 
@@ -123,7 +123,7 @@ def _judge(
 
 
 def _advice(pile: Pile, options: PileFiles) -> str:
-    if not pile.having("set-apart"):
+    if not (pile.having("set-apart") or pile.to_settle):
         return ""
     if not options.roster:
         return "To name players and settle games, add --roster roster.csv, which writes a template to fill in."

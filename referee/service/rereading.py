@@ -3,24 +3,26 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from referee import vision
 from referee.common.errors import OtherSheetError, UsageError
 from referee.game.aligning import Move, Pieces, align
-from referee.game.board import Fold, Point, is_maybe, opponent
+from referee.game.board import Fold, Point, Shot, is_maybe, opponent
 from referee.game.corrections import Corrections
 from referee.game.figures import point_on
 from referee.game.following import Followed, follow, moved, same_places, still_pending
 from referee.game.geometry import ring_points
+from referee.game.order import continued, with_lost_shot
 from referee.game.ruling import REAL_DOUBT
 from referee.photo import Photo
+from referee.photo.additions import maybes_of, with_vouched
 from referee.photo.reading import Hints, Reading
-from referee.service.additions import maybes_of, with_vouched
 from referee.service.sheets import played_sheets
-from referee.storage.records import KeptPhoto, Observation, Pointers, Step
+from referee.storage.log import Step
+from referee.storage.records import KeptPhoto, Observation, Pointers
 
 OTHER_SHEET = (
     "This does not look like the same sheet, so the game is unchanged. Photograph the whole sheet, opened flat, "
@@ -36,7 +38,7 @@ class PhotoReader:
     paper_mm: Point | None
 
     def read(self, photo: KeptPhoto, pointers: Pointers) -> Reading:
-        """Raises `UsageError` for pointers that do not fit the photo."""
+        """Read one photo of the game. Raises `UsageError` for pointers that do not fit it."""
         hints = replace(pointers.hints(self.paper_mm), closer=tuple(map(self.load, pointers.closer)))
         return vision.read(self.load(photo), hints)
 
@@ -115,7 +117,8 @@ def _followed_step(step: Step, base: Observation, move: Move) -> Step:
     # On a game's only photo a new reading replaces a misreading, whose pieces matter only if people spoke of them.
     reserved = known.ids if followed_game else corrections.ids
     followed = follow(known, _pieces(observation.reading), reserved, may_turn=followed_game)
-    reading = _in_kept_terms(observation.reading, followed, base.reading.added_ids)
+    reading = _under_kept_ids(observation.reading, followed, base.reading.added_ids)
+    reading = _in_firing_order(reading, base.reading, followed.fresh, later=later)
     observation = replace(observation, reading=reading, absent=followed.absent)
     step = replace(step, corrections=_by_place(corrections, moved(maybes_of(base.reading), move), followed, reading))
     if not followed_game:
@@ -133,6 +136,18 @@ def _followed_step(step: Step, base: Observation, move: Move) -> Step:
     return replace(step, observation=observation, pending=pending)
 
 
+def _in_firing_order(reading: Reading, before: Reading, fresh: tuple[str, ...], *, later: bool) -> Reading:
+    """Carry a known order of shots over to a new reading, and through a later photo if the turns tell it."""
+    shots = {shot.id: shot for shot in reading.shots}
+    known = tuple(shots.pop(shot.id) for shot in before.shots if shot.id in shots)
+    order: tuple[Shot, ...] | None = None
+    if later and len(known) == len(before.shots) and set(shots) <= set(fresh):
+        order = continued(known, shots.values()) if before.ordered or len(known) < 2 else None
+    elif before.ordered and not later:
+        order = reduce(with_lost_shot, shots.values(), known)
+    return reading if order is None else replace(reading, shots=order, ordered=True)
+
+
 def _by_place(said: Corrections, old_maybes: Pieces, followed: Followed, reading: Reading) -> Corrections:
     """A maybe's id lasts for one reading, so what people said of one goes to whatever is now read at its place."""
     shapes = tuple(shape for shape in reading.shapes if shape.id in followed.fresh)
@@ -147,7 +162,7 @@ def _by_place(said: Corrections, old_maybes: Pieces, followed: Followed, reading
     return replace(said, dropped=dropped, joined=joined)
 
 
-def _in_kept_terms(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
+def _under_kept_ids(reading: Reading, followed: Followed, added_before: tuple[str, ...]) -> Reading:
     """The reading with the game's own ids and players."""
 
     def kept(ids: tuple[str, ...]) -> tuple[str, ...]:

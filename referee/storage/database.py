@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from datetime import timedelta
 from pathlib import Path
 
-from referee.common.errors import NewerFormatError, StorageError
+from referee.common.errors import LockedError, NewerFormatError, StorageError
 from referee.common.files import drafting, save_over
 from referee.storage import migration
 from referee.storage.schema import DATABASE_VERSION, UNSOUND_GAMES
@@ -17,6 +17,8 @@ NAME = "games.sqlite"
 LOCKED_S = 20  # how long to wait for another writer, on a disk that is busy with thirty photos
 RESERVE_BYTES = 2_000_000  # SQLite's journal of moving the largest pile to the bin is smaller
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+FULL = "The data folder's disk is full. Delete games and empty the bin."
+LOCKED = "Another program is using the database of games, so nothing was changed. Try again in a moment."
 RESTART = "Start the referee again, and it will repair it."
 
 
@@ -34,7 +36,7 @@ def is_damage(error: sqlite3.Error) -> bool:
 
 
 class Database:
-    """That of a data folder, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
+    """A data folder's database, made or migrated on opening. Raises `StorageError` or `NewerFormatError`."""
 
     def __init__(self, folder: Path, life: timedelta | None = None) -> None:
         """With a `life`, what is added expires after going unused for so long."""
@@ -55,7 +57,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, writing: bool = False) -> Iterator[sqlite3.Connection]:
-        """Within another on the same thread, it is a part of that one, which must then be `writing` if this is."""
+        """Open a transaction, or join the one that this thread has open, which must be `writing` if this is."""
         if outer := getattr(self._thread, "db", None):
             yield outer
             return
@@ -66,7 +68,9 @@ class Database:
                 yield db
                 db.execute("COMMIT")
         except sqlite3.Error as error:
-            advice = "Check the data folder. If its disk is full, delete games and empty the bin."
+            if (code := getattr(error, "sqlite_errorcode", 0) & 0xFF) == sqlite3.SQLITE_BUSY:
+                raise LockedError(LOCKED) from error
+            advice = FULL if code == sqlite3.SQLITE_FULL else "Check the data folder, and its disk."
             advice = RESTART if is_damage(error) or "no such table" in str(error) else advice
             raise StorageError(f"The database of games cannot be used ({error}). {advice}") from error
         finally:
@@ -91,7 +95,7 @@ class Database:
             self.hold_reserve()
 
     def hold_reserve(self) -> None:
-        """Its bytes are random, since some file systems store noughts in no space."""
+        """Set room aside in a file of random bytes, since some file systems store noughts in no space."""
         with suppress(OSError):
             if not (path := self.folder / "reserve").exists():
                 save_over([os.urandom(RESERVE_BYTES)], path)

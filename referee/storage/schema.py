@@ -1,4 +1,4 @@
-"""Today's tables. `docs/developers/storage.md` says what each holds."""
+"""Today's tables. The classes in `records`, `log` and `tournaments` say what their JSON holds."""
 
 import sqlite3
 
@@ -22,7 +22,7 @@ TABLES = {
     "scoreboards": ("owner TEXT PRIMARY KEY", "token TEXT NOT NULL"),
     "links": ("token TEXT PRIMARY KEY", _OF_A_GAME),
     "keys": ("name TEXT PRIMARY KEY", "secret TEXT NOT NULL"),
-    "tickets": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
+    "idempotency_keys": ("key TEXT PRIMARY KEY", "used_at TEXT NOT NULL"),
     "notices": ("message TEXT PRIMARY KEY",),
 }  # fmt: skip
 INDEXES = (
@@ -36,7 +36,7 @@ INDEXES = (
     ("scoreboards", "token"),
 )
 UNSOUND_GAMES = """SELECT id FROM games WHERE (NOT json_valid(settings)
-    OR NOT EXISTS (SELECT 1 FROM steps WHERE game = games.id AND depth = games.depth)
+    OR (SELECT count(*) FROM steps WHERE game = games.id AND depth <= games.depth) != depth + 1
     OR EXISTS (SELECT 1 FROM steps LEFT JOIN observations AS seen ON seen.game = steps.game AND seen.id = observation
         WHERE steps.game = games.id AND NOT (json_valid(steps.record) AND json_valid(coalesce(seen.record, '')))))"""
 

@@ -6,14 +6,17 @@ from typing import Self
 
 from referee.common.errors import BackOfSheetError
 from referee.game.board import PLAYERS, Doubt, Player, opponent
-from referee.game.outcome import Outcome
+from referee.game.outcome import Outcome, winner_as_played
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
 from referee.report import words
-from referee.report.case import Case
+from referee.report.analysis import Analysis
 from referee.report.failure import Failure
 from referee.storage.records import Notes
-from referee.tournament.duplicates import Fingerprint
+from referee.storage.tournaments import TimeUp
+from referee.tournament.matching import Fingerprint
+
+NEAR = "It is decided by the shapes left, and a close call could change that."
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,17 @@ class DoubtfulCall:
 
 
 @dataclass(frozen=True)
+class Played:
+    """The result that a sheet gives, doubtful or not."""
+
+    winner: Player | None
+    note: str | None  # how it was decided, if not by the rules alone
+    doubt: str | None
+    calls: tuple[DoubtfulCall, ...]  # those that could change it
+    is_open: bool  # whether its doubt could change the winner, and not only the score
+
+
+@dataclass(frozen=True)
 class Play:
     """A game as ruled, without the geometry, so that a large pile takes little memory."""
 
@@ -49,6 +63,8 @@ class Play:
     headline: str
     explanation: str
     caveat: str | None
+    result_stands: bool
+    has_question: bool
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
     contested: tuple[DoubtfulCall, ...]  # all, which matter where a game is decided by the shapes left
@@ -59,24 +75,51 @@ class Play:
     board_rules: str | None  # and that of the one which its board's code names
 
     @classmethod
-    def of(cls, case: Case) -> Self:
-        """The summary of a case whose names are under `a` and `b`."""
-        judgement = case.judgement
+    def of(cls, analysis: Analysis) -> Self:
+        """Sum up an analysis whose names are under `a` and `b`."""
+        judgement = analysis.judgement
         return cls(
-            halves={player: _half(case, player) for player in PLAYERS},
+            halves={player: _half(analysis, player) for player in PLAYERS},
             outcome=judgement.outcome,
-            headline=words.headline(case),
-            explanation=words.explanation(case),
-            caveat=words.caveat(case),
+            headline=words.headline(analysis),
+            explanation=words.explanation(analysis),
+            caveat=words.caveat(analysis),
+            result_stands=judgement.result_stands,
+            has_question=judgement.question is not None,
             rules=words.rule_applied(judgement.agreement),
-            calls=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
-            contested=tuple(_call(case, ruling) for ruling in judgement.rulings if ruling.contested),
-            warnings=tuple(replace(warning, where_mm=None) for warning in case.warnings),
-            changes=tuple(change.message for change in case.changes),
+            calls=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
+            contested=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.contested),
+            warnings=tuple(replace(warning, where_mm=None) for warning in analysis.warnings),
+            changes=tuple(change.message for change in analysis.changes),
             fingerprint=Fingerprint.of(judgement.board),
             ruled_by=judgement.agreement.rules.title,
-            board_rules=RULE_SETS[code.rules].title if (code := case.reading.code) else None,
+            board_rules=RULE_SETS[code.rules].title if (code := analysis.reading.code) else None,
         )
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the rules themselves give a winner or a draw."""
+        return self.outcome.state in ("won", "draw")
+
+    def result(self, time_up: TimeUp = "shapes") -> Played:
+        """Give the result as the game stands. An unfinished one goes by the shapes left, unless it is to be drawn."""
+        winner, calls, note, doubt = self.outcome.winner, self.calls, None, self.caveat
+        if self.outcome.state == "undetermined":
+            doubt = self.explanation
+        elif not self.is_over and time_up == "draw":
+            note = "Unfinished."
+        elif not self.is_over:
+            left = [self.halves[player].shapes_left for player in PLAYERS]
+            winner, calls = winner_as_played(self.outcome, *left), self._calls_on_shapes()
+            note, doubt = f"Decided by the shapes left, {max(left)} to {min(left)}.", doubt or (calls and NEAR) or None
+        return Played(winner, note, doubt, calls, bool(doubt) and not (self.is_over and self.result_stands))
+
+    def _calls_on_shapes(self) -> tuple[DoubtfulCall, ...]:
+        """List the calls that could end the game, and those that the lead rests on if they are enough to undo it."""
+        leader = max(PLAYERS, key=lambda player: self.halves[player].shapes_left)
+        lead = self.halves[leader].shapes_left - self.halves[opponent(leader)].shapes_left
+        props = [call for call in self.contested if not lead or call.favours == leader]
+        return tuple(call for call in self.contested if call in self.calls or (call in props and len(props) >= lead))
 
     @property
     def sides(self) -> dict[Player, str]:
@@ -105,18 +148,18 @@ class Entry:
         return self.found if isinstance(self.found, Play) else None
 
 
-def _call(case: Case, ruling: Ruling) -> DoubtfulCall:
+def _call(analysis: Analysis, ruling: Ruling) -> DoubtfulCall:
     favours = ruling.shot.by if ruling.call == "hit" else opponent(ruling.shot.by)
-    return DoubtfulCall(ruling.shot.id, words.shot_title(case, ruling), words.shot_story(case, ruling), favours)
+    return DoubtfulCall(ruling.shot.id, words.shot_title(analysis, ruling), words.shot_story(analysis, ruling), favours)
 
 
-def _half(case: Case, player: Player) -> Half:
-    judgement, other, pen = case.judgement, opponent(player), case.reading.pens.get(player)
+def _half(analysis: Analysis, player: Player) -> Half:
+    judgement, other, pen = analysis.judgement, opponent(player), analysis.reading.pens.get(player)
     calls = [ruling.call for ruling in judgement.rulings if ruling.shot.by == player]
     return Half(
-        name=case.terms.names.get(player.lower()),
-        title=case.players.titles[player],
-        place=case.players.places[player],
+        name=analysis.options.names.get(player.lower()),
+        title=analysis.players.titles[player],
+        place=analysis.players.places[player],
         pen=pen.name if pen else None,
         shapes_taken=len(judgement.shapes(other)) - len(judgement.state.standing(other)),
         shapes_left=len(judgement.state.standing(player)),

@@ -7,14 +7,14 @@ from pathlib import Path
 
 from referee.game.wording import listed
 from referee.report.failure import Failure
+from referee.service.processes import map_in_processes
 from referee.service.sheets import sheet_name
 from referee.storage.records import Notes, Seat
 from referee.tournament.inputs import PileInput
 from referee.tournament.judging import Job, Judged, Method, failed, judge_source
+from referee.tournament.pile import Pile
 from referee.tournament.roster import Roster
 from referee.tournament.seats import names_of, seats_in_file_names, tidy
-from referee.tournament.standings import Pile
-from referee.tournament.worker_pool import map_in_processes
 
 DIED = Failure.internal("its process ended, perhaps for want of memory")
 
@@ -41,7 +41,7 @@ def score_inputs(
 ) -> tuple[Pile, list[Judged]]:
     """The pile, and what came of each sheet, in their order."""
     from_roster, notices = (roster or Roster(())).match(sources)
-    usual = [Seat(tidy(name), side) for side, name in method.terms.names.items()]
+    usual = [Seat(tidy(name), side) for side, name in method.options.names.items()]
     jobs = []
     for index, source in enumerate(sources):
         rows = {sheet: notes for (own, sheet), notes in from_roster.items() if own == index}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from referee.common.errors import UsageError
+from referee.game.corrections import Drop, Overrule, Restore
 from referee.service.live import decisions
 from tests.live.desk import PENS, mirrored, ready
 
@@ -37,7 +38,7 @@ def test_a_second_dot_that_is_taken_back_fires_nothing():
     assert desk.told() == ["dot B", "dot B", "foul two-dots B"]
     say(desk, decisions.decide, number=1, stands=False)
     assert desk.fold().wave().told() == ["shot b1 hit"]
-    assert (desk.game.turn, desk.game.case.judgement.state.taken) == ("A", {"A1"})
+    assert (desk.game.turn, desk.game.analysis.judgement.state.taken) == ("A", {"A1"})
 
 
 def test_a_dot_on_the_wrong_half_is_void():
@@ -49,10 +50,10 @@ def test_a_dot_on_the_wrong_half_is_void():
 def test_an_added_shape_counts_only_once_it_is_accepted():
     desk = after_one_shot().ring("B", (265, 150), 12).wave().wave()
     assert desk.told() == ["foul shape-added B"]
-    assert (len(desk.game.reading.shapes), desk.game.case.judgement.certain) == (4, False)
+    assert (len(desk.game.reading.shapes), desk.game.analysis.judgement.certain) == (4, False)
     say(desk, decisions.decide, number=1, stands=True)
     assert desk.last[0]["shapes_left"] == {"A": 2, "B": 3}
-    assert desk.game.case.judgement.certain
+    assert desk.game.analysis.judgement.certain
 
 
 def test_a_changed_shape_is_a_foul_and_a_cross_through_a_taken_one_is_none():
@@ -86,16 +87,16 @@ def test_the_coin_says_whose_dot_is_out_of_turn():
 def test_any_shot_can_be_overruled_undone_and_restored_even_after_the_end():
     desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
     assert desk.told()[-1] == "end"
-    assert say(desk, decisions.call, name="a1", word="miss") == ["call", "outcome"]
+    assert say(desk, decisions.correct, command=Overrule("a1", "miss")) == ["call", "outcome"]
     assert not desk.game.ended
-    assert say(desk, decisions.undo, name="a2") == ["undo"]
+    assert say(desk, decisions.correct, command=Drop("a2")) == ["undo"]
     assert (desk.last[0]["id"], desk.last[0]["turn"], desk.last[0]["shapes_left"]["B"]) == ("a2", "A", 2)
     assert desk.wave().told() == []
-    say(desk, decisions.restore, name="a2")
-    assert say(desk, decisions.call, name="a1", word="hit") == ["call", "end"]
-    for decision, arguments in ((decisions.undo, {"name": "a9"}), (decisions.call, {"name": "a1", "word": "maybe"})):
+    say(desk, decisions.correct, command=Restore("a2"))
+    assert say(desk, decisions.correct, command=Overrule("a1", "hit")) == ["call", "end"]
+    for command in (Drop("a9"), Overrule("a9", "hit"), Restore("a1")):
         with pytest.raises(UsageError):
-            say(desk, decision, **arguments)
+            say(desk, decisions.correct, command=command)
 
 
 def test_a_pause_sees_nothing_and_then_catches_up():
@@ -114,10 +115,10 @@ def test_a_foul_that_may_be_a_lost_shot_keeps_the_result_open_until_it_is_decide
 
 def test_a_dropped_shape_stays_dropped_when_the_set_up_is_read_again():
     desk = ready()
-    say(desk, decisions.undo, name="A2")
+    say(desk, decisions.correct, command=Drop("A2"))
     dropped = next(shape for shape in desk.game.reading.shapes if shape.id == "A2")
     desk.ring("A", (110, 25), 11).ring("B", (265, 130), 11).wave()
-    (name,) = desk.game.terms.corrections.dropped
+    (name,) = desk.game.options.corrections.dropped
     now = next(shape for shape in desk.game.reading.shapes if shape.id == name)
     assert (len(desk.game.reading.shapes), name) == (6, "A3")
     assert np.mean(now.outline_mm, 0) == pytest.approx(np.mean(dropped.outline_mm, 0), abs=3)

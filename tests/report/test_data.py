@@ -2,7 +2,7 @@ import json
 
 from referee.game.board import Doubt
 from referee.game.corrections import Corrections
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.report.data import reading_dict, verdict_of
 from referee.service.ruling import rule
 from tests.game.builders import TILTED, board, miss, shot
@@ -13,7 +13,11 @@ def test_the_json_is_in_the_photos_pixels():
     found = verdict_of(rule(reading(), source="game.jpg")).to_dict()
     assert json.loads(json.dumps(found)) == found
     assert (found["schema"], found["source"], found["rules"]) == (1, "game.jpg", "fold-to-fire")
-    assert found["sheet"] == {"corners_px": [[10, 20], [640, 20], [640, 911], [10, 911]], "size_mm": [210, 297]}
+    assert found["sheet"] == {
+        "corners_px": [[10, 20], [640, 20], [640, 911], [10, 911]],
+        "size_mm": [210, 297],
+        "number": 1,
+    }
     assert found["fold"] == {"line_px": [[10, 465.5], [640, 465.5]]}
     assert found["players"][1] == {"id": "B", "name": "red", "pen": "red", "shapes_left": 1}
     outline = [[55, 170], [115, 170], [115, 230], [55, 230]]
@@ -69,7 +73,7 @@ def test_a_warning_says_what_and_where_it_is_about_and_whether_it_matters():
 
 
 def test_a_called_shot_says_so():
-    verdict = verdict_of(rule(reading(), Terms(corrections=Corrections({"b2": "hit"}))))
+    verdict = verdict_of(rule(reading(), GameOptions(corrections=Corrections({"b2": "hit"}))))
     assert [fired.id for fired in verdict.shots if fired.called] == ["b2"]
 
 

@@ -10,15 +10,15 @@ import pillow_heif
 import pytest
 from PIL import Image, ImageCms
 
-from calibration.benchmark.cases import read_case
 from referee import vision
 from referee.cli import main
 from referee.common.errors import NewerFormatError, StorageError
 from referee.game.board import Doubt
 from referee.photo import load_photo
 from referee.photo.reading import Reading
-from referee.service.games import Ruled
+from referee.service.games import RuledGame
 from referee.service.library import Library
+from referee.service.retesting import retest
 from referee.storage.codec import pack, unpack
 from referee.storage.migration import BACKUP
 from referee.storage.photos import Photos, Upload
@@ -26,6 +26,7 @@ from referee.storage.piles import PileStore
 from referee.storage.records import Decision, Notes, Seat
 from referee.web.documents import game_dict
 from referee.web.pictures import picture
+from tests.report.readings import reading
 from tests.storage.keeping import execute
 from tests.tournament.playing import state_in
 
@@ -61,7 +62,7 @@ def essentials(ruled):
 
 def test_a_version_1_game_reopens_whole_and_can_be_undone_to_its_start(folder):
     library = Library(folder)
-    ruled = Ruled.of(library.games.load(EXPECTED["id"], None))
+    ruled = RuledGame.of(library.games.load(EXPECTED["id"], None))
     assert picture(ruled, library.reader(ruled.game.id, ruled.game.settings).load, "verdict.png").startswith(b"\x89PNG")
     found = [essentials(ruled)]
     while ruled.game.depth:
@@ -100,19 +101,17 @@ def test_a_version_1_doubt_keeps_its_place_and_its_ids(folder):
     assert unpack(pack(reading), Reading, "It").doubts == reading.doubts
 
 
-def test_a_version_1_case_is_read():
-    case = read_case(VERSION_1 / "case.zip")
-    assert (case.note, case.corrected, len(case.truth["shapes"]), len(case.pending_px)) == ("Rendered.", True, 6, 2)
-
-
-def test_a_version_2_case_is_read():
-    assert len(read_case(VERSION_1.with_name("case-version-2.zip")).truth["shapes"]) == 6
+@pytest.mark.parametrize("name", ["version-1/case.zip", "case-version-2.zip"])
+def test_an_earlier_releases_reported_ruling_is_judged_again(name, monkeypatch):
+    monkeypatch.setattr(vision, "read", lambda *_: reading(fold=None, shots=(), why_no_game="No fold."))
+    found = retest(VERSION_1.parent / name)
+    assert (found.is_corrected, found.faults) == (True, {"lost game": 1})
 
 
 def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
     execute(tmp_path, VERSION_1.with_name("version-2.sql").read_text("utf-8"))
     library = Library(tmp_path)
-    game = game_dict(Ruled.of(library.games.load(*library.games.ids(), None)))
+    game = game_dict(RuledGame.of(library.games.load(*library.games.ids(), None)))
     verdict = game["verdict"]
     assert [change["code"] for change in verdict["changes"]] == ["drop", "add-shape", "add-shape", "join", "shapes"]
     assert [(shape["id"], shape["kind"], shape["hit"]) for shape in verdict["shapes"][3:]] == [
@@ -121,7 +120,7 @@ def test_a_version_2_game_reopens_with_its_figures_and_answers(tmp_path):
         ("B4", "figure", False),
     ]
     assert (verdict["touch"], verdict["question"]) == (True, None)
-    redone = game_dict(Ruled.of(library.redone(library.games.load(game["id"], None))))["verdict"]
+    redone = game_dict(RuledGame.of(library.redone(library.games.load(game["id"], None))))["verdict"]
     assert [shot["ruling"] for shot in redone["shots"]] == ["hit", "void"]
 
 
@@ -176,7 +175,7 @@ def test_a_save_that_fails_half_way_changes_nothing(folder):
     game = library.games.load(EXPECTED["id"], None)
     with pytest.raises(StorageError, match="disk full"):
         library.save(library.undone(game))
-    assert essentials(Ruled.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
+    assert essentials(RuledGame.of(library.games.load(game.id, None))) == EXPECTED["steps"][-1]
 
 
 def located(kind, **options):

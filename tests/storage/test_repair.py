@@ -13,10 +13,11 @@ from referee.cli import main
 from referee.common.errors import NotFoundError, StorageError
 from referee.service import edits
 from referee.service.library import Library
-from referee.service.unclaimed import unclaimed
+from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage.backups import backups
+from referee.storage.links import Links
 from referee.storage.notices import notices
-from referee.storage.tickets import NO_TICKET
+from referee.storage.preconditions import UNCONDITIONAL
 from referee.tournament.piles import Piles
 from tests.storage.keeping import NO_GAME, execute, photo, pile_of, points, start
 
@@ -37,7 +38,7 @@ def restarted(library):
 
 def test_photos_outlast_their_database_and_are_judged_back(library, capsys):
     game = start(library, 1)
-    library.change(game.id, None, NO_TICKET, lambda old: library.with_photo(old, photo(1, take=1), edits.add_turn))
+    library.change(game.id, None, UNCONDITIONAL, lambda old: library.with_photo(old, photo(1, take=1), edits.add_turn))
     for age, path in enumerate([*library.photos.files(game.id), library.folder / "photos" / game.id]):
         os.utime(path, (age, age))
     kept = photos(library)
@@ -147,13 +148,13 @@ def test_what_is_deleted_waits_in_the_bin_until_that_is_emptied(library, piles):
 
 def test_an_undone_photo_is_kept_even_when_it_can_no_longer_be_redone(library):
     game = start(library, 1)
-    change = lambda edit: library.change(game.id, None, NO_TICKET, edit).game  # noqa: E731
+    change = lambda edit: library.change(game.id, None, UNCONDITIONAL, edit).game  # noqa: E731
     change(lambda old: library.with_photo(old, photo(NO_GAME), edits.add_turn))
     assert library.games.listings(None)[0].summary.headline == "Blue wins"
     change(library.undone)
     assert change(library.redone).step.observation.number == 2
     change(library.undone)
-    change(lambda old: library.corrected(old, {"kind": "call", "id": "a1", "call": "miss"}))
+    change(lambda old: library.corrected(old, edits.parse({"kind": "call", "id": "a1", "call": "miss"})))
     assert len(photos(restarted(library))) == 2
 
 
@@ -195,7 +196,9 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     there = Library(Path(other))
     assert (points(Piles(there), pile)["Ana"], photos(there), profile.exists()) == (4, photos(library), True)
     assert there.bin.contents(None) == library.bin.contents(None)
-    there.change(own.id, None, NO_TICKET, lambda old: there.corrected(old, {"kind": "drop", "id": "a1"}))
+    there.change(
+        own.id, None, UNCONDITIONAL, lambda old: there.corrected(old, edits.parse({"kind": "drop", "id": "a1"}))
+    )
     assert main(["import", file, "--data", other]) == 0
     assert "(1) were NOT taken in" in capsys.readouterr().out and there.games.load(own.id, None).depth == 1
     assert main(["import", file, "--replace", "--data", other]) == 0
@@ -206,3 +209,24 @@ def test_export_and_import_move_everything_and_overwrite_nothing(library, piles,
     assert main(["import", file, "--data", other]) == 0 and not (tmp_path / "escaped.png").exists()
     os.truncate(file, 500)
     assert main(["import", file, "--data", other]) == 3 and "cut short" in capsys.readouterr().err
+
+
+def test_an_export_keeps_links_and_tells_of_a_missing_photo(library, tmp_path, capsys):
+    shared, bare = start(library, 1), start(library, 2)
+    Links(library.database).make(shared.id)
+    library.photos.files(bare.id)[0].unlink()
+    assert main(["export", file := str(tmp_path / "all.zip"), "--data", str(library.folder)]) == 0
+    assert "2.png is missing" in (said := capsys.readouterr().err) and "1.png" not in said
+    assert main(["import", file, "--data", str(tmp_path / "other")]) == 0
+    assert Links(Library(tmp_path / "other").database).game_of(Links(library.database).token_of(shared.id)) == shared.id
+
+
+def test_a_games_further_photos_come_back_as_that_game_whatever_their_times(library):
+    game = start(library, 1)
+    for content in (photo(NO_GAME), photo(1, take=1)):
+        library.save(library.with_photo(library.games.load(game.id, None), content, edits.add_turn))
+    os.utime(library.photos.files(game.id)[1], (0, 0))
+    execute(library.folder, "PRAGMA foreign_keys = ON; DELETE FROM games")
+    judge_back(library, game.id)
+    assert (library.games.ids(), len(photos(library))) == ({game.id}, 3)
+    assert library.games.load(game.id, None).step.observation.number == 2

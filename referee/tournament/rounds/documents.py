@@ -23,21 +23,15 @@ def match_dict(fixture: Fixture) -> Json:
 
 
 def round_dict(state: State, number: int) -> Json:
-    """Its pairings, with their results so far."""
+    """Give a round's pairings, with their results so far."""
     matches, byes = list(map(match_dict, state.rounds[number - 1])), state.byes(number)
     return {"schema": SCHEMA, "round": number, "matches": matches, "bye": next(iter(byes), None), "byes": byes}
 
 
 def standings_dict(state: State) -> Json:
     """The standings, and how things stand."""
-    keys = [column.lower().replace("-", "_").replace(" ", "_") for column in state.columns[7:]]
-    lines = [
-        {"place": line.place, "name": line.name, "points": line.points, "provisional": line.provisional}
-        | dict(zip(("won", "drawn", "lost", *keys), (*line.record, *line.tie_breaks), strict=True))
-        for line in state.standings
-    ]
     things = {"round": len(state.rounds), "over": state.is_over, "headline": state.headline}
-    return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": lines}
+    return {"schema": SCHEMA, "name": state.pile.title, **things, "standings": state.standings.to_dicts()}
 
 
 def change_dict(state: State) -> Json:

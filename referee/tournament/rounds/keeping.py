@@ -13,25 +13,27 @@ from referee.game.board import PLAYERS, opponent
 from referee.game.printed import COUNTS, PAPERS_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.game.wording import counted
+from referee.service.arguments import choose
 from referee.service.library import with_settings
-from referee.service.options import choose
+from referee.storage.expiry import renew
+from referee.storage.preconditions import UNCONDITIONAL, Preconditions
 from referee.storage.records import KeptPile, PileSheet, now
-from referee.storage.tickets import NO_TICKET, Ticket
 from referee.storage.tournaments import Change, Credit, Entrant, System, Tournament
-from referee.tournament.duplicates import same_sheets
+from referee.tournament.matching import same_sheets
 from referee.tournament.notes import typed
 from referee.tournament.piles import Piles
+from referee.tournament.rounds.class_list import told_apart
 from referee.tournament.rounds.edits import EDITS, Request, fixture_at, whole_number, with_options
 from referee.tournament.rounds.fixtures import half_of_a
-from referee.tournament.rounds.players import told_apart
 from referee.tournament.rounds.state import NO_SUCH_TOURNAMENT, State
+from referee.tournament.seats import folded
 
 USUAL_TITLE, USUAL_SHAPES = "Tournament", 4
 TRIES = 20  # at a change while sheets keep arriving
 
 
 def names_by_half(credit: Credit, names: tuple[str, str]) -> dict[str, str]:
-    """As a game's settings hold them."""
+    """Put a match's names on a credited sheet's halves, as a game's settings hold them."""
     return {credit.half_of_a: names[0], opponent(credit.half_of_a): names[1]} if credit.half_of_a else {}
 
 
@@ -42,19 +44,27 @@ class Tournaments:
         self.piles = piles
 
     def every(self, owner: str | None) -> list[KeptPile]:
-        """The newest first."""
+        """List the tournaments, the newest first."""
         return [each.pile for each in self.piles.records.every(owner) if each.pile.tournament]
 
+    def of_season(self, owner: str | None, season: str) -> list[KeptPile]:
+        """List the events of a season, the first first."""
+        return [pile for pile in self.every(owner) if folded(State(pile).tournament.season or "") == folded(season)][
+            ::-1
+        ]
+
     def state(self, pile_id: str, owner: str | None) -> State:
-        """One as it stands."""
+        """Score a tournament as it stands."""
         scored = self.piles.score(pile_id, owner)
         if scored.kept.tournament is None:
             raise NotFoundError(NO_SUCH_TOURNAMENT)
         return State(scored.kept, scored.revision, scored.rows, scored.pile.alerts)
 
     def token(self, pile: KeptPile, use: str) -> str:
-        """For the link of the `room`, or the one to `send` sheets by."""
-        return f"{pile.id}-{State(pile).tournament.drawn('link', use)[:32]}"
+        """Give the secret of one of `LINKS`."""
+        tournament = State(pile).tournament
+        renewed = [count] if (count := tournament.renewals.get(use)) else []
+        return f"{pile.id}-{tournament.drawn('link', use, *renewed)[:32]}"
 
     def opened_by(self, token: str, use: str) -> KeptPile | None:
         """The tournament that a link is of, if any."""
@@ -64,11 +74,18 @@ class Tournaments:
                 return pile
         return None
 
-    def start(self, owner: str, by: str, names: Sequence[str], asked: Request, ticket: Ticket = NO_TICKET) -> KeptPile:
-        """Keep a new one. `asked` may hold its `title`, `system`, `shapes`, `rules` and `paper`, and its options."""
+    def start(
+        self, owner: str, by: str, names: Sequence[str], asked: Request, conditions: Preconditions = UNCONDITIONAL
+    ) -> KeptPile:
+        """Keep a new one. `asked` may hold its `title`, `system`, `shapes`, `rules` and `paper`, and its options.
+
+        With no names, it has the players of its season's latest event.
+        """
+        events = self.of_season(owner, season) if (season := typed(asked.get("season") or "", "season's name")) else []
+        names = names or [entrant.name for pile in events[-1:] for entrant in State(pile).tournament.entrants]
         if len(entrants := tuple(map(Entrant, told_apart(names)))) < 2:
             raise UsageError("A tournament needs two players or more. Give one name a line.")
-        if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0:
+        if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0 or type(shapes) is not int:
             whole_number(shapes, COUNTS[0], COUNTS[-1], "The shapes a side, unless 0 for drawing your own,")
         system = choose(asked.get("system", "swiss"), get_args(System), "The system")
         paper = choose(asked.get("paper", "a4"), PAPERS_MM, "Paper")
@@ -76,13 +93,17 @@ class Tournaments:
         rules = choose(asked.get("rules") or FOLD_TO_FIRE.name, RULE_SETS, "The rules")
         tournament = with_options(Tournament(secrets.token_hex(16), system, entrants, rounds, shapes, paper), asked)
         title = typed(asked.get("title", ""), "title") or USUAL_TITLE
-        pile = KeptPile(ticket.new_id(), owner, title, now(), {"rules": rules})
+        pile = KeptPile(conditions.new_id(), owner, title, now(), {"rules": rules})
         with self.piles.changing() as db:
-            if ticket.use(db):
+            for earlier in events:  # so that a public server keeps a season for as long as it is played
+                renew(db, earlier.id)
+            if conditions.use(db):
                 self._save(pile, tournament, by, f"Started with {counted(len(entrants), 'player')}.")
             return self.piles.records.load(pile.id, owner)
 
-    def change(self, pile_id: str, owner: str | None, by: str, request: Request, ticket: Ticket = NO_TICKET) -> State:
+    def change(
+        self, pile_id: str, owner: str | None, by: str, request: Request, conditions: Preconditions = UNCONDITIONAL
+    ) -> State:
         """Make the edit of the request's `kind`, or `credit` a sheet, or `accept` some."""
         on_sheets: dict[str, Callable[[State, Request], str]] = {"credit": self._credit, "accept": self._accept}
         for _ in range(TRIES):
@@ -91,8 +112,8 @@ class Tournaments:
             with self.piles.changing() as db:
                 if self.piles.records.revision(pile_id) != state.revision:
                     continue
-                if ticket.use(db):
-                    ticket.require_seen(state.pile.changed_in, "This tournament")
+                if conditions.use(db):
+                    conditions.require_seen(state.pile.changed_in, "This tournament")
                     if kind in on_sheets:
                         self._save(state.pile, state.tournament, by, on_sheets[kind](state, request))
                     else:

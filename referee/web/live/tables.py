@@ -8,20 +8,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from referee.common.errors import StorageError, TooLargeError, UsageError
-from referee.game.terms import Terms
+from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame, Outage
 from referee.photo import load_photo
 from referee.service.library import Library
-from referee.service.live.keeping import keep
+from referee.service.live.keeping import Keeper
 from referee.service.live.table import Table, TableConfig
 from referee.storage.journals import Journal
 from referee.storage.records import HOST
 from referee.web.errors import BusyError
-from referee.web.limits import Limits
+from referee.web.limits import ASKER, Limits, Shares
 from referee.web.live.still import Stills
 from referee.web.workers import WorkerPool
 
-LANES = 4  # tables that are looked at at once
+CAMERA_THREADS = 4  # tables that are looked at at once
 LONGEST_SIDE_PX = 4096  # of a frame; the page reduces a larger one
 SILENCE_S = 6.0  # with no frame for so long, a camera is lost: a reloaded page is back sooner
 IDLE_S = 120.0  # after which a table with no camera gives up its memory, and is read from its journal when wanted
@@ -29,7 +29,7 @@ ROUND_S = 1.0
 
 NO_FRAMES = "No picture is coming from the camera. The game is saved, and goes on when the picture is back."
 HAS_A_CAMERA = "This table has the camera of `referee watch`, and takes no other."
-ALL_BUSY = "The referee follows up to {} live games at once, and has that many."
+ALL_BUSY = "The referee follows up to {} live games at once{}, and has that many."
 GAME_S = 180
 
 
@@ -40,6 +40,7 @@ class TableSlot:
     table: Table
     has_own_camera: bool = False  # the command feeds it
     camera: str | None = None  # the page that feeds it
+    address: str = ""  # of that page
     used_s: float = field(default_factory=time.monotonic)
     looking: asyncio.Lock = field(default_factory=asyncio.Lock)
     stills: Stills = field(default_factory=Stills)
@@ -54,11 +55,11 @@ class TableSlot:
 
 
 class Tables:
-    """Only the event loop may use it. `watched` is a table that the command feeds, and becomes the host's."""
+    """A server's tables, for the event loop alone. `watched` is one that the command feeds, and is the host's."""
 
-    def __init__(self, library: Library, watched: Table | None = None, cameras: int = Limits.cameras) -> None:
+    def __init__(self, library: Library, watched: Table | None = None, cameras: Shares = Limits.cameras) -> None:
         self.closing = False  # any thread may set it, to end the waits for news
-        self._library, self._cameras, self._lane = library, cameras, WorkerPool(LANES, "camera")
+        self._library, self._cameras, self._pool = library, cameras, WorkerPool(CAMERA_THREADS, "camera")
         self._places = {HOST: TableSlot(watched, has_own_camera=True)} if watched else {}
         self._loading = asyncio.Lock()
 
@@ -69,14 +70,18 @@ class Tables:
                 self._places[owner] = await asyncio.to_thread(self._load, owner)
             return self._places[owner]
 
-    def connect(self, place: TableSlot, camera: str, terms: Terms) -> None:
+    def connect(self, place: TableSlot, camera: str, options: GameOptions) -> None:
         """Let a page feed a table, in place of any other. Raises `UsageError` or `BusyError`."""
         if place.has_own_camera:
             raise UsageError(HAS_A_CAMERA)
-        if not place.is_fed and sum(each.is_fed for each in self._places.values()) >= self._cameras:
-            raise BusyError(ALL_BUSY.format(self._cameras), GAME_S)
-        place.camera, place.used_s = camera, time.monotonic()
-        place.table.terms = terms
+        address = ASKER.get().address
+        others = [each.address for each in self._places.values() if each.is_fed and each is not place]
+        if len(others) >= self._cameras.everyone:
+            raise BusyError(ALL_BUSY.format(self._cameras.everyone, ""), GAME_S)
+        if others.count(address) >= self._cameras.address:
+            raise BusyError(ALL_BUSY.format(self._cameras.address, " from one network"), GAME_S)
+        place.camera, place.address, place.used_s = camera, address, time.monotonic()
+        place.table.options = options
 
     async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""
@@ -88,7 +93,7 @@ class Tables:
             place.table.see(Frame(photo.pixels, taken_s - place.loaded_s))
 
         async with place.looking:
-            await self._lane.run(feed)
+            await self._pool.run(feed)
             place.used_s = time.monotonic()
 
     async def forget(self, owner: str) -> None:
@@ -105,11 +110,13 @@ class Tables:
                 await asyncio.sleep(ROUND_S)
                 await self.go_round(time.monotonic())
         finally:
-            self._lane.close()
+            self._pool.close()
 
     async def go_round(self, now_s: float) -> None:
-        """Give up the cameras that have fallen silent, and unload the tables that are idle."""
+        """Bring each table up to date with its log, give up silent cameras, and unload the tables that are idle."""
         for owner, place in list(self._places.items()):
+            with suppress(StorageError):  # a page that asks meets the same fault, and is told
+                await asyncio.to_thread(place.table.catch_up)
             if place.has_own_camera or place.looking.locked():
                 continue
             if place.camera is None and now_s - place.used_s > IDLE_S:
@@ -118,10 +125,10 @@ class Tables:
                 place.camera = None
                 async with place.looking:
                     with suppress(StorageError):  # the next frame meets the same fault, and has a page to tell
-                        await self._lane.run(partial(place.table.see, Outage(NO_FRAMES)))
+                        await self._pool.run(partial(place.table.see, Outage(NO_FRAMES)))
 
     def _load(self, owner: str) -> TableSlot:
         journal = Journal(self._library.database, f"page-{owner}")
-        table = Table(TableConfig(journal=journal, keep=partial(keep, self._library, owner)))
+        table = Table(TableConfig(journal=journal, keeper=Keeper(self._library, owner)))
         standing = table.standing
         return TableSlot(table, told_before=standing.announced if standing.state else 0)
