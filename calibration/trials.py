@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import cv2
-from referee.report.case import Case
 
 import referee
 from calibration.render import render
 from calibration.render.truth import outlines
 from referee.photo.reading import NO_HINTS, Reading
+from referee.report.analysis import Analysis
 from referee.service.arguments import make_options
 from referee.service.ruling import rule
 from referee.service.source import PhotoSource
@@ -36,7 +36,7 @@ def verdict_or_none(photo: PhotoSource, **options: Any) -> referee.Verdict | Non
         return None
 
 
-def ruled(reading: Reading, truth: dict[str, Any]) -> Case:
+def ruled(reading: Reading, truth: dict[str, Any]) -> Analysis:
     """A reading, ruled by the rules that its game was played by."""
     return rule(reading, make_options(truth["rules"], {}, "mirror", False), NO_HINTS, None)
 
