@@ -15,7 +15,7 @@ import numpy as np
 
 import referee
 from calibration.benchmark.tables import table
-from calibration.render import mix, play_game, shoot
+from calibration.render import children_mix, mix, play_game, shoot
 from calibration.render.camera import choose_view
 from calibration.render.players import draw_shapes, play
 from calibration.render.stationery import lay_sheet
@@ -26,12 +26,13 @@ JUDGE = ("-m", "referee", "judge", "--json")
 DECODE = ("-c", "import cv2, sys\nfor path in sys.argv[1:]: cv2.imread(path)")
 STAGES = {
     "load_photo": "Decode",
-    "frame_photo": "Find the sheet",
+    "frame_sheets": "Find the sheet",
     "segment_sheet": "Flatten and segment",
     "find_drawings": "Figures",
     "find_layout": "Fold and pairs",
-    "find_candidates": "Patches of every candidate",
-    "weigh": "Evidence on each",
+    "with_both_halves": "Blots beside their reflection",
+    "uncrossed": "Lifting the other pen",
+    "weigh": "Patches, and evidence on each shot",
     "measure_close_calls": "Close calls again",
     "retrace": "Outlines traced again",
     "photo_faults": "Faults of the photo",
@@ -98,6 +99,15 @@ def _scaling(seed: int) -> None:
     table(["Photo", "Shots", "ms"], rows)
 
 
+def _crowded(seeds: range, folder: str) -> list[str]:
+    """Photos of the children's sheets with the most shapes."""
+    games = [(seed, play_game(seed, children_mix(seed, trouble=0) | {"12mp", "struck-out"})) for seed in seeds[:12]]
+    chosen = sorted(games, key=lambda game: -len(game[1].shapes))[: PHOTOS // 2]
+    for seed, scene in chosen:
+        Path(f"{folder}/crowded-{seed}.jpg").write_bytes(shoot(seed, scene).jpeg)
+    return [f"{folder}/crowded-{seed}.jpg" for seed, _ in chosen]
+
+
 def measure_speed(seeds: range) -> None:
     """Time the command on 12 MP photos of ordinary games of about 20 shots."""
     games = ((seed, play_game(seed, mix(seed, trouble=0) | {"12mp"})) for seed in count(seeds[0]))
@@ -111,7 +121,12 @@ def measure_speed(seeds: range) -> None:
         batch = np.array([_process([*program, *paths * 3]) for program in (JUDGE, DECODE)])
         one = alone[..., 0].mean(0)
         further = (batch[:, 0] - one) / (3 * len(paths) - 1)
-        times = (("Each further photo of a batch", further), ("A whole process, one photo", one))
+        crossed = np.mean([(_process([*JUDGE, p]), _process([*DECODE, p])) for p in _crowded(seeds, folder)], axis=0)
+        times = (
+            ("Each further photo of a batch", further),
+            ("A whole process, one photo", one),
+            ("A whole process, one crowded and crossed-out sheet", crossed[:, 0]),
+        )
         peaks = (("Peak memory, one photo", alone[..., 1].max(0)), ("Peak memory, a batch", batch[:, 1]))
         table(
             ["12 MP JPEG", "Referee", "`cv2.imread` only", "Ratio"],
