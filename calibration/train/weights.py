@@ -20,7 +20,7 @@ Weights: TypeAlias = dict[str, dict[str, float]]
 WEIGHTS = Path(str(files("referee").joinpath("weights.json")))
 FIRST_SEED = 500_000  # apart from the seeds of training, the tests and the benchmark
 GAMES = 540
-ROUNDS = (7, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
+ROUNDS = (9, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
 PRINTED = ("dot-grid", "official", "dotted", "punched", "spiral")
 INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
 # The first round starts from the networks' own word.

@@ -17,6 +17,7 @@ from referee.photo.reading import NO_HINTS, Hints, SpotReading
 from referee.vision.ink.segmentation import segment_sheet
 from referee.vision.pipeline import read_sheet
 from referee.vision.shapes.drawings import find_drawings, plain_figures
+from referee.vision.shapes.enclosures import with_enclosures
 from referee.vision.sheet.framing import LONGEST_MM, Framing, frame_photo, frame_picture
 from referee.vision.shots.blots import find_blots
 from referee.vision.shots.measure import retrace, seen_blot
@@ -49,7 +50,7 @@ class _Look:
 
 
 def _look(photo: Photo, framing: Framing, spot_px: Point) -> _Look | None:
-    segmentation = segment_sheet(photo, framing)
+    segmentation = with_enclosures(segment_sheet(photo, framing))
     blots, figures = find_blots(segmentation), plain_figures(find_drawings(segmentation))
     if not len(blots) or not figures:
         return None

@@ -104,15 +104,17 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
 
     drawn = np.maximum(*(segmentation.sample(each, along) for each in (segmentation.line, segmentation.strokes)))
     crossings = segmentation.sample(segmentation.annotation, along)
+    rows, columns = np.nonzero(cv2.erode(inside, np.ones((13, 13), np.uint8))[::5, ::5] > 0.5)
+    deep = np.r_[project(to_mm, 5 * np.c_[columns, rows]), [along.mean(0)]]
     return Figure(
         spaces,
         strokes,
-        line_mm=WIDEST_PEN_MM * mean(segmentation.pen, along),
+        line_mm=WIDEST_PEN_MM * max(mean(segmentation.pen, along), 0.1),
         belief=belief,
         ink=segmentation.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
         lined=float(drawn.mean()),
         annotation=float(crossings.mean()),
-        written_in=mean(segmentation.annotation, np.r_[(along + within.mean(0)) / 2, (along + 3 * within.mean(0)) / 4]),
+        written_in=mean(segmentation.annotation, deep),
         p_stick=mean(segmentation.stick, within),
         p_crossed=mean(segmentation.crossed, within),
         aside=mean(segmentation.aside, within),

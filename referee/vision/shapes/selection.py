@@ -69,6 +69,7 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     gaps = shapely.distance(extents[:, None], shapely.points(marks.centres_mm)) + 999 * (sides[:, None] != paler)
     rivals = np.where(peers[..., None], gaps, np.inf).min(1, initial=np.inf)
     aimed = (np.exp(-gaps / AIM_MM) * (gaps < rivals + 2)).sum(1)
+    hit, spared = gaps.min(1, initial=np.inf) < 1, np.exp(-2 * (np.exp(-gaps / 6) * (gaps < rivals + 2)).sum(1))
     off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
     pens = hue_gap(inks[:, None], inks) + 0.2 * np.abs(np.log((inks.sum(1)[:, None] + 0.1) / (inks.sum(1) + 0.1)))
     sizes = np.abs(np.log(widths[:, None] / widths))
@@ -79,7 +80,9 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
         "lined": each("lined"),
         "aside": np.clip(logit(asides), -5, 4),
         "annotation": each("annotation") * (1 - each("p_crossed")),
-        "written_in_and_no_mark": np.sqrt(each("written_in")) * (gaps.min(1, initial=np.inf) > 0.5),
+        "written_in": np.minimum(4 * each("written_in"), 1) * ~hit,
+        "written_in_and_spared": np.minimum(4 * each("written_in"), 1) * spared,
+        "spared_while_others_fell": spared * (peers & same_half & hit).sum(1) / ((peers & same_half).sum(1) + 0.5),
         "crossed": each("p_crossed"),
         "only_lines": solidity == 0,
         "slender": np.clip(np.log(widths**2 / (shapely.area(extents) + 1)) - 1, 0, 2),

@@ -7,9 +7,12 @@ import numpy as np
 
 from referee.common.arrays import Array, Image
 from referee.vision.ink.density import PAPER, density, hue, hue_gap
+from referee.vision.ink.segmentation import Segmentation
 from referee.vision.layout import Layout
 from referee.vision.shapes.drawings import Drawings, find_drawings
+from referee.vision.shapes.enclosures import with_enclosures
 from referee.vision.shapes.figures import SURE
+from referee.vision.shapes.rings import without_rings
 from referee.vision.tracing import fill
 
 APART = 0.2  # between hues: a thin line's colour strays too far for nearer pens to be parted
@@ -45,17 +48,28 @@ def _other_pens(layout: Layout, drawings: Drawings) -> Image:
     return shares
 
 
-def uncrossed(layout: Layout, drawings: Drawings) -> tuple[Layout, Drawings]:
-    """The maps of figures and the figures, with a second segmentation if either player drew over the other's."""
+def _in_own_pens(layout: Layout, drawings: Drawings) -> Segmentation:
+    """The maps of figures, with a second segmentation if either player drew over the other's."""
     seen, shares = layout.segmentation, _other_pens(layout, drawings)
     beside = cv2.dilate(seen.core, np.ones((9, 9))) * (1 - cv2.dilate(seen.fold, np.ones((3, 3))))
     drawn = seen.enlarged(beside) * (seen.enlarged(seen.annotation) + seen.line + seen.strokes) > 0.4
     bold = cv2.cvtColor(seen.even, cv2.COLOR_BGR2GRAY) < PAPER * (1 - BOLD)
     if shares[drawn & bold].sum() < LEAST_MM2 * seen.px_per_mm**2:
-        return layout, drawings
-    again = seen.of_picture(cv2.blendLinear(seen.even, np.full_like(seen.even, PAPER), 1 - shares, shares))
+        return seen
+    bare = np.full_like(seen.even, PAPER)
+    again = with_enclosures(seen.of_picture(cv2.blendLinear(seen.even, bare, 1 - shares, shares)))
     # Where a bold cross was lifted, the outline has a gap, which the first reading bridges better.
     maps = {
         name: cv2.addWeighted(getattr(again, name), TRUST, getattr(seen, name), 1 - TRUST, 0) for name in OF_FIGURES
     }
-    return replace(layout, segmentation=(seen := replace(seen, **maps))), find_drawings(seen)
+    return replace(seen, **maps)
+
+
+def uncrossed(layout: Layout, drawings: Drawings) -> tuple[Layout, Drawings]:
+    """The maps and the figures, less what the game shows to be no part of any."""
+    if (seen := _in_own_pens(layout, drawings)) is not layout.segmentation:
+        drawings = find_drawings(seen)
+    marks_mm = layout.move_back(layout.blots.centres_mm[layout.blots.beliefs * (1 - layout.blots.dot_chances) > 0.5])
+    if (unringed := without_rings(seen, drawings.figures, marks_mm)) is not seen:
+        drawings = find_drawings(unringed)
+    return replace(layout, segmentation=unringed), drawings

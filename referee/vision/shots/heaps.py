@@ -19,16 +19,18 @@ MIDDLE_PX = 5  # a patch's own blot is so near to its middle
 LEAST_RADIUS_PX = 2.0
 MOST_DOTS = 6
 UNCOVERED = 0.12  # discs leave less of a heap of dots than this, and more of a letter or a line
+LIKE_THE_REST = 0.65  # of the usual width: smaller lobes are the loops of one scribbled dot
 WAIST = 0.92  # of the smaller radius: two dots are narrower than this where they meet
 
 
 def dots_in(patch: Patch) -> tuple[Points, Array] | None:
     """The centres and widths of solid dots that lie as one blot in the middle of a patch, if there are several."""
-    darkness = PAPER - patch.even.min(2).astype(np.float32)
+    darkness = cv2.GaussianBlur(PAPER - patch.even.min(2).astype(np.float32), (0, 0), 0.9)
     middle = np.s_[SIDE_PX // 2 - MIDDLE_PX : SIDE_PX // 2 + MIDDLE_PX]
     if (darkest := darkness[middle, middle].max()) < SOLID * PAPER:
         return None
-    _, labels = cv2.connectedComponents((darkness > 0.6 * darkest).view(np.uint8))
+    edges, _ = cv2.findContours((darkness > 0.6 * darkest).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    _, labels = cv2.connectedComponents(cv2.fillPoly(np.zeros(darkness.shape, np.uint8), edges, 1))  # a ring is one
     solid = np.isin(labels, labels[middle, middle]) & (labels > 0)
     depths = np.minimum(cv2.distanceTransform(solid.view(np.uint8), cv2.DIST_L2, 5), SIDE_PX)  # all ink has no edge
     rest, lobes, least = depths.copy(), np.empty((0, 3)), max(0.55 * depths.max(), LEAST_RADIUS_PX)
@@ -48,9 +50,11 @@ def dots_in(patch: Patch) -> tuple[Points, Array] | None:
 
 def part_heaps(candidates: list[ShotCandidate], reader: PatchReader, fold: Fold) -> Iterator[ShotCandidate]:
     """The candidates, with one for each dot where the network took several that touch for one."""
+    usual_mm = np.median([candidate.width_mm for candidate in candidates if candidate.dot.dot > 0.5] or [0])
     for candidate in candidates:
         is_dot = candidate.dot.dot > 0.5 and not candidate.added
-        if not (is_dot and (dots := dots_in(reader.cut(candidate.dot.centre_mm, fold, candidate.width_mm)))):
+        dots = dots_in(reader.cut(candidate.dot.centre_mm, fold, candidate.width_mm)) if is_dot else None
+        if not dots or dots[1].max() < LIKE_THE_REST * usual_mm:
             yield candidate
             continue
         slip = candidate.mark.centre_mm - fold.mirror(point(candidate.dot.centre_mm))
