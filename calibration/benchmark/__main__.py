@@ -7,7 +7,6 @@ from pathlib import Path
 
 from calibration.benchmark.accuracy import measure_spoilt
 from calibration.benchmark.boards import measure_boards
-from calibration.benchmark.cases import measure_cases
 from calibration.benchmark.close_ups import measure_close_ups, measure_spots
 from calibration.benchmark.coach import measure_coach
 from calibration.benchmark.editing import measure_editing
@@ -59,13 +58,9 @@ def main() -> None:
         "--materials", metavar="DIR", help="real photos, for `accuracy` and `pages`; see docs/developers/model-card.md"
     )
     parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
-    parser.add_argument("--cases", type=Path, nargs="+", metavar="PATH", help="judge reported rulings, and no more")
     options = parser.parse_args()
     if options.materials:
         os.environ[materials.VARIABLE] = options.materials
-    if options.cases:
-        measure_cases(options.cases)
-        return
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     for part in options.parts or PARTS:

@@ -4,12 +4,13 @@ import base64
 import json
 import math
 import re
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
-from calibration.benchmark.cases import read_case
 from calibration.benchmark.serving import Server
+from referee.service.reporting import CASE_RECORD
 from tests.web import sheets
 from tests.web.browsing import (
     SCREENS,
@@ -121,7 +122,8 @@ def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
         page.get_by_label("Change it in the kept game too").check()
         with page.expect_download() as saved:
             press(page, "Save the file")
-        assert read_case(saved.value.path()).truth["outcome"]["state"] == "in-progress"
+        with zipfile.ZipFile(saved.value.path()) as report:
+            assert json.loads(report.read(CASE_RECORD))["corrected"]["outcome"]["state"] == "in-progress"
         expect(page.get_by_role("dialog")).to_have_count(0)
 
         first.kill()
