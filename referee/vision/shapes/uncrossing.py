@@ -18,7 +18,7 @@ from referee.vision.tracing import fill
 APART = 0.2  # between hues: a thin line's colour strays too far for nearer pens to be parted
 KEPT, LIFTED = 0.3, 0.6  # the other pen's share of a spot, up to which it stays whole and from which it is gone
 BOLD, LEAST_MM2 = 0.25, 12.0  # so much of the figures' annotations, of such a density, is worth a second reading
-TRUST = 0.7  # in the second reading
+TRUST = 0.56  # in the second reading
 OF_FIGURES = ("inside", "line", "strokes", "core", "stick", "pen")
 _DENSITIES = density(np.arange(256)).astype(np.float32)
 

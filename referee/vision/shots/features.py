@@ -41,13 +41,21 @@ def plainness(candidate: ShotCandidate) -> float:
     return min(candidate.dot.dot, candidate.mark.mark)
 
 
+def inked_over(candidate: ShotCandidate) -> float:
+    """From 0 to 1: how plainly both ends are as bold as each other and in one ink, as when a mark is gone over."""
+    first, second = candidate.places
+    unlike = hue_gap(first.ink, second.ink) / 0.12 + abs(_paleness(first.ink, second.ink)) / 0.35
+    blots = min(max(place.dot, place.dot_alone, place.mark) for place in candidate.places)
+    return float(min(1, 2 * blots) * np.clip(2 - unlike, 0, 1))
+
+
 def shooter_features(candidate: ShotCandidate, pen: float) -> Features:
     """Each is positive for A and negative for B. `pen` is what the colour of its ink says."""
     on_a, on_b = candidate.places
-    alike = min(on_a.dot, on_b.dot)  # where a mark was inked over, both look like dots, and only the pen can tell
+    alike = inked_over(candidate)  # then both look like dots, and little but the pen can tell
     return {
-        "dots": _odds(on_a.dot) - _odds(on_b.dot),
-        "marks": _odds(on_b.mark) - _odds(on_a.mark),
+        "dots": (_odds(on_a.dot) - _odds(on_b.dot)) * (1 - alike),
+        "marks": (_odds(on_b.mark) - _odds(on_a.mark)) * (1 - alike),
         "bolder": np.clip(_paleness(on_a.ink, on_b.ink), -1, 1) * (on_a.in_view and on_b.in_view),
         "pen": pen,
         "pen_if_alike": pen * alike,
@@ -59,7 +67,7 @@ def mark_features(candidate: ShotCandidate) -> Features:
     return {
         "mark": _odds(candidate.mark.mark),
         "mark_alone": _odds(candidate.mark.mark_alone),
-        "inked_over": candidate.mark.dot * (not candidate.turned),
+        "inked_over": inked_over(candidate),
         "patch_vote": _vote(candidate, Vote.MARK_AND_DOT, Vote.DOT_AND_MARK),
     }
 
@@ -67,7 +75,8 @@ def mark_features(candidate: ShotCandidate) -> Features:
 def _unlike_the_rest(candidates: Sequence[ShotCandidate]) -> Features:
     """How far each dot is from its player's plain ones. One player's dots are much alike."""
     inks, sides = np.array([c.ink for c in candidates]), np.array([c.side for c in candidates])
-    widths, plain = np.log([c.width_mm + 0.1 for c in candidates]), np.array([plainness(c) > PLAIN for c in candidates])
+    widths = np.log([c.width_mm + 0.1 for c in candidates])
+    plain = np.array([max(plainness(c), inked_over(c) * c.dot.dot * (not c.turned)) > PLAIN for c in candidates])
     peers = (sides[:, None] == sides) & plain & np.array([c.dot.in_view for c in candidates])[:, None]
 
     def least(gaps: Array, most: float) -> Array:
@@ -102,7 +111,7 @@ def shot_features(
     return {
         **own,
         **_unlike_the_rest(candidates),
-        "on_a_likelier_one": np.tril(np.exp(-2 * apart**2), -1).max(1) * (1 - own["turned"]),
+        "on_a_likelier_one": np.tril(np.exp(-2 * apart**2), -1).max(1) * (1 - own["turned"]) * (1 - own["in_a_heap"]),
         "misfires_are_rare": -own["no_mark"] * np.log(misfires),
         "explains_a_cross": _explains_a_cross(candidates, shapes),
     }
@@ -121,6 +130,8 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
         "patch_vote": _vote(candidate, *list(Vote)[1:]) * first,
         "no_mark": (candidate.seen_odds < 0) * mark.in_view * first,
         "mark_is_a_dot": mark.dot * first,
+        "inked_over": inked_over(candidate) * first,
+        "turned_and_inked_over": inked_over(candidate) * candidate.turned * 3,
         "in_a_heap": candidate.in_a_heap,
         "turned": candidate.turned,
         "turned_dot": candidate.turned * _odds(dot.dot),

@@ -27,7 +27,10 @@ def _with_shooters(candidates: list[ShotCandidate], shape_inks: Array) -> list[S
     """Settle who fired, first by appearance alone and then with what the pens' colours say."""
     first = np.array([log_odds("shooter", shooter_features(candidate, 0)) for candidate in candidates])
     guessed = [replace(candidate, odds_for_a=odds) for candidate, odds in zip(candidates, first, strict=True)]
-    inks, plain = np.reshape([c.ink for c in guessed], (-1, 3)), np.array([c.dot.dot > PLAIN for c in guessed])
+    inks, plain = (
+        np.reshape([c.ink for c in guessed], (-1, 3)),
+        np.array([max(c.dot.dot, c.dot.dot_alone) > PLAIN for c in guessed]),
+    )
     pens = odds_by_colour(inks, first, shape_inks, plain)
     evidence = [shooter_features(candidate, pen) for candidate, pen in zip(candidates, pens, strict=True)]
     return [
