@@ -63,6 +63,13 @@ def workbook(*sheets):
         ("N.º;Apellidos y nombre\n" + rows("{n};{l}, {f}"), 0),
         ("Lp.;Nazwisko;Imię\n" + rows("{n};{l};{f}"), 0),
         ("Namba,Jina la kwanza,Jina la ukoo\n" + rows("{n},{f},{l}"), 0),
+        ("Name\n" + rows("{l}, {f}"), 0),
+        ("No,Name of pupil,Parent\n" + rows("{n},{f} {l},Jo"), 0),
+        ("Nombre,Apellido 1\n" + rows("{f},{l}"), 0),
+        (rows("{f} {l} <{f}@b.example>").replace("\n", "; "), 0),
+        ("No,Name,,No,Name\n1,Ana Núñez,,3,Mei Chen\n2,Ben Lee,,,", 0),
+        ("Class 7A\nAna Núñez\nBen Lee\nPage 1 of 2\nClass 7B\nGirls\nMei Chen", 4),
+        ("Name,ID,Email\nAna Núñez,101,a@b.example\nBen Lee,102,b@b.example\nMei Chen,,", 0),
     ],
 )
 def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
@@ -77,6 +84,7 @@ def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
         ("Ana, Ben, Cy\nDee, Eli", "Ana|Ben|Cy|Dee|Eli"),
         ("Fox, Jo\nKing, Sam, Jr.\nPo, Di", "Jo Fox|Sam King Jr.|Di Po"),
         ("Max\nBen\nBen 2\nSam Lee (7A)", "Max|Ben|Ben 2|Sam Lee (7A)"),
+        ("Group 1\nGroup 2", "Group 1|Group 2"),
         ("Player 1\nPlayer 2", "Player 1|Player 2"),
         ("First name,Last name,Form\nSam,Lee,7A\nSam,Lee,7B\nJo,Fox,7A", "Sam Lee (7A)|Sam Lee (7B)|Jo Fox"),
         ("姓名\n王芳\n李明", "王芳|李明"),
@@ -84,6 +92,11 @@ def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
 )
 def test_names_that_are_easily_misread(text, names):
     assert read_class_list(text).names == tuple(names.split("|"))
+
+
+def test_one_very_wide_row_is_refused_before_the_others_are_padded_to_it():
+    with pytest.raises(UsageError, match="columns"):
+        read_class_list("Name" + ",1" * 2000 + "\n" + rows("{f} {l}"))
 
 
 def test_namesakes_get_numbers():

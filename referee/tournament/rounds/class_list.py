@@ -8,15 +8,25 @@ from itertools import takewhile
 
 from referee.common.errors import UsageError
 from referee.service.settings import LONGEST_NAME
-from referee.tournament.rounds.list_words import NOT_A_PUPIL, SUFFIX, TITLE, heading_of
+from referee.tournament.rounds.list_words import NOT_A_PUPIL, SECTION, SUFFIX, TITLE, heading_of
 from referee.tournament.seats import folded, tidy
-from referee.tournament.spreadsheet import SAVE_AS, SEPARATORS, decode, is_workbook, rows_of, workbook_tables
+from referee.tournament.spreadsheet import (
+    MOST_COLUMNS,
+    SAVE_AS,
+    SEPARATORS,
+    decode,
+    is_workbook,
+    rows_of,
+    workbook_tables,
+)
 
 MOST_PLAYERS, MOST_BYTES, MOST_ROWS, MOST_CELLS = 500, 2_000_000, 3000, 200_000
 TITLE_ROWS = 15  # an export may begin with the school's name, the class and the date
+MOST_BLOCKS = 4  # of one list, side by side
 USUAL = 0.7  # of a column's cells must be of one sort for it to be a column of that sort
 TOO_LONG = f"A players' file may have up to 2 MB and {MOST_ROWS:,} rows. Keep only the class's names in it."
 _NUMBERING = re.compile(r"^(?:#?\d{1,3}\s*[-–.):]\s*|\d{1,3}\s+|[-*•]\s+)(?=\D)")
+_ADDRESS = re.compile(r" ?<[^<>@\s]+@[^<>@\s]+>")  # after a name, as a mail program writes it
 _NAME = re.compile(r"(?=.*[^\W\d_])(?![A-Z]$)[^\d@/]+")  # a lone capital is a sex or a grade
 
 Table = list[list[str]]
@@ -52,13 +62,16 @@ def read_class_list(content: bytes | str, columns: Sequence[int] = ()) -> ClassL
 def _table_in(text: str) -> Table:
     """Cut text into cells, by the separator that parts the most lines."""
     text = re.sub(r"\Asep=.\n", "", "\n".join(text.lstrip("\ufeff").splitlines()))
+    text = _ADDRESS.sub("", text)
     tables = {each: [list(map(tidy, cells)) for _, cells in rows_of(text, each)] for each in (*SEPARATORS[1:], ",")}
     separator = max(tables, key=lambda each: (bool(_heading_row(tables[each])), sum(len(r) > 1 for r in tables[each])))
     rows = [cells for row in tables[separator] if (cells := [c for c in row if c and not SUFFIX.fullmatch(c)])]
     parted = [row for row in rows if len(row) > 1]
     is_typed = separator == "," and not re.search(r'[^\s,"],[^\s,"]|",', text)  # a program puts no space after a comma
     is_along = 3 * sum(len(row) > 2 or all(" " in cell for cell in row) for row in parted) > len(parted)
-    if _heading_row(tables[separator]) or not all(_NAME.fullmatch(_NUMBERING.sub("", c)) for r in parted for c in r):
+    start = _heading_row(tables[separator])
+    is_under_one = start and is_typed and not is_along and len(tables[separator][start - 1]) == 1  # as "Lee, Ben"
+    if (start and not is_under_one) or not all(_NAME.fullmatch(_NUMBERING.sub("", c)) for r in parted for c in r):
         return tables[separator]
     if len(rows) == 1 or (is_typed and is_along):
         return [[cell] for row in tables[separator] for cell in row]
@@ -76,13 +89,15 @@ def _heading_row(table: Table) -> int:
 
 
 def _read(table: Table, chosen: Sequence[int]) -> ClassList:
-    width = max(map(len, table), default=0)
+    if (width := max(map(len, table), default=0)) > MOST_COLUMNS:
+        raise UsageError(f"A players' file may have up to {MOST_COLUMNS} columns. Keep only the class's names in it.")
     table = [row + [""] * (width - len(row)) for row in table]
     if not all(type(number) is int and 1 <= number <= width for number in chosen):
         raise UsageError(f"The list has {width} columns, so give numbers from 1 to {width}.")
     start = _heading_row(table) or _unknown_headings(table)
     headings, body = table[start - 1] if start else [""] * width, [row for row in table[start:] if any(row)]
     body = [row for row in body if row != headings]
+    body += [] if chosen else _alongside(headings, body)
     keys, cells = list(map(heading_of, headings)), [[row[index] for row in body] for index in range(width)]
     used = [number - 1 for number in chosen] or _name_columns(keys, cells)
     spare = [] if chosen else [index for index, key in enumerate(keys) if key == "first" and index not in used]
@@ -99,6 +114,17 @@ def _read(table: Table, chosen: Sequence[int]) -> ClassList:
         tuple(heading or (body[pupils[0]][index] if pupils else "") for index, heading in enumerate(headings)),
         tuple(index + 1 for index in used),
     )
+
+
+def _alongside(headings: Sequence[str], body: Table) -> Table:
+    """Give the rows of a list's further blocks, where all its headings are repeated to the right to save paper."""
+    filled = [index for index, heading in enumerate(headings) if heading]
+    starts = [index for index in filled if headings[index] == headings[filled[0]]]
+    size = starts[1] - starts[0] if 1 < len(starts) <= MOST_BLOCKS else 0
+    if not size or any(headings[index] != headings[index - size] for index in filled if index >= starts[1]):
+        return []
+    blocks = ([""] * starts[0] + row[start : start + size] for start in starts[1:] for row in body)
+    return [row + [""] * (len(headings) - len(row)) for row in blocks if any(row)]
 
 
 def _share(cells: Sequence[str], pattern: str | re.Pattern[str]) -> float:
@@ -160,15 +186,19 @@ def _tells_apart(cells: Sequence[str]) -> bool:
 def _pupils(names: Sequence[str], body: Table, id_columns: Sequence[int]) -> list[int]:
     """List the rows that are pupils'. Titles and totals stand above them and below them."""
     has_numbers = _share(names, _NAME) < 0.5  # as in Player 1 and Player 2
+    are_whole = _share(names, r".*\S \S.*") >= 0.5
 
     def is_rim(index: int) -> bool:
         lacks_ids = bool(id_columns) and not any(body[index][column] for column in id_columns)
-        return (lacks_ids and (len(id_columns) > 1 or " " not in names[index])) or bool(
+        # A pupil who has just joined is last, and has no id or address yet.
+        is_new = index > len(names) / 2 and names[index].istitle() and (" " in names[index]) == are_whole
+        return (lacks_ids and not is_new and (len(id_columns) > 1 or " " not in names[index])) or bool(
             not has_numbers and TITLE.search(folded(names[index]))
         )
 
     rows = [i for i, name in enumerate(names) if re.search(r"[^\W\d]|[^\x00-\x7f]", name)]
     rows = [index for index in rows if not NOT_A_PUPIL.fullmatch(folded(names[index]))]
+    rows = [index for index in rows if has_numbers or not SECTION.fullmatch(folded(names[index]))]
     rim = {*takewhile(is_rim, rows), *takewhile(is_rim, reversed(rows))}
     return [index for index in rows if index not in rim or len(rim) == len(rows)]
 

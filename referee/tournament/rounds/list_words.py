@@ -12,9 +12,10 @@ _HEADINGS = {
     "|voornaam|roepnaam|fornamn|fornavn|etunimi|imie|imiona|jmeno|keresztnev|имя|名",
     "last": rf"{_WHO}(?:(?:last|family|sur|long)name|last)|nachname|familienname|langname|nomdefamille|apellidos?"
     "|primerapellido|cognome|sobrenome|apelido|achternaam|efternamn|e[ft]ternavn|sukunimi|nazwisko|prijmeni"
-    "|vezeteknev|фамилия|姓",
+    "|apellido1|vezeteknev|фамилия|姓",
     # Beside a first name, each of these is a last name; and beside a last name, a first.
-    "name": rf"{_WHO}(?:(?:full|display)?names?)?|(?:nom|nombres?|nome|naam|namn|navn|nimi)(?:complet[oa]?)?{_OF_WHOM}"
+    "name": rf"{_WHO}(?:(?:full|display)?names?)?|(?:full)?nameof(?:the)?{_WHO}"
+    rf"|(?:nom|nombres?|nome|naam|namn|navn|nimi)(?:complet[oa]?)?{_OF_WHOM}"
     "|nomet?prenom|nomprenom|apellidosynombres?|nombreyapellidos?|cognomeenome|imieinazwisko|namevorname"
     "|eleves?|schuler(?:in|innen)?|alumn[oa]s?|estudiantes?|alun+[oa]s?|leerling|фио|姓名|氏名|名前|이름",
     "group": r"class|form|reg(?:group)?|group|year(?:group)?|grade|homeroom|section|klass?e?(?:name)?|classe|grupo"
@@ -29,6 +30,11 @@ NOT_A_PUPIL = re.compile(
     r"|(?:summe|gesamt|anzahl|durchschnitt|mittelwert|moyenne|effectif)\b.*"
     r"|(?:promedio|totale|totaal|gemiddelde|razem|итого)\b.*"
     r"|(?:teacher|tutor|lehrer(?:in)?|professeure?|profesora?|room|subject|school|class|date|printed)\s?:.*"
+)
+# Between the pupils too.
+SECTION = re.compile(
+    r"(?:boys|girls|(?:class|klasse|classe|clase|form|year|grade|period|group) \d{1,2} ?[a-z]?):?"
+    r"|(?:page|seite) \d+ ?(?:of|von|/) ?\d+"
 )
 # Only above the pupils or below them. A namesake's number, as in "Ben 2" or "Ben (7A)", is no such sign.
 TITLE = re.compile(
