@@ -11,7 +11,14 @@ from typing import TypeAlias
 
 import cv2
 
-from referee.common.errors import BackOfSheetError, NotFoundError, TooLargeError, UnreadableError, UsageError
+from referee.common.errors import (
+    BackOfSheetError,
+    NoGameError,
+    NotFoundError,
+    TooLargeError,
+    UnreadableError,
+    UsageError,
+)
 from referee.photo import Photo
 from referee.photo.backs import load_front
 from referee.photo.formats import HEAD_BYTES, is_pdf
@@ -48,7 +55,7 @@ def begin_file(piles: Piles, pile_id: str, name: str, content: bytes, most_pages
     if pages and pages > most_pages:
         raise TooLargeError(f"This file has {pages} pages, and this server takes up to {most_pages}. Split it.")
     file = PagedFile(name, hashlib.sha256(content).hexdigest(), pages) if pages else None
-    if file:
+    if file and most_pages > 1:  # else a guest's page that is refused would stay noted for good
         _note_unfinished(piles, pile_id, file.digest, (file,))
     return file
 
@@ -98,6 +105,8 @@ def add_sheet(
             if placed := place(sheet, upload.photo, game) if place else (sheet, _names(game, sheet.notes.seats)):
                 found.append((placed[0], (with_settings(game, {"names": placed[1]}), library.to_keep(upload, seen))))
     except (UnreadableError, TooLargeError, BackOfSheetError) as error:
+        if from_guest and isinstance(error, BackOfSheetError):
+            raise NoGameError(f"It was not sent on. {error}") from error
         if from_guest:
             raise
         found = [(replace(first, failure=Failure.of(error)), None)]
