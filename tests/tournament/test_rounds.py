@@ -246,6 +246,8 @@ def test_a_tournament_can_finish_when_the_bell_goes_and_be_resumed():
         edited(state, "finish")
     state = edited(played(state, random, "A"), "pair")
     assert len(edited(state, "finish").rounds) == 1
+    assert "resume and pair it again" in EDITS["finish"](state, {})[1]
+    assert edited(edited(edited(state, "finish"), "resume"), "pair").fixtures.keys() == state.fixtures.keys()
     state = edited(edited(state, "result", table=1, result="A"), "finish")
     assert state.is_over and state.headline == f"{state.rounds[1][0].names[0]} wins."
     with pytest.raises(UsageError, match="Resume"):

@@ -60,6 +60,13 @@ def test_junk_through_a_send_link_takes_no_place(api, library, cup, monkeypatch)
     assert "Hand the sheet in" in said[2] and len(ok(api.get(cup))["uncredited"]) == len(library.games.ids()) == 2
 
 
+def test_a_guests_pdf_that_is_refused_leaves_no_alert(api, library, cup):
+    (canvas := Canvas(blank := io.BytesIO())).showPage()
+    canvas.save()
+    assert refusal(api.post(link(library, "send"), content=blank.getvalue()))[:2] == (422, "no-game")
+    assert ok(api.get(cup))["alerts"] == []
+
+
 def test_only_the_organiser_brings_a_binned_sheet_back(api, library, cup):
     ok(api.post(link(library, "send"), content=keeping.photo(1)))
     ok(api.delete(f"{cup}/sheets/{ok(api.get(cup))['uncredited'][0]['id']}"))
@@ -74,6 +81,21 @@ def test_a_leaked_link_is_withdrawn_and_the_other_stands(api, library, cup, kind
     leaked, kept = link(library, kind), link(library, other)
     ok(api.patch(cup, json={"kind": "renew-link", "link": kind}))
     assert [api.get(each).is_success for each in (leaked, kept, link(library, kind))] == [False, True, True]
+
+
+def test_a_seasons_link_opens_no_other_season_and_none_outlives_its_replacement(api):
+    asked = [{"players": ["Ana", "Ben"], "season": season} for season in ("", "Autumn")]
+    earlier, later = (f"{TOURNAMENTS}/{ok(api.post(TOURNAMENTS, json=each))['id']}" for each in asked)
+
+    def room():
+        return "/api/page/room/" + ok(api.get(f"{later}/season"))["room"].rpartition("/")[2]
+
+    leaked = room()
+    ok(api.patch(earlier, json={"kind": "options", "season": "Autumn"}))
+    ok(api.patch(earlier, json={"kind": "renew-link", "link": "season"}))
+    assert api.get(autumns := room()).is_success and not api.get(leaked).is_success
+    ok(api.patch(earlier, json={"kind": "options", "season": "Spring"}))
+    assert not api.get(autumns).is_success
 
 
 def test_a_swiss_of_three_hundred_has_room_for_its_sheets(library):

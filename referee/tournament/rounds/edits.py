@@ -80,6 +80,8 @@ def _finish(state: State, request: Request) -> Edited:
     if state.rounds[-1] and not any(each.result for each in state.rounds[-1]):
         tournament = _unpair(state, request)[0]
     words = f"Finished early, in round {len(tournament.rounds)}."
+    if len(tournament.rounds) < len(state.rounds):
+        words += f" Round {len(state.rounds)} had no result. To add its sheets, resume and pair it again first."
     return replace(tournament, finished=True, clock_ends=None), words
 
 
@@ -98,9 +100,13 @@ def _play_off(state: State, request: Request) -> Edited:
     return replace(state.tournament, rounds=(*earlier, last)), words
 
 
+def _renewed(tournament: Tournament, use: str) -> Tournament:
+    return replace(tournament, renewals={**tournament.renewals, use: tournament.renewals.get(use, 0) + 1})
+
+
 def _renew_link(state: State, request: Request) -> Edited:
-    renewals, use = state.tournament.renewals, choose(request.get("link", ""), LINKS, "The link")
-    return replace(state.tournament, renewals={**renewals, use: renewals.get(use, 0) + 1}), f"Replaced {LINKS[use]}."
+    use = choose(request.get("link", ""), LINKS, "The link")
+    return _renewed(state.tournament, use), f"Replaced {LINKS[use]}."
 
 
 def _swap(state: State, request: Request) -> Edited:
@@ -184,7 +190,9 @@ def with_options(tournament: Tournament, request: Request) -> Tournament:
 
 
 def _options(state: State, request: Request) -> Edited:
-    changed = with_options(state.tournament, request)
+    changed, was = with_options(state.tournament, request), state.tournament.season
+    if was and folded(was) != folded(changed.season or ""):  # one season's link must not open another
+        changed = _renewed(changed, "season")
     rounds = f" {counted(changed.planned, 'round')}." * bool(changed.planned)
     season = f" It is in the season “{changed.season}”." * bool(changed.season)
     return changed, f"{OPTIONS[changed.time_up]} {OPTIONS[changed.close_calls]}{rounds}{season}"

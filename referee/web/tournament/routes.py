@@ -148,7 +148,9 @@ class TournamentRoutes:
     async def _room(self, request: Request) -> Response:
         def view() -> Json:
             if pile := self.tournaments.opened_by(request.path_params["token"], "season"):
-                return season_room_view(self._season_of(pile))
+                season = self._season_of(pile)
+                if season.events[0].pile.id == pile.id:  # only the first event's link can be replaced
+                    return season_room_view(season)
             return room_view(self.tournaments.state(self._opened(request, "room").id, None))
 
         return await self._json(view)

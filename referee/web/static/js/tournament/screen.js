@@ -36,7 +36,8 @@ const saveBoards = (store) => save(store, "boards.pdf", `round ${store.pile.roun
 function nextSteps(store, adder) {
   const { can_pair, can_play_off, is_over, is_finished, options, round, tables } = store.pile;
   const playOff = async () => (await store.change({ kind: "play-off" })) && saveBoards(store);
-  const finish = () => confirmThen("Finish early?", "The standings are final as they are. A sheet that is still out can be added later.", "Finish", () => store.change({ kind: "finish" }));
+  const later = tables.some(({ result }) => result) ? "A sheet that is still out can be added later." : `Round ${round} has no result, so it is taken back. If you have its sheets, add one first.`;
+  const finish = () => confirmThen("Finish early?", `The standings are final as they are. ${later}`, "Finish", () => store.change({ kind: "finish" }));
   const pair = async () => (await store.change({ kind: "pair" })) && store.pile.tables.length && saveBoards(store);
   const isOut = !is_finished && tables.some(({ result }) => !result);
   return [
