@@ -255,6 +255,12 @@ def test_a_tournament_can_finish_when_the_bell_goes_and_be_resumed():
     assert edited(state, "resume").headline == "Table 2 of round 2 is still out."
 
 
+def test_a_bye_counts_for_nothing_in_a_round_that_the_bell_cut_short():
+    state = edited(edited(edited(begun("swiss", 5, 3), "pair"), "result", table=1, result="draw"), "finish")
+    assert sorted(state.standings.leaders) == sorted(state.rounds[0][0].names)
+    assert edited(state, "result", table=2, result="draw").standings.leaders == state.byes(1)
+
+
 def test_a_finalist_who_has_left_is_second_and_a_knockout_speaks_of_rounds():
     state = played(edited(played(edited(begun("knockout", 8), "pair"), random, "A"), "pair"), random, "A")
     stays, goes = (each.names[0] for each in state.rounds[-1])

@@ -104,7 +104,8 @@ class State:
         tournament = self.tournament
         outings = [[Outing("absent")] * len(self.rounds) for _ in tournament.entrants]
         for index, (matches, fixtures) in enumerate(zip(tournament.rounds, self.rounds, strict=True)):
-            is_in = tournament.finished or all(fixture.result for fixture in fixtures)  # until then a bye would lead
+            is_in = all(fixture.result for fixture in fixtures)  # until then a bye would lead
+            is_in |= tournament.finished and tournament.system == "knockout"
             bye = Outing("bye", 0 if tournament.system == "round-robin" else WIN_POINTS) if is_in else Outing("out")
             for match in matches[len(fixtures) :]:
                 outings[match.a][index] = bye
