@@ -32,6 +32,8 @@ def test_a_season_carries_its_players_over_and_adds_their_points(autumn):
     assert lines == [[1, "Ana", 4, 2, 1], [1, "Ben", 4, 2, 1], [3, "=Cy", 0, 1, 0]]
     assert table["headline"] == "Ana and Ben share the lead after 2 events."
     assert autumn.player("ben")["history"][1]["games"] == ["Beat Ana by forfeit."]
+    referee.Tournament.new("Week 3", season="Autumn")
+    assert autumn.standings()["headline"] == table["headline"]
     referee.Tournament("Week 2").set(season="")
     assert autumn.standings()["headline"] == "Ana leads after 1 event."
 

@@ -64,7 +64,8 @@ class Season:
     @property
     def headline(self) -> str:
         """Who leads."""
-        first, after = self.standings.leaders, f"after {counted(len(self.events), 'event')}"
+        begun = sum(bool(event.rounds) for event in self.events)
+        first, after = self.standings.leaders, f"after {counted(begun, 'event')}"
         if not self.standings.lines or not self.standings.lines[0].points:
             return "No game has been played yet."
         return f"{first[0]} leads {after}." if len(first) == 1 else f"{listed(first)} share the lead {after}."
