@@ -246,11 +246,19 @@ def test_a_tournament_can_finish_when_the_bell_goes_and_be_resumed():
         edited(state, "finish")
     state = edited(played(state, random, "A"), "pair")
     assert len(edited(state, "finish").rounds) == 1
+    assert "resume and pair it again" in EDITS["finish"](state, {})[1]
+    assert edited(edited(edited(state, "finish"), "resume"), "pair").fixtures.keys() == state.fixtures.keys()
     state = edited(edited(state, "result", table=1, result="A"), "finish")
     assert state.is_over and state.headline == f"{state.rounds[1][0].names[0]} wins."
     with pytest.raises(UsageError, match="Resume"):
         edited(state, "pair")
     assert edited(state, "resume").headline == "Table 2 of round 2 is still out."
+
+
+def test_a_bye_counts_for_nothing_in_a_round_that_the_bell_cut_short():
+    state = edited(edited(edited(begun("swiss", 5, 3), "pair"), "result", table=1, result="draw"), "finish")
+    assert sorted(state.standings.leaders) == sorted(state.rounds[0][0].names)
+    assert edited(state, "result", table=2, result="draw").standings.leaders == state.byes(1)
 
 
 def test_a_finalist_who_has_left_is_second_and_a_knockout_speaks_of_rounds():
