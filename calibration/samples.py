@@ -17,6 +17,21 @@ from calibration.render.stationery import lay_sheet
 FOLDER = Path(__file__).parents[1] / "sample_photos"
 SAMPLES = {
     "children": (901_854, ("ruled", "boats", "loop-dots", "bold-dots", "rubbed", "name-boxes", "arrows")),
+    "crossed-out": (
+        902_850,
+        (
+            "crawlers",
+            "army",
+            "hasty",
+            "struck-out",
+            "textured",
+            "loop-dots",
+            "bold-dots",
+            "streaked",
+            "writing",
+            "phone",
+        ),
+    ),
     "two-pens": (900_124, ()),
     "official-board": (900_002, ("official",)),
     "one-pen-foldshot": (900_003, ("one-pen",)),

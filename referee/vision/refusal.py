@@ -35,10 +35,10 @@ BLANK_BOARD = (
 NO_FOLD = "No fold was found with shapes on both sides of it. Photograph the whole sheet, opened flat."
 
 
-def has_sides(selection: Selection) -> bool:
-    """Whether each half has a shape whose line is beyond doubt."""
+def has_sides(selection: Selection, belief: float = 0) -> bool:
+    """Whether each half has a shape that the network believes in so far."""
     pairs = zip(selection.shapes, selection.figures, strict=True)
-    return len({shape.owner for shape, figure in pairs if figure.belief > SURE}) == len(PLAYERS)
+    return len({shape.owner for shape, figure in pairs if figure.belief > belief}) == len(PLAYERS)
 
 
 def _is_proof(shot: ShotCandidate, *, drawn: bool) -> bool:
@@ -63,7 +63,7 @@ def is_game(
         return True
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM
     folded = layout.odds > LINE_ODDS / 2 if drawn else proofs and layout.framing.corners_px is not None
-    if not (central and folded and counts[1] - counts[0] <= (counts[1] + 2) // 4):
+    if not (central and folded and has_sides(selection, SURE) and counts[1] - counts[0] <= (counts[1] + 2) // 4):
         return False
     rings = [shapely.get_coordinates(part) for part in shapely.get_parts(playable.buffer(-5)) if part.area]
     bold = (cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY) < 0.6 * PAPER) & (

@@ -78,6 +78,8 @@ def frame_sheets(photo: Photo, hints: Hints) -> tuple[Framing, list[Framing]]:
     sheet = find_sheet(photo, box_px)
     whole = _frame(photo, hints, box_px, sheet)
     several = [] if whole.assumed and whole.own_board else find_sheets(photo, box_px, sheet)
+    if not several and box_px != (untrimmed := (0, 0, *photo.size_px)):  # a scanner's dark lid passes for bars
+        several, box_px = find_sheets(photo, untrimmed, None), untrimmed
     return whole, [_frame_outline(photo, hints, box_px, each) for each in several]
 
 

@@ -44,7 +44,8 @@ def plainness(candidate: ShotCandidate) -> float:
 def inked_over(candidate: ShotCandidate) -> float:
     """From 0 to 1: how plainly both ends are as bold as each other and in one ink, as when a mark is gone over."""
     first, second = candidate.places
-    unlike = hue_gap(first.ink, second.ink) / 0.12 + abs(_paleness(first.ink, second.ink)) / 0.35
+    paler = abs(_paleness(first.ink, second.ink)) * (min(first.dot_alone, second.dot_alone) < PLAIN)
+    unlike = hue_gap(first.ink, second.ink) / 0.12 + paler / 0.35
     blots = min(max(place.dot, place.dot_alone, place.mark) for place in candidate.places)
     return float(min(1, 2 * blots) * np.clip(2 - unlike, 0, 1))
 
@@ -131,7 +132,6 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
         "no_mark": (candidate.seen_odds < 0) * mark.in_view * first,
         "mark_is_a_dot": mark.dot * first,
         "inked_over": inked_over(candidate) * first,
-        "turned_and_inked_over": inked_over(candidate) * candidate.turned * 3,
         "in_a_heap": candidate.in_a_heap,
         "turned": candidate.turned,
         "turned_dot": candidate.turned * _odds(dot.dot),

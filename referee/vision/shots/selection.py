@@ -12,7 +12,7 @@ from referee.game.evidence import log_odds, logit
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import ShotCandidate
-from referee.vision.shots.features import PLAIN, mark_features, plainness, shooter_features, shot_features
+from referee.vision.shots.features import PLAIN, inked_over, mark_features, plainness, shooter_features, shot_features
 from referee.vision.shots.heaps import part_heaps
 from referee.vision.shots.measure import look_at_marks
 from referee.vision.shots.patches import PatchReader
@@ -39,6 +39,12 @@ def _with_shooters(candidates: list[ShotCandidate], shape_inks: Array) -> list[S
     ]
 
 
+def _may_be_two(candidate: ShotCandidate) -> bool:
+    """Whether its mark may be the opponent's dot. It is not if the pens differ and it is in the shooter's."""
+    in_own_pen = abs(candidate.features["shooter"]["pen"]) > 3 and inked_over(candidate) > 0.3
+    return max(candidate.mark.dot, candidate.mark.dot_alone) > DOT_LIKE and not in_own_pen
+
+
 def _distinct(candidates: list[ShotCandidate]) -> list[ShotCandidate]:
     """Non-maximum suppression by the dot. The likeliest come first."""
     ranked = sorted(candidates, key=lambda c: 2 * c.turned - c.dot.dot - plainness(c))
@@ -60,9 +66,7 @@ def weigh(
     candidates = list(part_heaps(_with_shooters(candidates, shape_inks), reader, fold))
     found, added = [c for c in candidates if not c.added], [replace(c, real_odds=np.inf) for c in candidates if c.added]
     found += [
-        ShotCandidate(c.places, c.width_mm, np.inf * (2 * c.side - 1), turned=True)
-        for c in found
-        if max(c.mark.dot, c.mark.dot_alone) > DOT_LIKE
+        ShotCandidate(c.places, c.width_mm, np.inf * (2 * c.side - 1), turned=True) for c in found if _may_be_two(c)
     ]
     found, added = ([*map(_with_mark, look_at_marks(reader, group, fold))] for group in (_distinct(found), added))
     if not found:
