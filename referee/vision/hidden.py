@@ -76,7 +76,8 @@ def out_of_picture(framing: Framing) -> list[shapely.Polygon]:
 def cut_by_edge(segmentation: Segmentation, framing: Framing) -> list[shapely.Polygon]:
     """Where a shape lies open to the sheet's supposed edge, which is then no edge. A line along the edge closes it."""
     rim = shapely.get_coordinates(segmentation.shown.buffer(-RIM_MM).segmentize(0.5))
-    rim = rim[segmentation.sample(segmentation.inside, rim) > 0.5]
+    beside_a_line = cv2.dilate(segmentation.line, np.ones((round(12 * segmentation.px_per_mm),) * 2, np.uint8))
+    rim = rim[segmentation.sample(np.minimum(segmentation.inside, beside_a_line), rim) > 0.5]
     outward = shapely.get_coordinates(shapely.shortest_line(shapely.points(rim), segmentation.shown.exterior))
     greys = segmentation.sample(segmentation.flat, np.linspace(outward[::2], outward[1::2], 8)[:-1]).min(2)
     if (is_open := greys.min(0) > 0.8 * greys.max(0)).sum() < OPEN_MM / 0.5:

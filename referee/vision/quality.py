@@ -102,5 +102,5 @@ def photo_faults(
         if region.intersects(inner):
             message = OUT_OF_FRAME.format(_where(region, framing))
             yield Doubt("out-of-frame", message, ring(region), _could_hide(region, inner, play))
-    for region in cut_by_edge(segmentation, framing) if framing.assumed else ():
+    for region in cut_by_edge(segmentation, framing) if framing.assumed and not framing.own_board else ():
         yield Doubt("out-of-frame", CUT_OFF.format(_where(region, framing)), ring(region))

@@ -23,6 +23,7 @@ PROOF_ODDS = 3.0  # 95 in 100
 MOST_LEAD = 10  # shots, beyond two for each of the opponent's; more is a printed pattern
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board
+SPECK_MM = 2.6  # the dots of a printed grid are narrower
 RULING_MM, RULED_SHARE = 10, 0.85  # ruling leaves no wider gap, over so much of the sheet
 
 TOO_FAR = "No game was found, and the paper is very small in this picture. Move closer, or use the full-size photo."
@@ -76,7 +77,9 @@ def is_game(
 
 def _ruling(segmentation: Segmentation, bold: Image) -> Image:
     """Print that runs all over the sheet, as a grid does. A form's print leaves blank spaces."""
-    printed = segmentation.enlarged(segmentation.printed) > 0.5
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(bold.view(np.uint8))
+    specks = (stats[:, 2:4].max(1) < SPECK_MM * segmentation.px_per_mm)[labels]
+    printed = specks | (segmentation.enlarged(segmentation.printed) > 0.5)
     reach = round(RULING_MM * segmentation.px_per_mm)
     near_print = cv2.dilate(printed.view(np.uint8), np.ones((reach, reach), np.uint8))
     return np.asarray(printed & (near_print.mean() > RULED_SHARE))

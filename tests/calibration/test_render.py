@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from calibration.benchmark import stages
-from calibration.render import folk_mix, mix, play_game, render
-from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS, UNFAMILIAR
+from calibration.render import children_mix, folk_mix, mix, play_game, render
+from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS
 from calibration.train.evidence import Example, try_game
 from calibration.train.spread import fit_spread
 from calibration.train.weights import regress
@@ -35,7 +35,8 @@ def test_dots_are_dark_where_the_truth_puts_them_on_a_tented_sheet():
 
 def test_mixes_reach_every_condition_and_never_a_spoiler_or_a_stranger():
     met = set().union(*map(mix, range(600)), *(folk_mix(seed, real=True) for seed in range(600)))
-    assert met == KNOWN - {*SPOILERS, *STRANGERS, *UNFAMILIAR, *DRILLS, "scan", "foldshot-digital"}
+    met |= set().union(*(children_mix(seed, real=True) for seed in range(600)))
+    assert met == KNOWN - {*SPOILERS, *STRANGERS, *DRILLS, "scan", "foldshot-digital"}
 
 
 def test_real_ink_says_where_its_photos_are_looked_for(monkeypatch):

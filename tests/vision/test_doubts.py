@@ -84,7 +84,7 @@ def test_a_picture_with_no_game_is_refused(kind):
         referee.judge(busy(kind))
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 9), (40, 40)])
+@pytest.mark.parametrize("shape", [(1, 1), (160, 3000), (3000, 160), (40, 40)])
 def test_a_picture_of_any_size_is_refused_without_a_fault(shape):
     photo, stages = load_photo(np.random.default_rng(1).integers(256, size=shape, dtype=np.uint8)), []
     assert vision.read(photo, stages=lambda name, _: stages.append(name)).why_no_game

@@ -96,7 +96,7 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
     )
     if not spaces and not strokes:
         return None
-    along = shapely.get_coordinates(shapely.segmentize([*shapely.buffer(spaces, 0.25, 1), *strokes], 0.7))
+    along = shapely.get_coordinates(shapely.segmentize([*shapely.buffer(spaces, 0.25, quad_segs=1), *strokes], 0.7))
     within = (2 * along + along.mean(0)) / 3
 
     def mean(picture: Image, points_mm: Array) -> float:

@@ -11,9 +11,10 @@ from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shapes.cores import Window
 
 INKED = 0.25  # the share of the light that a pen line takes
-LARGE_MM, SMALL_MM = (50, 200), (5, 16)  # in length. The network takes a long side for a fold, and a ring for a letter
+LARGE_MM, SMALL_MM = (50, 200), (5, 19)  # in length. The network takes a long side for a fold, and a ring for a letter
 MOST_MM2 = 12_000  # a larger outline is a board's frame
 BELIEFS = {LARGE_MM: 0.9, SMALL_MM: 0.55}
+AGREED = 0.97  # the belief in an outline whose inside the network sees too
 KNOWN = 0.8  # where the network gives so much of the paper within to a figure, it needs no help
 ALONE_MM = 1.5
 MOST_OUTLINES = 60
@@ -28,7 +29,8 @@ def with_enclosures(seen: Segmentation) -> Segmentation:
     blue, green, red = cv2.split(seen.even)
     ink, px_per_mm = (cv2.min(cv2.min(blue, green), red) < PAPER * (1 - INKED)).view(np.uint8), seen.px_per_mm
     gap = round(ALONE_MM * px_per_mm)
-    outlines, _ = cv2.findContours(cv2.dilate(ink, _disc(2)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    borders, _ = cv2.findContours(cv2.dilate(ink, _disc(2)), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    outlines = [border for border in borders if cv2.contourArea(border, oriented=True) < 0]  # and not holes
     for outline in sorted(outlines, key=cv2.contourArea, reverse=True)[:MOST_OUTLINES]:
         length_mm, area = max(cv2.minAreaRect(outline)[1]) / px_per_mm - 1, cv2.contourArea(outline)
         kind = next((span for span in BELIEFS if span[0] < length_mm < span[1]), None)
@@ -50,8 +52,10 @@ def with_enclosures(seen: Segmentation) -> Segmentation:
             bare = (ink[window] * (seen.line[window] + seen.strokes[window] > 0.4))[middle].mean() < 0.004
         if not bare:
             continue
-        if min(seen.inside[window][middle].mean(), seen.enlarged(seen.core)[window][middle].max()) < KNOWN:
-            seen = _with_figure(seen, window, inside, body * (depths > 0) * (1 - inside), BELIEFS[kind])
+        known = float(seen.inside[window][middle].mean())
+        if min(known, seen.enlarged(seen.core)[window][middle].max() ** 4) < KNOWN:
+            belief = np.interp(known, (0.2, 0.7), (BELIEFS[kind], AGREED))
+            seen = _with_figure(seen, window, inside, body * (depths > 0) * (1 - inside), float(belief))
     return seen
 
 

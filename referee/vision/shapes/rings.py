@@ -37,12 +37,12 @@ def _lobe(seen: Segmentation, figure: Figure, centre_mm: Points, radius_mm: floa
     """The part of a ring's paper that juts out of a figure, if the figure was read as taking in the whole ring."""
     centre = shapely.Point(centre_mm)
     disc = centre.buffer(radius_mm + WOBBLE_MM)
-    if disc.area > MOST_SHARE * figure.hull.area or not figure.inside.contains(centre):
+    if disc.area > MOST_SHARE * figure.hull.area:
         return None
     rest = parts((figure.inside & centre.buffer(radius_mm + BEYOND_MM)) - disc)
-    lobes = parts(disc - shapely.MultiPolygon([part for part in rest if part.area > 3]).convex_hull) if rest else []
+    lobes = parts(disc - shapely.MultiPolygon([part for part in rest if part.area > 3]).convex_hull)
     paper = lobes[0] & centre.buffer(radius_mm - WOBBLE_MM) if lobes else shapely.Polygon()
-    return lobes[0] if (paper & figure.inside).area > max(JUTS * disc.area, 0.75 * paper.area) else None
+    return lobes[0] if (paper & figure.inside).area > max(JUTS * disc.area, 0.6 * paper.area) else None
 
 
 def without_rings(seen: Segmentation, figures: list[Figure], marks_mm: Points) -> Segmentation:

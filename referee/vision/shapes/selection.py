@@ -137,6 +137,7 @@ def select_shapes(
     # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
     alone = log_odds("shape", {**features, "linked": 0.0})
     hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
+    hosts = {part: host for part, host in hosts.items() if np.asarray(features["rings_a_mark"])[part] < 0.5}
     for part in sorted(hosts, reverse=True):
         if not listed[part]:
             figures[hosts[part]] = figures[hosts[part]].joined(figures[part])
