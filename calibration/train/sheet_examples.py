@@ -74,7 +74,7 @@ def _blots(scene: Scene, from_mm: Array, covered: Image, zoom: float) -> dict[st
 
 def _core(outline: BaseGeometry, others: list[BaseGeometry]) -> BaseGeometry:
     """One blob for a figure, whatever its parts, which keeps well clear of its neighbours' (Wang and others, 2019)."""
-    hull = shapely.Polygon(outline.convex_hull)
+    hull = shapely.Polygon(shapely.get_coordinates(outline.convex_hull))
     core: BaseGeometry = hull.buffer(-min(CORE_SHARE * shapely.maximum_inscribed_circle(hull, 0.2).length, MOST_RIM_MM))
     for other in others:
         if other is not outline and core.dwithin(other, 2):

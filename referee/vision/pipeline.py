@@ -8,18 +8,19 @@ from referee.photo import Photo
 from referee.photo.reading import Hints, Reading
 from referee.vision.ink.pens import has_colour, name_pens
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.layout import Layout, find_layout
 from referee.vision.official import find_areas
 from referee.vision.quality import photo_faults
 from referee.vision.refusal import has_sides, is_game, why_no_game
 from referee.vision.scale import segment_to_scale
 from referee.vision.shapes.drawings import Drawings, plain_figures
+from referee.vision.shapes.figures import SURE
 from referee.vision.shapes.selection import select_shapes, shape_features, unowned_shapes
 from referee.vision.shapes.uncrossing import uncrossed
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.blots import find_blots, stray_blots
 from referee.vision.shots.candidates import find_candidates
 from referee.vision.shots.closer import with_closer_photos
+from referee.vision.shots.layout import Layout, find_layout
 from referee.vision.shots.measure import as_shot, measure_close_calls, retrace, spread_evidence
 from referee.vision.shots.patches import PatchReader
 from referee.vision.shots.selection import dot_inks, numbered, select_shots, weigh
@@ -32,8 +33,8 @@ def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings)
     framing, segmentation, drawings = segment_to_scale(photo, framing)
     workings.framing, workings.segmentation = framing, segmentation
     blots, figures = find_blots(segmentation), plain_figures(drawings)
-    reading = None
-    if figures and (layout := find_layout(segmentation, framing, blots, figures, hints.fold_px)):
+    extents, reading = [(figure.extent, figure.belief > SURE) for figure in figures], None
+    if figures and (layout := find_layout(segmentation, framing, blots, extents, hints.fold_px)):
         layout, drawings = uncrossed(layout.with_both_halves(), drawings)
         reading = _read_game(photo, hints, segmentation, layout, drawings, workings)
     reading = reading or replace(

@@ -10,12 +10,12 @@ from referee.game.board import PLAYERS
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.pens import PALER
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.layout import LINE_ODDS, PLAIN_LINE, Layout
 from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resolution
 from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.shapes.selection import Selection
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.candidates import ShotCandidate
+from referee.vision.shots.layout import LINE_ODDS, PLAIN_LINE, Layout
 from referee.vision.tracing import fill, point
 
 PROOF_SHOTS = 3  # so many plain pairs of a dot and a paler mark are no accident

@@ -38,7 +38,7 @@ def with_enclosures(seen: Segmentation) -> Segmentation:
             continue
         left, top, width, height = cv2.boundingRect(outline)
         window = np.s_[top : top + height, left : left + width]
-        body = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline - np.int32((left, top))], 1)
+        body = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline], 1, offset=(-left, -top))
         depths = cv2.distanceTransform(np.pad(body, 1), cv2.DIST_L2, 5)[1:-1, 1:-1] - 2
         line_px = (ink[window] * (depths < 3 * px_per_mm) * body).sum() / cv2.arcLength(outline, True)
         inside, middle = np.clip(depths - line_px, 0, 1), depths > line_px + 0.8 * px_per_mm

@@ -8,11 +8,11 @@ import numpy as np
 from referee.common.arrays import Array, Image
 from referee.vision.ink.density import PAPER, density, hue, hue_gap
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.layout import Layout
 from referee.vision.shapes.drawings import Drawings, find_drawings
 from referee.vision.shapes.enclosures import with_enclosures
 from referee.vision.shapes.figures import SURE
 from referee.vision.shapes.rings import without_rings
+from referee.vision.shots.layout import Layout
 from referee.vision.tracing import fill
 
 APART = 0.2  # between hues: a thin line's colour strays too far for nearer pens to be parted

@@ -10,8 +10,8 @@ from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Player
 from referee.game.evidence import Features
 from referee.vision.ink.segmentation import WIDEST_BLOT_MM, Segmentation
-from referee.vision.layout import Layout
 from referee.vision.shots.blots import AROUND, Blots, in_rows, inks_at
+from referee.vision.shots.layout import Layout
 from referee.vision.shots.mirror import Mirror
 from referee.vision.shots.patches import Prediction
 from referee.vision.tracing import point

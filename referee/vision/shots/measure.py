@@ -9,9 +9,9 @@ import shapely
 from referee.game.board import Blot, Fold, Shape, Shot
 from referee.game.evidence import Features, expit
 from referee.game.geometry import insides
-from referee.vision.layout import Layout
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.shots.features import plainness
+from referee.vision.shots.layout import Layout
 from referee.vision.shots.patches import MARK_SHARE, SIDE_PX, PatchReader, Prediction
 from referee.vision.shots.spread import seen_spread_mm, spread_features, surroundings, unseen_spread_mm
 from referee.vision.tracing import parts, point, ring, trace

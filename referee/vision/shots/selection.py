@@ -41,7 +41,7 @@ def _with_shooters(candidates: list[ShotCandidate], shape_inks: Array) -> list[S
 
 def _may_be_two(candidate: ShotCandidate) -> bool:
     """Whether its mark may be the opponent's dot. It is not if the pens differ and it is in the shooter's."""
-    in_own_pen = abs(candidate.features["shooter"]["pen"]) > 3 and inked_over(candidate) > 0.3
+    in_own_pen = abs(float(candidate.features["shooter"]["pen"])) > 3 and inked_over(candidate) > 0.3
     return max(candidate.mark.dot, candidate.mark.dot_alone) > DOT_LIKE and not in_own_pen
 
 

@@ -1,18 +1,19 @@
 """The choice among rival folds, by what the line shows and how well the blots mirror in it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from referee.common.arrays import Points
 from referee.common.errors import UsageError
 from referee.game.board import Fold, Point
-from referee.vision.fold import candidate_folds, fit_line, fold_through, shown_share
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.sheet.framing import Framing, bend_at
 from referee.vision.shots.blots import Blots, find_blots
+from referee.vision.shots.fold import candidate_folds, fit_line, fold_through, shown_share
 from referee.vision.shots.mirror import Mirror, pair_blots
 
 LINE_ODDS = 12  # for a fold that shows from edge to edge, in the same log odds as the pairs' evidence
@@ -58,13 +59,15 @@ class Layout:
         return self.mirror.fold
 
 
-def _try(fold: Fold, segmentation: Segmentation, framing: Framing, blots: Blots, figures: list[Figure]) -> Layout:
+def _try(
+    fold: Fold, segmentation: Segmentation, framing: Framing, blots: Blots, figures: Sequence[tuple[BaseGeometry, bool]]
+) -> Layout:
     bent, hinge = bend_at(framing, fold)
     moved = replace(blots, centres_mm=bent.sheet_map.to_mm(framing.sheet_map.to_px(blots.centres_mm)))
     mirror, shown = pair_blots(moved, hinge), shown_share(segmentation, fold)
     line = shapely.LineString([fold.start_mm, fold.end_mm])
-    cut = sum(figure.extent.intersects(line) for figure in figures if figure.belief > SURE)
-    one_sided = len({figure.half(fold) for figure in figures}) < 2
+    cut = sum(extent.intersects(line) for extent, is_sure in figures if is_sure)
+    one_sided = len({fold.half((extent.centroid.x, extent.centroid.y)) for extent, _ in figures}) < 2
     odds = mirror.evidence + LINE_ODDS * (shown - one_sided) - CUT_ODDS * cut
     return Layout(bent, segmentation, moved, mirror, shown, odds, blots.centres_mm)
 
@@ -73,10 +76,10 @@ def find_layout(
     segmentation: Segmentation,
     framing: Framing,
     blots: Blots,
-    figures: list[Figure],
+    figures: Sequence[tuple[BaseGeometry, bool]],
     told_px: tuple[Point, Point] | None,
 ) -> Layout | None:
-    """The likeliest layout, or the one with the fold that people gave."""
+    """The likeliest layout, or the one with the fold that people gave. Each figure comes with whether it is sure."""
     if told_px is not None:
         first, second = framing.sheet_map.to_mm(told_px)
         if np.hypot(*(second - first)) < 1 or (fold := fold_through(framing, first, second - first)) is None:
