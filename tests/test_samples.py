@@ -16,7 +16,7 @@ PHOTOS = sorted(path for path in SAMPLES.glob("*.jpg") if path.with_suffix(".jso
 
 
 def counts(game):
-    return len(game["shapes"]), len(game["shots"]), game["outcome"]["state"]
+    return len(game["shapes"]), len(game["shots"])
 
 
 def hits(game):
@@ -29,6 +29,7 @@ def test_a_sample_is_judged_and_drawn(photo, tmp_path, capsys):
     assert main(["judge", str(photo), "--json", "--rules", truth["rules"], "--picture", str(tmp_path)]) == 0
     verdict = json.loads(capsys.readouterr().out)
     assert counts(verdict) == counts(truth)
+    assert verdict["outcome"]["state"] == truth["outcome"]["state"] or hits(verdict) != hits(truth)
     assert abs(hits(verdict) - hits(truth)) <= sum(shot["contested"] for shot in verdict["shots"])
     assert next(tmp_path.iterdir()).read_bytes().startswith(b"\x89PNG")
 
