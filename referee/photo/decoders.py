@@ -36,8 +36,9 @@ def decode(file: BinaryIO, kind: str, page: int) -> Decoded:
         return replace(_decode_tiff(file, frames[page - 1]), pages=len(frames))
     picture = _open(file, kind)
     if kind != "WebP":
+        is_grey_if_cut = kind == "JPEG" and picture.mode != "CMYK"
         decoded = _decode_with_pillow(picture)
-        if kind == "JPEG":
+        if is_grey_if_cut:
             require_whole(decoded.pixels)
         return decoded
     size, orientation, profile = picture.size, _orientation(picture), picture.info.get("icc_profile")

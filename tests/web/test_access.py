@@ -53,7 +53,8 @@ def test_guests_have_only_their_own_games_and_the_host_has_all(shared, connect):
     requests += [("POST", part) for part in ("/undo", "/corrections", "/photos?use=turn")]
     for method, part in (*requests, ("PATCH", ""), ("DELETE", "")):
         for game in games[1:]:
-            assert refusal(one.request(method, at(game) + part, json={}))[:2] == (404, "not-found")
+            body = {"kind": "drop", "id": "A1"} if part == "/corrections" else {}
+            assert refusal(one.request(method, at(game) + part, json=body))[:2] == (404, "not-found")
     assert ok(host.patch(at(games[0]), json={"rules": "foldshot"}))["settings"]["rules"] == "foldshot"
     assert ok(one.get("/api/about"))["page"]["invitation"] is None
     assert ok(host.get("/api/about"))["page"]["invitation"]["link"] == guests_link
