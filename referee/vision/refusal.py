@@ -60,7 +60,8 @@ def is_game(
     counts = sorted(sum(shape.owner == player for shape in selection.shapes) for player in PLAYERS)
     drawn = layout.shown > PLAIN_LINE
     proofs = sum(_is_proof(shot, drawn=drawn) for shot in shots)
-    if proofs >= PROOF_SHOTS - drawn and proofs >= 0.1 * (layout.blots.beliefs > 0.5).sum():
+    share = 0.1 if has_sides(selection, SURE) else 0.2  # faint figures need more of the blots to be plain shots
+    if proofs >= PROOF_SHOTS - drawn and proofs >= share * (layout.blots.beliefs > 0.5).sum():
         return True
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM
     folded = layout.odds > LINE_ODDS / 2 if drawn else proofs and layout.framing.corners_px is not None

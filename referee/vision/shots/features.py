@@ -53,7 +53,7 @@ def inked_over(candidate: ShotCandidate) -> float:
 def shooter_features(candidate: ShotCandidate, pen: float) -> Features:
     """Each is positive for A and negative for B. `pen` is what the colour of its ink says."""
     on_a, on_b = candidate.places
-    alike = inked_over(candidate)  # then both look like dots, and little but the pen can tell
+    alike = inked_over(candidate) * min(abs(pen) / 3, 1)  # where both look like dots, a pen of its own tells best
     return {
         "dots": (_odds(on_a.dot) - _odds(on_b.dot)) * (1 - alike),
         "marks": (_odds(on_b.mark) - _odds(on_a.mark)) * (1 - alike),
