@@ -170,7 +170,7 @@ def test_a_class_goes_from_a_gradebook_into_a_season_with_no_name_typed(browser,
         for number, tables in enumerate((15, 15, 9), 1):
             assert late not in pair(page, tmp_path, number).byes(number) or number == 3
             enter_results(tables)
-        expect(page.locator(".lead")).to_contain_text("of round 3 are still out")
+        expect(page.locator(".lead")).to_contain_text("Tables 10, 11, 12, 13, 14 and 15 of round 3 are still out")
         shows(page, "finish-early", "Finish early")
         press(page, "Finish early")
         pause(page)
