@@ -1,18 +1,22 @@
 """Whole games of every kind: how each of people's habits fares, where games are lost, and if `p_right` is honest."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from calibration.benchmark.accuracy import game_figures, margin_figures
 from calibration.benchmark.reliability import reliability
+from calibration.benchmark.settling import Argument, argue, settling_figures
 from calibration.benchmark.stages import STAGES, mended_by
 from calibration.benchmark.tables import share, table
 from calibration.marking import MarkedGame
 from calibration.render import children_mix, folk_mix, materials, mix
 from calibration.render.conditions import CHILDREN, FOLK, REAL, STRANGERS
 from calibration.trials import kept_photo, on_all_cores
+from referee import vision
+from referee.photo import load_photo
 
 FAMILIES = list(dict.fromkeys(tag for group in (*FOLK, REAL, *CHILDREN) for tag in group if tag != "roving"))
 KINDS = {
@@ -22,7 +26,7 @@ KINDS = {
     "Children": (5, 6, 7),
     "Strangers": (8, 9),
 }
-CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.99, 1.001)
+CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.98, 1.001)
 KEPT_OUT = {"other-sketches": {*CHILDREN[0]}, "other-real-pens": {"real-pens"}}  # and what each takes the place of
 
 
@@ -39,12 +43,14 @@ def conditions(seed: int) -> frozenset[str]:
         tags = children_mix(seed, real=real) - KEPT_OUT[stranger] | {stranger}
     else:
         tags = mix(seed, trouble=0.4) - {"printed"} | {strangers[seed // 10 % len(strangers)]}
-    return tags - {"12mp"} | ({"nearly-over"} if seed % 7 == 0 else set())
+    return tags - {"12mp"} | {"as-in-play"} | ({"nearly-over"} if seed % 7 == 0 else set())
 
 
-def _trial(job: tuple[int, Path]) -> tuple[MarkedGame, set[str]]:
+def _trial(job: tuple[int, Path]) -> tuple[MarkedGame, set[str], Argument]:
     seed, folder = job
-    return mended_by(*kept_photo(seed, conditions(seed), folder))
+    jpeg, truth = kept_photo(seed, conditions(seed), folder)
+    reading = (read := partial(vision.read, photo := load_photo(jpeg)))()
+    return *mended_by(photo, reading, truth), argue(reading, read, truth)
 
 
 def _sure_and_wrong(games: list[MarkedGame]) -> int:
@@ -55,18 +61,21 @@ def measure_families(seeds: range, folder: Path, plots: Path | None) -> None:
     """The photos are kept in `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     trials = dict(zip(seeds, on_all_cores(_trial, [(seed, folder) for seed in seeds]), strict=True))
-    games, kinds = [game for game, _ in trials.values()], []
+    games, kinds = [game for game, *_ in trials.values()], []
     for digits in KINDS.values():
         kinds.append([trials[seed] for seed in seeds if seed % 10 in digits])
-    columns = [game_figures([game for game, _ in kind]) for kind in kinds]
-    table(["Rendered", *KINDS], [(name, *(column[name] for column in columns)) for name in columns[0]])
-    rows = [("Games with a fault", *(sum(bool(game.faults) for game, _ in kind) for kind in kinds))]
-    rows += [(stage, *(sum(stage in mended for _, mended in kind) for kind in kinds)) for stage in STAGES]
+    for columns in (
+        [settling_figures([argument for *_, argument in kind]) for kind in kinds],
+        [game_figures([game for game, *_ in kind]) for kind in kinds],
+    ):
+        table(["Rendered", *KINDS], [(name, *(column[name] for column in columns)) for name in columns[0]])
+    rows = [("Games with a fault", *(sum(bool(game.faults) for game, *_ in kind) for kind in kinds))]
+    rows += [(stage, *(sum(stage in mended for _, mended, _ in kind) for kind in kinds)) for stage in STAGES]
     table(["Come right, given the true", *KINDS], rows)
     margin_figures(games, plots)
-    ruled = [(game.verdict.outcome.p_right, game.outcome_right) for game in games if game.verdict]
+    ruled = [(argument.chances[0], argument.right[0]) for game, _, argument in trials.values() if game.verdict]
     reliability("p_right", "outcomes", np.array(ruled), CHANCES, plots and plots / "p-right.png")
-    wrong = [(seed, " ".join(game.truth["tags"])) for seed, (game, _) in trials.items() if _sure_and_wrong([game])]
+    wrong = [(seed, " ".join(game.truth["tags"])) for seed, (game, _, end) in trials.items() if end.is_sure_and_wrong]
     table(["Wrong and called certain: seed", "Conditions"], wrong)
     for title, tags in (("Never trained on or fitted to", STRANGERS), ("Family", FAMILIES)):
         table(

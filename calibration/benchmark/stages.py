@@ -12,7 +12,7 @@ from calibration.trials import ruled
 from referee import vision
 from referee.common.arrays import Points
 from referee.game.board import Blot, Shape, Shot
-from referee.photo import load_photo
+from referee.photo import Photo
 from referee.photo.reading import Hints, Reading
 from referee.report.data import verdict_of
 from referee.vision.tracing import point, ring
@@ -71,13 +71,13 @@ def _substitutes(reading: Reading, truth: dict[str, Any]) -> dict[str, Reading]:
     }
 
 
-def mended_by(jpeg: bytes, truth: dict[str, Any]) -> tuple[MarkedGame, set[str]]:
+def mended_by(photo: Photo, reading: Reading, truth: dict[str, Any]) -> tuple[MarkedGame, set[str]]:
     """A game as judged, and if it has a fault, the stages whose truth puts it wholly right."""
 
     def marked(reading: Reading) -> MarkedGame:
         return mark_game(truth, None if reading.why_no_game else verdict_of(ruled(reading, truth)))
 
-    game = marked(reading := vision.read(photo := load_photo(jpeg)))
+    game = marked(reading)
     if not game.faults:
         return game, set()
     (start, end), corners = ring(np.array(truth["fold_px"])), ring(np.array(truth["corners_px"]))

@@ -39,7 +39,8 @@ def play_game(seed: int, tags: Iterable[str] = ()) -> Scene:
     draw_shapes(
         rng, scene, int(rng.integers(*((9, 13) if "crowded" in tags else (5, 10) if "one-pen" in tags else (2, 7))))
     )
-    play(rng, scene, 0 if "no-shots" in tags else int(rng.integers(2, 12)) if "unfinished" in tags else 70)
+    most_shots = 0 if "no-shots" in tags else int(rng.integers(2, 12)) if "unfinished" in tags else 70
+    play(rng, scene, most_shots, grazing=0 if "as-in-play" in tags else 0.2)
     add_clutter(rng, scene)
     return scene
 

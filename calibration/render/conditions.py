@@ -83,8 +83,9 @@ CHILDREN = (
     {"writing": 0.6},
     {"phone": 0.5},
 )  # fmt: skip
-# No mix has these. Training asks for all but the last, and the fit for games that stop one hit short of a win.
-DRILLS = ("heaped", "wide-x-dots", "glyph-dots", "boxed-marks", "nearly-over")
+# No mix has these. Training asks for the first four. The last two are games that stop one hit short of a win, and games
+# in which no shot is aimed at an outline.
+DRILLS = ("heaped", "wide-x-dots", "glyph-dots", "boxed-marks", "nearly-over", "as-in-play")
 # Neither the networks nor the weights of evidence ever meet these, so they show how a stranger's habits fare.
 STRANGERS = ("hash-dots", "other-real-dots", "rockets", "isometric", "other-sketches", "other-real-pens")
 KNOWN = frozenset(

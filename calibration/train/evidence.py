@@ -16,11 +16,12 @@ from referee.photo.reading import Reading
 from referee.photo.sheetmap import SheetMap
 from referee.report.data import verdict_of
 from referee.vision import read
+from referee.vision.shapes.selection import outline_features
 from referee.vision.shots.candidates import ShotCandidate
 from referee.vision.workings import Workings
 
 ON_SHAPE_MM = 1.0  # a piece of a shape lies this near to its true outline, or within it
-AS_READ = 0.95  # where the reading leaves so little doubt, a wrong outcome means that something was missed
+BESIDE_MM, GROSS_MM = 6.0, 1.0  # of a mark so near to a shape, a margin that is so far out shows a misdrawn outline
 MOST_OF_IT = 0.6
 
 
@@ -38,13 +39,14 @@ class Trial:
     """One game as the referee read it."""
 
     examples: list[Example]
+    reading: Reading
     marked: MarkedGame
-    spreads: dict[
-        str, Features | float | None
-    ]  # by shot id: the evidence on a traced mark, or the spread of an unseen one
+    # By shot id: the evidence on a traced mark, or the spread of an unseen one.
+    spreads: dict[str, Features | float | None]
 
 
-def _example(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
+def example(hypothesis: Hypothesis, features: Features, holds: object) -> Example:
+    """An example with plain numbers, which takes little room between processes."""
     return Example(hypothesis, {name: float(value) for name, value in features.items()}, bool(holds))
 
 
@@ -66,13 +68,13 @@ def _shape_examples(truth: dict[str, Any], reading: Reading, workings: Workings)
     for link in workings.links:
         first, second = (_shape_of(figure.extent, shapes) for figure in link.figures)
         if first is not None or second is not None:
-            yield _example("part", link.features, first == second)
+            yield example("part", link.features, first == second)
     if reading.fold:
         shapes, met = _true_shapes(truth, reading.sheet_map), set()
         for row, figure in enumerate(workings.figures):  # the largest come first
             shape = _shape_of(figure.extent, shapes)
             features = {name: np.asarray(values)[row] for name, values in workings.figure_features.items()}
-            yield _example("shape", features, shape is not None and shape not in met)
+            yield example("shape", features, shape is not None and shape not in met)
             met.add(shape)
 
 
@@ -86,13 +88,27 @@ def _shot_examples(truth: dict[str, Any], reading: Reading, candidates: list[Sho
         if row not in found and shot not in found.values():
             found[row] = shot
     for row, candidate in enumerate(candidates):
-        yield _example("shot", candidate.features["shot"], row in found)
+        yield example("shot", candidate.features["shot"], row in found)
         if row in found:
-            yield _example("mark", candidate.features["mark"], truth["shots"][found[row]]["mark_seen"])
+            yield example("mark", candidate.features["mark"], truth["shots"][found[row]]["mark_seen"])
         by_a, by_b = apart[row].min(1, initial=np.inf) < SAME_DOT_MM / 2
         if by_a != by_b and not candidate.turned:  # each example comes mirrored too, so that neither half is favoured
-            yield _example("shooter", candidate.features["shooter"], by_a)
-            yield _example("shooter", {name: -value for name, value in candidate.features["shooter"].items()}, by_b)
+            yield example("shooter", candidate.features["shooter"], by_a)
+            yield example("shooter", {name: -value for name, value in candidate.features["shooter"].items()}, by_b)
+
+
+def _outline_examples(marked: MarkedGame, reading: Reading, workings: Workings) -> Iterator[Example]:
+    hulls, features = np.array([figure.hull for figure in workings.figures]), outline_features(workings.figure_features)
+    outlines = {shape.id: shapely.MultiPoint(shape.outline_mm).convex_hull for shape in reading.shapes}
+    true_shapes = _true_shapes(marked.truth, reading.sheet_map)
+    for shot in marked.shots:
+        if not (shot.answer and shot.answer.nearest and shot.answer.mark_seen and shot.error_mm is not None):
+            continue
+        outline = outlines[shot.answer.nearest]
+        if abs(shot.answer.margin_mm or 0) < BESIDE_MM and shapely.intersects(outline, true_shapes).any():
+            row = shapely.area(shapely.intersection(hulls, outline)).argmax()
+            own = {name: np.asarray(values)[row] for name, values in features.items()}
+            yield example("misdrawn", own, abs(shot.error_mm) > GROSS_MM)
 
 
 def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
@@ -100,12 +116,10 @@ def try_game(jpeg: bytes, truth: dict[str, Any]) -> Trial:
     reading = read(load_photo(jpeg), workings=(workings := Workings()))
     examples = list(_shape_examples(truth, reading, workings))
     if reading.why_no_game:
-        return Trial(examples, mark_game(truth, None), {})
-    case = ruled(reading, truth)
-    marked = mark_game(truth, verdict_of(case))
+        return Trial(examples, reading, mark_game(truth, None), {})
+    marked = mark_game(truth, verdict_of(ruled(reading, truth)))
     if "wrong fold" not in marked.faults:
         examples += _shot_examples(truth, reading, workings.candidates)
-    if case.judgement.p_as_read > AS_READ:
-        examples.append(_example("outcome", case.judgement.evidence, marked.outcome_right))
+        examples += _outline_examples(marked, reading, workings)
     unseen = {shot.id: shot.mark.spread_mm for shot in reading.shots if not shot.mark.seen}
-    return Trial(examples, marked, workings.spreads | unseen)
+    return Trial(examples, reading, marked, workings.spreads | unseen)

@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 
 import cv2
@@ -21,7 +22,8 @@ from referee.common.arrays import Array
 FIRST_SHEETS = 60
 PAGE_EVERY = 16  # one example in so many is a real page that holds no game
 SAVE_EVERY = 250
-COOLING = 0.5  # the share of the steps over which the learning rate falls to nothing
+WARMING = 0.01
+COOLING = 0.7  # the share of a cycle over which the learning rate falls to nothing
 SETTLING = 0.1  # and over which batch normalisation uses its running means, since a batch is of only two sheets
 
 
@@ -51,7 +53,7 @@ def train(name: str, folder: Path, models: Path) -> None:
     objective, checkpoint, start = OBJECTIVES[name], folder / f"{name}.pt", 0
     networks = objective.build().to(memory_format=torch.channels_last)
     average = AveragedModel(networks, multi_avg_fn=get_ema_multi_avg_fn(0.98), use_buffers=True)
-    optimiser, steps = Optimiser(networks), objective.steps
+    optimiser = Optimiser(networks)
     if checkpoint.exists():
         start, weights, averaged, momenta = torch.load(checkpoint)
         networks.load_state_dict(weights)
@@ -62,16 +64,18 @@ def train(name: str, folder: Path, models: Path) -> None:
             layer.momentum = 0.02
     pool: list[Array] = []
     totals: dict[str, float] = defaultdict(float)
-    for step in range(start + 1, steps + 1):
+    for step in range(start + 1, objective.cycles[-1] + 1):
+        first, last = next(cycle for cycle in pairwise((0, *objective.cycles)) if step <= cycle[1])
+        done = (step - first) / (last - first)
         while len(pool) < FIRST_SHEETS + step // objective.steps_per_sheet:
             pool.append(examples(name, len(pool), folder))
-        networks.train(step < (1 - SETTLING) * steps)
+        networks.train(done < 1 - SETTLING)
         # Half of the batches are of the newer sheets, or the first ones would be seen far more often than the last.
         losses = objective.losses(networks, np.random.default_rng([step, 7]), pool[step % 2 * len(pool) // 2 :])
         networks.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         torch.nn.utils.clip_grad_norm_(networks.parameters(), 2.0)
-        optimiser.step(min(1, step / 30, (steps - step + 1) / (COOLING * steps)))
+        optimiser.step(min(1, done / WARMING, (1 - done) / COOLING))
         if step % 3 == 0:
             average.update_parameters(networks)
         for part, loss in losses.items():

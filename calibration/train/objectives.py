@@ -37,7 +37,7 @@ class Objective:
 
     build: Callable[[], nn.ModuleDict]  # the networks that learn together, by the names of their files
     losses: Callable[[nn.ModuleDict, Generator, list[Array]], dict[str, Tensor]]
-    steps: int
+    cycles: tuple[int, ...]  # the steps by which the learning rate has risen and fallen, again and again
     steps_per_sheet: float  # a fresh sheet joins the pool this often
 
 
@@ -96,10 +96,10 @@ def _sheet_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
     drawn, figure, one = seen["line"] + seen["strokes"], (seen["pen"] > 0).float(), torch.ones_like(seen["line"])
     over = seen["annotation"] * figure  # a figure is hardest to tell where an annotation runs over it
     emphasis = {"dots": 10 * one, "marks": 10 * one, "inside": 1 + 5 * drawn + 2 * over, "line": 2 + 4 * over,
-                "strokes": 5 + 6 * over, "core": 1.2 * one, "stick": 0.02 + 0.3 * figure, "pen": 10 * drawn,
+                "strokes": 8 + 8 * over, "core": 1.2 * one, "stick": 0.02 + 0.3 * figure, "pen": 10 * drawn,
                 "widths": 25 * (seen["dots"] + seen["marks"]) ** 2, "fold": 1.5 * one, "crossed": 0.02 + 0.3 * figure,
-                "covered": 0.5 * one, "aside": 0.02 + 0.5 * figure, "annotation": 0.6 * one, "printed": 0.1 * one,
-                "ghost": 0.1 * one}  # fmt: skip
+                "covered": 0.5 * one, "aside": 0.02 + figure + 2 * seen["aside"], "annotation": 0.6 * one,
+                "printed": 0.1 * one, "ghost": 0.1 * one}  # fmt: skip
     weights = torch.stack([emphasis[name] for name in FINE + COARSE], 3)
     weights[..., len(BLOTS) :] *= known
     by_pixel = weights[..., : len(FINE), None] / CELL_PX**2
@@ -154,6 +154,8 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
 
 
 OBJECTIVES = {
-    "sheet": Objective(lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, 8500, 7),
-    "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, 8000, 7.2),
+    "sheet": Objective(
+        lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, (8500, 15500), 7
+    ),
+    "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, (8000,), 7.2),
 }

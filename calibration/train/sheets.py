@@ -26,16 +26,18 @@ from referee.photo.sheetmap import project
 
 TABLE_MM = 4  # of table shown round the sheet
 # Conditions that are hard to learn, and the chance of each on top of its usual one.
-STRESSED = {"roving": 0.85, "gaps": 0.1, "doodles": 0.04, "odd-shapes": 0.15, "punched": 0.04, "ghosts": 0.1,
+STRESSED = {"roving": 0.85, "gaps": 0.2, "doodles": 0.04, "odd-shapes": 0.15, "punched": 0.04, "ghosts": 0.1,
             "touching": 0.08, "on-a-mark": 0.12, "no-transfer": 0.08, "re-inked": 0.01, "fingers": 0.08,
             "pens-beside": 0.04, "covered": 0.03, "heaped": 0.3, "wide-x-dots": 0.02, "glyph-dots": 0.02,
-            "boxed-marks": 0.03, "smileys": 0.05, "barely": 0.04, "squared": 0.05, "show-through": 0.1}  # fmt: skip
+            "boxed-marks": 0.03, "smileys": 0.1, "barely": 0.04, "squared": 0.05, "show-through": 0.1,
+            "name-boxes": 0.3}  # fmt: skip
 # The habits of children, and the chance of each on a sheet that is not theirs.
 BORROWED = {"struck-out": 0.15, "textured": 0.35, "real-pens": 0.2, "streaked": 0.2, "hasty": 0.5, "shared-pen": 0.06}
 # On so busy a sheet, several of these together leave nothing that could be read.
 CLUTTER = {"ringed", "boxed-marks", "numbered", "spent-dots", "hatched", "blacked-out", "blasts", "scribbled-out",
            "crossed-out", "struck-out"}  # fmt: skip
 SIZE_MM = (166, 174)
+SPARSE = 0.2  # the share of sheets with a few large shapes and much bare paper
 SHARES = (0.48, 0.38, 0.14)  # of sheets: children's, with people's habits, and with none
 
 
@@ -60,7 +62,10 @@ def busy_sheet(rng: Generator) -> Scene:
     if rng.random() < 0.1:
         wider = rng.uniform(1.1, 1.5)
         scene.pens = (replace(scene.pens[0], width_mm=scene.pens[0].width_mm * wider), scene.pens[1])
-    draw_shapes(rng, scene, shapes, (3, 14) if rng.random() < 0.2 else (12, 55) if rng.random() < 0.25 else (7, 24))
+    radii_mm = (3, 14) if rng.random() < 0.2 else (12, 55) if rng.random() < 0.15 else (7, 24)
+    if rng.random() < SPARSE:
+        shapes, shots, radii_mm = int(rng.integers(2, 5)), shots // 2, (14, 45)
+    draw_shapes(rng, scene, shapes, radii_mm)
     if scene.shapes:
         play(rng, scene, shots, grazing=0.42, to_the_end=False)
     add_clutter(rng, scene)

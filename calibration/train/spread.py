@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from scipy.optimize import minimize
 
-from calibration.train.evidence import Trial
+from calibration.train.evidence import GROSS_MM, Trial
 from referee.common.arrays import Array
 
 NEAR_MM, NEAR_UNSEEN_MM = 2.0, 4.0  # only margins that could be in doubt count
@@ -32,7 +32,9 @@ def fit_spreads(trials: list[Trial], in_use: dict[str, float]) -> dict[str, dict
             if shot.answer and shot.error_mm is not None and (given := trial.spreads.get(shot.answer.id)):
                 margin_mm = abs(shot.truth["margin_mm"] + shot.error_mm)
                 if isinstance(given, Mapping):
-                    seen += [({"bias": 1, **given}, shot.error_mm)] * (margin_mm < NEAR_MM)
+                    seen += [({"bias": 1, **given}, shot.error_mm)] * (
+                        margin_mm < NEAR_MM and abs(shot.error_mm) < GROSS_MM
+                    )
                 elif margin_mm < NEAR_UNSEEN_MM:
                     unseen.append(
                         (math.sqrt(max(given**2 - in_use["floor_mm"] ** 2, 0)) / in_use["gain"], shot.error_mm)

@@ -22,7 +22,7 @@ def judge(
     rules: RulesName | None = None,
     paper: str | tuple[float, float] | None = None,
     names: Mapping[str, str] | None = None,
-    unseen: Literal["mirror", "miss"] = "mirror",
+    unseen: Literal["ask", "mirror", "miss"] = "ask",
     extra_shot: bool = False,
     calls: Mapping[str, Literal["hit", "miss", "void"]] | None = None,
     drop: Sequence[str] = (),
@@ -39,11 +39,15 @@ def judge(
     unequal: bool = False,
     channels: Channels | None = None,
     sheet: int | None = None,
+    folded: Sequence[str] = (),
+    not_folded: Sequence[str] = (),
+    decide: Sequence[str] = (),
+    finished: Literal["A", "B"] | None = None,
 ) -> Verdict:
     """Rule on the game in a photo, given as a path, bytes, an open file, an array or a PIL image.
 
     The options are those that `referee judge` has for a whole game, with points in the photo's pixels.
-    With no `rules` or `paper`, those of a printed board's code are used, or else Fold to Fire on A4 or Letter.
+    With no `rules` or `paper`, those of a printed board's code are used, or else what the sheet shows.
     Of several sheets it rules on the first played one, and warns of the rest. `sheet` chooses one, counted from 1.
     An array is taken for RGB unless `channels` is "bgr". To name players by their pens, its `channels` must be given.
     Raises a `RefereeError` if there is no verdict. It writes and prints nothing, and may be called from several
@@ -64,7 +68,7 @@ def judge(
     from referee.service.judging import judge_photo
 
     source = plain_source(photo, "The photo", channels)
-    said = make_corrections(calls, drop, keep, join, unequal)
+    said = make_corrections(calls, drop, keep, join, unequal, folded, not_folded, decide, finished)
     options = replace(make_options(rules, names, unseen, extra_shot, touch), corrections=said)
     require_known_order(photo, channels, options.names)
     hints = make_hints(paper, corners, fold, add_shots, add_shapes=add_shapes, shapes=shapes)
@@ -75,13 +79,13 @@ def judge(
     return with_reports(verdict_of(analysis), verdict_brief(analysis), draw, partial(_coach, analysis))
 
 
-def _draw(source: bytes | str, analysis: "Analysis") -> "Image":
+def _draw(source: bytes | str, analysis: "Analysis", details: bool) -> "Image":
     from PIL import Image
 
     from referee.photo import load_photo
     from referee.service.picture import verdict_picture
 
-    return Image.fromarray(verdict_picture(load_photo(source), analysis)[..., ::-1])
+    return Image.fromarray(verdict_picture(load_photo(source), analysis, details=details)[..., ::-1])
 
 
 def _coach(analysis: "Analysis") -> Coaching:

@@ -53,13 +53,18 @@ Paper = Annotated[
 ProfileName = Annotated[
     str | None, option("--profile", "NAME", "Undo the lens's distortion with a profile from referee calibrate")
 ]
-Rules = Annotated[str | None, choice("--rules", "NAME", RULE_SETS, "Default: a printed board's, or the first", GAME)]
+Rules = Annotated[
+    str | None, choice("--rules", "NAME", RULE_SETS, "Default: as the board's code or the sheet shows", GAME)
+]
 Names = Annotated[list[str] | None, option("--names", "blue=Ana,red=Ben", "By pen, or by A and B", GAME)]
 ExtraShot = Annotated[bool, option("--extra-shot", None, "A hit that takes a shape earns another shot", GAME)]
 Touch = Annotated[bool, option("--touch", None, "A mark that touches a shape's line hits it", GAME)]
 Shapes = Annotated[int | None, option("--shapes", "N", "How many shapes each side drew", GAME)]
 UnseenMarks = Annotated[
     str, choice("--unseen", "HOW", ("mirror", "miss"), "How to rule a mark that does not show. Default: mirror", GAME)
+]
+UnseenOrPending = Annotated[
+    str, choice("--unseen", "HOW", ("ask", "mirror", "miss"), "For a dot with no mark. Default: ask", GAME)
 ]
 Corners = Annotated[str | None, option("--corners", "X,Y,X,Y,X,Y,X,Y", "The sheet's four corners", CORRECTIONS)]
 SheetNumber = Annotated[

@@ -43,6 +43,7 @@ class Judging:
     pictures: Mapping[str, Path]  # by photo
     as_json: bool
     coach: bool
+    details: bool
 
     def games(self, source: str, sheet: int | None) -> list[Output]:
         """Give the verdict on each played sheet of a photo, or on the one of this number."""
@@ -54,7 +55,9 @@ class Judging:
         width, title = text_width(), None if is_alone else sheet_name(source, analysis.hints.sheet)
         require_ids(self.asked, [ruling.shot.id for ruling in analysis.judgement.rulings], "shot", "show")
         output: str | Json = (
-            verdict_of(analysis).to_dict() if self.as_json else verdict_text(analysis, self.asked, width, FLAGS)
+            verdict_of(analysis).to_dict()
+            if self.as_json
+            else verdict_text(analysis, self.asked, width, FLAGS, details=self.details)
         )
         reviews = []
         if self.coach:
@@ -72,7 +75,9 @@ class Judging:
 
         path = path if is_alone else path.with_stem(f"{path.stem}-sheet-{analysis.hints.sheet + 1}")
         return Output(
-            output, ((path, encode(verdict_picture(photo, analysis, self.asked, reviews), path.suffix)),), title
+            output,
+            ((path, encode(verdict_picture(photo, analysis, self.asked, reviews, details=self.details), path.suffix)),),
+            title,
         )
 
     def spot(self, source: str, spot_px: Point) -> list[Output]:

@@ -13,8 +13,7 @@ FLAGS: Wording = {
     "pages": "For a verdict on each page, use: referee score FILE",
     "point": "Give its middle as x and y in the photo's pixels.",
     "replace": "If that was misread, give it to --drop too.",
-    "rules": "See --rules.",
     "score": "For the results and standings of a whole folder, use: referee score FOLDER",
     "sheet": "Add --sheet N.",
-    "unseen": "See --unseen.",
+    "spot": "To ask whether it is in or out, add --spot X,Y.",
 }

@@ -14,10 +14,9 @@ Remedy: TypeAlias = Literal[
     "pages",
     "point",
     "replace",
-    "rules",
     "score",
     "sheet",
-    "unseen",
+    "spot",
 ]
 
 

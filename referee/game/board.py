@@ -68,6 +68,7 @@ class Shape:
     p_real: float = 1.0  # the chance that it is a shape of its own
     part_of: str | None = None  # if it is not: the shape that it is a part of, or None if it is an annotation
     p_crossed: float = 0.0  # the chance that it is crossed out, where that is to be weighed as a record of a hit
+    p_misdrawn: float = 0.0  # the chance that its outline is grossly wrong beside any one mark
 
 
 @dataclass(frozen=True)
@@ -131,3 +132,4 @@ class Board:
     maybe_shapes: tuple[Shape, ...] = ()  # as `maybe_shots`. One that is `part_of` a listed shape lies within it
     added_ids: tuple[str, ...] = ()  # the shapes and shots that people added
     shapes_each: int | None = None  # how many shapes people say that each side drew
+    pens: int = 0  # how many colours the players used, or 0 if that is not known

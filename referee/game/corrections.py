@@ -11,8 +11,9 @@ from typing import TypeAlias
 import msgspec
 
 from referee.common.errors import UsageError
-from referee.game.board import Board, Shape, is_maybe
+from referee.game.board import Board, Player, Shape, is_maybe
 from referee.game.figures import joined
+from referee.game.rules import RULE_SETS, Agreement, RulesName
 from referee.game.ruling import Call, Ruling
 from referee.game.wording import listed
 
@@ -26,6 +27,11 @@ class Corrections:
     kept: tuple[str, ...] = ()  # shapes and shots that are just as they were read
     joined: tuple[tuple[str, ...], ...] = ()  # each is the parts of one shape, which takes the first listed part's id
     unequal: bool = False  # whether the sides did draw different numbers of shapes
+    folded: tuple[str, ...] = ()  # dots with no mark that were fired
+    unfolded: tuple[str, ...] = ()  # and those that wait for a fold
+    decided: tuple[str, ...] = ()  # shots whose ruling the players take as final
+    finished: Player | None = None  # who took the other's last shape first
+    rules: RulesName | None = None  # the answer to the question of which they play by
 
     @classmethod
     def of(cls, commands: Iterable["Command"]) -> "Corrections":
@@ -35,7 +41,14 @@ class Corrections:
     @property
     def ids(self) -> tuple[str, ...]:
         """All that people have spoken of."""
-        return (*self.calls, *self.dropped, *self.kept, *(name for parts in self.joined for name in parts))
+        parts = (name for parts in self.joined for name in parts)
+        return (*self.calls, *self.dropped, *self.kept, *parts, *self.folded, *self.unfolded, *self.decided)
+
+    def chosen(self, agreement: Agreement) -> Agreement:
+        """The agreement under the rules that people named, where only the sheet was to tell them."""
+        if self.rules is None or agreement.rules_from != "sheet":
+            return agreement
+        return replace(agreement, rules=RULE_SETS[self.rules], rules_from="people")
 
     def renamed(self, ids: Mapping[str, str]) -> "Corrections":
         """Put the corrections under other ids, less what is said of any piece that is not given one."""
@@ -45,7 +58,10 @@ class Corrections:
 
         calls = {ids[name]: call for name, call in self.calls.items() if name in ids}
         groups = tuple(parts for parts in map(known, self.joined) if len(parts) > 1)
-        return Corrections(calls, known(self.dropped), known(self.kept), groups, self.unequal)
+        lists = known(self.folded), known(self.unfolded), known(self.decided)
+        return Corrections(
+            calls, known(self.dropped), known(self.kept), groups, self.unequal, *lists, self.finished, self.rules
+        )
 
     def applied(self, board: Board) -> Board:
         """The board with its parts joined, less what is false, and with no doubt of what people vouched for."""
@@ -53,7 +69,10 @@ class Corrections:
         maybe_ids = {piece.id for piece in board.maybe_shapes + board.maybe_shots}
         require_ids(self.kept, listed_ids, "shape or shot", "keep")
         require_ids((name for name in self.dropped if name not in maybe_ids), listed_ids, "shape or shot", "drop")
-        sure = {*self.kept, *board.added_ids}
+        shot_ids = [shot.id for shot in board.shots]
+        require_ids((*self.folded, *self.unfolded), shot_ids, "dot", "fold for")
+        require_ids((name for name in self.decided if name not in maybe_ids), shot_ids, "shot", "decide")
+        sure = {*self.kept, *self.folded, *board.added_ids}
         board = replace(
             board,
             shapes=tuple(replace(s, p_real=1.0, part_of=None) if s.id in sure else s for s in board.shapes),
@@ -65,7 +84,7 @@ class Corrections:
 
     def with_calls(self, rulings: Sequence[Ruling]) -> tuple[Ruling, ...]:
         """The rulings with people's calls in place of the referee's."""
-        require_ids(self.calls, [ruling.shot.id for ruling in rulings], "shot", "call")
+        require_ids(self.calls, [r.shot.id for r in rulings if not is_maybe(r.shot.id)], "shot", "call")
         for ruling in rulings:
             if self.calls.get(ruling.shot.id) == "hit" and ruling.nearest is None:
                 raise UsageError(f"Shot {ruling.shot.id} cannot be called a hit: the other side has no shapes.")
@@ -92,17 +111,92 @@ class Command(msgspec.Struct, frozen=True, tag_field="kind"):
 
 
 class Overrule(Command, frozen=True, tag="call"):
-    """Overrule a shot, or confirm a contested one."""
+    """Overrule a shot, or confirm a contested one. A maybe that hit is then a shot, and any other is nothing."""
 
     id: str
     call: Call
 
     @property
     def action(self) -> str:
-        return f"calling {self.id} {self.call}"
+        return f"calling {'the mark' if is_maybe(self.id) else self.id} {self.call}"
 
     def after(self, said: Corrections) -> Corrections:
+        if is_maybe(self.id) and self.call != "hit":
+            return Drop(self.id).after(said)
+        said = Keep(self.id).after(said) if is_maybe(self.id) else said
         return replace(said, calls={**said.calls, self.id: self.call})
+
+    def check(self, board: Board, rulings: Sequence[Ruling]) -> None:
+        if self.id not in [shot.id for shot in board.maybe_shots]:
+            super().check(board, rulings)
+
+
+class Decide(Command, frozen=True, tag="decide"):
+    """Take the referee's ruling on a close call as final. Its chance stays what it was."""
+
+    id: str
+
+    @property
+    def action(self) -> str:
+        return "leaving it to the referee"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, decided=tuple(dict.fromkeys((*said.decided, self.id))))
+
+
+class Folded(Command, frozen=True, tag="folded"):
+    """Say that the sheet was folded for some pending dots. A request that names none means all."""
+
+    ids: tuple[str, ...] = ()
+
+    @property
+    def action(self) -> str:
+        return "confirming the fold"
+
+    def after(self, said: Corrections) -> Corrections:
+        unfolded = tuple(name for name in said.unfolded if name not in self.ids)
+        return replace(said, folded=tuple(dict.fromkeys((*said.folded, *self.ids))), unfolded=unfolded)
+
+
+class Unfolded(Command, frozen=True, tag="not-folded"):
+    """Say that a dot still waits for its fold."""
+
+    id: str
+
+    @property
+    def action(self) -> str:
+        return "saying that the dot waits"
+
+    def after(self, said: Corrections) -> Corrections:
+        if self.id in said.folded:
+            raise UsageError(f"The sheet cannot be both folded and not folded for {self.id}.")
+        return replace(said, unfolded=tuple(dict.fromkeys((*said.unfolded, self.id))))
+
+
+class Finished(Command, frozen=True, tag="finished"):
+    """Say who took the other's last shape first, which decides Fold to Fire when both sides are out."""
+
+    player: Player
+
+    @property
+    def action(self) -> str:
+        return "saying who finished first"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, finished=self.player)
+
+
+class PlayedBy(Command, frozen=True, tag="rules"):
+    """Answer the question of which rules the game was played by."""
+
+    rules: RulesName
+
+    @property
+    def action(self) -> str:
+        return "saying which way you play"
+
+    def after(self, said: Corrections) -> Corrections:
+        return replace(said, rules=self.rules)
 
 
 class Drop(Command, frozen=True, tag="drop"):
@@ -180,7 +274,9 @@ class Unequal(Command, frozen=True, tag="unequal"):
         return replace(said, unequal=True)
 
 
-AnyCommand: TypeAlias = Overrule | Drop | Restore | Keep | Join | Unequal
+AnyCommand: TypeAlias = (
+    Overrule | Decide | Drop | Restore | Keep | Join | Unequal | Folded | Unfolded | Finished | PlayedBy
+)
 
 
 def require_ids(wanted: Iterable[str], known: Sequence[str], noun: str, verb: str) -> None:

@@ -13,8 +13,18 @@ import numpy as np
 
 from referee.common.arrays import Array
 
-# Is it a shot; did this player fire it; does its mark show; is it a shape; is it part of another; was nothing missed
-Hypothesis: TypeAlias = Literal["shot", "shooter", "mark", "shape", "part", "outcome"]
+Hypothesis: TypeAlias = Literal[
+    "shot",  # it is one
+    "shooter",  # A fired it
+    "mark",  # its mark shows
+    "shape",  # it is one
+    "part",  # it is a part of another
+    "misdrawn",  # its outline is grossly wrong beside a mark
+    "foldshot",  # the game was played by those rules
+    "lost_hit",  # a shape was hit by a shot that is not known
+    "lost_shape",  # a half holds a shape that is not known
+    "outcome",  # an outcome that the likely games leave in no doubt is right
+]
 Features: TypeAlias = Mapping[str, Array | float]
 
 SUREST = 1e-4  # no single measurement is nearer than this to 0 or 1

@@ -1,47 +1,54 @@
 """One function that rules on a whole board."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from referee.game.board import PLAYERS, Board, Doubt, Player, Shape, Shot
-from referee.game.certainty import Options, Possibilities
+from referee.game import questions
+from referee.game.asking import Topic, topics
+from referee.game.beliefs import likely_games
+from referee.game.board import Board, Doubt, Player, Shape, Shot, is_maybe
 from referee.game.corrections import Corrections
-from referee.game.counts import Counts, Miscount, given_count, miscounts
 from referee.game.evidence import expit, log_odds
 from referee.game.kinds import Kind, kind_of_shape
-from referee.game.other_rules import other_winners
+from referee.game.likely import LikelyGames
+from referee.game.omissions import Omissions
 from referee.game.outcome import Outcome
+from referee.game.pending import Pending, pending_shots
 from referee.game.play import play_faults
-from referee.game.probability import chance_as_ruled
-from referee.game.questions import Question, question_for
+from referee.game.questions import Question
 from referee.game.rules import Agreement
-from referee.game.ruling import Aims, Chances, Effect, Ruling, questions_raised
+from referee.game.ruling import Aims, Ruling
 from referee.game.setup import setup_faults
 from referee.game.state import GameState
-from referee.game.unexplained import OpenPoint, is_rival, open_points, warning
-from referee.game.wording import Titles, listed
+from referee.game.which_rules import likely_rules
+from referee.game.wording import Titles
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
-LEAST_CERTAIN = 0.9  # an outcome that is less likely than this is not certain, whatever the cause
+CERTAIN, SCORE_CERTAIN = 0.98, 0.95  # the least chances on which the referee stakes its name
+WORTH_ASKING = 0.03  # of the doubt about the outcome; if no answer takes away so much, a new photo is the better step
+UNEXPLAINED_INK = "unexplained-ink"
+TELLING = 0.03  # ink is unexplained if an answer about it takes so much from the impurity of the score
 MOST_INK_WARNINGS = 8  # more would bury the sheet in rings; the next shows when one is settled
+RIVAL = 0.1  # a dot waits if it does by rules that are so likely
+UNFOLDED = 0.5  # the share of pending dots that do wait for a fold
 
 
 @dataclass(frozen=True)
 class Judgement:
     """All that the rules say about a board."""
 
-    board: Board  # as people corrected it, with each shape as the agreement makes it a target
+    board: Board  # as people corrected it, less the pending dots, with each shape as the agreement makes it a target
     state: GameState
     kinds: Mapping[str, Kind]  # by shape id
     rulings: tuple[Ruling, ...]
-    unsettled_by: tuple[str, ...]  # why the outcome is not certain, each as a clause
-    result_stands: bool  # whether the state and the winner are beyond doubt, though the score may not be
+    pending: tuple[Pending, ...]
     warnings: tuple[Doubt, ...]
-    p_as_read: float  # the chance of this state and winner, if nothing was missed
-    evidence: Mapping[str, float]  # the features of the hypothesis `outcome`
     p_right: float  # the chance that the state and the winner are right
-    question: Question | None
+    certain: bool
+    final: bool  # whether it is certain, or would be but for the calls that the players left to the referee
+    score_certain: bool
+    question: Question | None  # the one that would do most to settle the outcome
+    score_question: Question | None  # and the score
 
     @property
     def agreement(self) -> Agreement:
@@ -52,11 +59,6 @@ class Judgement:
     def outcome(self) -> Outcome:
         """How the game stands."""
         return self.state.outcome
-
-    @property
-    def certain(self) -> bool:
-        """Whether no doubt could change the state or the winner, and no doubt about the ink could change the score."""
-        return not self.unsettled_by
 
     def shapes(self, player: Player) -> list[Shape]:
         """The shapes that a player drew."""
@@ -74,6 +76,67 @@ class Judgement:
         return by_counts or replace(self.state, ordered=True).due
 
 
+@dataclass(frozen=True, eq=False)
+class Hearing:
+    """A board with its shots ruled under each likely agreement, before any doubt of the whole is weighed."""
+
+    drawn: Board  # with its shapes as they were drawn
+    board: Board
+    kinds: Mapping[str, Kind]
+    accounts: Mapping[Agreement, tuple[float, Sequence[Ruling]]]  # of the listed shots, and then of the maybes
+    state: GameState
+    waiting: Sequence[Shot]  # the pending dots
+    blind: Sequence[Shot]  # what may have been fired, but whose landing must play no part
+    said: Corrections
+
+    @classmethod
+    def of(cls, as_read: Board, agreement: Agreement, said: Corrections) -> "Hearing":
+        """Raises `UsageError` for a correction that does not fit the board."""
+        drawn, agreement = said.applied(as_read), said.chosen(agreement)
+        kinds = {shape.id: kind_of_shape(shape) for shape in drawn.shapes}
+        shapes, maybes = (tuple(map(agreement.target, group)) for group in (drawn.shapes, drawn.maybe_shapes))
+        board = replace(drawn, shapes=shapes, maybe_shapes=maybes)
+        aims = Aims(board, board.shots + board.maybe_shots)
+        agreements = likely_rules(board, kinds, aims, agreement)
+
+        def heard(board: Board, aims: Aims, waiting: Sequence[Shot] = (), blind: Sequence[Shot] = ()) -> Hearing:
+            accounts = {each: (chance, said.with_calls(aims.rulings(each))) for each, chance in agreements.items()}
+            (likeliest, (_, rulings)), *_ = accounts.items()
+            effects = [ruling.effect for ruling in rulings[: len(board.shots)]]
+            state = GameState(shapes, effects, likeliest, board.ordered, said.finished)
+            return cls(drawn, board, kinds, accounts, state, waiting, blind, said)
+
+        whole = heard(board, aims)
+        likely = {each: own[: len(board.shots)] for each, (chance, own) in whole.accounts.items() if chance > RIVAL}
+        waiting = pending_shots(board, likely, said)
+        goes_on = agreement.unseen == "ask" and (waiting or whole.state.outcome.state == "in-progress")
+        unmarked = [shot for shot in board.maybe_shots if goes_on and not shot.mark.seen]
+        if not waiting and not unmarked:
+            return whole
+        shots = tuple(shot for shot in board.shots if shot not in waiting)
+        board = replace(board, shots=shots, maybe_shots=tuple(s for s in board.maybe_shots if s not in unmarked))
+        unasked = [replace(shot, p_real=shot.p_real * (1 - UNFOLDED)) for shot in waiting if not said.unfolded]
+        return heard(board, Aims(board, board.shots + board.maybe_shots), waiting, [*unmarked, *unasked])
+
+    @property
+    def rulings(self) -> Sequence[Ruling]:
+        """Those of the listed shots, under the likeliest agreement."""
+        return self.accounts[self.state.agreement][1][: len(self.board.shots)]
+
+    def likely(self, decided: Sequence[str] = ()) -> tuple[LikelyGames, list[Shot]]:
+        """The likely games if the `decided` shots are as ruled, and the shots in them. None after the end counts."""
+        ended, listed = self.state.at_the_end, len(self.board.shots)
+
+        def counted(rulings: Sequence[Ruling]) -> list[Ruling]:
+            calls = {ruling.shot.id: ruling.call for ruling in self.rulings if ruling.shot.id in decided}
+            own = (r.called(calls[r.shot.id]) if r.shot.id in calls else r for r in rulings[: len(ended.effects)])
+            return [*own, *(ruling for ruling in rulings[listed:] if ruling.shot.id not in decided)]
+
+        accounts = {each: (chance, counted(rulings)) for each, (chance, rulings) in self.accounts.items()}
+        shots = [ruling.shot for ruling in accounts[ended.agreement][1]]
+        return likely_games(self.board, ended, accounts, self.blind, self.said), [*shots, *self.blind]
+
+
 def rule_board(
     board: Board,
     agreement: Agreement | None = None,
@@ -81,110 +144,73 @@ def rule_board(
     titles: Titles = PLAIN_TITLES,
 ) -> Judgement:
     """Rule on every shot and on the game. Raises `UsageError` for a correction that does not fit the board."""
-    agreement, corrections = agreement or Agreement(), corrections or Corrections()
-    as_read, drawn = board, given_count(corrections.applied(board))
-    kinds = {shape.id: kind_of_shape(shape) for shape in drawn.shapes}
-    shapes, maybe_shapes = (tuple(map(agreement.target, group)) for group in (drawn.shapes, drawn.maybe_shapes))
-    board = replace(drawn, shapes=shapes, maybe_shapes=maybe_shapes)
-    aims = Aims(board, board.shots)
-    rulings = corrections.with_calls(aims.rulings(agreement))
-    state = GameState(board.shapes, [ruling.effect for ruling in rulings], agreement, board.ordered)
-
-    if_real = _maybe_shots_if_real(board, agreement)
-    maybes = [_weighed(ruling.chances, shot.p_real) for ruling, shot in zip(if_real, board.maybe_shots, strict=True)]
-    rulings, decisive_maybes = _with_decisive(board, rulings, if_real, state)
-    counts = Counts(board, rulings, state)
-    points = open_points(counts, rulings, maybes, decisive_maybes)
-    miscounted = list(miscounts(counts, as_read, titles, unequal=corrections.unequal))
-    evidence, p_as_read = _evidence(counts, miscounted), chance_as_ruled(board, rulings, maybes, state)
-    p_right = p_as_read * float(expit(log_odds("outcome", evidence)))
-    if any(miscount.code == "count-differs" and miscount.decides for miscount in miscounted):
-        p_right = min(p_right, 0.5)  # it is people's count against the referee's, and no fit has met that
-    reasons = dict(_reasons(counts, points, miscounted))
-    if p_right < LEAST_CERTAIN and not reasons:
-        reasons["several small doubts add up"] = True
-
-    faults = (
-        *setup_faults(drawn, kinds, agreement.rules, titles),
-        *play_faults(board, rulings, state, titles),
-        *other_winners(board, aims, rulings, state.outcome, agreement, titles),
+    hearing = Hearing.of(board, agreement or Agreement(), said := corrections or Corrections())
+    board, state = hearing.board, hearing.state
+    likely, shots = hearing.likely(said.decided)
+    honest = hearing.likely()[0] if said.decided else likely
+    read_whole = float(expit(log_odds("outcome", Omissions(board, state).of_sheet)))
+    trust = 1.0 if state.outcome.reason == "finished-first" else read_whole  # then the players named the winner
+    certain, final = (
+        games.p_outcome * trust >= CERTAIN and state.outcome.state != "undetermined" for games in (honest, likely)
     )
-    unsettling = {miscount.code for miscount in miscounted}
-    # A listed shot that hardly bears on the score is told of as a contested one.
-    shown = [point for point in points if point.changes_score or not point.is_listed][:MOST_INK_WARNINGS]
+    score_certain = honest.p_score * read_whole >= SCORE_CERTAIN
+    open_topics = [] if final and score_certain else topics(likely, board, shots, titles)
+    impurity = max(2 * (p_right := likely.p_outcome * trust) * (1 - p_right), 1 - CERTAIN)
+    telling = [topic for topic in open_topics if not final and topic.on_outcome > WORTH_ASKING * impurity]
+    telling.sort(key=lambda topic: -round(topic.on_outcome / impurity, 2))  # of equals, the plainer comes first
+    on_score = sorted((topic for topic in open_topics if not score_certain), key=lambda topic: -topic.on_score)
+    on_score = [topic for topic in on_score if topic.on_score > TELLING or topic.code == "how-many"]
+    pending = tuple(Pending(shot.id, shot.by, shot.dot, bool(said.unfolded)) for shot in hearing.waiting)
+    decisive = {topic.piece.id for topic in telling if topic.piece}
+    rulings = tuple(ruling.decisive() if ruling.shot.id in decisive else ruling for ruling in hearing.rulings)
     return Judgement(
         board=board,
         state=state,
-        kinds=kinds,
+        kinds=hearing.kinds,
         rulings=rulings,
-        unsettled_by=tuple(reasons),
-        result_stands=p_right >= LEAST_CERTAIN and not any(reasons.values()),
+        pending=pending,
         warnings=(
             *board.doubts,
-            *(warning(point, titles) for point in shown),
-            *(replace(fault, unsettles=True) if fault.code in unsettling else fault for fault in faults),
+            *list(_unexplained(on_score, decisive, titles))[:MOST_INK_WARNINGS],
+            *setup_faults(hearing.drawn, hearing.kinds, state.agreement.rules, titles),
+            *play_faults(board, rulings, state, titles),
         ),
-        p_as_read=p_as_read,
-        evidence=evidence,
-        p_right=p_right,
-        question=question_for(points, miscounted, counts, titles),
+        p_right=honest.p_outcome * trust,
+        certain=certain,
+        final=certain or final,
+        score_certain=score_certain,
+        question=next(_questions(pending, state.outcome, telling, titles), None),
+        score_question=on_score[0].ask() if on_score else None,
     )
 
 
-def _maybe_shots_if_real(board: Board, agreement: Agreement) -> tuple[Ruling, ...]:
-    shots = tuple(replace(shot, p_real=1.0) for shot in board.maybe_shots)
-    return Aims(board, shots).rulings(agreement) if shots else ()
+def _questions(
+    pending: Sequence[Pending], outcome: Outcome, telling: Sequence[Topic], titles: Titles
+) -> Iterator[Question]:
+    """A pending dot is asked about whether it would hit or miss, or the question would give that away."""
+    yield from (questions.was_folded(dot) for dot in pending if not dot.is_known)
+    if outcome.state == "undetermined" and outcome.reason == "both-out":
+        yield from (topic.ask() for topic in telling if topic.code == "which-rules")
+        yield questions.who_finished(titles)
+    yield from (topic.ask() for topic in telling)
 
 
-def _weighed(if_real: Chances, p_real: float) -> Chances:
-    return {effect: p_real * chance for effect, chance in if_real.items()} | {Effect(None): 1 - p_real}
-
-
-def _with_decisive(
-    board: Board, rulings: Sequence[Ruling], if_real: Sequence[Ruling], state: GameState
-) -> tuple[tuple[Ruling, ...], set[str]]:
-    """The rulings with those marked that the outcome hangs on, and the ids of the maybe-shots that it hangs on."""
-    likely = [ruling for ruling, shot in zip(if_real, board.maybe_shots, strict=True) if is_rival(shot.p_real)]
-    options: list[Options] = [(ruling.effect, *ruling.rivals) for ruling in rulings]
-    options += [(Effect(None), ruling.effect, *ruling.rivals) for ruling in likely]
-    hangs_on = Possibilities(state, options).hangs_on
-    marked = tuple(_decisive(ruling) if hangs_on(index) else ruling for index, ruling in enumerate(rulings))
-    return marked, {ruling.shot.id for index, ruling in enumerate(likely, len(rulings)) if hangs_on(index)}
-
-
-def _decisive(ruling: Ruling) -> Ruling:
-    """A shot that the outcome hangs on is contested, however idle its doubt would otherwise be."""
-    return replace(ruling, could_change_outcome=True, questions=questions_raised(ruling.shot, ruling.rivals))
-
-
-def _reasons(counts: Counts, points: Sequence[OpenPoint], miscounted: Sequence[Miscount]) -> Iterator[tuple[str, bool]]:
-    """Each clause that says why the outcome is not certain, and whether it puts more than the score in doubt."""
-    board, rulings = counts.board, counts.rulings
-    if decisive := [ruling.shot.id for ruling in rulings if ruling.could_change_outcome]:
-        yield f"it hangs on contested shot{'s' * (len(decisive) > 1)} {listed(decisive)}", True
-    if ink := [point for point in points if not (point.is_listed and point.piece.id in decisive)]:
-        decides = any(point.decides for point in ink)
-        yield f"some ink is unexplained, and could change {'it' if decides else 'the score'}", decides
-    # Only its order decides a game that went on until both sides were out, and the counts above know no order.
-    went_on = board.ordered and not any(counts.left.values())
-    if went_on and counts.state.outcome.winner and not decisive and any(ruling.contested for ruling in rulings):
-        yield "play went on after it, and a shot is contested", True
-    yield from ((miscount.clause, miscount.decides) for miscount in miscounted)
-    if any(doubt.unsettles for doubt in board.doubts):
-        yield "there is doubt about what is on the sheet", True
-
-
-def _evidence(counts: Counts, miscounted: Sequence[Miscount]) -> dict[str, float]:
-    """The signs that something which bears on the result was missed or misread outright."""
-    board, no_winner = counts.board, counts.state.outcome.state == "in-progress"
-    inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
-    doubtful = math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks))
-    signs = {
-        "no_winner": no_winner,  # a lost hit is likelier than an invented one
-        "doubtful_ink_and_no_winner": doubtful * no_winner,
-        "photo_doubt": any(doubt.unsettles for doubt in board.doubts),
-        "miscount_decides": any(miscount.decides for miscount in miscounted),
-        "crossed_out": any(map(counts.idle_crosses, PLAYERS)),
-        "doubtful_ink_and_lost_shot_decides": doubtful * counts.lost_shot_decides(),
-    }
-    return {name: float(sign) for name, sign in signs.items()}
+def _unexplained(on_score: Sequence[Topic], decisive: set[str], titles: Titles) -> Iterator[Doubt]:
+    """A warning for each piece of ink whose part in the game is in doubt."""
+    for topic in on_score:
+        if topic.code == "is-in" or (piece := topic.piece) is None:
+            continue
+        asked, is_listed = topic.ask(), not is_maybe(piece.id)
+        side = titles[piece.by if isinstance(piece, Shot) else piece.owner]
+        rival = {
+            ("one-shape", True): f"Shape {piece.id} may be a part of {asked.ids[0]}",
+            ("one-shape", False): f"Shape {asked.ids[0]} may be two shapes",
+            ("is-shape", True): f"Shape {piece.id} may not be a shape",
+            ("is-shape", False): f"A drawing on {side}'s half may be a shape",
+            ("is-shot", True): f"Shot {piece.id} may not be a shot",
+            ("is-shot", False): f"A blot on {side}'s half may be a shot",
+            ("who-fired", True): f"Shot {piece.id} may not be {side}'s",
+        }[topic.code, is_listed]
+        message = f"{rival}, which could change {'the result' if piece.id in decisive else 'the score'}."
+        remedies = ("join" if topic.code == "one-shape" else "keep",)
+        yield Doubt(UNEXPLAINED_INK, message, asked.where_mm, piece.id in decisive, asked.ids, remedies)

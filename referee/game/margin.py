@@ -21,6 +21,7 @@ EDGE_STEP_MM = 0.2
 # Its interior is tried on shrunken copies of the edge, for a mark that covers the middle of a small shape.
 INNER_RINGS = ((0.66, 4), (0.33, 8))  # the scale, and how many points of the edge go to one
 INK_SPREAD_MM = 0.15  # a line's outer edge is inferred from its width, and is less well known than its inner one
+MISDRAWN_MM = 2.5  # the spread of a margin to an outline that has lost a part, or has taken in a cross
 
 
 def margin_mm(mark: Blot, shape: Shape, rules: RuleSet) -> float:
@@ -56,6 +57,7 @@ class Contacts:
     insides: Array  # of a stick figure, with its ink
     lines_mm: Array
     sticks: Array
+    misdrawn: Array  # see `Shape.p_misdrawn`
     spreads_mm: Array
 
     @classmethod
@@ -71,6 +73,7 @@ class Contacts:
             regions,
             np.array([shape.line_mm for shape in shapes], float),
             sticks,
+            np.array([shape.p_misdrawn for shape in shapes], float),
             np.array([mark.spread_mm for mark in marks], float),
         )
 
@@ -88,7 +91,7 @@ class Contacts:
 
     def select(self, marks: Array, shapes: Array) -> Self:
         """Pairs of a mark and a shape, by their indices."""
-        own = self.insides[shapes], self.lines_mm[shapes], self.sticks[shapes]
+        own = self.insides[shapes], self.lines_mm[shapes], self.sticks[shapes], self.misdrawn[shapes]
         return type(self)(self.marks[marks], self.centres_mm[marks], *own, self.spreads_mm[marks])
 
     def margins_mm(self, rules: RuleSet) -> Array:
@@ -109,7 +112,10 @@ class Contacts:
                 mark = self.marks[index]
                 shared = shapely.get_coordinates(shapely.segmentize(mark & self.insides[index], EDGE_STEP_MM))
                 overlaps[index] = shapely.distance(mark.boundary, shapely.points(shared)).max(initial=overlaps[index])
-        return list(map(chance_positive, map(float, overlaps), spreads))
+        return [
+            (1 - misdrawn) * chance_positive(overlap, spread) + misdrawn * chance_positive(overlap, MISDRAWN_MM)
+            for overlap, spread, misdrawn in zip(map(float, overlaps), spreads, self.misdrawn.tolist(), strict=True)
+        ]
 
     def hits(self, rules: RuleSet) -> Array:
         """Whether each pair's margin is positive, which is much quicker to tell than its size."""

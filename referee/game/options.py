@@ -7,7 +7,7 @@ from referee.game.corrections import Corrections
 from referee.game.printed import BoardCode
 from referee.game.rules import RULE_SETS, Agreement
 
-UNCHOSEN = Agreement(rules_from="default")
+UNCHOSEN = Agreement(rules_from="sheet")
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from referee.game.board import Player, opponent
 from referee.game.rules import Agreement
 
 State: TypeAlias = Literal["in-progress", "won", "draw", "undetermined"]
-Reason: TypeAlias = Literal["no-shapes", "both-standing", "both-out", "reply-owed", "all-taken"]
+Reason: TypeAlias = Literal["no-shapes", "both-standing", "both-out", "reply-owed", "all-taken", "finished-first"]
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,17 @@ NO_SHAPES = Outcome("undetermined", "no-shapes")
 
 
 @lru_cache(maxsize=4096)
-def outcome_from_counts(left_a: int, left_b: int, lead: int, agreement: Agreement) -> Outcome:
-    """The outcome when each side has so many shapes standing and A has ended `lead` more turns than B."""
+def outcome_from_counts(
+    left_a: int, left_b: int, lead: int, agreement: Agreement, finished: Player | None = None
+) -> Outcome:
+    """The outcome when each side has so many shapes standing and A has ended `lead` more turns than B.
+
+    `finished` is whoever is known to have taken the other's last shape first.
+    """
     if left_a and left_b:
         return Outcome("in-progress", "both-standing")
+    if not left_a and not left_b and finished and not agreement.rules.plays_round_out:
+        return Outcome("won", "finished-first", finished)
     if not left_a and not left_b:
         return Outcome("draw" if agreement.rules.plays_round_out else "undetermined", "both-out")
     out: Player = "B" if left_a else "A"

@@ -51,7 +51,7 @@ def _unseen_marks(rulings: Sequence[Ruling], agreement: Agreement) -> Iterator[D
     unseen = [r.shot.id for r in rulings if not r.shot.mark.seen and r.call != "void" and r.overruled is None]
     if unseen:
         subject = "it is" if len(unseen) == 1 else "each is"
-        ruled = "where the fold would have put it" if agreement.unseen == "mirror" else "a miss"
+        ruled = "where the fold would have put it" if agreement.unseen != "miss" else "a miss"
         yield remark("unseen-marks", f"No mark shows for {listed(unseen)}, so {subject} ruled {ruled}.", *unseen)
 
 

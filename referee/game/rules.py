@@ -6,8 +6,9 @@ from typing import Literal, TypeAlias
 from referee.game.board import Shape
 
 RulesName: TypeAlias = Literal["fold-to-fire", "foldshot", "foldshot-digital"]
-RulesFrom: TypeAlias = Literal["people", "board", "default"]
-Unseen: TypeAlias = Literal["mirror", "miss"]  # a mark that does not show lies where the fold puts it, or is a miss
+RulesFrom: TypeAlias = Literal["people", "board", "sheet", "default"]
+# A mark that does not show lies where the fold puts it, or is a miss. With `ask` its dot may be pending instead.
+Unseen: TypeAlias = Literal["ask", "mirror", "miss"]
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,12 @@ class Agreement:
     unseen: Unseen = "mirror"
     extra_shot: bool = False  # the house rule that grants another shot after a hit
     touch: bool = False  # the house rule that a mark on a shape's line hits it
-    rules_from: RulesFrom = "people"  # a printed board's code may give the rules, unless people chose theirs
+    rules_from: RulesFrom = "people"  # unless people chose, a board's code gives the rules, or else the sheet may
+
+    @property
+    def all_fired(self) -> "Agreement":
+        """The same agreement, for a game in which something else than one photo tells which dots wait."""
+        return replace(self, unseen="mirror") if self.unseen == "ask" else self
 
     def target(self, shape: Shape) -> Shape:
         """A shape as it is ruled on. The house rule `touch` treats every shape as a stick figure."""

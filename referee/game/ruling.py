@@ -62,6 +62,10 @@ class Ruling:
         """Whether the photo leaves real doubt."""
         return bool(self.questions)
 
+    def decisive(self) -> "Ruling":
+        """The ruling of a shot that the outcome hangs on, which is contested however idle its doubt would be."""
+        return replace(self, could_change_outcome=True, questions=_questions(self.shot, self.rivals) or ("where",))
+
     def called(self, call: Call) -> "Ruling":
         """The ruling once people have had the last word."""
         sure = {Effect(self.shot.by, self.nearest if call == "hit" else None): 1.0}
@@ -114,7 +118,7 @@ class Aims:
         ]
 
     def _counts(self, index: int, agreement: Agreement) -> bool:
-        return not self._void[index] and (self._accounts[index].mark.seen or agreement.unseen == "mirror")
+        return not self._void[index] and (self._accounts[index].mark.seen or agreement.unseen != "miss")
 
     def _chances(self, index: int, margins: Sequence[Contact], agreement: Agreement) -> Iterator[tuple[Effect, float]]:
         """What one account of a shot may have done, and the chance of each if that account is true."""
@@ -147,10 +151,10 @@ class Aims:
         if not rivals:
             return ruling
         serious = [rival for rival in rivals if rival.target != ruling.target or chances[rival] > IDLE_DOUBT]
-        return replace(ruling, rivals=rivals, questions=questions_raised(shot, serious))
+        return replace(ruling, rivals=rivals, questions=_questions(shot, serious))
 
 
-def questions_raised(shot: Shot, rivals: Sequence[Effect]) -> tuple[Question, ...]:
+def _questions(shot: Shot, rivals: Sequence[Effect]) -> tuple[Question, ...]:
     """What must be in doubt for a shot to have these other effects."""
     asked: dict[Player | None, Question] = {shot.by: "where", opponent(shot.by): "who", None: "whether"}
     return tuple(question for by, question in asked.items() if any(rival.by == by for rival in rivals))

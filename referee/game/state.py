@@ -29,6 +29,7 @@ class GameState:
     effects: Sequence[Effect]
     agreement: Agreement
     ordered: bool = False
+    finished: Player | None = None  # who took the other's last shape first, if that is known
 
     @cached_property
     def taken(self) -> frozenset[str]:
@@ -99,4 +100,5 @@ class GameState:
     def _as_it_stands(self) -> Outcome:
         if {shape.owner for shape in self.shapes} != set(PLAYERS):
             return NO_SHAPES
-        return outcome_from_counts(len(self.standing("A")), len(self.standing("B")), self.lead, self.agreement)
+        left_a, left_b = (len(self.standing(player)) for player in PLAYERS)
+        return outcome_from_counts(left_a, left_b, self.lead, self.agreement, self.finished)

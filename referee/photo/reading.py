@@ -69,6 +69,11 @@ class Reading:
     maybe_shapes: tuple[Shape, ...] = ()
     sheets: int = 1  # in the photo; `Hints.sheet` chooses among them, and any may hold no game
 
+    @property
+    def is_close_up(self) -> bool:
+        """Whether it shows neither a game nor the edges of a sheet."""
+        return self.why_no_game is not None and self.corners_px is None
+
     def no_game(self) -> NoGameError:
         """Why there is none. Where there are shapes, people may know the fold."""
         error = NoGameError(self.why_no_game)
@@ -79,7 +84,7 @@ class Reading:
         if self.why_no_game is not None or self.fold is None:
             raise self.no_game()
         parts = self.shapes, self.shots, self.maybe_shots, self.doubts, self.ordered, self.maybe_shapes
-        return Board(self.area_mm, self.fold, *parts)
+        return Board(self.area_mm, self.fold, *parts, pens=len({pen.name for pen in self.pens.values()}))
 
 
 @dataclass(frozen=True, eq=False)

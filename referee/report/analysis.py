@@ -4,11 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from referee.game.board import Blot, Doubt, Shape, remark
+from referee.game.board import Blot, Doubt, Shape, is_maybe, remark
 from referee.game.corrections import Corrections
 from referee.game.judgement import Judgement
 from referee.game.options import GameOptions
-from referee.game.other_rules import other_set_up
 from referee.game.printed import PAPER_TITLES
 from referee.game.rules import RULE_SETS
 from referee.game.ruling import Ruling
@@ -37,7 +36,7 @@ class Analysis:
     @property
     def warnings(self) -> tuple[Doubt, ...]:
         """Every warning, those about the photo first."""
-        return (*self.judgement.warnings, *_unlike_rules(self), *self.players.warnings, *_unlike_board(self))
+        return (*self.judgement.warnings, *self.players.warnings, *_unlike_board(self))
 
     @property
     def ordered(self) -> bool:
@@ -61,13 +60,6 @@ class Analysis:
         return tuple(_changes(self))
 
 
-def _unlike_rules(analysis: Analysis) -> Iterator[Doubt]:
-    """A printed board says which game it is for, whatever was drawn on it."""
-    if analysis.reading.code is None:
-        pens, judgement = {pen.name for pen in analysis.reading.pens.values()}, analysis.judgement
-        yield from other_set_up(judgement.board, judgement.kinds, judgement.agreement.rules, len(pens))
-
-
 def _unlike_board(analysis: Analysis) -> Iterator[Doubt]:
     """A warning for each choice that goes against a printed board's code."""
     code, rules = analysis.reading.code, analysis.options.agreement.rules
@@ -88,6 +80,7 @@ def _changes(analysis: Analysis) -> Iterator[Change]:
             message = f"Shot {ruling.shot.id} was called {AS_A_NOUN[ruling.call]}; {own}."
             yield Change(code="call", message=message, id=ruling.shot.id)
     yield from _changed_pieces(analysis.reading, analysis.options.corrections)
+    yield from _answers(analysis)
     if analysis.hints.shapes_each:
         yield Change(code="shapes", message=f"Each side drew {counted(analysis.hints.shapes_each, 'shape')}.")
     if analysis.options.corrections.unequal:
@@ -99,6 +92,19 @@ def _changes(analysis: Analysis) -> Iterator[Change]:
     for view in analysis.reading.closer:
         if view.shot_ids:
             yield Change(code="closer", message=f"A closer photo was used for {listed(view.shot_ids)}.")
+
+
+def _answers(analysis: Analysis) -> Iterator[Change]:
+    said, judgement = analysis.options.corrections, analysis.judgement
+    for name in said.decided:
+        ink = "a doubtful mark" if is_maybe(name) else f"shot {name}"
+        yield Change(code="decide", message=f"The players let the referee decide {ink}.", id=name)
+    for name in said.folded:
+        yield Change(code="folded", message=f"The sheet was folded for {name}.", id=name)
+    if judgement.outcome.reason == "finished-first" and said.finished:
+        yield Change(code="finished", message=f"{analysis.players.titles[said.finished]} finished first.")
+    if said.rules and analysis.options.agreement.rules_from == "sheet":
+        yield Change(code="rules", message=f"The players play by {judgement.agreement.rules.title} rules.")
 
 
 def _changed_pieces(reading: Reading, corrections: Corrections) -> Iterator[Change]:

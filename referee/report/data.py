@@ -51,10 +51,16 @@ def verdict_of(analysis: Analysis) -> Verdict:
             for shape in judgement.board.shapes
         ),
         shots=tuple(map(_ruled_shot, judgement.rulings, dots_px, marks_px)),
+        pending=tuple(
+            verdict.Pending(id=each.id, by=each.by, dot_px=_pixels(sheet_map, (each.dot.centre_mm,))[0])
+            for each in judgement.pending
+        ),
         outcome=verdict.Outcome(
             state=judgement.outcome.state,
             winner=judgement.outcome.winner,
             certain=judgement.certain,
+            score_certain=judgement.score_certain,
+            final=judgement.final,
             message=words.summary(analysis),
             p_right=round(judgement.p_right, 4),
         ),

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Sequence
 from referee.game.board import PLAYERS, Player
 from referee.game.kinds import kind_of_shape
 from referee.game.printed import PAPER_TITLES
+from referee.game.questions import Question
 from referee.game.rules import RULE_SETS
+from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
 from referee.game.wording import counted, listed
 from referee.photo.reading import Reading, SpotReading
@@ -17,43 +19,45 @@ from referee.report.answers import option_for
 from referee.report.failure import Failure
 
 WIDTH = 100
+MORE = "For every shape and shot, add --details."
 NO_REMEDIES: Wording = {}
 
 
 def verdict_text(
-    analysis: Analysis, asked: Sequence[str] = (), width: int = WIDTH, wording: Wording = NO_REMEDIES
+    analysis: Analysis, asked: Sequence[str], width: int, wording: Wording, *, details: bool = False
 ) -> str:
-    """The verdict, with the story of each contested shot and of those asked for."""
+    """The result and the question, and the story of each shot that was asked for. `details` adds all the rest."""
     rulings, titles = analysis.judgement.rulings, analysis.players.titles
-    contested = words.closest_calls_first(rulings)
-    others = [ruling for ruling in rulings if ruling.shot.id in asked and not ruling.contested]
-    contested_lines, other_lines = (
-        [
+
+    def stories(group: Iterable[Ruling]) -> list[str]:
+        return [
             f"{r.shot.id} by {titles[r.shot.by]}: {words.shot_title(analysis, r)}. {words.shot_story(analysis, r)}"
             for r in group
         ]
-        for group in (contested, others)
-    )
-    return _page(
-        _opening(analysis),
-        {
-            **_question(analysis),
+
+    sections = _question(analysis, analysis.judgement.question, "A question for the players")
+    if details:
+        sections = sections or _question(analysis, analysis.judgement.score_question, "To settle the score")
+        sections |= {
             "Shapes left": [f"{titles[player]}: {_shapes_left(analysis, player)}" for player in PLAYERS],
             "Shots": [f"{titles[player]}: {_shots_fired(analysis, player)}" for player in PLAYERS if rulings],
-            "Contested shots": contested_lines,
-            "Shots asked about": other_lines,
-            "Changed by the players": [change.message for change in analysis.changes],
-            "Warnings": [advised(warning, wording) for warning in analysis.warnings],
-        },
-        width,
-    )
+            "Contested shots": stories(words.closest_calls_first(rulings)),
+        }
+    warnings = analysis.warnings if details else words.first_warnings(analysis)
+    sections |= {
+        "Shots asked about": stories(r for r in rulings if r.shot.id in asked and not (details and r.contested)),
+        "Changed by the players": [change.message for change in analysis.changes],
+        "Warnings": [advised(warning, wording) for warning in warnings],
+    }
+    return _page(_opening(analysis), sections, width) + ("" if details else f"\n\n{MORE}")
 
 
 def verdict_brief(analysis: Analysis) -> str:
     """The lines that the verdict begins with, and then its question and its warnings, with no flag named."""
     question = analysis.judgement.question
     asked = [f"Question: {question.text}"] if question else []
-    return _page([*_opening(analysis), *asked, *(f"Warning: {each.message}" for each in analysis.warnings)], {}, WIDTH)
+    warnings = (f"Warning: {each.message}" for each in words.first_warnings(analysis))
+    return _page([*_opening(analysis), *asked, *warnings], {}, WIDTH)
 
 
 def spot_text(
@@ -107,20 +111,21 @@ def _opening(analysis: Analysis) -> list[str | None]:
     return [
         words.headline(analysis),
         words.explanation(analysis),
-        words.caveat(analysis),
         words.rule_applied(analysis.options.agreement),
+        words.caveat(analysis),
     ]
 
 
-def _question(analysis: Analysis) -> dict[str, list[str]]:
-    if (question := analysis.judgement.question) is None:
+def _question(analysis: Analysis, question: Question | None, title: str) -> dict[str, list[str]]:
+    if question is None:
         return {}
-    asked = question.text
+    lines = [question.text]
     if question.where_mm:
         x, y = analysis.reading.sheet_map.to_px(question.where_mm).mean(axis=0)
-        asked += f" ({listed(question.ids)}, at {x:.0f},{y:.0f} in the photo)"
-    answers = [f"{answer.label}: add {option_for(analysis, answer)}" for answer in question.answers]
-    return {"A question for the players": [asked, *answers]}
+        lines[0] += f" It is at {x:.0f},{y:.0f} in the photo."
+    if ruled := words.ruled_so(analysis):
+        lines.append(f"{ruled.removesuffix('.')} and add --closer PHOTO.")
+    return {title: [*lines, *(f"{answer.label}: add {option_for(analysis, answer)}" for answer in question.answers)]}
 
 
 def _shapes_left(analysis: Analysis, player: Player) -> str:

@@ -80,12 +80,23 @@ class Shot:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Pending:
+    """A dot that waits for a fold. It takes nothing, and its landing is not shown."""
+
+    id: str
+    by: Literal["A", "B"]
+    dot_px: tuple[float, float]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """How the game stands, and whether any doubt could change that."""
+    """How the game stands, and how surely."""
 
     state: Literal["in-progress", "won", "draw", "undetermined"]
     winner: Literal["A", "B"] | None
-    certain: bool
+    certain: bool  # of the state and the winner
+    score_certain: bool  # of the shapes drawn and left on each side
+    final: bool  # whether it is certain, or would be but for the calls that the players left to the referee
     message: str
     p_right: float  # the chance that the state and the winner are right
 
@@ -100,7 +111,7 @@ class Answer:
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
-    """The one fact that would do most to settle the score. Its first answer is "Yes"."""
+    """The one fact that would do most to settle the outcome. Where its answers are Yes and No, they come first."""
 
     code: str
     text: str
@@ -153,13 +164,14 @@ class Verdict:
 
     source: str | None
     rules: str
-    unseen: Literal["mirror", "miss"]
+    unseen: Literal["ask", "mirror", "miss"]
     extra_shot: bool
     sheet: Sheet
     fold: Fold
     players: tuple[Player, ...]
     shapes: tuple[Shape, ...]
     shots: tuple[Shot, ...]
+    pending: tuple[Pending, ...]
     outcome: Outcome
     warnings: tuple[Notice, ...]
     changes: tuple[Change, ...]
@@ -177,21 +189,21 @@ class Verdict:
         """The object that `referee judge --json` prints."""
         return {"schema": SCHEMA, **plain(self)}
 
-    def picture(self) -> "Image":
-        """The picture that `referee judge` saves. A photo that was given by its path is read again.
+    def picture(self, *, details: bool = False) -> "Image":
+        """The picture that `referee judge` saves, or with `details` that of `--details`.
 
-        Raises `UsageError` for a copy of a verdict, which has no photo.
+        A photo that was given by its path is read again. Raises `UsageError` for a copy of a verdict.
         """
-        return cast("Image", self._call("_draw", "a picture"))
+        return cast("Image", self._call("_draw", "a picture", details))
 
     def coach(self) -> Coaching:
         """The coach's review of each player's aim and shapes. Raises `UsageError` for a copy of a verdict."""
         return cast(Coaching, self._call("_coach", "a coach"))
 
-    def _call(self, name: str, what: str) -> object:
+    def _call(self, name: str, what: str, *given: object) -> object:
         if name not in vars(self):
             raise UsageError(f"Only the verdict that `referee.judge` gave has {what}. Judge the photo again.")
-        return vars(self)[name]()
+        return vars(self)[name](*given)
 
     def _repr_png_(self) -> bytes | None:
         """For notebooks."""
@@ -201,7 +213,9 @@ class Verdict:
         return {name: value for name, value in vars(self).items() if not callable(value)}
 
 
-def with_reports(verdict: Verdict, text: str, draw: Callable[[], "Image"], coach: Callable[[], Coaching]) -> Verdict:
+def with_reports(
+    verdict: Verdict, text: str, draw: Callable[[bool], "Image"], coach: Callable[[], Coaching]
+) -> Verdict:
     """Let a verdict word, draw and review itself. These are no fields, so they are not compared, nor in its JSON."""
     vars(verdict).update(_text=text, _draw=draw, _coach=coach)
     return verdict

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from referee.game.board import PLAYERS, Shape, opponent
+from referee.game.board import PLAYERS, Doubt, Shape, opponent
+from referee.game.judgement import UNEXPLAINED_INK
+from referee.game.questions import Code
 from referee.game.rules import Agreement, RuleSet, rules_at
 from referee.game.ruling import Ruling
 from referee.game.spot import SpotRuling
@@ -11,6 +13,16 @@ from referee.game.zones import void_place
 from referee.report.analysis import AS_A_NOUN, Analysis
 
 TOUCH_RULE = "a shot hits if its mark touches a shape's ink or lies inside it"
+NEW_PHOTO = "Take a new photo from straight above, nearer and in better light."
+DOUBTFUL_INK = "it hangs on some doubtful ink"
+HANGS_ON: dict[Code, str] = {
+    "is-in": "it hangs on a close call",
+    "was-folded": "it hangs on whether that dot was fired",
+    "which-rules": "it hangs on which way you play",
+    "who-finished": "it hangs on who finished first",
+    "how-many": "a shape may have been misread",
+    **dict.fromkeys(("is-shape", "one-shape", "is-shot", "who-fired"), DOUBTFUL_INK),
+}
 
 
 def headline(analysis: Analysis) -> str:
@@ -20,11 +32,19 @@ def headline(analysis: Analysis) -> str:
         return f"{analysis.players.titles[outcome.winner]} wins"
     if outcome.state == "in-progress":
         return "No winner yet"
-    return "It's a draw" if outcome.state == "draw" else "The referee cannot tell who won"
+    if outcome.state == "draw":
+        return "It's a draw"
+    return "Both sides are out" if outcome.reason == "both-out" else "The referee cannot tell who won"
 
 
 def explanation(analysis: Analysis) -> str:
-    """Why the result is what it is."""
+    """Why the result is what it is, with the score."""
+    judgement = analysis.judgement
+    hedge = "The score is not certain." if judgement.certain and not judgement.score_certain else None
+    return " ".join(filter(None, (_reason(analysis), hedge, _waiting(analysis))))
+
+
+def _reason(analysis: Analysis) -> str:
     judgement, titles = analysis.judgement, analysis.players.titles
     left = {player: len(judgement.state.standing(player)) for player in PLAYERS}
     out = opponent(judgement.outcome.winner) if judgement.outcome.winner else min(PLAYERS, key=left.__getitem__)
@@ -32,13 +52,15 @@ def explanation(analysis: Analysis) -> str:
         case "all-taken":
             drawn = len(judgement.shapes(out))
             shapes = {1: "{}'s only shape", 2: "both of {}'s shapes"}.get(drawn, f"all {drawn} of {{}}'s shapes")
-            return f"{titles[opponent(out)]} has hit {shapes.format(titles[out])}."
+            return f"{titles[opponent(out)]} has hit {shapes.format(titles[out])}, and has {left[opponent(out)]} left."
+        case "finished-first":
+            return f"Both sides have lost all their shapes, and {titles[opponent(out)]} finished first."
         case "reply-owed":
             return f"{titles[out]} has no shapes left, but is owed one last turn and could still draw."
         case "both-out" if judgement.outcome.state == "draw":
             return "Both sides have lost all their shapes."
         case "both-out":
-            return "Both sides have lost all their shapes. Whoever hit the other's last shape first is the winner."
+            return "Whoever hit the other's last shape first is the winner."
         case "no-shapes":
             return f"{listed([titles[p] for p in PLAYERS if not judgement.shapes(p)])} had no shapes to hit."
         case "both-standing":
@@ -57,10 +79,45 @@ def summary(analysis: Analysis) -> str:
 
 
 def caveat(analysis: Analysis) -> str | None:
-    """Why the result is not certain, if it is not."""
-    reasons = analysis.judgement.unsettled_by
-    chance = f"The chance that the result is right is {percent(analysis.judgement.p_right)}."
-    return f"This is not certain: {'; '.join(reasons)}. {chance}" if reasons else None
+    """Why the result is not certain, with the one chance that is shown, and what to do if there is nothing to ask."""
+    judgement, sure = analysis.judgement, f"The referee is {percent(analysis.judgement.p_right)} sure."
+    if judgement.certain or (judgement.outcome.reason == "both-out" and judgement.outcome.state != "draw"):
+        return None
+    if judgement.final:
+        return f"You left a close call to the referee, so its ruling is final. {sure}"
+    if judgement.outcome.reason == "no-shapes":
+        return f"This is not certain: a shape may have been missed. {NEW_PHOTO}"
+    if judgement.question:
+        return f"This is not certain: {HANGS_ON[judgement.question.code]}. {sure}"
+    if any(doubt.unsettles for doubt in judgement.board.doubts):
+        return f"This is not certain: there is doubt about what is on the sheet. {sure}"
+    return f"This is not certain: some ink may have been missed. {sure} {NEW_PHOTO}"
+
+
+def _waiting(analysis: Analysis) -> str | None:
+    """Who has a dot that waits for its fold."""
+    players = list(dict.fromkeys(f"{analysis.players.titles[dot.by]}'s" for dot in analysis.judgement.pending))
+    return f"A dot of {listed(players)} has no mark yet." if players else None
+
+
+def ruled_so(analysis: Analysis) -> str | None:
+    """The referee's own ruling on the close call that it asks about."""
+    question, rulings = analysis.judgement.question, analysis.judgement.rulings
+    if question is None or question.code != "is-in":
+        return None
+    call = next((ruling.call for ruling in rulings if ruling.shot.id in question.ids), "miss")
+    return f"The referee rules it {AS_A_NOUN[call]}. Look at the paper, or take a closer photo."
+
+
+def plain_story(analysis: Analysis, ruling: Ruling) -> str:
+    """A ruling with no id and no chance: "Blue's shot is a hit: inside by 0.2 mm"."""
+    margin = "" if ruling.margin_mm is None or ruling.call == "void" else f": {margin_words(ruling.margin_mm)}"
+    return f"{analysis.players.titles[ruling.shot.by]}'s shot is {AS_A_NOUN[ruling.call]}{margin}"
+
+
+def first_warnings(analysis: Analysis) -> list[Doubt]:
+    """The warnings that people need before any details. Doubtful ink that matters is asked about instead."""
+    return [warning for warning in analysis.warnings if warning.code != UNEXPLAINED_INK]
 
 
 def rule_applied(agreement: Agreement) -> str:

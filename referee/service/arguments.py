@@ -13,8 +13,20 @@ import numpy as np
 
 from referee.common.arrays import Array
 from referee.common.errors import RefereeError, UsageError
-from referee.game.board import Point, Ring
-from referee.game.corrections import Command, Corrections, Drop, Join, Keep, Overrule, Unequal
+from referee.game.board import PLAYERS, Point, Ring
+from referee.game.corrections import (
+    Command,
+    Corrections,
+    Decide,
+    Drop,
+    Finished,
+    Folded,
+    Join,
+    Keep,
+    Overrule,
+    Unequal,
+    Unfolded,
+)
 from referee.game.options import GameOptions
 from referee.game.paper import A4_MM, A5_MM, LETTER_MM
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS, Agreement, Unseen
@@ -42,12 +54,12 @@ def make_options(
 ) -> GameOptions:
     """How to rule on a reading. Raises `UsageError` for a value that makes no sense.
 
-    With no `rules`, they are those of a printed board's code, or else Fold to Fire.
+    With no `rules`, they are those of a printed board's code, or else those that the sheet shows.
     """
     rule_set = FOLD_TO_FIRE if rules is None else RULE_SETS[choose(rules, RULE_SETS, "The rules")]
     house_rules = _switch(extra_shot, "The extra shot"), _switch(touch, "The house rule of touch")
     on_unseen = choose(unseen, get_args(Unseen), "The ruling on unseen marks")
-    agreement = Agreement(rule_set, on_unseen, *house_rules, "default" if rules is None else "people")
+    agreement = Agreement(rule_set, on_unseen, *house_rules, "sheet" if rules is None else "people")
     return GameOptions(agreement, _names(names))
 
 
@@ -57,6 +69,10 @@ def make_corrections(
     keep: Sequence[str],
     join: Sequence[Sequence[str]],
     unequal: bool,
+    folded: Sequence[str],
+    not_folded: Sequence[str],
+    decide: Sequence[str],
+    finished: str | None,
 ) -> Corrections:
     """Parse the options of `judge` that are commands, and add them up. Raises `UsageError`."""
     calls = _texts_by_key(calls, 'The calls must be a dict such as {"b1": "miss"}')
@@ -68,6 +84,10 @@ def make_corrections(
     groups = _items(join, demand := 'What to join must be a list of lists of ids, such as [["A1", "A2"]]')
     commands += (Join(_ids(ids, demand)) for ids in ([groups] if groups and isinstance(groups[0], str) else groups))
     commands += [Unequal()] * _switch(unequal, "Whether the sets are unequal")
+    commands.append(Folded(_shot_ids(folded, "The dots that were folded for")))
+    commands += map(Unfolded, _shot_ids(not_folded, "The dots that were not folded for"))
+    commands += map(Decide, _shot_ids(decide, "The shots to decide"))
+    commands += [] if finished is None else [Finished(choose(finished, PLAYERS, "Who finished first"))]
     return Corrections.of(commands)
 
 
@@ -174,6 +194,10 @@ def _ids(given: object, demand: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name.strip() for name in ids))
 
 
+def _shot_ids(given: object, subject: str) -> tuple[str, ...]:
+    return tuple(name.lower() for name in _ids(given, f'{subject} must be a list of ids such as ["b2"]'))
+
+
 def _texts_by_key(given: object, demand: str) -> Mapping[str, str]:
     if given is None:
         return {}
@@ -196,7 +220,7 @@ def _wrong_type(demand: str, given: object) -> UsageError:
 def choose(value: str, choices: Collection[Word], subject: str) -> Word:
     """The choice that a word names, in any case. Raises `UsageError`."""
     for choice in choices:
-        if choice == str(value).strip().lower():
+        if choice.lower() == str(value).strip().lower():
             return choice
     raise UsageError(f"{subject} must be {listed(list(choices), 'or')}, not {value!r}.")
 

@@ -14,16 +14,3 @@ def verdict_dict(ruled: RuledGame) -> Json:
     if ruled.spot:
         return spot_dict(ruled.spot, ruled.spot_rulings, game.source)
     return Failure.of(observation.reading.no_game()).to_dict(game.source)
-
-
-def pending_list(ruled: RuledGame) -> list[Json]:
-    """The dots that wait for a fold."""
-    step = ruled.game.step
-    return [
-        {
-            "id": shot.id,
-            "by": shot.by,
-            "dot_px": step.observation.reading.sheet_map.to_px(shot.dot.centre_mm).round(1).tolist(),
-        }
-        for shot in step.pending_shots
-    ]

@@ -9,15 +9,15 @@ import msgspec
 from referee import vision
 from referee.common.errors import OtherSheetError, UsageError
 from referee.game.board import Point
-from referee.game.corrections import AnyCommand, Drop, Unequal, require_ids
+from referee.game.corrections import AnyCommand, Drop, Folded, Unequal, Unfolded, require_ids
 from referee.photo.additions import require_new_dots, require_new_shapes
 from referee.photo.reading import Reading
 from referee.report.answers import mark_px
 from referee.service.arguments import make_hints
-from referee.service.games import analysis_of
+from referee.service.games import analysis_of, as_last_played
 from referee.service.requests import by_kind
 from referee.service.rereading import PhotoReader, read_again
-from referee.storage.log import Entry, Folded, KeptGame, Step, step_after
+from referee.storage.log import Entry, KeptGame, Step, step_after
 from referee.storage.records import KeptPhoto, Pointers, new_id
 
 MOST_CLOSER = 6  # closer photos are all in memory during a read, at about 50 MB each
@@ -119,7 +119,7 @@ class Spot(Rereading, frozen=True, tag="spot"):
         return replace(game.step, action="asking about the mark", observation=replace(seen, spot=spot, id=new_id()))
 
 
-Correction: TypeAlias = AnyCommand | Folded | ShapeCount | Corners | FoldLine | AddShot | AddShape | Swap | Spot
+Correction: TypeAlias = AnyCommand | ShapeCount | Corners | FoldLine | AddShot | AddShape | Swap | Spot
 
 
 def parse(request: dict[str, Any]) -> Correction:
@@ -133,12 +133,14 @@ def entry_for(game: KeptGame, reader: PhotoReader, correction: Correction) -> En
     step = game.step
     if isinstance(correction, Rereading):
         return correction.read(game, reader)
+    judgement = analysis_of(game).judgement
+    pending = tuple(dot.id for dot in judgement.pending)
     if isinstance(correction, Folded):
-        if not step.pending_shots:
+        if not pending:
             raise UsageError("No dot is waiting for a fold.")
-        return correction
-    judgement, unruled = analysis_of(game).judgement, (*(shot.id for shot in step.pending_shots), *step.missing)
-    if not (isinstance(correction, Drop) and correction.id in unruled):
+        require_ids(correction.ids, pending, "pending dot", "fold for")
+        return Folded(correction.ids or pending)
+    if not (isinstance(correction, Drop | Unfolded) and correction.id in (*pending, *step.missing)):
         correction.check(judgement.board, judgement.rulings)
     if isinstance(correction, Unequal) and (pointers := step.observation.pointers).shapes_each:
         return step_after(_reread(game, reader, replace(pointers, shapes_each=None), step.action), correction)
@@ -146,10 +148,15 @@ def entry_for(game: KeptGame, reader: PhotoReader, correction: Correction) -> En
 
 
 def add_turn(game: KeptGame, reader: PhotoReader, photo: KeptPhoto) -> Step:
-    """The step after a later photo of the whole sheet."""
-    given = game.step.observation.pointers
+    """The step after a later photo of the whole sheet. It takes over the dots that waited, and any sure winner."""
+    given, step = game.step.observation.pointers, game.step
+    if step.observation.last_played:
+        before = analysis_of(as_last_played(game)).judgement
+        finished = step.corrections.finished or (before.outcome.winner if before.final else None)
+        said, waiting = replace(step.corrections, unfolded=(), finished=finished), (dot.id for dot in before.pending)
+        step = replace(step, corrections=said, pending=tuple(dict.fromkeys((*step.pending, *waiting))))
     pointers = Pointers(closer=given.closer, shapes_each=given.shapes_each)
-    return read_again(reader, game.step, photo, pointers, "the new photo")
+    return read_again(reader, step, photo, pointers, "the new photo")
 
 
 def add_closer(game: KeptGame, reader: PhotoReader, photo: KeptPhoto) -> Step:

@@ -42,15 +42,17 @@ class RuledGame:
 
 
 def analysis_of(game: KeptGame) -> Analysis:
-    """The game as ruled. Pending shots are taken off the board first, so nothing downstream can betray a landing."""
+    """The game as ruled. While it is followed from photo to photo, the photos alone tell which dots wait."""
     step, observation, reading = game.step, game.step.observation, game.step.observation.reading
-    shots = tuple(shot for shot in reading.shots if shot.id not in step.pending)
-    # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
-    maybe_shots = tuple(shot for shot in reading.maybe_shots if shot.mark.seen or observation.number == 1)
-    reading = replace(reading, shots=shots, maybe_shots=maybe_shots)
-    added_ids = tuple(name for name in reading.added_ids if name in Pieces(reading.shapes, shots).ids)
+    agreement, said = game.settings.agreement, step.corrections
+    if observation.number > 1:
+        agreement = agreement.all_fired
+        # A doubtful dot with no mark may be waiting too, and would tell its landing by unsettling the outcome.
+        reading = replace(reading, maybe_shots=tuple(shot for shot in reading.maybe_shots if shot.mark.seen))
+    added_ids = tuple(name for name in reading.added_ids if name in Pieces(reading.shapes, reading.shots).ids)
     reading = replace(reading, added_ids=added_ids, doubts=reading.doubts + _not_seen_again(step.missing))
-    options = GameOptions(game.settings.agreement, game.settings.names, in_force(step.corrections, reading))
+    said = in_force(replace(said, unfolded=(*said.unfolded, *step.pending)), reading)
+    options = GameOptions(agreement, game.settings.names, said)
     # Added points are checked once, when they are added, so that a kept game always opens.
     return rule(reading, options, replace(observation.pointers.hints(), dots_px=(), shapes_px=()), game.source)
 
@@ -65,7 +67,7 @@ def in_force(said: Corrections, reading: Reading) -> Corrections:
     """Leave out, besides, the calls that later commands have left with no shot or no target."""
     said = shown_corrections(said, reading)
     targets = {shape.owner for shape in reading.shapes if shape.id not in said.dropped}
-    by = {shot.id: shot.by for shot in reading.shots if shot.id not in said.dropped}
+    by = {shot.id: shot.by for shot in reading.shots if shot.id not in (*said.dropped, *said.unfolded)}
     calls = {name: call for name, call in said.calls.items() if name in by and (call != "hit" or targets - {by[name]})}
     return replace(said, calls=calls)
 
@@ -80,7 +82,9 @@ def headline(ruled: RuledGame) -> str:
     """The first words of the answer."""
     if ruled.analysis:
         return words.headline(ruled.analysis)
-    return words.spot_headline(ruled.spot_rulings[0]) if ruled.spot_rulings else "No game found"
+    if ruled.spot_rulings:
+        return words.spot_headline(ruled.spot_rulings[0])
+    return "In or out?" if ruled.game.step.observation.marks_px else "No game found"
 
 
 def summary_of(ruled: RuledGame) -> Summary:
@@ -89,9 +93,8 @@ def summary_of(ruled: RuledGame) -> Summary:
         ruled = RuledGame.of(as_last_played(ruled.game))
     if (analysis := ruled.analysis) is None:
         return Summary(headline(ruled))
-    return Summary(
-        headline(ruled), tuple(analysis.players.titles[p] for p in PLAYERS), analysis.judgement.outcome.state
-    )
+    players, judgement = tuple(analysis.players.titles[p] for p in PLAYERS), analysis.judgement
+    return Summary(headline(ruled), players, judgement.outcome.state, not judgement.final)
 
 
 def as_last_played(game: KeptGame) -> KeptGame:

@@ -108,6 +108,8 @@ class Library:
         game_id = conditions.new_id()
         if not self.games.has(game_id):
             games = self.read(game_id, upload := self.take(content), owner, source, chosen)
+            seen = self.reader(game_id, chosen, upload).as_close_up(games[0].step.observation)
+            games[0] = games[0].at(replace(games[0].step, observation=seen))
             uploads = [self.to_keep(upload, game.step.observation) for game in games]
             with self.database.transaction(writing=True):
                 if not self.games.has(game_id):
@@ -196,7 +198,9 @@ class Library:
 
 
 def _settled(game: KeptGame) -> RuledGame:
-    return RuledGame.of(with_settled_names(with_settled_rules(game)))
+    ruled = RuledGame.of(game := with_settled_names(with_settled_rules(game)))
+    applied = ruled.analysis.options.agreement.rules.name if ruled.analysis else game.settings.rules
+    return replace(ruled, game=replace(game, settings=replace(game.settings, rules=applied)))
 
 
 def header_of(game: KeptGame) -> Header:

@@ -13,7 +13,9 @@ def as_it_stood(game: KeptGame, count: int) -> RuledGame:
     """Rule on a game as it stood after so many shots. Raises `UsageError`."""
     if not game.step.observation.reading.ordered:
         raise UsageError("The order of this game's shots is not known, so it cannot be replayed.")
-    return RuledGame.of(game.at(replace(game.step, pending=game.step.pending + _counting(game)[count:])))
+    seen, later = game.step.observation, _counting(game)[count:]
+    reading = replace(seen.reading, shots=tuple(shot for shot in seen.reading.shots if shot.id not in later))
+    return RuledGame.of(game.at(replace(game.step, observation=replace(seen, reading=reading))))
 
 
 def video_of(game: KeptGame, photo: Photo) -> bytes:

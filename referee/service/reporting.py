@@ -12,7 +12,7 @@ import numpy as np
 
 from referee.common.errors import NoGameError
 from referee.photo import Photo
-from referee.service.documents import pending_list, verdict_dict
+from referee.service.documents import verdict_dict
 from referee.service.games import RuledGame
 from referee.service.trimming import trimmed
 from referee.storage.codec import as_json
@@ -42,7 +42,7 @@ def report_file(ruled: RuledGame, load: Callable[[KeptPhoto], Photo], note: str)
         "settings": settings,
         "corrections": {**as_json(analysis.options.corrections), **as_json(pointers)},
         "changes": verdict["changes"],
-        "pending": pending_list(ruled),
+        "pending": verdict["pending"],
         "corrected": {
             **{key: verdict[key] for key in ("sheet", "fold", "shapes", "shots")},
             "outcome": {key: verdict["outcome"][key] for key in ("state", "winner")},

@@ -8,7 +8,7 @@ from functools import partial, reduce
 import numpy as np
 
 from referee import vision
-from referee.common.errors import OtherSheetError, UsageError
+from referee.common.errors import NoGameError, OtherSheetError, UsageError
 from referee.game.aligning import Move, Pieces, align
 from referee.game.board import Fold, Point, Shot, is_maybe, opponent
 from referee.game.corrections import Corrections
@@ -46,6 +46,16 @@ class PhotoReader:
         """Read each played sheet of a new photo, or its first sheet if none holds a game."""
         readings = played_sheets(partial(vision.read, self.load(photo)), Hints(self.paper_mm))
         return [Observation(photo, Pointers(sheet=index), reading) for index, reading in readings.items()]
+
+    def as_close_up(self, seen: Observation) -> Observation:
+        """A first photo with its marks found if it is a close-up, and with the mark read if it has only one."""
+        if not seen.reading.is_close_up:
+            return seen
+        seen = replace(seen, marks_px=vision.find_marks(photo := self.load(seen.photo)))
+        with suppress(NoGameError):
+            if len(seen.marks_px) == 1:
+                return replace(seen, spot=vision.read_spot(photo, seen.marks_px[0], Hints(self.paper_mm)))
+        return seen
 
 
 def read_again(reader: PhotoReader, step: Step, photo: KeptPhoto, pointers: Pointers, action: str) -> Step:

@@ -16,6 +16,7 @@ from referee import vision
 from referee.common.errors import NewerFormatError, NoGameError, TooLargeError, UnreadableError
 from referee.game.aligning import SAME_BLOT_MM
 from referee.game.board import PLAYERS
+from referee.game.options import GameOptions
 from referee.photo import load_photo
 from referee.photo.load import open_file
 from referee.report.data import verdict_of
@@ -60,11 +61,10 @@ def _faults(record: Json, content: bytes) -> Iterator[str]:
     def is_near(point_px: list[float], others: list[Json]) -> list[Json]:
         return [other for other in others if math.dist(point_px, other["dot_px"]) < reach_px]
 
-    # A lone photo takes every dot to have been fired, and the pending ones were not.
     to_px = reading.sheet_map.to_px
     fired = tuple(s for s in reading.shots if not is_near(to_px(s.dot.centre_mm).tolist(), record["pending"]))
     try:
-        verdict = verdict_of(rule(replace(reading, shots=fired), options)).to_dict()
+        verdict = verdict_of(rule(replace(reading, shots=fired), GameOptions(options.agreement.all_fired))).to_dict()
     except NoGameError:
         yield "lost game"
         return
@@ -77,7 +77,7 @@ def _faults(record: Json, content: bytes) -> Iterator[str]:
         elif all(other["ruling"] != shot["ruling"] for other in same):
             yield "wrong ruling"
     yield from ("false shot" for shot in verdict["shots"] if not is_near(shot["dot_px"], truth["shots"]))
-    if _result(verdict) != _result(truth):
+    if _result(verdict) != _result(truth) and not record["corrections"].get("finished"):
         yield "wrong result"
 
 

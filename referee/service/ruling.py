@@ -15,8 +15,8 @@ def rule(
 ) -> Analysis:
     """Rule on a reading that was made with these hints. Raises `NoGameError` or `UsageError`.
 
-    The result's own options hold the rules that were applied, which may be a printed board's. Its reading lists the
-    maybes that people kept, and its corrections speak of them by their new ids.
+    The result's own options hold the rules that were applied, which may be a board's or the sheet's. Its reading
+    lists the maybes that people kept, and its corrections speak of them by their new ids.
     """
     options, hints = options or GameOptions(), hints or Hints()
     require_new_dots(reading, hints.dots_px, options.corrections.dropped)
@@ -35,4 +35,5 @@ def rule(
     )
     players = name_players(reading, board.fold, options.names)
     judgement = rule_board(board, options.agreement, options.corrections, players.titles)
-    return Analysis(source, reading, hints, options, players, judgement)
+    applied = replace(options.agreement, rules=judgement.agreement.rules)
+    return Analysis(source, reading, hints, replace(options, agreement=applied), players, judgement)

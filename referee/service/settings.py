@@ -24,7 +24,7 @@ Name: TypeAlias = Annotated[str, msgspec.Meta(max_length=LONGEST_NAME)]
 
 
 class _Asked(msgspec.Struct, forbid_unknown_fields=True):
-    rules: str | None  # None leaves them to a board's code
+    rules: str | None  # None leaves them to a board's code, or to the sheet
     unseen: str
     extra_shot: bool
     touch: bool
@@ -56,12 +56,13 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
 def from_query(query: Mapping[str, str]) -> Settings:
     """The settings of a new game, from `rules`, `unseen`, `extra_shot`, `touch`, `paper` and each `name.<player>`.
 
-    `usual_rules` are for a sheet with no board's code, when `rules` is not given.
+    With no `rules`, those of a board's code are used, or else `usual_rules`, or else those that the sheet shows.
     """
     if unknown := [key for key in query if key not in QUERY_KEYS and not key.startswith("name.")]:
         raise UsageError(f"There is no setting {unknown[0]!r}. A query takes {listed([*QUERY_KEYS, 'name.PLAYER'])}.")
     changes: dict[str, Any] = {key: query[key] for key in ("rules", "unseen") if key in query}
     changes |= {key: {"true": True, "false": False}.get(query.get(key, "false")) for key in HOUSE_RULES}
     changes["names"] = {key.removeprefix("name."): name for key, name in query.items() if key.startswith("name.")}
-    usual = make_options(query.get("usual_rules")).agreement.rules
-    return changed(Settings(usual.name, paper_mm=make_hints(query.get("paper")).paper_mm), changes)
+    usual = make_options(query.get("usual_rules"), unseen="ask").agreement
+    usual = replace(usual, rules_from="default") if "usual_rules" in query else usual
+    return changed(Settings.of(usual, {}, make_hints(query.get("paper")).paper_mm), changes)

@@ -9,7 +9,7 @@ from referee.game.corrections import AnyCommand, Corrections
 from referee.storage.codec import pack, unpack
 from referee.storage.database import Database
 from referee.storage.expiry import GAME_USED_AT, expires_at, first_use
-from referee.storage.log import Entry, Folded, KeptGame, Step, replay, step_after
+from referee.storage.log import Entry, KeptGame, Step, replay, step_after
 from referee.storage.piles import UNOPENED, touch_sheet
 from referee.storage.records import KeptPile, Observation, Settings, Summary, now
 from referee.storage.schema import owned
@@ -26,7 +26,7 @@ class StepRecord:
     action: str
     corrections: Corrections = field(default_factory=Corrections)
     pending: tuple[str, ...] = ()
-    command: Folded | AnyCommand | None = None
+    command: AnyCommand | None = None
 
 
 @dataclass(frozen=True)

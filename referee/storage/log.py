@@ -10,9 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Self, TypeAlias
 
-import msgspec
-
-from referee.game.board import Shot
 from referee.game.corrections import AnyCommand, Corrections
 from referee.photo.additions import with_kept_listed
 from referee.storage.records import Observation, Settings
@@ -28,13 +25,7 @@ class Step:
     action: str  # what the entry did, to follow the word "Undo"
     observation: Observation
     corrections: Corrections = field(default_factory=Corrections)  # may name pieces that are absent
-    pending: tuple[str, ...] = ()
-
-    @property
-    def pending_shots(self) -> tuple[Shot, ...]:
-        """The shots that wait for a fold. Nothing but their dots may be shown."""
-        waiting = set(self.pending) - set(self.corrections.dropped)
-        return tuple(shot for shot in self.observation.reading.shots if shot.id in waiting)
+    pending: tuple[str, ...] = ()  # the dots that a series of photos shows to wait for a fold
 
     @property
     def missing(self) -> tuple[str, ...]:
@@ -42,24 +33,18 @@ class Step:
         return tuple(name for name in self.observation.missing if name not in self.corrections.dropped)
 
 
-class Folded(msgspec.Struct, frozen=True, tag_field="kind", tag="folded"):
-    """The players' word that the sheet was folded, which fires every pending dot."""
-
-
-Entry: TypeAlias = Step | Folded | AnyCommand
+Entry: TypeAlias = Step | AnyCommand
 
 
 def step_after(step: Step, entry: Entry) -> Step:
     """Apply one entry. Raises `UsageError`."""
     if isinstance(entry, Step):
         return entry
-    if isinstance(entry, Folded):
-        return replace(step, action="confirming the fold", pending=())
     seen = step.observation
     reading, said = with_kept_listed(seen.reading, entry.after(step.corrections), seen.absent.ids)
     if reading is not seen.reading:  # its pictures are cached by its id
         seen = replace(seen, reading=reading, id=hashlib.sha256(f"{seen.id} {entry}".encode()).hexdigest()[:16])
-    return Step(entry.action, seen, said, step.pending)
+    return Step(entry.action, seen, said, tuple(name for name in step.pending if name not in said.folded))
 
 
 def replay(log: Sequence[Entry]) -> Step:

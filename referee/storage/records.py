@@ -70,6 +70,7 @@ class Observation:
     spot: SpotReading | None = None  # only where this shows no game: the mark that people asked about
     id: str = field(default_factory=new_id)
     neighbours: tuple[str, ...] = ()  # if its photo shows several games: all their ids, row by row
+    marks_px: tuple[Point, ...] = ()  # in a close-up: those that people may be asking about
 
     @property
     def has_game(self) -> bool:
@@ -90,7 +91,7 @@ class Settings:
     unseen: Unseen = "mirror"
     extra_shot: bool = False
     touch: bool = False
-    rules_from: RulesFrom = "default"
+    rules_from: RulesFrom = "sheet"
     names: Mapping[str, str] = field(default_factory=dict)  # see `name_players`
     paper_mm: Point | None = None
 
@@ -113,6 +114,7 @@ class Summary:
     headline: str
     players: tuple[str, ...] = ()
     state: str | None = None
+    in_doubt: bool = False
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from referee.storage.tournaments import TimeUp
 from referee.tournament.matching import Fingerprint
 
 NEAR = "It is decided by the shapes left, and a close call could change that."
+NARROW = "It is decided by the shapes left, and their number is not certain."
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class Play:
     explanation: str
     caveat: str | None
     result_stands: bool
+    score_certain: bool
     has_question: bool
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
@@ -84,8 +86,9 @@ class Play:
             headline=words.headline(analysis),
             explanation=words.explanation(analysis),
             caveat=words.caveat(analysis),
-            result_stands=judgement.result_stands,
-            has_question=judgement.question is not None,
+            result_stands=judgement.final,
+            score_certain=judgement.score_certain,
+            has_question=(judgement.question or judgement.score_question) is not None,
             rules=words.rule_applied(judgement.agreement),
             calls=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
             contested=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.contested),
@@ -105,13 +108,15 @@ class Play:
         """Give the result as the game stands. An unfinished one goes by the shapes left, unless it is to be drawn."""
         winner, calls, note, doubt = self.outcome.winner, self.calls, None, self.caveat
         if self.outcome.state == "undetermined":
-            doubt = self.explanation
+            doubt = f"{self.headline}. {self.explanation}"
         elif not self.is_over and time_up == "draw":
             note = "Unfinished."
         elif not self.is_over:
             left = [self.halves[player].shapes_left for player in PLAYERS]
             winner, calls = winner_as_played(self.outcome, *left), self._calls_on_shapes()
-            note, doubt = f"Decided by the shapes left, {max(left)} to {min(left)}.", doubt or (calls and NEAR) or None
+            note = f"Decided by the shapes left, {max(left)} to {min(left)}."
+            is_narrow = not self.score_certain and max(left) - min(left) <= 1
+            doubt = doubt or (NEAR if calls else NARROW if is_narrow else None)
         return Played(winner, note, doubt, calls, bool(doubt) and not (self.is_over and self.result_stands))
 
     def _calls_on_shapes(self) -> tuple[DoubtfulCall, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from referee.common.arrays import Points
+from referee.common.arrays import Array, Points
 from referee.common.errors import NoGameError, UsageError
 from referee.game.board import Doubt, Point
 from referee.game.figures import inked_region
@@ -14,21 +14,25 @@ from referee.game.margin import margin_mm
 from referee.game.rules import FOLD_TO_FIRE
 from referee.photo import Photo
 from referee.photo.reading import NO_HINTS, Hints, SpotReading
-from referee.vision.ink.segmentation import segment_sheet
+from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.pipeline import read_sheet
 from referee.vision.shapes.drawings import find_drawings, plain_figures
 from referee.vision.shapes.enclosures import with_enclosures
+from referee.vision.shapes.figures import Figure
 from referee.vision.sheet.framing import LONGEST_MM, Framing, frame_photo, frame_picture
-from referee.vision.shots.blots import find_blots
+from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.shots.measure import retrace, seen_blot
 from referee.vision.shots.patches import PatchReader
 from referee.vision.shots.spread import spread_features, surroundings
+from referee.vision.tracing import point
 from referee.vision.workings import Workings
 
 SPANS_MM = 24 * 1.38 ** np.arange(7)  # that a close-up's shorter side may cover: 24 to 166 mm
 POINTING_MM = 2.0  # a finger on a screen is this far out
 USUAL_MM, SCATTER = np.array([2.4, 0.65]), np.array([0.45, 0.6])  # a dot's width and a line's, and in logarithms
 LEAST_BELIEF = 0.03
+PLAIN_MARK, RIVAL_SHARE = 0.1, 0.3  # unasked, a mark needs this belief, and this share of the plainest one's
+ASKED_MM = 6.0  # nobody disputes a mark that is further from any shape
 BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit.", unsettles=False)
 ESTIMATED = Doubt("scale-estimated", "Millimetres are estimated from the size of the ink, and are rough.", None, False)
 
@@ -49,19 +53,39 @@ class _Look:
         return margin_mm(self.reading.mark, self.reading.shape, FOLD_TO_FIRE) * self.px_per_mm
 
 
-def _look(photo: Photo, framing: Framing, spot_px: Point) -> _Look | None:
+@dataclass(frozen=True, eq=False)
+class _Ink:
+    """The blots of a close-up at one scale, each with its nearest figure and the belief in the two."""
+
+    segmentation: Segmentation
+    blots: Blots
+    figures: list[Figure]
+    beliefs: Array
+
+
+def _ink(photo: Photo, framing: Framing) -> _Ink | None:
     segmentation = with_enclosures(segment_sheet(photo, framing))
     blots, figures = find_blots(segmentation), plain_figures(find_drawings(segmentation))
     if not len(blots) or not figures:
         return None
-    apart = np.linalg.norm(blots.centres_mm - framing.sheet_map.to_mm(spot_px), axis=1)
-    beliefs = blots.beliefs * np.exp(-0.5 * (apart / POINTING_MM) ** 2)
-    row = beliefs.argmax()
-    centre, width_mm = blots.centres_mm[row], blots.widths_mm[row]
-    figure = min(figures, key=lambda each: each.extent.distance(shapely.Point(centre)) + 10 * (1 - each.belief))
-    unusual = np.log(np.array([width_mm, figure.line_mm]) / USUAL_MM) / SCATTER
-    if (belief := float(beliefs[row] * figure.belief * figure.lined * np.exp(-unusual @ unusual / 2))) < LEAST_BELIEF:
+    gaps = shapely.distance(
+        [figure.extent for figure in figures], np.asarray(shapely.points(blots.centres_mm))[:, None]
+    )
+    nearest = [figures[index] for index in (gaps + [10 * (1 - figure.belief) for figure in figures]).argmin(1)]
+    unusual = np.log(np.c_[blots.widths_mm, [figure.line_mm for figure in nearest]] / USUAL_MM) / SCATTER
+    beliefs = blots.beliefs * [figure.belief * figure.lined for figure in nearest] * np.exp(-(unusual**2).sum(1) / 2)
+    return _Ink(segmentation, blots, nearest, beliefs)
+
+
+def _look(photo: Photo, framing: Framing, spot_px: Point) -> _Look | None:
+    if (ink := _ink(photo, framing)) is None:
         return None
+    segmentation, blots = ink.segmentation, ink.blots
+    apart = np.linalg.norm(blots.centres_mm - framing.sheet_map.to_mm(spot_px), axis=1)
+    beliefs = ink.beliefs * np.exp(-0.5 * (apart / POINTING_MM) ** 2)
+    if (belief := float(beliefs[row := beliefs.argmax()])) < LEAST_BELIEF:
+        return None
+    centre, width_mm, figure = blots.centres_mm[row], blots.widths_mm[row], ink.figures[row]
     reader = PatchReader(photo, framing.sheet_map, framing.in_view(), [figure.as_shape("A", "A1")])
     (prediction,) = reader.predict([reader.cut_shot(centre, np.full(2, -1e6), None, width_mm)], turns=4)
     if not (mark := seen_blot(prediction, spread_features(prediction, surroundings(segmentation, centre)))):
@@ -82,11 +106,31 @@ def _in_the_game(photo: Photo, framing: Framing, spot_px: Point, hints: Hints) -
     return SpotReading(reading.sheet_map, reading.size_mm, shape, shot.mark)
 
 
+def _scales(picture_px: Points) -> list[Framing]:
+    size_px = np.ptp(picture_px, axis=0)
+    return [frame_picture(picture_px, max(size_px.min() / span, size_px.max() / LONGEST_MM)) for span in SPANS_MM]
+
+
+def find_marks(photo: Photo) -> tuple[Point, ...]:
+    """The marks of a close-up that people may be asking about: those at an outline or within it, the plainest first."""
+    found: list[tuple[float, float, Point]] = []
+    for framing in _scales(frame_photo(photo, NO_HINTS).picture_px):
+        if ink := _ink(photo, framing):
+            centres, reach_px = ink.blots.centres_mm, POINTING_MM * framing.sheet_map.px_per_mm((0, 0))
+            gaps = shapely.distance([figure.extent for figure in ink.figures], shapely.points(centres))
+            beliefs = ink.beliefs * (1 - ink.blots.dot_chances / 2) * (gaps < ASKED_MM)
+            found += zip(beliefs, [reach_px] * len(centres), map(point, framing.sheet_map.to_px(centres)), strict=True)
+    marks: list[tuple[float, Point]] = []
+    least = max([PLAIN_MARK, *(RIVAL_SHARE * belief for belief, _, _ in found)])
+    for belief, reach_px, place in sorted(found, reverse=True):
+        if belief > least and all(math.dist(place, other) > max(reach_px, reach) for reach, other in marks):
+            marks.append((reach_px, place))
+    return tuple(place for _, place in marks)
+
+
 def _at_every_scale(photo: Photo, picture_px: Points, spot_px: Point) -> SpotReading | None:
     """The look with the median margin. Where the scales disagree, its spread takes that in."""
-    size_px = np.ptp(picture_px, axis=0)
-    framings = (frame_picture(picture_px, max(size_px.min() / span, size_px.max() / LONGEST_MM)) for span in SPANS_MM)
-    if not (looks := [look for framing in framings if (look := _look(photo, framing, spot_px))]):
+    if not (looks := [look for framing in _scales(picture_px) if (look := _look(photo, framing, spot_px))]):
         return None
     margins, weights = np.array([(look.margin_px, look.belief**2) for look in looks]).T
     median = np.quantile(margins, 0.5, weights=weights, method="inverted_cdf")

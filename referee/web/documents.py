@@ -3,7 +3,7 @@
 from typing import Any
 
 from referee.report.verdict import SCHEMA
-from referee.service.documents import pending_list, verdict_dict
+from referee.service.documents import verdict_dict
 from referee.service.games import RuledGame
 from referee.service.settings import settings_dict
 from referee.storage.games import Listing
@@ -25,9 +25,9 @@ def game_dict(ruled: RuledGame) -> dict[str, Any]:
         "settings": settings_dict(game.settings),
         "photo": {"number": step.observation.number, "size_px": list(step.observation.photo.size_px)},
         "sheets": list(step.observation.neighbours) or [game.id],
-        "verdict": verdict_dict(ruled),
+        "verdict": (verdict := verdict_dict(ruled)),
         "new": [name for name in step.observation.new if name not in step.corrections.dropped],
-        "pending": pending_list(ruled),
+        "pending": verdict.get("pending", []),
         "undo": step.action if game.depth else None,
         "redo": game.redo,
         "page": page_dict(ruled),

@@ -9,8 +9,9 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape
 from referee.game.figures import silhouette
+from referee.game.judgement import UNEXPLAINED_INK
+from referee.game.questions import RING_MM
 from referee.game.ruling import Ruling, hit_is_in_doubt
-from referee.game.unexplained import RING_MM
 from referee.game.wording import counted
 from referee.game.zones import no_play_zones
 from referee.photo.reading import SpotReading
@@ -24,6 +25,7 @@ from referee.web.evidence import CloseUp, evidence_of, is_void, shot_evidence
 from referee.web.question import question_dict
 from referee.web.wording import for_page
 
+WHICH_MARK = "Tap the mark in question."
 SKETCH_MM = 0.08  # an outline on the whole sheet may stray this far, which no screen shows
 
 
@@ -32,13 +34,17 @@ def page_dict(ruled: RuledGame) -> dict[str, Any]:
     observation = ruled.game.step.observation
     reading, fold = observation.reading, observation.reading.fold
     fold_px = observation.pointers.fold_px or (fold and _rounded(reading.sheet_map.to_px([fold.start_mm, fold.end_mm])))
+    agreement = ruled.analysis.options.agreement if ruled.analysis else ruled.game.settings.agreement
     common = {
         "headline": headline(ruled),
-        "rule": words.rule_applied(ruled.game.settings.agreement),
+        "rule": words.rule_applied(agreement),
+        "rules": agreement.rules.title,
+        "rules_are_inferred": ruled.game.settings.rules_from == "sheet",
         "sight": observation.id,
         "photo": observation.photo.name,
         "aside": next((for_page(doubt) for doubt in reading.doubts if doubt.code == "further-pages"), None),
         "has_earlier_game": observation.earlier is not None,
+        "marks_px": _rounded(observation.marks_px),
         "corners_px": reading.corners_px and _rounded(reading.corners_px),
         "fold_px": fold_px,
     }
@@ -46,7 +52,9 @@ def page_dict(ruled: RuledGame) -> dict[str, Any]:
         return common | _game(ruled, ruled.analysis)
     if ruled.spot:
         return common | _spot(ruled, ruled.spot)
-    return common | {"kind": "no-game", "explanation": for_page(Failure.of(reading.no_game()))}
+    why = for_page(Failure.of(reading.no_game()))
+    explanation = WHICH_MARK if observation.marks_px else why
+    return common | {"kind": "no-game", "explanation": explanation, "why": why}
 
 
 def _game(ruled: RuledGame, analysis: Analysis) -> dict[str, Any]:
@@ -66,9 +74,10 @@ def _game(ruled: RuledGame, analysis: Analysis) -> dict[str, Any]:
         "shapes": [_shape(analysis, shape) for shape in board.shapes],
         "shots": [_shot(analysis, ruling) for ruling in judgement.rulings],
         "contested": [ruling.shot.id for ruling in words.closest_calls_first(judgement.rulings)],
+        "final": judgement.final,
         "pending": [
-            {"id": shot.id, "by": shot.by, "dot": _rounded(shot.dot.centre_mm)}
-            for shot in ruled.game.step.pending_shots
+            {"id": each.id, "by": each.by, "dot": _rounded(each.dot.centre_mm), "is_known": each.is_known}
+            for each in judgement.pending
         ],
         "warnings": [_warning(ruled.game.step, doubt) for doubt in analysis.warnings],
         "changes": [notice.message for notice in analysis.changes],
@@ -97,7 +106,8 @@ def _warning(step: Step, doubt: Doubt) -> dict[str, Any]:
     places |= {s.id: Blot.disc(s.dot.centre_mm, RING_MM).edge_mm for s in observation.absent.shots if s.id in lost}
     return {
         "message": for_page(doubt),
-        "unsettles": bool(doubt.unsettles),
+        "unsettles": bool(doubt.unsettles) and doubt.code != UNEXPLAINED_INK,  # such ink is asked about instead
+        "is_detail": doubt.code == UNEXPLAINED_INK,
         "places": [{"label": label, "ring": _rounded(ring)} for label, ring in places.items()],
         "lost": list(lost),
     }
@@ -144,6 +154,7 @@ def _shot(analysis: Analysis, ruling: Ruling) -> dict[str, Any]:
         "mark": None if void else _rounded(shot.mark.centre_mm),
         "title": words.shot_title(analysis, ruling),
         "story": words.shot_story(analysis, ruling),
+        "plainly": words.plain_story(analysis, ruling),
         "margin": None if void or ruling.margin_mm is None else words.margin_words(ruling.margin_mm),
         "doubt": _doubt(ruling),
         "p_hit": round(float(ruling.p_hit), 3) if hit_is_in_doubt(ruling.p_hit) else None,

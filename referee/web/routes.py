@@ -16,7 +16,6 @@ from referee.service.games import RuledGame, as_last_played
 from referee.service.library import Library, with_settings
 from referee.service.reporting import report_file
 from referee.storage.log import KeptGame
-from referee.storage.records import Settings
 from referee.web.bodies import LONGEST_SOURCE, SHARE_PATH, files_in_form, json_object, source_of
 from referee.web.documents import entry_dict, game_dict
 from referee.web.pictures import picture
@@ -80,7 +79,7 @@ class GameRoutes:
             for name, photo in await self._workers.reading_pool.run(lambda: files_in_form(content(), form)):
                 await self._workers.require_room(owner)
                 ruled = await self._workers.reading_pool.run(
-                    partial(start, photo, owner, name[:LONGEST_SOURCE], Settings())
+                    partial(start, photo, owner, name[:LONGEST_SOURCE], settings.from_query({}))
                 )
         return RedirectResponse(f"/#game={ruled.game.id}", 303)
 

@@ -7,14 +7,16 @@ import shapely
 
 from referee.game.board import Player, Shape
 from referee.game.figures import silhouette
+from referee.game.questions import Question
 from referee.game.ruling import Ruling
 from referee.game.wording import counted
 from referee.photo import Photo
 from referee.report import words
 from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas
-from referee.report.picture.enlarged import draw_enlarged
+from referee.report.picture.enlarged import draw_enlarged, question_window
 from referee.report.picture.lettering import shortened, width_of, wrapped
+from referee.report.picture.paper import flat_paper
 from referee.report.picture.style import (
     BODY,
     COLUMN,
@@ -23,6 +25,7 @@ from referee.report.picture.style import (
     MUTED,
     NAME,
     PADDING,
+    PALE_AMBER,
     SMALL,
     TAG,
     TEAL,
@@ -30,7 +33,7 @@ from referee.report.picture.style import (
     TITLE,
     WHITE,
 )
-from referee.report.picture.symbols import Tag
+from referee.report.picture.symbols import Tag, draw_possible
 
 INNER = COLUMN - 2 * PADDING
 ICON, ICONS_A_ROW = 46, 7
@@ -38,19 +41,20 @@ SHAPE_ROW, CHIP_ROW = 88, 38
 MOST_CHIPS = 30  # of one player's shots; with more, the plain misses are only counted
 
 
-def player_card(analysis: Analysis, player: Player) -> Canvas:
-    """A player's name, their shapes standing and taken, and their shots."""
+def player_card(analysis: Analysis, player: Player, *, details: bool = True) -> Canvas:
+    """A player's name and their shapes standing and taken. `details` adds ids and each shot."""
     judgement, pen = analysis.judgement, analysis.reading.pens.get(player)
     shapes, taken = judgement.shapes(player), judgement.state.taken
     fired = [ruling for ruling in judgement.rulings if ruling.shot.by == player]
     shown = [r for r in fired if len(fired) <= MOST_CHIPS or r.call != "miss" or r.contested or r.overruled]
     tags = [Tag.of(ruling, boxed=True) for ruling in shown]
     chips = _in_rows(tags + ([Tag(f"and {len(fired) - len(shown)} more", SMALL)] if len(shown) < len(fired) else []))
+    chips, row_height = (chips, SHAPE_ROW) if details else ([], ICON + 20)
     shapes_top = 150
-    shots_top = shapes_top + SHAPE_ROW * -(-len(shapes) // ICONS_A_ROW) + 4
+    shots_top = shapes_top + row_height * -(-len(shapes) // ICONS_A_ROW) + 4
     canvas = Canvas(COLUMN, shots_top + 44 + CHIP_ROW * len(chips) + PADDING - 8)
 
-    badge = Tag("WINNER" if judgement.certain else "WINNER ?", replace(TAG, colour=WHITE), TEAL)
+    badge = Tag("WINNER" if judgement.final else "WINNER ?", replace(TAG, colour=WHITE), TEAL)
     won = judgement.outcome.winner == player
     if won:
         badge.draw(canvas, (COLUMN - PADDING - badge.size[0] / 2, 50))
@@ -67,7 +71,10 @@ def player_card(analysis: Analysis, player: Player) -> Canvas:
     for index, shape in enumerate(shapes):
         row, column = divmod(index, ICONS_A_ROW)
         x = PADDING + ICON / 2 + 2 + column * (INNER - ICON - 4) / (ICONS_A_ROW - 1)
-        _draw_icon(canvas, shape, (x, shapes_top + row * SHAPE_ROW + 33), taken=shape.id in taken)
+        _draw_icon(canvas, shape, (x, y := shapes_top + row * row_height + 33), taken=shape.id in taken)
+        if details:
+            style = TINY if shape.id in taken else replace(TINY, bold=True, colour=TEAL)
+            canvas.write(shape.id, (x, y + ICON / 2 + 16), style, "centre")
 
     hits = sum(ruling.call == "hit" for ruling in fired)
     tally = f"{counted(hits, 'hit')} from {counted(len(fired), 'shot')}" if fired else "No shots yet"
@@ -78,16 +85,40 @@ def player_card(analysis: Analysis, player: Player) -> Canvas:
     return canvas
 
 
-def shot_card(photo: Photo, analysis: Analysis, ruling: Ruling) -> Canvas:
+def question_card(photo: Photo, analysis: Analysis, question: Question) -> Canvas:
+    """The question, with its place enlarged, and the referee's own ruling if it is about a close call."""
+    ruling = next((r for r in analysis.judgement.rulings if r.shot.id in question.ids), None)
+    view = None
+    if ruling and question.code == "is-in":
+        view = draw_enlarged(*analysis.close_up(photo, ruling), analysis.options.agreement.rules, INNER)
+    elif question.where_mm:
+        window = question_window(question.where_mm, INNER)
+        view = flat_paper(photo, analysis.reading.sheet_map, window, enlarged=True)
+        draw_possible(view, window.region([question.where_mm]))
+    story = words.ruled_so(analysis) or " · ".join(answer.label for answer in question.answers)
+    view_top = PADDING + TITLE.line * len(wrapped(question.text, TITLE, INNER)) + 14
+    story_top = view_top + (view.height + 12 if view else 0)
+    canvas = Canvas(COLUMN, story_top + BODY.line * len(wrapped(story, BODY, INNER)) + PADDING - 4, PALE_AMBER)
+    canvas.paragraph(question.text, (PADDING, PADDING), TITLE, INNER)
+    if view:
+        canvas.place(view, (PADDING, view_top))
+    canvas.paragraph(story, (PADDING, story_top), BODY, INNER)
+    return canvas
+
+
+def shot_card(photo: Photo, analysis: Analysis, ruling: Ruling, *, details: bool = True) -> Canvas:
     """One shot enlarged, from a closer photo if one shows it, with its story."""
-    story = words.shot_story(analysis, ruling)
+    story = words.shot_story(analysis, ruling) if details else f"{words.plain_story(analysis, ruling)}."
     views = draw_enlarged(*analysis.close_up(photo, ruling), analysis.options.agreement.rules, INNER)
 
     story_top = 80 + views.height + 8
     canvas = Canvas(COLUMN, story_top + BODY.line * len(wrapped(story, BODY, INNER)) + PADDING - 4)
-    tag = Tag.of(ruling, boxed=True)
-    tag.draw(canvas, (PADDING + tag.size[0] / 2, 44))
-    canvas.write(words.shot_title(analysis, ruling), (PADDING + tag.size[0] + 14, 44), TITLE)
+    if details:
+        tag = Tag.of(ruling, boxed=True)
+        tag.draw(canvas, (PADDING + tag.size[0] / 2, 44))
+        canvas.write(words.shot_title(analysis, ruling), (PADDING + tag.size[0] + 14, 44), TITLE)
+    else:
+        canvas.write("This could change the result", (PADDING, 44), TITLE)
     canvas.place(views, (PADDING, 80))
     canvas.paragraph(story, (PADDING, story_top), BODY, INNER)
     return canvas
@@ -129,5 +160,3 @@ def _draw_icon(canvas: Canvas, shape: Shape, centre: tuple[float, float], *, tak
         canvas.stroke(icon, FAINT, 2)
     else:
         canvas.fill(icon, TEAL)
-    style = TINY if taken else replace(TINY, bold=True, colour=TEAL)
-    canvas.write(shape.id, (centre[0], centre[1] + ICON / 2 + 16), style, "centre")

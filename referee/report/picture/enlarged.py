@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import Blot, Shape
+from referee.game.board import Blot, Ring, Shape
 from referee.game.geometry import polygons
 from referee.game.margin import counts_as_inside
 from referee.game.rules import RuleSet, rules_at
@@ -18,6 +18,7 @@ from referee.report.picture.style import INK, SMALL, TEAL, TINY, WHITE
 
 LEAST_SPAN_MM = 8.0  # a bold mark, and enough of the outline to see its course
 ROUND_MM = 3.0  # paper shown beyond the mark and the nearest point of the outline
+CONTEXT_MM = 5.0  # more paper round a question's ring, so that the place can be found on the sheet
 GUTTER, CAPTION = 12, 36
 SCALE_BARS_MM = (1, 2, 5, 10, 20, 50, 100)
 
@@ -59,6 +60,11 @@ def window_round(mark: BaseGeometry, inside: BaseGeometry | None, side: int) -> 
     span = max(LEAST_SPAN_MM, float(np.max(high - low)) + 2 * ROUND_MM)
     x, y = ((low + high - span) / 2).tolist()
     return Window((x, y), (side, side), side / span)
+
+
+def question_window(where_mm: Ring, side: int) -> Window:
+    """A square window on the place that a question is about."""
+    return window_round(polygons([where_mm])[0].buffer(CONTEXT_MM), None, side)
 
 
 def _trace(canvas: Canvas, line: BaseGeometry, colour: tuple[int, int, int]) -> None:

@@ -1,13 +1,13 @@
 """The key to the signs that a sheet's picture uses."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TypeAlias
 
 import shapely
 
-from referee.game.board import Point
-from referee.game.unexplained import INK_CODES
+from referee.game.board import Doubt, Point
+from referee.game.judgement import UNEXPLAINED_INK
 from referee.game.zones import no_play_zones
 from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas
@@ -20,10 +20,10 @@ Sample: TypeAlias = Callable[[Canvas, Point], None]
 ROW, SAMPLE, SPACE = 52, 52, 28  # the height of a row, the width of a sample, and the room after each entry
 
 
-def draw_legend(analysis: Analysis, width: int) -> Canvas:
+def draw_legend(analysis: Analysis, width: int, warnings: Sequence[Doubt]) -> Canvas:
     """Only the signs that are on this sheet."""
     placed, x, row = [], 0.0, 0
-    for text, sample in _entries(analysis):
+    for text, sample in _entries(analysis, warnings):
         needed = SAMPLE + width_of(text, SMALL)
         if x + needed > width - 2 * PADDING:
             x, row = 0.0, row + 1
@@ -36,8 +36,8 @@ def draw_legend(analysis: Analysis, width: int) -> Canvas:
     return canvas
 
 
-def _entries(analysis: Analysis) -> Iterator[tuple[str, Sample]]:
-    board, rulings = analysis.judgement.board, analysis.judgement.rulings
+def _entries(analysis: Analysis, warnings: Sequence[Doubt]) -> Iterator[tuple[str, Sample]]:
+    board, rulings, question = analysis.judgement.board, analysis.judgement.rulings, analysis.judgement.question
     yield "Shape standing", lambda canvas, at: draw_shape(canvas, _square(at, 8), taken=False)
     if analysis.judgement.state.taken:
         yield "Shape taken", _taken_shape
@@ -55,10 +55,10 @@ def _entries(analysis: Analysis) -> Iterator[tuple[str, Sample]]:
     yield "Fold", lambda canvas, at: draw_fold(canvas, (at[0] - 20, at[1]), (at[0] + 30, at[1]))
     if no_play_zones(board.area_mm, board.fold):
         yield "No-play zone", lambda canvas, at: draw_zone(canvas, _square(at, 18))
-    if any(warning.where_mm and warning.code not in INK_CODES for warning in analysis.warnings):
+    if any(warning.where_mm and warning.code != UNEXPLAINED_INK for warning in warnings):
         yield "Hidden in the photo", lambda canvas, at: draw_hidden(canvas, _square(at, 16))
-    if any(warning.code in INK_CODES for warning in analysis.warnings):
-        yield "Unexplained ink", lambda canvas, at: draw_possible(canvas, shapely.Point(at).buffer(12))
+    if any(warning.code == UNEXPLAINED_INK for warning in warnings) or (question and question.where_mm):
+        yield "In question", lambda canvas, at: draw_possible(canvas, shapely.Point(at).buffer(12))
     if any(ruling.overruled for ruling in rulings):
         yield "Called by the players", lambda canvas, at: canvas.write("*", (at[0] + 8, at[1] + 4), TITLE, "centre")
 

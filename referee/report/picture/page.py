@@ -11,7 +11,7 @@ from referee.play.coach import Review
 from referee.report import words
 from referee.report.analysis import Analysis
 from referee.report.picture.canvas import Canvas, rounded_box
-from referee.report.picture.cards import notes_card, player_card, shot_card
+from referee.report.picture.cards import notes_card, player_card, question_card, shot_card
 from referee.report.picture.coaching import coach_card
 from referee.report.picture.enlarged import draw_enlarged
 from referee.report.picture.legend import draw_legend
@@ -39,24 +39,39 @@ Placed = list[tuple[Canvas, int, int]]  # cards, each with its left and top with
 SPOT_WIDTH = 1500
 
 
-def draw_verdict(photo: Photo, analysis: Analysis, asked: Sequence[str] = (), reviews: Sequence[Review] = ()) -> Image:
-    """The picture of a verdict, with an enlarged view of each contested shot and of those asked for.
+def draw_verdict(
+    photo: Photo,
+    analysis: Analysis,
+    asked: Sequence[str] = (),
+    reviews: Sequence[Review] = (),
+    *,
+    details: bool = False,
+) -> Image:
+    """The picture of a verdict: the question, and each shot enlarged that could change the result or was asked for.
 
-    Each of the coach's reviews that is given gets a card.
+    `details` adds ids, every shot and every contested one. Each of the coach's reviews that is given gets a card.
     """
     span = 3 if analysis.reading.size_mm[0] > analysis.reading.size_mm[1] else 2  # the columns that the sheet takes
-    sheet_width = span * (COLUMN + GAP) - GAP
-    sheet, legend = draw_sheet(photo, analysis, sheet_width, asked), draw_legend(analysis, sheet_width)
+    sheet_width, details = span * (COLUMN + GAP) - GAP, details or bool(asked)
+    warnings = analysis.warnings if details else words.first_warnings(analysis)
+    sheet = draw_sheet(photo, analysis, sheet_width, asked, details=details)
+    legend = draw_legend(analysis, sheet_width, warnings)
     placed = [(sheet, (sheet_width - sheet.width) // 2, 0), (legend, 0, sheet.height + GAP // 2)]
 
-    rulings = analysis.judgement.rulings
+    rulings, question = analysis.judgement.rulings, analysis.judgement.question
+    shown = question.ids if question and question.code == "is-in" and not details else ()
     enlarged = [ruling for ruling in rulings if ruling.shot.id in asked]
-    enlarged += [ruling for ruling in words.closest_calls_first(rulings) if ruling.shot.id not in asked]
+    enlarged += [
+        ruling
+        for ruling in words.closest_calls_first(rulings)
+        if ruling.shot.id not in (*asked, *shown) and (details or ruling.could_change_outcome)
+    ]
     players = sorted(analysis.players.places, key=lambda player: analysis.players.places[player] in ("bottom", "right"))
-    cards = [player_card(analysis, player) for player in players]
-    for title, notes in (("Changed by the players", analysis.changes), ("Warnings", analysis.warnings)):
+    cards = [question_card(photo, analysis, question)] if question else []
+    cards += [player_card(analysis, player, details=details) for player in players]
+    cards += [shot_card(photo, analysis, ruling, details=details) for ruling in enlarged]
+    for title, notes in (("Changed by the players", analysis.changes), ("Warnings", warnings)):
         cards += [notes_card(title, [note.message for note in notes])] if notes else []
-    cards[2:2] = [shot_card(photo, analysis, ruling) for ruling in enlarged]
     cards += [coach_card(analysis, review) for player in players for review in reviews if review.player == player]
 
     bottoms = [sheet.height + GAP // 2 + legend.height + GAP] * span + [0]

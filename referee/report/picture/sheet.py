@@ -8,10 +8,10 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from referee.game.board import PLAYERS, Blot, Point
+from referee.game.board import PLAYERS, Blot, Doubt, Point
 from referee.game.figures import silhouette
+from referee.game.judgement import UNEXPLAINED_INK
 from referee.game.ruling import Ruling
-from referee.game.unexplained import INK_CODES
 from referee.game.zones import no_play_zones
 from referee.photo import Photo
 from referee.report.analysis import Analysis
@@ -32,14 +32,17 @@ from referee.report.picture.symbols import (
     shape_tag,
     sign_of,
 )
+from referee.report.words import first_warnings
 
 TRIM_MM = 2.0  # off each edge, where a sheet that is not flat lets the table show
 TALLEST = 1.6  # height to width; a narrower sheet is drawn smaller
 FEW_SHOTS = 40  # with more than this, ids beside the dots of plain misses would crowd out the marks
 
 
-def draw_sheet(photo: Photo, analysis: Analysis, width: int, asked: Sequence[str] = ()) -> Canvas:
-    """The sheet at this width, or narrower if it is very tall. No lines join dots to marks: they would tangle."""
+def draw_sheet(
+    photo: Photo, analysis: Analysis, width: int, asked: Sequence[str] = (), *, details: bool = True
+) -> Canvas:
+    """The sheet at this width, or narrower if it is very tall. Only with `details` has it ids."""
     reading, board = analysis.reading, analysis.judgement.board
     trim = TRIM_MM if reading.corners_px else 0.0
     width_mm, height_mm = (side - 2 * trim for side in reading.size_mm)
@@ -49,7 +52,9 @@ def draw_sheet(photo: Photo, analysis: Analysis, width: int, asked: Sequence[str
 
     for zone in no_play_zones(board.area_mm, board.fold):
         draw_zone(canvas, window.region([zone]))
-    places = _draw_warnings(canvas, window, analysis)
+    places = _draw_warnings(canvas, window, analysis.warnings if details else first_warnings(analysis))
+    if (question := analysis.judgement.question) and question.where_mm:
+        draw_possible(canvas, window.region([question.where_mm]))
     draw_fold(canvas, window.point(board.fold.start_mm), window.point(board.fold.end_mm))
     taken = analysis.judgement.state.taken
     regions = {shape.id: shapely.transform(silhouette(shape), window.at) for shape in reading.shapes + board.shapes}
@@ -58,19 +63,23 @@ def draw_sheet(photo: Photo, analysis: Analysis, width: int, asked: Sequence[str
         room.avoid(shapely.get_coordinates(shapely.segmentize(regions[shape.id].simplify(2), 16)))
 
     _draw_shots(canvas, room, window, analysis.judgement.rulings)
+    for waiting in analysis.judgement.pending:
+        draw_sign(canvas, "dot", dot := window.point(waiting.dot.centre_mm), radius=_radius(window, waiting.dot))
+        _label(canvas, room, _note("pending"), dot, 2 * RADIUS, tries=6)
     # Labels are placed in order of importance, since the last may find no room.
     notable = [
         r for r in analysis.judgement.rulings if r.contested or r.call != "miss" or r.overruled or r.shot.id in asked
     ]
-    for ruling in notable:
+    for ruling in notable if details else ():
         _label(canvas, room, Tag.of(ruling, boxed=True), _landing(window, ruling), _clearance(window, ruling), tries=6)
     for number, place in places.items():
         _label_shape(canvas, room, _note(f"warning {number}"), place)
     _draw_changes(canvas, room, window, analysis, regions)
-    for shape in board.shapes:
+    for shape in board.shapes if details else ():
         _label_shape(canvas, room, shape_tag(shape.id, taken=shape.id in taken), regions[shape.id])
     _label_halves(canvas, room, window, analysis, list(regions.values()))
-    _label_plain_shots(canvas, room, window, analysis, {ruling.shot.id for ruling in notable})
+    if details:
+        _label_plain_shots(canvas, room, window, analysis, {ruling.shot.id for ruling in notable})
     return canvas
 
 
@@ -116,12 +125,12 @@ def _note(text: str) -> Tag:
     return Tag(text, replace(TINY, colour=INK), WHITE, INK)
 
 
-def _draw_warnings(canvas: Canvas, window: Window, analysis: Analysis) -> dict[int, BaseGeometry]:
+def _draw_warnings(canvas: Canvas, window: Window, warnings: Sequence[Doubt]) -> dict[int, BaseGeometry]:
     """Mark each warning's place, and return the places by the warnings' numbers."""
     places = {}
-    for number, warning in enumerate(analysis.warnings, 1):
+    for number, warning in enumerate(warnings, 1):
         if warning.where_mm and not (place := window.region([warning.where_mm])).is_empty:
-            (draw_possible if warning.code in INK_CODES else draw_hidden)(canvas, place)
+            (draw_possible if warning.code == UNEXPLAINED_INK else draw_hidden)(canvas, place)
             places[number] = place
     return places
 

@@ -56,9 +56,8 @@ class LiveGame:
             doubts.append(Doubt("shape-in-doubt", SHAPE_IN_DOUBT))
         if any(each.old for each in self.pending):
             doubts.append(Doubt("fired-or-not", FIRED_OR_NOT))
-        options = replace(
-            self.options, names=self._names(), corrections=in_force(self.options.corrections, self.reading)
-        )
+        said = in_force(self.options.corrections, self.reading)
+        options = GameOptions(self.options.agreement.all_fired, self._names(), said)
         reading = replace(self.reading, doubts=tuple(doubts))
         grounds = reading.board(), reading.pens, options, self.fouls, self.shapes_each
         analysis = next((analysis for earlier, analysis in self._last_ruled if earlier == grounds), None)

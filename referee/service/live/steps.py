@@ -44,7 +44,7 @@ class Transition:
 def concluded(t: float, before: LiveGame | None, state: TableState, told: list[Event]) -> Transition:
     """The step to a state, with any new outcome announced. A game ends when its result is beyond doubt."""
     game = state.game
-    if (ended := game.is_decided and game.analysis.judgement.result_stands) != game.ended:
+    if (ended := game.is_decided and game.analysis.judgement.final) != game.ended:
         game = replace(game, ended=ended)
     told = [*told, *events.outcome_changes(t, before, game)]
     if ended and not (before and before.ended and before.analysis.judgement.outcome == game.analysis.judgement.outcome):

@@ -115,6 +115,7 @@ def _figure(segmentation: Segmentation, window: Window, own: Image, belief: floa
         lined=float(drawn.mean()),
         annotation=float(crossings.mean()),
         written_in=mean(segmentation.annotation, deep),
+        vague=float((inside * (1 - inside)).sum() / (inside.sum() + thin.sum() + 1)),
         p_stick=mean(segmentation.stick, within),
         p_crossed=mean(segmentation.crossed, within),
         aside=mean(segmentation.aside, within),

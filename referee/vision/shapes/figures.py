@@ -29,6 +29,7 @@ class Figure:
     lined: float  # that a line runs where it was traced,
     annotation: float  # that an annotation does,
     written_in: float  # that one lies within it,
+    vague: float  # that a spot of its inside is misjudged,
     p_stick: float
     p_crossed: float
     aside: float  # that it is a name's box or a smiley,

@@ -1,7 +1,7 @@
 """Which figures are shapes: by their appearance, the marks that gather round them, and their number on each half."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import shapely
@@ -11,6 +11,7 @@ from referee.common.arrays import Array, Points
 from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Shape
 from referee.game.evidence import Features, expit, log_odds, logit
+from referee.game.guarantees import set_prior
 from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue_gap
 from referee.vision.shapes.drawings import Drawings
@@ -21,9 +22,8 @@ from referee.vision.shots.mirror import Mirror
 AIM_MM = 14.0  # most marks fall this near to the shape that they were aimed at
 SMALL_MM = 5.5  # a smaller figure is no model for others
 GHOST_INK = 0.45  # at most, of the line that printed it
-UNEQUAL_SETS = 0.02  # the share of sheets on which one side drew a shape more than the other
-MISCOUNTED = 1e-7  # the weight left to each shape more or fewer than people said that they drew
 MAYBE = 0.01  # a figure that is less likely than this to be a shape is forgotten
+OF_OUTLINES = ("belief", "lined", "crossed", "annotation", "stick", "vague", "in_parts", "unlike_any_other")
 POINTING_MM = 4.0  # a finger on a screen is this far out
 
 
@@ -84,6 +84,9 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
         "written_in_and_spared": np.minimum(4 * each("written_in"), 1) * spared,
         "spared_while_others_fell": spared * (peers & same_half & hit).sum(1) / ((peers & same_half).sum(1) + 0.5),
         "crossed": each("p_crossed"),
+        "stick": each("p_stick"),
+        "vague": np.sqrt(each("vague")),
+        "in_parts": np.log1p(np.bincount([host for host, _ in hosts.values()], minlength=len(figures))),
         "only_lines": solidity == 0,
         "slender": np.clip(np.log(widths**2 / (shapely.area(extents) + 1)) - 1, 0, 2),
         "explained": each("explained"),
@@ -101,19 +104,16 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     }
 
 
-def _set_prior(shapes_each: int | None) -> Callable[[Array, Array], Array]:
-    if shapes_each is None:
-        return lambda a, b: UNEQUAL_SETS ** np.sqrt(np.abs(a - b))
-    return lambda a, b: MISCOUNTED ** np.sqrt(np.abs(a - shapes_each)) * MISCOUNTED ** np.sqrt(np.abs(b - shapes_each))
+def outline_features(features: Features) -> Features:
+    """The evidence that a figure's outline is grossly wrong."""
+    return {name: features[name] for name in OF_OUTLINES}
 
 
 def pointed_at(figures: list[Figure], point_mm: Points) -> int:
     """The index of the figure at a point that people gave. Raises `UsageError` if there is none."""
     gaps = shapely.distance([figure.hull for figure in figures], shapely.Point(point_mm))
     if gaps.min(initial=np.inf) > POINTING_MM:
-        raise UsageError(
-            "There is no drawing at an added shape's point. Give x and y within it, in the photo's pixels."
-        )
+        raise UsageError("There is no drawing at the added shape's point.").with_remedy("point")
     return int(np.argmin(gaps + 1e-3 * np.array([figure.width_mm for figure in figures])))
 
 
@@ -125,15 +125,16 @@ def select_shapes(
     owners = [figure.half(mirror.fold) for figure in drawings.figures]
     sides, odds = np.array([owner == "B" for owner in owners]), np.clip(odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
     pointed = [pointed_at(drawings.figures, place) for place in added_mm]
-    listed, chances = settle(odds, sides, _set_prior(None))
+    listed, chances = settle(odds, sides, set_prior)
     if shapes_each is not None:
-        # The number that people gave settles only what is in doubt. The chances leave it out, as the rules weigh it in.
+        # The number that people gave settles only what is in doubt.
         doubtful = np.maximum(*(np.minimum(p, 1 - p) for p in (chances, expit(odds)))) > MAYBE
-        listed = settle(np.where(doubtful, odds, np.where(listed, np.inf, -np.inf)), sides, _set_prior(shapes_each))[0]
+        held = np.where(doubtful, odds, np.where(listed, np.inf, -np.inf))
+        listed = settle(held, sides, partial(set_prior, shapes_each=shapes_each))[0]
     unaided = listed.copy()
-    if 2 * sides[listed].sum() != listed.sum():  # that is warned of once, and not held against each shape
-        chances[listed] = np.maximum(chances, expit(odds))[listed]
-    listed[pointed], chances[pointed] = True, 1
+    own_chances = expit(odds)  # each figure's by itself, since the likely games weigh in the numbers
+    listed[pointed], own_chances[pointed] = True, 1
+    misdrawn = expit(log_odds("misdrawn", outline_features(features)))
     # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
     alone = log_odds("shape", {**features, "linked": 0.0})
     hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
@@ -145,11 +146,12 @@ def select_shapes(
     order = found + list(dict.fromkeys(pointed))  # one that was listed already comes twice, so that it can be replaced
     names = [f"{owners[i]}{sum(owners[j] == owners[i] for j in order[: n + 1])}" for n, i in enumerate(order)]
     ids = dict(zip(reversed(order), reversed(names), strict=True))
-    maybes = np.flatnonzero(~listed & (chances > MAYBE)).tolist()
+    maybes = np.flatnonzero(~listed & (np.maximum(chances, own_chances) > MAYBE)).tolist()
 
     def shape(index: int, shape_id: str) -> Shape:
         whole = figures[index].as_shape(owners[index], shape_id)
-        return replace(whole, p_real=float(chances[index]), part_of=ids.get(hosts.get(index, -1)))
+        host = ids.get(hosts.get(index, -1))
+        return replace(whole, p_real=float(own_chances[index]), part_of=host, p_misdrawn=float(misdrawn[index]))
 
     by_owner = sorted(zip(order, names, strict=True), key=lambda each: owners[each[0]])
     return Selection(

@@ -102,7 +102,10 @@ def retrace(shapes: Sequence[Shape], predictions: Sequence[Prediction]) -> tuple
                 piece
                 for piece in pieces
                 if piece.dwithin(rough[index], STRAY_MM)
-                and (len(near) == 1 or near[shapely.area(shapely.intersection(piece, rough[near])).argmax()] == index)
+                and (
+                    len(near) == 1
+                    or (piece & rough[index]).area >= shapely.area(shapely.intersection(piece, rough[near])).max()
+                )
             ]
             regions[index] = shapely.union_all([regions[index] - middles[row].buffer(radius - 0.02, quad_segs=4), *own])
             changed.add(index)

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from referee.common.arrays import Array
 from referee.game.board import PLAYERS, Fold, Player
 from referee.game.evidence import log_odds, logit
+from referee.game.guarantees import UNEVEN_TURNS
 from referee.vision.count_prior import settle
 from referee.vision.ink.pens import odds_by_colour
 from referee.vision.shots.candidates import ShotCandidate
@@ -19,7 +20,6 @@ from referee.vision.shots.patches import PatchReader
 
 SAME_MM, SAME_SHARE = 0.7, 0.35  # two dots nearer than either, the second of their width, are one
 DOT_LIKE = 0.15  # a mark that looks so much like a dot may be one: each lies on the other's mark
-UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots differ by more than one, as with extra shots
 MAYBE = 0.01  # a candidate that is less likely than this is forgotten
 
 

@@ -6,12 +6,11 @@ from typing import Any, TypeAlias
 import msgspec
 
 from referee.common.errors import UsageError
-from referee.game.corrections import AnyCommand
+from referee.game.corrections import AnyCommand, Folded
 from referee.game.options import GameOptions
 from referee.service import settings
 from referee.service.live import decisions
 from referee.service.requests import by_kind
-from referee.storage.log import Folded
 from referee.web.live.tables import TableSlot
 from referee.web.live.views import is_over, settings_of
 
@@ -45,7 +44,7 @@ class Withdraw(_AtTable): ...
 class Afresh(_AtTable): ...
 
 
-Decision: TypeAlias = AnyCommand | Folded | Foul | Pause | Settings | Toss | Withdraw | Afresh
+Decision: TypeAlias = AnyCommand | Foul | Pause | Settings | Toss | Withdraw | Afresh
 
 
 def take_decision(place: TableSlot, word: dict[str, Any]) -> None:

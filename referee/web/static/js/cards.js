@@ -2,7 +2,7 @@
 
 import { about, pictureUrl } from "./api.js";
 import { openCounting } from "./counting.js";
-import { notify, openDialog } from "./dialog.js";
+import { openDialog } from "./dialog.js";
 import { button, goTo, html, icon } from "./dom.js";
 import { openPointing } from "./pointing.js";
 import { openReplay } from "./replay.js";
@@ -24,10 +24,10 @@ export const notesCard = (title, notes) =>
     ),
   );
 
-function shotRow(session, shot, remark) {
+function shotRow(session, shot, remark, isPlain) {
   const src = pictureUrl(session.game, `${shot.id}-mark.jpg`, shot.evidence.box);
-  const chip = html("span", { class: `chip ${signOf(shot)}` }, tagOf(shot));
-  const words = html("span", {}, html("strong", {}, shot.title), html("span", { class: "small" }, remark));
+  const chip = !isPlain && html("span", { class: `chip ${signOf(shot)}` }, tagOf(shot));
+  const words = html("span", {}, html("strong", {}, isPlain ? shot.plainly : shot.title), html("span", { class: "small" }, remark));
   const picture = html(
     "span",
     { class: "thumb" },
@@ -51,9 +51,18 @@ export function contestedCard(session) {
   return contested.length > 0 && card("contested-shots", "Contested shots", html("ul", {}, contested.map(row)));
 }
 
+/** The shots that could change the result, but for the one that is asked about. */
+export function decisiveCard(session) {
+  const { shots, question } = session.game.page;
+  const rows = shots
+    .filter(({ id, decisive }) => decisive && id !== question?.shot)
+    .map((shot) => shotRow(session, shot, "", true));
+  return rows.length > 0 && card("contested-shots", "These could change the result", html("ul", {}, rows));
+}
+
 export function newsCard(session) {
   const { page, photo, new: news } = session.game;
-  if (photo.number === 1) return null;
+  if (photo.number === 1) return page.pending.some(({ is_known }) => is_known) && pendingDots(session);
   const shots = page.shots.filter(({ id }) => news.includes(id));
   const shapes = page.shapes.filter(({ id }) => news.includes(id));
   const fired = (shot) =>
@@ -72,11 +81,11 @@ export function newsCard(session) {
 function pendingDots(session) {
   const { pending } = session.game.page;
   const drop = ({ id }) =>
-    button(`${id} is not a dot`, () => session.correct({ kind: "drop", id }), { class: "quiet" });
+    button(pending.length > 1 ? `${id} is not a dot` : "It is not a dot", () => session.correct({ kind: "drop", id }), { class: "quiet" });
   return html(
     "div",
     { class: "pending-dots" },
-    pending.map(({ id, by }) => html("p", {}, html("strong", {}, `${session.titleOf(by)}’s dot ${id} is pending.`))),
+    pending.map(({ id, by }) => html("p", {}, html("strong", {}, `${session.titleOf(by)}’s dot${pending.length > 1 ? ` ${id}` : ""} is pending.`))),
     html("p", {}, "No mark shows yet. Fold and press, then take the next photo."),
     html(
       "div",
@@ -88,7 +97,7 @@ function pendingDots(session) {
 }
 
 export function playerCard(session, player) {
-  const { shapes, shots, caveat } = session.game.page;
+  const { shapes, shots, final } = session.game.page;
   const shapeButton = (shape) =>
     button([shapeIcon(shape), shape.id], () => openShape(session, shape.id), {
       class: "bare shape",
@@ -102,7 +111,7 @@ export function playerCard(session, player) {
       "div",
       { class: "name" },
       html("h2", {}, player.title),
-      player.won && html("span", { class: "badge" }, caveat ? "Winner ?" : "Winner"),
+      player.won && html("span", { class: "badge" }, final ? "Winner" : "Winner ?"),
     ),
     html(
       "p",
@@ -122,16 +131,12 @@ export function playerCard(session, player) {
 
 export function openShape(session, id) {
   const shape = session.game.page.shapes.find((each) => each.id === id);
-  const correct = async (correction, done) => {
-    if (!(await session.correct(correction))) return;
-    dialog.close();
-    notify(done);
-  };
-  const drop = () => correct({ kind: "drop", id }, `Shape ${id} was dropped.`);
+  const correct = async (correction) => (await session.correct(correction)) && dialog.close();
+  const drop = () => correct({ kind: "drop", id });
   const join = (other) =>
     button(
       [shapeIcon(other), other.id],
-      () => correct({ kind: "join", ids: [other.id, id] }, `Shape ${id} is now a part of ${other.id}.`),
+      () => correct({ kind: "join", ids: [other.id, id] }),
       { class: "bare shape", "aria-label": `Join it to ${other.id}` },
     );
   const others = session.game.page.shapes.filter((each) => each.owner === shape.owner && each.id !== id);

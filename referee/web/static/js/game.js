@@ -5,6 +5,7 @@ import * as cards from "./cards.js";
 import { coachCard } from "./coach.js";
 import { button, html, icon, keepingFocus, photoButtons, replace } from "./dom.js";
 import { recapCard } from "./live/recap.js";
+import { markChooser } from "./marks.js";
 import { namesCard, namesToOffer } from "./names.js";
 import { sheetLinks } from "./neighbours.js";
 import { questionCard } from "./question.js";
@@ -20,6 +21,8 @@ export function gameScreen(session) {
   const [first, main, rest, actions] = ["first", "main", "rest", "actions"].map((name) => html("div", { class: name }));
   const answer = html("div", { class: "answer", "aria-live": "polite" }, heading, reasons);
   const element = html("div", { class: "game" }, answer, first, main, rest, actions);
+  const details = html("details", { class: "details" });
+  const summary = html("summary", {}, "Details");
   const sheet = sheetCard({ onShot: (id) => openReplay(session, id), onShape: (id) => cards.openShape(session, id) });
 
   function draw() {
@@ -30,7 +33,8 @@ export function gameScreen(session) {
     replace(reasons, reasonsFor(session));
     replace(first, parts.first);
     if (main.firstChild !== parts.main) replace(main, parts.main);
-    replace(rest, page.kind !== "no-game" && shareCard(session), parts.rest, cards.keepingCard(session));
+    replace(rest, page.kind !== "no-game" && shareCard(session), parts.rest, parts.details && details, parts.last, cards.keepingCard(session));
+    replace(details, summary, parts.details);
     replace(actions, actionsFor(session));
     parts.onShown?.();
   }
@@ -45,11 +49,11 @@ export function gameScreen(session) {
 }
 
 function reasonsFor(session) {
-  const { kind, explanation, rule, caveat, has_earlier_game, aside } = session.game.page;
+  const { kind, explanation, rule, rules, caveat, has_earlier_game, aside } = session.game.page;
   const change = button("Rules and names", () => openSettings(session), { class: "inline" });
   return [
     html("p", { class: "lead" }, explanation),
-    kind !== "no-game" && html("p", { class: "rule" }, html("span", {}, rule, " "), change),
+    kind !== "no-game" && html("p", { class: "rule" }, `${rules} rules`, html("span", {}, rule.slice(`${rules} rules`.length)), " ", change),
     caveat && html("p", { class: "caveat" }, caveat),
     aside && kind !== "no-game" && html("p", { class: "caveat" }, aside),
     has_earlier_game && html("p", { class: "rule" }, "The game so far is safe. Undo goes back to it."),
@@ -61,12 +65,12 @@ function actionsFor(session) {
   const label = page.kind === "game" ? "Next photo" : "Take it again";
   return [
     undo
-      ? button([icon("undo"), "Undo"], () => session.undo(), {
+      ? button([icon("undo"), !redo && "Undo"], () => session.undo(), {
           "aria-label": `Undo ${undo}`,
           title: `Undo ${undo}`,
           "data-key": "undo",
         })
-      : html("a", { class: "button", href: "#" }, icon("back"), "Games"),
+      : html("a", { class: "button", href: "#", "aria-label": "Games" }, icon("back"), !redo && "Games"),
     redo && button(icon("redo"), () => session.redo(), { "aria-label": `Redo ${redo}`, title: `Redo ${redo}` }),
     photoButtons(label, (file) => session.addPhoto("turn", file), {
       class: "button primary",
@@ -78,24 +82,30 @@ function actionsFor(session) {
 function wholeGame(session, sheet) {
   const { page } = session.game;
   const [near, far] = ["bottom", "right"].includes(page.players[0].place) ? [1, 0] : [0, 1];
+  const question = questionCard(session, sheet.show);
+  const warnings = (test) => warningNotes(session, test, sheet.show);
   return {
     first: [
       !session.pile && sheetLinks(session.game),
-      questionCard(session, sheet.show),
+      !page.question?.on_score && question,
       recapCard(session),
       cards.newsCard(session),
-      cards.notesCard("What leaves doubt", warningNotes(session, true, sheet.show)),
-      cards.contestedCard(session),
+      cards.notesCard("What leaves doubt", warnings(({ unsettles }) => unsettles)),
+      cards.decisiveCard(session),
       !session.pile && namesCard(session, namesToOffer(session.game)),
     ],
     main: sheet.element,
     rest: [
-      [near, far].map((index) => cards.playerCard(session, page.players[index])),
-      cards.notesCard("Warnings", warningNotes(session, false, sheet.show)),
+      cards.notesCard("Warnings", warnings(({ unsettles, is_detail }) => !unsettles && !is_detail)),
       cards.notesCard("Changed by the players", page.changes),
-      coachCard(session),
-      cards.correctionsCard(session),
     ],
+    details: [
+      page.question?.on_score && question,
+      [near, far].map((index) => cards.playerCard(session, page.players[index])),
+      cards.contestedCard(session),
+      cards.notesCard("Doubtful ink", warnings(({ is_detail }) => is_detail)),
+    ],
+    last: [coachCard(session), cards.correctionsCard(session)],
     onShown: () => sheet.draw(session.game),
   };
 }
@@ -112,6 +122,12 @@ function loneMark(session) {
 
 function noGame(session) {
   const photo = html("img", { src: pictureUrl(session.game, "photo.jpg"), alt: "The photo as it was received" });
+  const { marks_px, why } = session.game.page;
+  if (marks_px.length)
+    return {
+      main: html("section", { class: "card lone", "aria-label": "The photo" }, markChooser(session)),
+      rest: [cards.notesCard("If this is a whole sheet", [why]), pointingCard(session, "Point at it exactly")],
+    };
   return {
     first: pointingCard(session, "Tap the mark in question"),
     main: html("section", { class: "card lone", "aria-label": "The photo" }, photo),

@@ -48,6 +48,7 @@ export function homeScreen(startGame) {
         { class: "start" },
         photoButton("Take a photo", startGame, { class: "button primary large with-touch", capture: true }),
         photoButton("Choose a photo", startGame, { class: "button large choosing" }),
+        photoButton("In or out? Take a close photo", (file) => startGame(file, true), { class: "button large", capture: true }),
         button("Try a rendered sample", trySample, { class: "large" }),
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
         days && html("p", { class: "small" }, `The sheet is kept for ${days === 1 ? "a day" : `${days} days`} after its last use, and the room not at all.`),
@@ -102,12 +103,14 @@ function gameList(entries, onDeleted) {
   const item = (entry) => {
     const when = WHEN.format(new Date(entry.changed_at));
     const details = [entry.players.join(" v "), entry.pile && `In the pile “${entry.pile}”`, when].map((line) => line && html("span", { class: "small" }, line));
-    const words = html("span", {}, html("strong", {}, entry.headline), details, expiryNote(entry.expires_at));
+    const words = html("span", {}, html("strong", {}, entry.headline + (entry.in_doubt ? " (not certain)" : "")), details, expiryNote(entry.expires_at));
     const remove = button("Delete", () => askToDelete(entry, onDeleted), {
       class: "quiet",
       "aria-label": `Delete: ${entry.headline}, ${when}`,
     });
-    return html("li", {}, html("a", { href: `#game=${entry.id}` }, words, icon("forward")), remove);
+    const src = `${api.partUrl(entry.id, "pictures/thumbnail.jpg")}?v=${encodeURIComponent(entry.changed_at)}`;
+    const picture = html("img", { src, alt: "", width: 48, height: 64, loading: "lazy" });
+    return html("li", {}, html("a", { href: `#game=${entry.id}` }, picture, words, icon("forward")), remove);
   };
   return [html("h2", {}, "Kept games"), html("ul", { class: "card" }, entries.map(item))];
 }

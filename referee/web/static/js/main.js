@@ -1,12 +1,12 @@
 // Which screen is shown, and the ways in which a photo can arrive.
 
 import * as api from "./api.js";
-import { closeDialogs, complain, openDialog } from "./dialog.js";
+import { closeDialogs, complain, notify, openDialog } from "./dialog.js";
 import { replace } from "./dom.js";
 import { gameScreen } from "./game.js";
 import { homeScreen } from "./home.js";
-import { remembered } from "./memory.js";
 import { hasOutbox, keepForLater, mayPass, startSending } from "./outbox.js";
+import { openPointing } from "./pointing.js";
 import { withProgress } from "./progress.js";
 import { openGame, Session } from "./session.js";
 
@@ -38,16 +38,23 @@ function show(content) {
   dispatchEvent(new Event("shown"));
 }
 
-async function startGame(file) {
+async function startGame(file, isAboutOneMark) {
   const key = hasOutbox ? api.newKey() : undefined;
   try {
-    const game = await withProgress((watch) => api.startGame(file, remembered(), { ...watch, key }), file);
+    const game = await withProgress((watch) => api.startGame(file, {}, { ...watch, key }), file);
     history.pushState(null, "", `#game=${game.id}`);
-    show(gameScreen(new Session(game)));
+    const session = new Session(game);
+    show(gameScreen(session));
+    if (isAboutOneMark && game.page.kind !== "spot" && !game.page.marks_px.length) askAboutMark(session);
   } catch (error) {
     if (hasOutbox && mayPass(error)) keepForLater(file, key, error).catch(() => complain(error));
     else complain(error);
   }
+}
+
+function askAboutMark(session) {
+  if (session.game.page.kind === "no-game") return openPointing(session, "spot");
+  notify("This photo shows the whole game. Tap any mark for its call.");
 }
 
 async function route() {

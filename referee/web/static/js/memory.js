@@ -1,4 +1,4 @@
-// The rules that this browser used last, which the next game starts with, and the names, which it is offered.
+// The rules that this browser chose last, which the next live game starts with, and the names, which a game is offered.
 
 const KEY = "paper-referee.settings.1";
 const MOST_NAMES = 12;
@@ -11,7 +11,7 @@ function stored() {
   }
 }
 
-/** The settings of a new game. The last rules are only the usual ones, so that a printed board's own come first. */
+/** The settings of a new live game. The last rules are only the usual ones, so that a printed board's own come first. */
 export function remembered() {
   const { rules, names, ...rest } = stored();
   return rules ? { ...rest, usual_rules: rules } : rest;
@@ -33,7 +33,7 @@ export function remember({ settings, page, verdict }) {
   const replaced = ([key, name]) => given.some((pair) => pair[0] === key || pair[1] === name);
   const earlier = Object.entries(stored().names ?? {}).filter((pair) => !replaced(pair));
   const names = [...given.filter(([, name]) => name), ...earlier].slice(0, MOST_NAMES);
-  const { rules } = verdict?.board_code?.gave_rules ? stored() : settings;
+  const { rules } = verdict?.board_code?.gave_rules || page.rules_are_inferred ? stored() : settings;
   try {
     localStorage.setItem(KEY, JSON.stringify({ ...settings, rules, names: Object.fromEntries(names) }));
   } catch {

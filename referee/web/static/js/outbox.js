@@ -3,7 +3,6 @@
 import * as api from "./api.js";
 import { complain, notify } from "./dialog.js";
 import { button, html, replace } from "./dom.js";
-import { remembered } from "./memory.js";
 
 const AGAIN_MS = 15_000;
 const NO_SIGNAL = "The referee cannot be reached now.";
@@ -42,7 +41,7 @@ async function sendAll(onGame) {
     await (navigator.onLine ? tell("Sending…", bar) : tell(NO_SIGNAL));
     try {
       if (to) notify((await api.upload(to, photo, watch)).words);
-      else onGame(await api.startGame(photo, remembered(), watch));
+      else onGame(await api.startGame(photo, {}, watch));
     } catch (error) {
       if (mayPass(error) || ["full", "storage"].includes(error.code)) return tellOf(error);
       complain(error);

@@ -67,6 +67,8 @@ export function openPointing(session, kind) {
     const gaps = points.map((each) => distance(each, point));
     place(gaps.indexOf(Math.min(...gaps)), point);
   });
+  const send = async () => (await session.correct({ kind, points_px: points })) && dialog.close();
+  const confirm = button(task.confirm, send, { class: "primary" });
   const handles = points.map((point, index) => {
     const name = `${task.handle}${points.length > 1 ? ` ${index + 1}` : ""}. The arrow keys move it, and faster with Shift.`;
     const drawing = [svg("circle", { class: "grip", r: 24 }), svg("path", { d: "M-11 0h7M4 0h7M0-11v7M0 4v7" })];
@@ -83,6 +85,7 @@ export function openPointing(session, kind) {
   function place(index, point) {
     const [x, y] = (points[index] = point.map((value, axis) => clamp(value, room[axis], room[axis] + room[axis + 2])));
     const span = LOUPE * longer;
+    confirm.disabled = points.length === 1 && x === width / 2 && y === height / 2;
     handles[index].setAttribute("transform", `translate(${x} ${y})`);
     line.setAttribute("d", `M${points.join("L")}Z`);
     lens.setAttribute("viewBox", [x - span / 2, y - span / 2, span, span].join(" "));
@@ -92,11 +95,10 @@ export function openPointing(session, kind) {
   const outlines = kind === "add-shape" ? game.verdict.shapes.map((shape) => shape.outline_px) : [];
   viewport.canvas.append(photo(), svg("path", { class: "guide", d: pathOf(outlines) }));
   viewport.canvas.append(line, ...found.map((shot) => pin(shot.dot_px, {}, sign("dot"))), ...handles);
-  const send = async () => (await session.correct({ kind, points_px: points })) && dialog.close();
   const content = [
     html("div", { class: "advice" }, html("p", {}, task.advice), loupe),
     viewport.element,
-    html("div", { class: "sheet-tools" }, viewport.buttons, button(task.confirm, send, { class: "primary" })),
+    html("div", { class: "sheet-tools" }, viewport.buttons, confirm),
   ];
   const dialog = openDialog(task.title, content, { kind: "pointing" });
   viewport.fit(room);

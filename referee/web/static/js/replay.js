@@ -1,7 +1,7 @@
 // The dialog of one shot: its replay, its story, and what people can do about it.
 
 import { pictureUrl } from "./api.js";
-import { notify, openDialog } from "./dialog.js";
+import { openDialog } from "./dialog.js";
 import { button, html, icon, iconButton, keepingFocus, photoButtons, replace, toggle } from "./dom.js";
 import { stage } from "./stage.js";
 
@@ -118,8 +118,7 @@ function lastWord(session, shot) {
     button(label, () => session.correct({ kind: "call", id: shot.id, call }), {
       "aria-pressed": String(shot.call === call),
     });
-  const drop = async () =>
-    (await session.correct({ kind: "drop", id: shot.id })) && notify(`Shot ${shot.id} was dropped.`);
+  const drop = () => session.correct({ kind: "drop", id: shot.id });
   return [
     html("h3", { class: "small", id: "last-word" }, "The players have the last word"),
     html(

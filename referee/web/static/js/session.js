@@ -2,6 +2,7 @@
 
 import * as api from "./api.js";
 import { clearMessages, complain } from "./dialog.js";
+import { tellChange } from "./changes.js";
 import { remember } from "./memory.js";
 import { withProgress } from "./progress.js";
 import { onceAtATime } from "./taps.js";
@@ -20,7 +21,9 @@ export class Session extends EventTarget {
   correct(correction) {
     const isSlow = correction.points_px || ["shapes", "swap"].includes(correction.kind); // the photo is read again
     const send = () => api.correct(this.game, correction, isSlow ? api.READING_MS : undefined);
-    return this.#once(correction, () => this.#change(isSlow ? () => withProgress(send) : send));
+    const before = this.game.page;
+    const tell = (isMade) => (isMade && setTimeout(() => tellChange(before, this.game.page)), isMade);
+    return this.#once(correction, () => this.#change(isSlow ? () => withProgress(send) : send).then(tell));
   }
 
   addPhoto(use, file) {

@@ -4,13 +4,13 @@ import { about } from "./api.js";
 import { openDialog } from "./dialog.js";
 import { html, toggle } from "./dom.js";
 
-/** `first` is shown above the rest. With `boardsOwn`, leaving the rules to each printed board is a choice too. */
-export function openSettings(session, { doneLabel = "Rule again", first, named = true, boardsOwn = false } = {}) {
+/** `first` is shown above the rest. */
+export function openSettings(session, { doneLabel = "Rule again", first, named = true } = {}) {
   const { settings, page } = session.game;
   // Only what is touched is sent, so that a printed board's own rules stay in force.
   const chosen = {};
   const players = (named && page.players) || [];
-  const unchosen = { name: null, title: "As each board says", hit_rule: `${about.rules[0].title}, where it has no code` };
+  const unchosen = { name: null, title: "As the sheet shows", hit_rule: "By a board’s code, or else by the pens and the play" };
   const inputs = players.map(({ id }) =>
     html("input", { value: settings.names[id], maxlength: about.page.longest_name, autocomplete: "off" }),
   );
@@ -23,7 +23,7 @@ export function openSettings(session, { doneLabel = "Rule again", first, named =
       html("input", {
         type: "radio",
         name: "rules",
-        checked: name === settings.rules,
+        checked: name === (page.rules_are_inferred ? null : settings.rules),
         onclick: () => (chosen.rules = name),
       }),
       html("span", {}, html("strong", {}, title), html("span", { class: "small" }, `${hit_rule}.`)),
@@ -39,7 +39,7 @@ export function openSettings(session, { doneLabel = "Rule again", first, named =
     { onsubmit },
     first,
     players.map(nameField),
-    html("fieldset", {}, html("legend", {}, "Rules"), [...(boardsOwn ? [unchosen] : []), ...about.rules].map(ruleChoice)),
+    html("fieldset", {}, html("legend", {}, "Rules"), [unchosen, ...about.rules].map(ruleChoice)),
     html(
       "div",
       {},
@@ -48,7 +48,7 @@ export function openSettings(session, { doneLabel = "Rule again", first, named =
       toggle(
         "A mark that does not show is a miss",
         settings.unseen === "miss",
-        (on) => (chosen.unseen = on ? "miss" : "mirror"),
+        (on) => (chosen.unseen = on ? "miss" : session.pile || !page.kind ? "mirror" : "ask"),
       ),
     ),
     html("button", { class: "primary pinned" }, doneLabel),

@@ -88,9 +88,11 @@ function sketch({ size, players, shapes, shots }) {
 }
 
 function overlay({ page, new: news }) {
-  const label = (point, text, kind) => {
+  const label = (centre, text, kind, edge = [centre]) => {
     const width = 7 * text.length + 10;
-    const left = point[0] > 0.75 * page.size[0] ? -13 - width : 13;
+    const [x, , across] = boxOf(edge);
+    const isLeft = centre[0] > 0.75 * page.size[0];
+    const [point, left] = isLeft ? [[x, centre[1]], -13 - width] : [[x + across, centre[1]], 13];
     const pill = svg("rect", { x: left, y: -9, width, height: 18, rx: 9 });
     return pin(point, { class: `label ${kind}` }, pill, svg("text", { x: left + width / 2, y: 4 }, text));
   };
@@ -120,7 +122,7 @@ function overlay({ page, new: news }) {
       shot.mark && pin(shot.dot, {}, sign("dot")),
       pin(place(shot), { "data-shot": shot.id }, sign(signOf(shot), shot.evidence.seen)),
     ]),
-    page.shots.map((shot) => label(place(shot), tagOf(shot), signOf(shot))),
-    page.pending.map((shot) => [pin(shot.dot, {}, sign("pending")), label(shot.dot, `${shot.id} pending`, "pending")]),
+    page.shots.map((shot) => label(place(shot), tagOf(shot), signOf(shot), shot.evidence.edge)),
+    page.pending.map((shot) => [pin(shot.dot, {}, sign("pending")), label(shot.dot, page.pending.length > 1 ? `${shot.id} pending` : "pending", "pending")]),
   ];
 }

@@ -2,8 +2,8 @@
 
 import { button, html } from "./dom.js";
 
-/** Those that keep the outcome from being certain, or else the others. `showPlace` is given a warning's outlines. */
-export function warningNotes(session, unsettling, showPlace) {
+/** Those that pass a test. `showPlace` is given a warning's outlines. */
+export function warningNotes(session, test, showPlace) {
   const note = ({ message, places, lost }) => {
     const drop = (id) => button(`Drop ${id}`, () => session.correct({ kind: "drop", id }));
     const actions = [
@@ -12,5 +12,5 @@ export function warningNotes(session, unsettling, showPlace) {
     ].filter(Boolean);
     return [message, actions.length > 0 && html("div", { class: "row" }, actions)];
   };
-  return session.game.page.warnings.filter(({ unsettles }) => unsettles === unsettling).map(note);
+  return session.game.page.warnings.filter(test).map(note);
 }

@@ -1,0 +1,55 @@
+"""The examples for the hypotheses about a whole game: which rules it follows, and what its reading missed outright."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from calibration.train.evidence import Example, Trial, example
+from referee.game.board import PLAYERS
+from referee.game.corrections import Corrections
+from referee.game.judgement import Hearing
+from referee.game.omissions import Omissions
+from referee.game.rules import FOLDSHOT, RULE_SETS, Agreement
+from referee.game.ruling import Aims
+from referee.game.which_rules import rules_evidence
+
+SPARED = 0.9  # where the known shots leave a shape so likely to stand, a hit on it is one that was missed
+AS_READ = 0.97  # and where the likely games leave so little doubt, a wrong outcome lies outside them
+SAME_FIGURE = 0.3  # the least overlap of two hulls, over their union
+
+
+def _hearing(trial: Trial) -> Hearing:
+    return Hearing.of(trial.reading.board(), Agreement(RULE_SETS[trial.marked.truth["rules"]]), Corrections())
+
+
+def omission_examples(trial: Trial) -> Iterator[Example]:
+    """Those of `foldshot`, `lost_hit` and `lost_shape`."""
+    if trial.marked.verdict is None or "wrong fold" in trial.marked.faults:
+        return
+    hearing, truth = _hearing(trial), trial.marked.truth
+    board, (likely, _), omissions = hearing.board, hearing.likely(), Omissions(hearing.board, hearing.state)
+    if not trial.reading.code:
+        aims, agreement = Aims(board, board.shots), replace(hearing.state.agreement, rules_from="sheet")
+        yield example(
+            "foldshot", rules_evidence(board, hearing.kinds, aims, agreement), truth["rules"] == FOLDSHOT.name
+        )
+
+    true = [shapely.MultiPoint(trial.reading.sheet_map.to_mm(s["outline_px"])).convex_hull for s in truth["shapes"]]
+    found = np.array([shapely.MultiPoint(shape.outline_mm).convex_hull for shape in likely.shapes])[:, None]
+    overlaps = shapely.area(shapely.intersection(found, true)) / shapely.area(shapely.union(found, true))
+    taken = {shot["nearest"] for shot in truth["shots"] if shot["ruling"] == "hit"}
+    for shape, own, spared in zip(board.shapes, overlaps, (1 - likely.beliefs.hits[0]).prod(0), strict=False):
+        if spared > SPARED and own.max() > SAME_FIGURE:
+            yield example("lost_hit", omissions.of_hit(shape), truth["shapes"][own.argmax()]["id"] in taken)
+    known = {own.argmax() for own in overlaps if own.max() > SAME_FIGURE / 3}
+    lost = {board.fold.half(hull.centroid.coords[0]) for index, hull in enumerate(true) if index not in known}
+    yield from (example("lost_shape", omissions.of_shape(player), player in lost) for player in PLAYERS)
+
+
+def outcome_examples(trial: Trial) -> Iterator[Example]:
+    """That of `outcome`, if the game gives one."""
+    if trial.marked.verdict and (hearing := _hearing(trial)).likely()[0].p_outcome > AS_READ:
+        is_right = trial.marked.outcome_right
+        yield example("outcome", Omissions(hearing.board, hearing.state).of_sheet, is_right)

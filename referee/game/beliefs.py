@@ -1,0 +1,63 @@
+"""From rulings, and from the signs of what was missed, to the set of likely games."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import shapely
+
+from referee.game.board import PLAYERS, Board, Shot, opponent
+from referee.game.corrections import Corrections
+from referee.game.evidence import expit, log_odds
+from referee.game.figures import silhouette
+from referee.game.likely import Beliefs, LikelyGames
+from referee.game.omissions import Omissions
+from referee.game.rules import Agreement
+from referee.game.ruling import Aims, Ruling
+from referee.game.state import GameState
+
+REACH_MM = 8.0  # a blot whose middle is further from a shape misses it, however wide it is and however ill measured
+BLIND_HIT = 0.3  # the share of shots that take a shape, which is all that may be said of a dot that waits
+
+
+def likely_games(
+    board: Board,
+    state: GameState,
+    accounts: Mapping[Agreement, tuple[float, Sequence[Ruling]]],
+    blind: Sequence[Shot],
+    said: Corrections,
+) -> LikelyGames:
+    """`accounts` has each likely agreement's chance and its rulings. The `blind` shots come last, and have none."""
+    shapes = board.shapes + board.maybe_shapes
+    columns = {shape.id: column for column, shape in enumerate(shapes)}
+    (_, ruled), *_ = accounts.values()
+    hits = np.zeros((len(accounts), len(ruled) + len(blind), len(shapes)))
+    near, on_maybes = _beside_maybes(board, [ruling.shot for ruling in ruled])
+    for own, (agreement, (_, rulings)) in zip(hits, accounts.items(), strict=True):
+        for row, ruling in [*enumerate(rulings), *zip(near, on_maybes.rulings(agreement), strict=True)]:
+            for effect, chance in ruling.chances.items():
+                if effect.target:
+                    own[row, columns[effect.target]] += chance
+    for shape in board.maybe_shapes:
+        if shape.part_of in columns:  # it lies within that shape, and a hit on it is not one on the rest
+            whole, part = hits[..., columns[shape.part_of]], hits[..., columns[shape.id]]
+            whole -= np.minimum(whole, part, out=part)
+    for row, shot in enumerate(blind, len(ruled)):
+        targets = [columns[shape.id] for shape in state.standing(opponent(shot.by))]
+        hits[:, row, targets] = shot.p_real * BLIND_HIT / max(len(targets), 1)
+    fired = [[sum(p for effect, p in r.chances.items() if effect.by == player) for player in PLAYERS] for r in ruled]
+    fired += [[shot.p_real * (shot.by == player) for player in PLAYERS] for shot in blind]
+
+    chances, omissions = np.array([chance for chance, _ in accounts.values()]), Omissions(board, state)
+    beliefs = Beliefs(chances, np.array([s.p_real for s in shapes]), np.minimum(hits, 1), np.reshape(fired, (-1, 2)))
+    lost_hits = expit(np.array([log_odds("lost_hit", omissions.of_hit(shape)) for shape in shapes]))
+    lost_shapes = expit(np.array([log_odds("lost_shape", omissions.of_shape(player)) for player in PLAYERS]))
+    return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, lost_shapes, board.shapes_each, said.unequal)
+
+
+def _beside_maybes(board: Board, shots: Sequence[Shot]) -> tuple[list[int], Aims]:
+    """Maybes are measured apart from the listed shapes, since a ring round a mark must not take a hit from one."""
+    blots = shapely.points(np.reshape([(shot.mark.centre_mm, shot.dot.centre_mm) for shot in shots], (-1, 2, 1, 2)))
+    regions = np.array([silhouette(shape) for shape in board.maybe_shapes], object)
+    near = np.flatnonzero(np.asarray(shapely.dwithin(regions, blots, REACH_MM)).any(axis=(1, 2))).tolist()
+    return near, Aims(replace(board, shapes=board.maybe_shapes), tuple(shots[row] for row in near))

@@ -1,0 +1,48 @@
+"""The evidence that a reading missed something outright: a hit, a shape, or the whole course of the game."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import fmean
+
+from referee.game.board import Board, Player, Shape, Shot, opponent
+from referee.game.play import missing_turns
+from referee.game.state import GameState
+
+
+@dataclass(frozen=True)
+class Omissions:
+    """The features of the hypotheses `lost_hit`, `lost_shape` and `outcome`."""
+
+    board: Board
+    state: GameState
+
+    def of_hit(self, shape: Shape) -> dict[str, float]:
+        """The evidence that a shape was hit by a shot that is not known."""
+        state, shooter = self.state, opponent(shape.owner)
+        goes_on = state.outcome.state == "in-progress"
+        behind, missing = missing_turns(state.lead, state.outcome, state.agreement)
+        return self.of_shape(shape.owner) | {
+            "crossed": max(shape.p_crossed, shape.crossed_out),
+            "misdrawn": math.sqrt(shape.p_misdrawn),
+            "goes_on": goes_on,
+            "last_standing": goes_on and len(state.standing(shape.owner)) == 1,
+            "short_of_turns": bool(missing) and behind == shooter and not state.ordered,
+            "never_fired_at": all(effect.by != shooter for effect in state.effects),
+        }
+
+    def of_shape(self, player: Player) -> dict[str, float]:
+        """The evidence that a half holds a shape that is not known."""
+        places = (doubt.where_mm for doubt in self.board.doubts if doubt.unsettles and doubt.where_mm)
+        return self.of_sheet | {"hidden": any(self.board.fold.half(at) == player for ring in places for at in ring)}
+
+    @cached_property
+    def of_sheet(self) -> dict[str, float]:
+        """The evidence on whether the sheet was read whole."""
+        board = self.board
+        inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
+        return {
+            "doubtful_ink": math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks)),
+            "doubtful_outlines": math.sqrt(fmean([shape.p_misdrawn for shape in board.shapes] or [0])),
+            "photo_doubt": any(doubt.unsettles for doubt in board.doubts),
+        }
