@@ -11,5 +11,15 @@ os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 @pytest.fixture
 def nothing_missed(monkeypatch):
-    """Only the doubts that a test states count, and not the fitted chance that the reading missed something."""
-    monkeypatch.setattr("referee.game.evidence.weights", lambda: {"outcome": {"bias": 20.0}})
+    """Only the doubts that a test states count, by round weights in place of the fitted ones."""
+    from referee.game import evidence  # after the settings above, which numpy reads as it is imported
+
+    stated = {
+        "outcome": {"bias": 20.0, "photo_doubt": -18.0},
+        "lost_hit": {"bias": -20.0, "crossed": 18.0},
+        "lost_shape": {"bias": -20.0},
+        "lost_shot": {"bias": -20.0},
+        "foldshot": {"bias": -20.0, "one_pen": 20.0},
+    }
+    fitted = evidence.weights() | stated
+    monkeypatch.setattr(evidence, "weights", lambda: fitted)

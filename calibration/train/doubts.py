@@ -1,11 +1,13 @@
 """The examples for the hypotheses about a whole game: which rules it follows, and what its reading missed outright."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
+from calibration.marking import SAME_DOT_MM
 from calibration.train.evidence import Example, Trial, example
 from referee.game.board import PLAYERS
 from referee.game.corrections import Corrections
@@ -14,6 +16,7 @@ from referee.game.omissions import Omissions
 from referee.game.rules import FOLDSHOT, RULE_SETS, Agreement
 from referee.game.ruling import Aims
 from referee.game.which_rules import rules_evidence
+from referee.vision.tracing import point
 
 SPARED = 0.9  # where the known shots leave a shape so likely to stand, a hit on it is one that was missed
 AS_READ = 0.97  # and where the likely games leave so little doubt, a wrong outcome lies outside them
@@ -25,7 +28,7 @@ def _hearing(trial: Trial) -> Hearing:
 
 
 def omission_examples(trial: Trial) -> Iterator[Example]:
-    """Those of `foldshot`, `lost_hit` and `lost_shape`."""
+    """Those of `foldshot`, `lost_hit`, `lost_shape` and `lost_shot`."""
     if trial.marked.verdict is None or "wrong fold" in trial.marked.faults:
         return
     hearing, truth = _hearing(trial), trial.marked.truth
@@ -45,7 +48,11 @@ def omission_examples(trial: Trial) -> Iterator[Example]:
             yield example("lost_hit", omissions.of_hit(shape), truth["shapes"][own.argmax()]["id"] in taken)
     known = {own.argmax() for own in overlaps if own.max() > SAME_FIGURE / 3}
     lost = {board.fold.half(hull.centroid.coords[0]) for index, hull in enumerate(true) if index not in known}
-    yield from (example("lost_shape", omissions.of_shape(player), player in lost) for player in PLAYERS)
+    yield from (example("lost_shape", omissions.of_side(player), player in lost) for player in PLAYERS)
+    dots = [shot.dot.centre_mm for shot in board.shots + board.maybe_shots]
+    true_dots = (point(trial.reading.sheet_map.to_mm(shot["dot_px"])) for shot in truth["shots"])
+    lost = {board.fold.half(at) for at in true_dots if all(math.dist(at, dot) > SAME_DOT_MM for dot in dots)}
+    yield from (example("lost_shot", omissions.of_side(player), player in lost) for player in PLAYERS)
 
 
 def outcome_examples(trial: Trial) -> Iterator[Example]:

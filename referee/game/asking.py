@@ -35,13 +35,13 @@ Candidate: TypeAlias = tuple[Code, Shape | Shot | None, Callable[[], Question], 
 
 
 def topics(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: Titles) -> list[Topic]:
-    """Every question that is open. `shots` are the rows of the beliefs."""
+    """Every question that is open. `shots` are the first rows of the beliefs."""
     candidates = [*_on_rules(likely), *_on_shapes(likely), *_on_shots(likely, board, shots, titles)]
     found = list(_on_count(likely))
     if candidates:
         masses = likely.given([beliefs for *_, answers in candidates for beliefs in answers])
         cuts = np.cumsum([len(answers) for *_, answers in candidates])[:-1]
-        results, scores = np.split(masses.results.sum((1, 2)), cuts), np.split(masses.score.sum(1), cuts)
+        results, scores = np.split(masses.results.sum(1), cuts), np.split(masses.score.sum(1), cuts)
         found += [_topic(*each[:3], *masses) for each, *masses in zip(candidates, results, scores, strict=True)]
     return found
 
@@ -69,9 +69,9 @@ def _on_rules(likely: LikelyGames) -> Iterator[Candidate]:
 def _on_count(likely: LikelyGames) -> Iterator[Topic]:
     drawn = [sum(shape.owner == player for shape in likely.state.shapes) for player in PLAYERS]
     if drawn[0] != drawn[1] and all(drawn) and likely.shapes_each is None and not likely.unequal:
-        results = np.pad(likely.as_read.results.sum((0, 1)), ((0, drawn[1]), (0, 0)))
-        ask = partial(questions.how_many, *sorted(drawn, key=lambda count: -results[count].sum()))
-        yield _topic("how-many", None, ask, results, likely.p_score * (np.arange(len(results)) == drawn[0]))
+        results = likely.by_counts(drawn)
+        ask = partial(questions.how_many, *drawn[:: 1 if results[0].sum() >= results[1].sum() else -1])
+        yield _topic("how-many", None, ask, results, np.array([0, 0, likely.p_score]))
 
 
 def _on_shapes(likely: LikelyGames) -> Iterator[Candidate]:
@@ -89,12 +89,13 @@ def _on_shots(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: 
     owners = np.array([shape.owner for shape in likely.shapes], "U1")
     blots = [(shot.id, blot.centre_mm) for shot in board.shots for blot in (shot.dot, shot.mark) if blot.seen]
     for row, shot in enumerate(shots):
+        is_listed = shot in board.shots
         hits, fired, known = beliefs.hits[:, row], beliefs.fired[row], partial(with_shot_known, beliefs, row)
         side, ahead = PLAYERS.index(shot.by), owners != shot.by
         fires = np.eye(2)[[side, 1 - side]]
         nothing = known(1 - fired.sum(), 0 * hits, 0 * fired)
         is_alone = all(name == shot.id or math.dist(at, shot.dot.centre_mm) > CROWDED_MM for name, at in blots)
-        may_be_turned = hits[:, ~ahead].sum(1).max() > 10 * LEAST_DOUBT and shot.mark.seen and shot in board.shots
+        may_be_turned = hits[:, ~ahead].sum(1).max() > 10 * LEAST_DOUBT and shot.mark.seen and is_listed
         if may_be_turned:
             ways = zip(fired[[side, 1 - side]], (ahead, ~ahead), fires, strict=True)
             answers = [known(chance, hits * targets / (chance + TINY), by) for chance, targets, by in ways]
@@ -104,8 +105,7 @@ def _on_shots(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: 
             yield "is-shot", shot, partial(questions.is_shot, shot), [known(chance, hits / chance, fires[0]), nothing]
         aimed = ahead & np.array([figure is not None for figure in figures], bool)
         p_hit = np.minimum((hits * aimed).sum(1), 1)
-        may_be_shown = shot.mark.seen or shot in board.shots
-        if may_be_shown and _is_open(p_hit) and (target := figures[(hits * aimed).sum(0).argmax()]):
+        if (shot.mark.seen or is_listed) and _is_open(p_hit) and (target := figures[(hits * aimed).sum(0).argmax()]):
             hit = known(p_hit, np.where(aimed, hits / (p_hit[:, None] + TINY), hits), fires[0])
             ask = partial(questions.is_in, shot, target, likely.state.agreement.rules, titles)
             yield "is-in", shot, ask, [hit, known(1 - p_hit, hits * ~aimed, fired)]

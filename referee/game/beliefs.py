@@ -51,8 +51,9 @@ def likely_games(
     chances, omissions = np.array([chance for chance, _ in accounts.values()]), Omissions(board, state)
     beliefs = Beliefs(chances, np.array([s.p_real for s in shapes]), np.minimum(hits, 1), np.reshape(fired, (-1, 2)))
     lost_hits = expit(np.array([log_odds("lost_hit", omissions.of_hit(shape)) for shape in shapes]))
-    lost_shapes = expit(np.array([log_odds("lost_shape", omissions.of_shape(player)) for player in PLAYERS]))
-    return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, lost_shapes, board.shapes_each, said.unequal)
+    sides = [omissions.of_side(player) for player in PLAYERS]
+    lost = expit(np.array([(log_odds("lost_shape", side), log_odds("lost_shot", side)) for side in sides]))
+    return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, *lost.T, board.shapes_each, said.unequal)
 
 
 def _beside_maybes(board: Board, shots: Sequence[Shot]) -> tuple[list[int], Aims]:

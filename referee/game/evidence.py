@@ -23,6 +23,7 @@ Hypothesis: TypeAlias = Literal[
     "foldshot",  # the game was played by those rules
     "lost_hit",  # a shape was hit by a shot that is not known
     "lost_shape",  # a half holds a shape that is not known
+    "lost_shot",  # or a dot
     "outcome",  # an outcome that the likely games leave in no doubt is right
 ]
 Features: TypeAlias = Mapping[str, Array | float]

@@ -124,7 +124,8 @@ class Hearing:
         return self.accounts[self.state.agreement][1][: len(self.board.shots)]
 
     def likely(self, decided: Sequence[str] = ()) -> tuple[LikelyGames, list[Shot]]:
-        """The likely games if the `decided` shots are as ruled, and the shots in them. None after the end counts."""
+        """The likely games if the `decided` shots are as ruled, and the shots in them but for pending dots."""
+        # No shot after the end counts.
         ended, listed = self.state.at_the_end, len(self.board.shots)
 
         def counted(rulings: Sequence[Ruling]) -> list[Ruling]:
@@ -134,7 +135,8 @@ class Hearing:
 
         accounts = {each: (chance, counted(rulings)) for each, (chance, rulings) in self.accounts.items()}
         shots = [ruling.shot for ruling in accounts[ended.agreement][1]]
-        return likely_games(self.board, ended, accounts, self.blind, self.said), [*shots, *self.blind]
+        shots += [shot for shot in self.blind if shot.id not in [dot.id for dot in self.waiting]]
+        return likely_games(self.board, ended, accounts, self.blind, self.said), shots
 
 
 def rule_board(

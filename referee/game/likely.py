@@ -15,7 +15,6 @@ from referee.common.arrays import Array
 from referee.game.board import PLAYERS, Player, Shape, opponent
 from referee.game.guarantees import MISCOUNTED, PLAYED_ON, UNEVEN_TURNS, set_prior
 from referee.game.outcome import outcome_from_counts
-from referee.game.play import missing_turns
 from referee.game.rules import Agreement
 from referee.game.state import GameState, shot_lead, taken_lead
 
@@ -23,7 +22,6 @@ RESULTS = (("in-progress", None), ("won", "A"), ("won", "B"), ("draw", None), ("
 SEVERAL = 2  # no outcome tells more shapes standing from this many
 MOST_LOST = 2  # shapes on a half that the reading missed outright
 LOST_STANDS = 0.3  # the chance that such a shape was not hit
-LOST_SHOT = 0.05  # the chance that one of a side's shots was missed outright
 SHIFTS = np.fft.fftfreq(16, 1 / 16).astype(int)  # by which the true lead in turns may differ from the counted one
 
 
@@ -41,7 +39,7 @@ class Beliefs:
 class Masses:
     """The weight of the likely games under each of some beliefs, which is the first axis."""
 
-    results: Array  # (beliefs, rules, shapes that A drew, `RESULTS`)
+    results: Array  # (beliefs, rules, `RESULTS`)
     score: Array  # (beliefs, rules): of those with the score as it was ruled
 
 
@@ -54,7 +52,8 @@ class LikelyGames:
     shapes: Sequence[Shape]  # the listed ones, and then the maybes
     beliefs: Beliefs
     lost_hits: Array  # for each shape, the chance of a hit that the reading missed outright
-    lost_shapes: Array  # and for each half, of a shape
+    lost_shapes: Array  # and for each side, of a shape
+    lost_shots: Array  # and of a shot
     shapes_each: int | None
     unequal: bool  # whether people say that the sets differ
 
@@ -79,22 +78,33 @@ class LikelyGames:
         """The chances under other beliefs, on the scale of `as_read`. Those of a question's answers add up to it."""
         masses = self._masses(beliefs)
         weights = np.array([each.rules for each in beliefs]) / self._totals
-        return Masses(masses.results * weights[..., None, None], masses.score * weights)
+        return Masses(masses.results * weights[..., None], masses.score * weights)
+
+    def by_counts(self, counts: Sequence[int]) -> Array:
+        """The chance of each result, if both sides drew each of these numbers, and then if they drew any others."""
+        *_, a, b, sets, ends = self._factors([self.beliefs])
+        joint = np.einsum("krda,krfb,df,krabe,r->dfe", a, b, sets, ends, self.beliefs.rules / self._totals)
+        equal = np.array([joint[count : count + 1, count : count + 1].sum((0, 1)) for count in counts])
+        return np.vstack([equal, joint.sum((0, 1)) - equal.sum(0)])
 
     @cached_property
     def _totals(self) -> Array:
         """What the guarantees say of the rule sets is in their weights already."""
-        return np.asarray(self._masses([self.beliefs]).results.sum((0, 2, 3)))
+        return np.asarray(self._masses([self.beliefs]).results.sum((0, 2)))
 
-    def _masses(self, beliefs: Sequence[Beliefs]) -> Masses:
+    def _factors(self, beliefs: Sequence[Beliefs]) -> tuple[Array, ...]:
+        """Each half's table, the same with `SEVERAL` standing for more, and the weights of the sets and the ends."""
         real = np.array([each.real for each in beliefs])[:, None]
         spared = np.array([(1 - each.hits).prod(1) for each in beliefs]) * (1 - self.lost_hits)
         halves = [self._half(player, real, spared) for player in PLAYERS]
         by_a, by_b = np.ix_(*(np.arange(half.shape[2]) for half in halves))
         sets = (by_a != by_b if self.unequal else set_prior(by_a, by_b, self.shapes_each)) * (by_a * by_b > 0)
         ends = np.einsum("kl,rlabe->krabe", self._leads(np.array([each.fired for each in beliefs])), self._ends)
-        a, b = (np.add.reduceat(half, range(SEVERAL + 1), axis=3) for half in halves)
-        results = np.einsum("krda,krdb,krabe->krde", a, sets @ b, ends)
+        return *halves, *(np.add.reduceat(half, range(SEVERAL + 1), axis=3) for half in halves), sets, ends
+
+    def _masses(self, beliefs: Sequence[Beliefs]) -> Masses:
+        *halves, a, b, sets, ends = self._factors(beliefs)
+        results = np.einsum("krab,krabe->kre", a.swapaxes(2, 3) @ sets @ b, ends)
         drawn = [sum(shape.owner == player for shape in self.state.shapes) for player in PLAYERS]
         left = [len(self.state.standing(player)) for player in PLAYERS]
         score = halves[0][..., drawn[0], left[0]] * halves[1][..., drawn[1], left[1]] * sets[*drawn]
@@ -125,7 +135,7 @@ class LikelyGames:
         step = np.exp(2j * np.pi * SHIFTS / len(SHIFTS))
         steps = np.array([step, 1 / step]) - 1
         counted = sum(shot_lead(effect.by) for effect in self.state.effects)
-        spectrum = (1 + fired @ steps).prod(1) * (1 + LOST_SHOT * steps).prod(0) / step**counted
+        spectrum = (1 + fired @ steps).prod(1) * (1 + self.lost_shots[:, None] * steps).prod(0) / step**counted
         return np.asarray(np.maximum(np.fft.fft(spectrum).real / len(SHIFTS), 0))
 
     @cached_property
@@ -140,7 +150,7 @@ class LikelyGames:
             lead = state.lead + int(shift)
             lead += sum(taken_lead(player, agreement) * more for player, more in zip(PLAYERS, more_taken, strict=True))
             outcome = outcome_from_counts(*left, lead, agreement, finished)
-            weight = UNEVEN_TURNS if missing_turns(lead, outcome, agreement)[1] and not state.ordered else 1.0
+            weight = UNEVEN_TURNS if abs(lead) > 1 and not state.ordered else 1.0
             weight *= PLAYED_ON if outcome.state == "undetermined" else 1
             weight *= MISCOUNTED if finished and left[PLAYERS.index(opponent(finished))] else 1
             ends[row, shift, *left, RESULTS.index(outcome.result)] = weight

@@ -1,4 +1,4 @@
-"""The evidence that a reading missed something outright: a hit, a shape, or the whole course of the game."""
+"""The evidence that a reading missed something outright: a hit, a shape, a shot, or the whole course of the game."""
 
 import math
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from functools import cached_property
 from statistics import fmean
 
 from referee.game.board import Board, Player, Shape, Shot, opponent
-from referee.game.play import missing_turns
-from referee.game.state import GameState
+from referee.game.state import GameState, shot_lead
 
 
 @dataclass(frozen=True)
 class Omissions:
-    """The features of the hypotheses `lost_hit`, `lost_shape` and `outcome`."""
+    """The features of the hypotheses `lost_hit`, `lost_shape`, `lost_shot` and `outcome`."""
 
     board: Board
     state: GameState
@@ -21,18 +20,18 @@ class Omissions:
         """The evidence that a shape was hit by a shot that is not known."""
         state, shooter = self.state, opponent(shape.owner)
         goes_on = state.outcome.state == "in-progress"
-        behind, missing = missing_turns(state.lead, state.outcome, state.agreement)
-        return self.of_shape(shape.owner) | {
+        ahead = 0 if state.ordered else state.lead * shot_lead(shooter)
+        return self.of_side(shape.owner) | {
             "crossed": max(shape.p_crossed, shape.crossed_out),
             "misdrawn": math.sqrt(shape.p_misdrawn),
             "goes_on": goes_on,
             "last_standing": goes_on and len(state.standing(shape.owner)) == 1,
-            "short_of_turns": bool(missing) and behind == shooter and not state.ordered,
+            "turns_ahead": max(-2, min(ahead, 1)),
             "never_fired_at": all(effect.by != shooter for effect in state.effects),
         }
 
-    def of_shape(self, player: Player) -> dict[str, float]:
-        """The evidence that a half holds a shape that is not known."""
+    def of_side(self, player: Player) -> dict[str, float]:
+        """The evidence that a half holds a shape, or a dot, that is not known."""
         places = (doubt.where_mm for doubt in self.board.doubts if doubt.unsettles and doubt.where_mm)
         return self.of_sheet | {"hidden": any(self.board.fold.half(at) == player for ring in places for at in ring)}
 

@@ -44,9 +44,10 @@ class Sight:
         if self.reason or (t - self._wanted_t < BUSY_S and t - max(self._wanted_t, self._busy_t) < BLIND_S):
             return None
         causes = {
-            "blank": is_blank and guide.lit is not False,
+            "not-found": guide.lit is False,  # bad light passes for any of the rest, and the guide tells of it
+            "blank": is_blank,
             "folded": pacing.folded > 0,
-            "covered": pacing.covered and guide.lit is not False,
+            "covered": pacing.covered,
             "moving": t - self._still_t > BLIND_S / 2,
         }
         self.reason = next((reason for reason, holds in causes.items() if holds), "not-found")

@@ -24,7 +24,12 @@ NO_REMEDIES: Wording = {}
 
 
 def verdict_text(
-    analysis: Analysis, asked: Sequence[str], width: int, wording: Wording, *, details: bool = False
+    analysis: Analysis,
+    asked: Sequence[str] = (),
+    width: int = WIDTH,
+    wording: Wording = NO_REMEDIES,
+    *,
+    details: bool = False,
 ) -> str:
     """The result and the question, and the story of each shot that was asked for. `details` adds all the rest."""
     rulings, titles = analysis.judgement.rulings, analysis.players.titles

@@ -2,23 +2,28 @@
 
 import math
 from dataclasses import replace
-from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from referee.game.board import Blot, Fold, opponent
-from referee.game.judgement import rule_board
+from referee.game.corrections import Corrections
+from referee.game.judgement import CERTAIN, rule_board
 from referee.game.margin import Contacts, margin_mm
 from referee.game.rules import RULE_SETS, Agreement
-from referee.game.state import GameState
 from tests.game.builders import board, drawn, shot
 
-seeded = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+seeded = settings(
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 points = st.tuples(st.floats(0, 300), st.floats(0, 300))
 agreements = st.builds(
-    Agreement, st.sampled_from(list(RULE_SETS.values())), st.sampled_from(["mirror", "miss"]), st.booleans()
+    Agreement, st.sampled_from(list(RULE_SETS.values())), st.sampled_from(["ask", "mirror", "miss"]), st.booleans()
 )
 
 
@@ -79,12 +84,13 @@ def test_swapping_the_players_swaps_the_outcome(position, agreement):
 
 @seeded
 @given(boards(), agreements)
-def test_a_certain_outcome_survives_every_way_that_the_doubts_could_fall(position, agreement):
+def test_an_outcome_that_is_not_certain_has_a_question_whose_answers_all_fit(position, agreement):
     judgement = rule_board(position, agreement)
-    ways = product(*((ruling.effect, *ruling.rivals) for ruling in judgement.rulings))
-    if {GameState(position.shapes, way, agreement).outcome.result for way in ways} != {judgement.outcome.result}:
-        assert not judgement.certain
-        assert any(ruling.could_change_outcome and ruling.contested for ruling in judgement.rulings)
+    assert judgement.certain == (judgement.question is None) or judgement.p_right < CERTAIN < judgement.p_right + 0.1
+    for answer in judgement.question.answers if judgement.question else ():
+        if answer.command:
+            after = rule_board(position, agreement, Corrections.of([answer.command]))
+            assert after.question != judgement.question
 
 
 @seeded

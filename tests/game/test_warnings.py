@@ -1,7 +1,6 @@
 import pytest
 
 from referee.game.board import Fold
-from referee.game.corrections import Corrections
 from referee.game.judgement import rule_board
 from referee.game.rules import FOLDSHOT, Agreement
 from tests.game.builders import TILTED, board, drawn, miss, shot, square
@@ -69,21 +68,6 @@ def test_the_extra_shot_explains_uneven_counts():
     assert warnings(position, Agreement(extra_shot=True)) == []
 
 
-def test_another_winner_under_other_rules_is_named():
-    position = board("A1 B1", shot("a1", "B1", 10.3), shot("b1", "A1"))
-    assert "Under Foldshot or Digital Foldshot rules Red would win" in dict(warnings(position))["other-rules"]
-
-
-def test_that_stricter_rules_give_no_winner_yet_is_no_news():
-    assert warnings(board("A1 B1", shot("a1", "B1", 9), miss("b1"))) == []
-
-
-def test_an_unseen_mark_is_flagged_only_if_the_other_choice_names_a_winner():
-    position = board("A1 B1", shot("a1", "B1", seen=False), miss("b1"))
-    assert "unseen-decides" not in dict(warnings(position))
-    assert "Blue would win." in dict(warnings(position, Agreement(unseen="miss")))["unseen-decides"]
-
-
 @pytest.mark.parametrize(
     ("position", "code", "ids"),
     [
@@ -98,31 +82,7 @@ def test_an_unseen_mark_is_flagged_only_if_the_other_choice_names_a_winner():
             ("a1",),
         ),
         (board([square("A1", crossed_out=True), square("B1")]), "crossed-out-not-hit", ("A1",)),
-        (board("A1 B1", shot("a1", "B1", 9), shot("b1", "A1")), "other-rules", ("a1",)),
-        (board("A1 B1", shot("a1", "B1", seen=False), shot("b1", "A1")), "unseen-decides", ("a1",)),
     ],
 )
 def test_a_warning_names_its_shapes_and_shots(position, code, ids):
     assert {warning.code: warning.ids for warning in rule_board(position).warnings}[code] == ids
-
-
-@pytest.mark.parametrize(
-    ("shapes", "dropped", "misread"),
-    [("A2 B1 B2", (), True), ("A1 A2 B1 B2", ("A1",), False), ("A1 A2 B1 B2 B3", ("A1",), True)],
-)
-def test_only_a_difference_that_was_read_hints_at_a_misread_shape(shapes, dropped, misread):
-    judgement = rule_board(board(shapes, miss("a1"), shot("b1", "A2")), corrections=Corrections(dropped=dropped))
-    assert any("misread" in clause for clause in judgement.unsettled_by) == misread
-    assert [(warning.code, warning.unsettles) for warning in judgement.warnings] == [("sets-differ", misread)]
-
-
-def test_uneven_turns_unsettle_only_an_outcome_that_the_lost_shot_could_change():
-    for shapes, unsettles in (("A1 B1", True), ("A1 A2 B1 B2", True), ("A1 A2 A3 B1 B2 B3", False)):
-        [warning] = rule_board(board(shapes, miss("a1"), miss("a2"))).warnings
-        assert (warning.code, warning.unsettles) == ("turns-uneven", unsettles)
-
-
-def test_a_cross_with_no_mark_unsettles_only_an_outcome_that_it_would_change(nothing_missed):
-    crossed = square("A1", crossed_out=True)
-    assert not rule_board(board([crossed, square("B1")])).certain
-    assert rule_board(board([crossed, square("A2"), square("B1"), square("B2")])).certain

@@ -56,18 +56,29 @@ def test_a_hand_held_film_gives_the_true_events_and_leaves_nothing_behind(watch,
     assert not (tmp_path / "data").exists()
 
 
-def test_a_video_is_turned_as_its_file_says(tmp_path):
+@pytest.mark.parametrize(
+    ("linear", "shown"),
+    [
+        ((0, 1, -1, 0), lambda frame: np.rot90(frame, -1)),
+        ((0, -1, 1, 0), np.rot90),
+        ((-1, 0, 0, -1), lambda frame: np.rot90(frame, 2)),
+        ((-1, 0, 0, 1), np.fliplr),
+        ((1, 0, 0, -1), np.flipud),
+        ((0, 1, 1, 0), lambda frame: frame.swapaxes(0, 1)),
+    ],
+)
+def test_a_video_is_turned_or_mirrored_as_its_file_says(tmp_path, linear, shown):
     frame = np.zeros((64, 96, 3), np.uint8)
-    frame[:16] = 255
+    frame[:16, :32] = 255
     content = video(tmp_path / "phone.mp4", [frame] * 3).read_bytes()
     matrix = content.index(b"tkhd") + 44
-    quarter_turn = struct.pack(">9i", 0, 1 << 16, 0, -1 << 16, 0, 0, 0, 0, 1 << 30)
-    (tmp_path / "phone.mp4").write_bytes(content[:matrix] + quarter_turn + content[matrix + 36 :])
+    a, b, c, d = (each << 16 for each in linear)
+    display = struct.pack(">9i", a, b, 0, c, d, 0, 0, 0, 1 << 30)
+    (tmp_path / "phone.mp4").write_bytes(content[:matrix] + display + content[matrix + 36 :])
     source = open_source(str(tmp_path / "phone.mp4"))
     pixels = next(source.frames()).pixels
     source.close()
-    assert pixels.shape[:2] == (96, 64)
-    assert pixels[:, -12:].mean() > 200
+    assert np.array_equal(pixels > 128, shown(frame) > 128)
 
 
 @pytest.mark.parametrize(

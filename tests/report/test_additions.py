@@ -7,11 +7,11 @@ from referee.game.options import GameOptions
 from referee.photo.reading import Hints
 from referee.report.data import verdict_of
 from referee.service.ruling import rule
-from tests.game.builders import board, miss, shot
+from tests.game.builders import board, maybe, miss, shot
 from tests.report.readings import UPRIGHT, reading
 
 FOUND = shot("b1", "A1")  # its dot is at (25, 237) and its mark at (25, 60)
-MAYBE = shot("b9", "A1", seen=False, p_real=0.2)
+MAYBE = maybe(4, shot("b9", "A1", seen=False), 0.2)
 
 
 def with_added(added, found=FOUND, dropped=()):
@@ -46,9 +46,9 @@ def test_a_shot_added_in_an_earlier_photo_may_since_have_been_marked_over():
 
 
 def test_a_blot_that_the_outcome_hangs_on_is_placed_by_its_dot():
-    verdict = verdict_of(rule(reading(board("A1 B1", miss("a1")), maybe_shots=(miss("b8", p_real=0.2), MAYBE))))
+    verdict = verdict_of(rule(reading(board("A1 B1", miss("a1")), maybe_shots=(maybe(2, miss("b8"), 0.2), MAYBE))))
     [warning] = verdict.warnings
-    assert (warning.code, warning.ids, warning.unsettles) == ("unexplained-ink", ("b9",), True)
+    assert (warning.code, warning.ids, warning.unsettles) == ("unexplained-ink", ("maybe4",), True)
     assert warning.message.startswith("A blot on Red's half may be a shot, which could change the result.")
     assert shapely.Polygon(warning.region_px).bounds == (73, 719, 97, 743)
 

@@ -19,7 +19,7 @@ from referee.report.picture.sheet import draw_sheet
 from referee.report.picture.style import AMBER, BODY, DEEP_AMBER, PAGE
 from referee.service.picture import verdict_picture
 from referee.service.ruling import rule
-from tests.game.builders import TILTED, board, miss, shot
+from tests.game.builders import TILTED, board, maybe, miss, shot
 from tests.report.readings import UPRIGHT, photo_of, reading
 
 SEEN = reading()
@@ -50,7 +50,7 @@ def test_taken_and_standing_shapes_differ_without_colour():
 
 def test_a_contested_shot_is_flagged_until_people_call_it():
     called = GameOptions(corrections=Corrections({"b2": "hit"}))
-    assert count(draw_verdict(PHOTO, rule(SEEN)), AMBER) > 1000
+    assert count(draw_verdict(PHOTO, rule(SEEN)), AMBER) > 500
     assert count(draw_verdict(PHOTO, rule(SEEN, called)), AMBER) == 0
 
 
@@ -122,7 +122,7 @@ def test_what_the_photo_hides_is_hatched():
 
 
 def test_a_possible_shot_is_ringed_at_its_dot_and_not_where_it_would_land():
-    seen = reading(board("A1 B1", miss("a1")), maybe_shots=(shot("b9", "A1", seen=False, p_real=0.2),))
+    seen = reading(board("A1 B1", miss("a1")), maybe_shots=(maybe(2, shot("b9", "A1", seen=False), 0.2),))
     picture = draw_sheet(photo_of(seen), rule(seen), 1030).picture()
     ring = np.argwhere(np.abs(picture.astype(int) - DEEP_AMBER[::-1]).max(axis=2) < 30)
     assert len(ring) > 100

@@ -10,14 +10,29 @@ from referee.service.ruling import rule
 from tests.game.builders import board, shot
 from tests.report.readings import reading
 
+BRIEF = [
+    "Red wins",
+    "Red has hit both of Blue's shapes, and has 1 left.",
+    "Fold to Fire rules: a shot hits if any part of its mark is inside a shape.",
+    "This is not certain: it hangs on a close call. The referee is 81% sure.",
+    "",
+    "A question for the players",
+    "  Is any of this mark inside the shape? It is at 236,200 in the photo.",
+    "  The referee rules it a hit. Look at the paper, or take a closer photo and add --closer PHOTO.",
+    "  Yes: add --call b2=hit",
+    "  No: add --call b2=miss",
+    "  Let the referee decide: add --decide b2",
+    "",
+]
 
-def test_a_whole_verdict(nothing_missed):
-    assert verdict_text(rule(reading())).splitlines() == [
-        "Red wins",
-        "Red has hit both of Blue's shapes.",
-        "This is not certain: it hangs on contested shot b2. The chance that the result is right is 81%.",
-        "Fold to Fire rules: a shot hits if any part of its mark is inside a shape.",
-        "",
+
+def test_a_verdict_is_the_result_and_one_question(nothing_missed):
+    assert verdict_text(rule(reading())).splitlines() == [*BRIEF, "For every shape and shot, add --details."]
+
+
+def test_a_verdict_in_detail(nothing_missed):
+    assert verdict_text(rule(reading()), details=True).splitlines() == [
+        *BRIEF,
         "Shapes left",
         "  Blue: 0 of 2",
         "  Red: 1 of 2 (square B2)",
@@ -36,10 +51,10 @@ def test_a_whole_verdict(nothing_missed):
     ("shots", "agreement", "headline", "explanation"),
     [
         ([], Agreement(), "No winner yet", "Nobody has fired. Blue has 1 shape left and Red has 1."),
-        ([shot("a1", "B1")], Agreement(), "Blue wins", "Blue has hit Red's only shape."),
+        ([shot("a1", "B1")], Agreement(), "Blue wins", "Blue has hit Red's only shape, and has 1 left."),
         ([shot("a1", "B1")], Agreement(FOLDSHOT), "No winner yet", "Red has no shapes left, but is owed"),
         ([shot("a1", "B1"), shot("b1", "A1")], Agreement(FOLDSHOT), "It's a draw", "Both sides"),
-        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(), "The referee cannot tell who won", "Both sides"),
+        ([shot("a1", "B1"), shot("b1", "A1")], Agreement(), "Both sides are out", "Whoever hit"),
     ],
 )
 def test_each_outcome_has_its_words(shots, agreement, headline, explanation):
@@ -75,6 +90,6 @@ def test_a_chance_needs_no_article():
 
 def test_a_photo_with_no_colour_is_told_by_places():
     text = verdict_text(rule(reading(pens={}), GameOptions(names={"blue": "Ana"})), width=200)
-    assert text.startswith("Bottom wins\nBottom has hit both of Top's shapes.")
-    assert text.endswith("Name a player by A for the top half or B for the bottom half.")
+    assert text.startswith("Bottom wins\nBottom has hit both of Top's shapes,")
+    assert "Name a player by A for the top half or B for the bottom half." in text
     assert "Pens" not in reading_text(reading(pens={}))

@@ -53,6 +53,10 @@ def pause(page):
     page.wait_for_timeout(450)
 
 
+def open_details(page):
+    page.get_by_text("Details", exact=True).click()
+
+
 def close(page):
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_have_count(0)

@@ -9,7 +9,7 @@ import numpy as np
 from calibration.render import Rendered, shoot
 from calibration.render.camera import View, choose_view, closer_view
 from calibration.render.pens import make_pen
-from calibration.render.players import draw_shapes, play
+from calibration.render.players import draw_shapes, fire, play
 from calibration.render.scene import Scene, centre
 from calibration.render.stationery import lay_sheet
 from referee.report.encoding import encode
@@ -66,12 +66,25 @@ def photo(fired: int = SHOTS, *, dot: bool = False, quarters: int = 0) -> Render
     return shoot(fired, replace(whole, ink=whole.ink[:inked], shots=whole.shots[:fired]), _view(quarters))
 
 
+def _near_the_last_shot(whole: Scene) -> Rendered:
+    x0, y0, x1, y1 = scene().shots[-1].nearest.outline.bounds
+    middle, span = np.array([x0 + x1, y0 + y1]) / 2, 1.5 * math.hypot(x1 - x0, y1 - y0)
+    return shoot(1, whole, closer_view(np.random.default_rng(1), _view(0), middle, span))
+
+
 @cache
 def close_up() -> Rendered:
     """The last shot's mark, with its shape."""
-    x0, y0, x1, y1 = scene().shots[-1].nearest.outline.bounds
-    middle, span = np.array([x0 + x1, y0 + y1]) / 2, 1.5 * math.hypot(x1 - x0, y1 - y0)
-    return shoot(1, scene(), closer_view(np.random.default_rng(1), _view(0), middle, span))
+    return _near_the_last_shot(scene())
+
+
+@cache
+def close_up_of_two() -> Rendered:
+    """The same, with a second mark 3 mm outside that shape."""
+    whole, last = replace(scene(), ink=list(scene().ink), shots=list(scene().shots)), scene().shots[-1]
+    beside = max(last.nearest.outline.buffer(4.5).exterior.coords, key=lambda at: math.dist(at, centre(last.mark)))
+    fire(np.random.default_rng(1), whole, last.side, whole.crease.mirror(np.array(beside)), 1.3, void=False)
+    return _near_the_last_shot(whole)
 
 
 @cache

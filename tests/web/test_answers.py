@@ -10,18 +10,21 @@ from playwright.sync_api import expect
 
 from referee import vision
 from referee.common.errors import UsageError
+from referee.game import evidence
 from referee.photo.reading import Reading
 from referee.service import edits
 from referee.service.games import RuledGame
-from referee.service.library import Library
+from referee.service.library import Library, with_settings
+from referee.service.settings import from_query
 from referee.storage.codec import pack, unpack
 from referee.storage.records import Settings
 from referee.web.documents import game_dict
 from tests.game.builders import LEVEL, board, maybe, miss, shot, square, stick_man
-from tests.report.readings import UPRIGHT, photo_of, reading
-from tests.web.browsing import changed, close, is_accessible, press
+from tests.game.test_disputes import BOTH_OUT, CLOSE, GRAZE, with_last_dot
+from tests.report.readings import BLUE, UPRIGHT, photo_of, reading
+from tests.web.browsing import changed, close, is_accessible, open_details, press, says
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("nothing_missed")]
 
 MAN, BLOT = maybe(1, stick_man("B4"), 0.3), maybe(2, shot("b2", "A1"), 0.2)
 SEEN = reading(board("A1 A2 B1 B2 B3", shot("a1", "B1"), miss("b1"), maybe_shapes=(MAN,), maybe_shots=(BLOT,)))
@@ -35,7 +38,7 @@ class Kept:
     def __init__(self, folder, monkeypatch, seen=SEEN):
         self.library, self.seen, self.hints = Library(folder), seen, []
         monkeypatch.setattr(vision, "read", self.read)
-        self.id = self.library.start(JPEG, "host", None, Settings()).game.id
+        self.id = self.library.start(JPEG, "host", None, from_query({})).game.id
 
     def read(self, photo, hints):
         self.hints.append(hints)
@@ -80,17 +83,15 @@ def test_questions_come_one_at_a_time_and_name_no_option(kept):
         assert "--" not in json.dumps(kept.shown["page"])
         asked.append(question["text"])
         verdict = kept.answer(-1)
-    assert (asked, verdict["outcome"]["certain"]) == (
-        ["Is this a shape?", "Is this a shot?", "Did you each draw 3?"],
-        True,
-    )
+    assert sorted(asked) == ["Did you each draw 3?", "Is this a shape?", "Is this a shot?"]
+    assert verdict["outcome"]["score_certain"]
 
 
 @pytest.mark.parametrize("listed", [False, True])
 @pytest.mark.parametrize(("answer", "expected"), [(0, "A1 A2 B1 B2 B3 B4 a1 b1 b2"), (1, "A1 A2 B1 B2 B3 a1 b1")])
 def test_answers_hold_when_the_photo_is_read_again(kept, listed, answer, expected):
-    kept.answer(answer)
-    assert ids(kept.answer(answer)) == expected
+    kept.correct(kind=("keep", "drop")[answer], id=MAN.id)
+    assert ids(kept.correct(kind=("keep", "drop")[answer], id=BLOT.id)) == expected
     kept.seen = replace(SEEN, maybe_shapes=(replace(MAN, id="maybe2"),), maybe_shots=(replace(BLOT, id="maybe7"),))
     if listed:
         shapes, shots = (*SEEN.shapes, replace(MAN, id="B4")), (*SEEN.shots, replace(BLOT, id="b2"))
@@ -115,7 +116,9 @@ def test_an_added_shape_and_the_count_go_to_the_reader_and_on_to_the_next_photo(
 
 
 def test_a_shot_is_turned_round_in_one_step(tmp_path, monkeypatch):
-    kept = Kept(tmp_path, monkeypatch, reading(board("A1 A2 B1 B2", shot("a1", "B1", p_by=0.7))))
+    kept = Kept(
+        tmp_path, monkeypatch, reading(board([square("A1", (25, 77)), square("B1")], shot("a1", "B1", p_by=0.7)))
+    )
     verdict = kept.answer(1)
     assert ([fired["by"] for fired in verdict["shots"]], verdict["question"], kept.game.depth) == (["B"], None, 1)
 
@@ -140,19 +143,83 @@ def test_a_bad_correction_is_explained_and_changes_nothing(kept, correction, wor
     assert kept.game.depth == 0
 
 
-def test_the_page_asks_joins_and_undoes(server, phone, monkeypatch):
-    phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
+def test_a_series_of_photos_tells_who_finished_and_keeps_a_dot_waiting(tmp_path, monkeypatch):
+    def next_photo(*shots):
+        kept.seen = reading(board("A1 A2 B1 B2", *shots))
+        kept.library.save(kept.library.with_photo(kept.game, JPEG, edits.add_turn))
+        return kept.shown["verdict"]
+
+    opening = shot("a1", "B1"), miss("b1"), miss("b2"), miss("a3")
+    kept = Kept(tmp_path, monkeypatch, reading(board("A1 A2 B1 B2", *opening, shot("a2", "B2", seen=False))))
+    assert [dot["id"] for dot in next_photo(*opening, shot("a2", "B2", seen=False))["pending"]] == ["a2"]
+    assert next_photo(*opening, shot("a2", "B2"))["outcome"]["winner"] == "A"
+    last = next_photo(*opening, shot("a2", "B2"), shot("b3", "A1"), shot("b4", "A2"))
+    assert ([player["shapes_left"] for player in last["players"]], last["outcome"]["winner"]) == ([0, 0], "A")
+
+
+def test_a_game_that_was_kept_with_the_old_defaults_keeps_its_result_until_asked(tmp_path, monkeypatch):
+    monkeypatch.setitem(evidence.weights(), "foldshot", {"bias": 3.0})
+    kept = Kept(tmp_path, monkeypatch, reading(GRAZE))
+    kept.library.save(replace(kept.game, settings=Settings(rules_from="default")))
+    assert kept.shown["verdict"]["outcome"]["winner"] == "A"
+    kept.library.save(with_settings(kept.game, {"rules": None}))
+    assert (kept.shown["settings"]["rules"], kept.shown["verdict"]["outcome"]["winner"]) == ("foldshot", None)
+
+
+ONE_PEN = {"pens": {"A": BLUE, "B": BLUE}}
+WON = board("A1 B1", miss("b1"), shot("a1", "B1"))
+UNLISTED = (maybe(3, square("B2"), 0.05),)
+UNSURE = replace(WON, shots=(miss("b1"), miss("a2"), shot("a1", "B1", p_by=0.7)))
+QUESTIONS = [
+    (reading(CLOSE), "Is any of this mark inside the shape?", "No", "No winner yet"),
+    (reading(CLOSE), "Is any of this mark inside the shape?", "Let the referee decide", "Blue wins"),
+    (reading(with_last_dot("B1")), "Have you folded for this dot?", "Yes", "Blue wins"),
+    (reading(GRAZE, **ONE_PEN), "Does a mark on the line count, the way you play?", "Yes, if any", "Top wins"),
+    (reading(BOTH_OUT), "Who took the other's last shape first?", "Red", "Red wins"),
+    (reading(replace(WON, shots=(miss("b1"), shot("a1", "B1", p_real=0.7)))), "Is this a shot?", "No", "No winner yet"),
+    (reading(replace(UNSURE, shapes=(square("A1", (25, 77)), square("B1")))), "Is this Blue's dot?", "No, neither", "No winner yet"),
+    (reading(replace(WON, shapes=(*WON.shapes, square("A2")), maybe_shapes=UNLISTED)), "Is this a shape?", "Yes", "No winner yet"),
+    (
+        reading(replace(WON, shapes=(*WON.shapes, square("B2", p_real=0.99, part_of="B1")))),
+        "Are these one shape?",
+        "Yes",
+        "Blue wins",
+    ),
+    (reading(replace(WON, shapes=(*WON.shapes, square("A2")))), "Did you each draw", "No, 1 and 2", "Blue wins"),
+]  # fmt: skip
+
+
+def test_each_kind_of_question_is_answered_by_touch_and_undone(server, phone, monkeypatch):
     card = phone.get_by_role("region", name="A question for the players")
-    expect(card.get_by_role("heading")).to_have_text("Is this a shape?")
-    assert phone.request.get(server.url + card.locator("image").get_attribute("href")).ok
+    for seen, text, answer, result in QUESTIONS:
+        phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch, seen).id}")
+        expect(card.get_by_role("heading")).to_contain_text(text)
+        before = phone.locator("h1").inner_text()
+        expect(phone.locator(".rule")).to_contain_text(re.compile(r"Fold(shot| to Fire) rules"), use_inner_text=True)
+        assert not re.search(r"\b[abAB]\d\b", phone.locator(".answer").inner_text() + card.inner_text())
+        for picture in card.locator("image").all():
+            assert phone.request.get(server.url + picture.get_attribute("href")).ok
+        card.get_by_role("button", name=answer).first.tap()
+        says(phone, result)
+        expect(card.get_by_role("heading", name=text)).to_be_hidden()
+        expect(phone.locator(".toast")).to_contain_text(re.compile("Now: |The result is the same"))
+        phone.get_by_role("button", name=re.compile("^Undo")).tap()
+        expect(card.get_by_role("heading")).to_contain_text(text)
+        says(phone, before)
+        assert len({round(each.bounding_box()["y"]) for each in phone.locator(".actions > *").all()}) == 1
     is_accessible(phone)
-    press(phone, "Yes")
-    expect(card.get_by_role("heading")).to_have_text("Is this a shot?")
-    changed(phone, "Shape B4 was added")
+
+
+def test_the_page_joins_adds_and_undoes(server, phone, monkeypatch):
+    phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
+    expect(phone.locator(".label.shape-id").first).to_be_hidden()
+    open_details(phone)
+    expect(phone.locator(".label.shape-id").first).to_be_visible()
     press(phone, re.compile("^B3: square"))
     press(phone, "Join it to B2")
     changed(phone, "B2 and B3 are one shape")
     press(phone, "Add a lost shape")
+    expect(phone.get_by_role("button", name="Add this shape")).to_be_disabled()
     close(phone)
     press(phone, "Number of shapes")
     phone.get_by_label("Shapes that each side drew").fill("3")

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 
 def open_a_hit(page):
+    page.locator(".details").evaluate("(details) => { details.open = true; }")
     page.locator(".player button:has(.chip.hit)").first.click()
 
 

@@ -21,6 +21,7 @@ from tests.web.browsing import (
     game_on,
     is_accessible,
     on_screen,
+    open_details,
     press,
     says,
     tap,
@@ -69,6 +70,7 @@ def test_from_a_photo_to_its_evidence_and_each_correction(page):
     close(page)
     changed(page, f"A closer photo was used for .*{ruled['id']}")
 
+    open_details(page)
     press(page, re.compile(f"^{ruled['id']}:"))
     press(page, "Not a shot")
     says(page, "No winner yet")
@@ -131,7 +133,10 @@ def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
         expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
         with Server(tmp_path, port=first.port):
             page.goto(first.url)
-            page.get_by_role("link", name="No winner yet").filter(has_text=name).click()
+            listed = page.get_by_role("link", name="No winner yet").filter(has_text=name)
+            listed.scroll_into_view_if_needed()
+            expect(listed.locator("img")).to_have_js_property("naturalHeight", 180)
+            listed.click()
             changed(page, "was called a miss")
             says(page, f"{name} wins")
             with page.expect_download() as saved:
@@ -148,14 +153,14 @@ def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
             upload(page, photo(quarters=2).jpeg)
             page.get_by_role("button", name=name).first.click()
             says(page, f"{name} wins")
-            expect(page.locator(".rule")).to_contain_text("A mark that does not show is a miss")
+            expect(page.locator(".rule")).not_to_contain_text("A mark that does not show is a miss")
             assert page.locator("main b").count() == 0
 
 
 def test_a_game_is_followed_photo_by_photo(phone):
     upload(phone, photo(4).jpeg)
     choose(phone, "Next photo", photo(SHOTS - 1, dot=True, quarters=1).jpeg)
-    expect(phone.locator(".news")).to_contain_text(re.compile(f"New in photo 2.*{sheets.winner()}’s dot .* is pending"))
+    expect(phone.locator(".news")).to_contain_text(re.compile(f"New in photo 2.*{sheets.winner()}’s dot is pending"))
     expect(phone.locator(".news .shot-row")).to_have_count(2)
     expect(phone.locator("[data-shot]")).to_have_count(SHOTS - 1)
     says(phone, "No winner yet")
@@ -194,18 +199,34 @@ def test_the_sheet_is_pinched_and_panned(phone):
     expect(phone.get_by_role("dialog")).to_have_count(0)
 
 
-def test_a_close_up_shows_the_reason_and_rules_on_the_mark_that_is_tapped(phone):
-    upload(phone, sheets.close_up().jpeg)
-    says(phone, "No game found")
-    expect(phone.locator(".lead")).not_to_contain_text("--")
-    expect(phone.get_by_alt_text("The photo as it was received")).to_have_js_property("naturalWidth", 1200)
-    expect(phone.get_by_role("button", name="Place the corners")).to_be_visible()
-    is_accessible(phone)
-    press(phone, "Tap the mark in question")
-    tap(phone, sheets.close_up().truth["shots"][-1]["mark_px"], "dialog")
-    press(phone, "Rule on this mark")
+@pytest.mark.parametrize("door", ["In or out?", "Choose a photo"])
+def test_a_close_up_of_one_mark_gets_its_call_with_no_tap(phone, door):
+    choose(phone, door, sheets.close_up().jpeg)
     says(phone, "In: it's a hit")
     expect(phone.locator(".called .call")).to_contain_text("inside by")
+
+
+def test_one_tap_chooses_among_the_marks_of_a_close_up(phone):
+    choose(phone, "In or out?", sheets.close_up_of_two().jpeg)
+    says(phone, "In or out?")
+    expect(phone.get_by_role("button", name=re.compile("^Mark"))).to_have_count(2)
+    is_accessible(phone)
+    calls = set()
+    for number in (1, 2):
+        phone.get_by_role("button", name=f"Mark {number}").tap()
+        expect(phone.locator(".called .call")).to_be_visible()
+        calls.add(phone.locator("h1").inner_text())
+        press(phone, re.compile("^Undo"))
+    assert calls == {"In: it's a hit", "Out: it's a miss"}
+
+
+def test_a_photo_with_nothing_in_it_shows_the_reason_and_what_can_be_pointed_at(phone):
+    upload(phone, sheets.blank())
+    says(phone, "No game found")
+    expect(phone.locator(".lead")).not_to_contain_text("--")
+    expect(phone.get_by_alt_text("The photo as it was received")).to_have_js_property("naturalWidth", 800)
+    expect(phone.get_by_role("button", name="Tap the mark in question")).to_be_visible()
+    is_accessible(phone)
 
 
 @pytest.mark.parametrize(
@@ -243,6 +264,7 @@ def test_a_host_sees_the_code_and_replays_the_sample_by_keyboard(browser, shared
         page.get_by_role("button", name="Try a rendered sample").press("Enter")
         expect(page.locator("h1")).to_contain_text(re.compile("wins|No winner yet"))
         expect(page.locator("h1")).to_be_focused()
+        page.get_by_text("Details", exact=True).press("Enter")
         chip = page.get_by_role("button", name=re.compile("^a1:"))
         chip.press("Enter")
         expect(page.locator(".called .call")).to_have_css("opacity", "1")

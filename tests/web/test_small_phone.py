@@ -37,11 +37,13 @@ def shows(page, name, *wanted):
 
 
 def test_a_photos_screens(phone, server):
-    shows(phone, "home", "Choose a photo", "Referee live", "Score a pile", "Print boards", "Play on screen")
+    shows(
+        phone, "home", "Choose a photo", "In or out?", "Referee live", "Score a pile", "Print boards", "Play on screen"
+    )
     upload(phone, sheets.photo().jpeg)
     sheets.doubt_a_shot(server.data, game_on(phone)["id"], sheets.dot_px(sheets.photo(), -1))
     phone.reload()
-    shows(phone, "verdict", "h1", ".caveat", ".shot-row", "Next photo")
+    shows(phone, "verdict", "h1", ".rule", "Yes", "No", "Next photo")
     open_a_hit(phone)
     shows(phone, "replay", ".stage .call", ".story h3", ".segments")
     close(phone)
@@ -59,11 +61,6 @@ def test_a_photos_screens(phone, server):
     phone.get_by_role("link", name="Games").click()
     upload(phone, sheets.blank())
     shows(phone, "no-game", "h1", "Place the corners", "Take it again")
-
-
-def test_a_question_shows_its_answers(phone, server, monkeypatch):
-    phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch).id}")
-    shows(phone, "question", "Yes", "No")
 
 
 def test_a_piles_calls_include_the_referees_question(phone, server, monkeypatch):

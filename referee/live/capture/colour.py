@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from av.video.reformatter import Colorspace, VideoReformatter
 
-from referee.common.arrays import Image
+from referee.common.arrays import Array, Image
 
 # Code points of ITU-T H.273.
 _PQ, _HLG = 16, 18  # transfer functions
@@ -17,7 +17,6 @@ _TO_SRGB = {
     9: np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]]),  # BT.2020
     12: np.array([[1.0983, -0.0786, -0.0197], [0, 1.0421, -0.0421], [0, -0.2249, 1.2249]]),  # Display P3
 }
-_TURNS = {90: cv2.ROTATE_90_COUNTERCLOCKWISE, 180: cv2.ROTATE_180, 270: cv2.ROTATE_90_CLOCKWISE}
 _HEADROOM = 1.6  # paper may be so much brighter than HDR's reference white, and still show its marks
 
 
@@ -39,8 +38,16 @@ class Developer:
             pixels = cv2.LUT(pixels, _tone_curve(self._codec.color_trc))
         if (gamut := _TO_SRGB.get(self._codec.color_primaries)) is not None:
             pixels = cv2.transform(pixels, gamut)
-        turn = _TURNS.get(round(frame.rotation / 90) % 4 * 90)
-        return pixels if turn is None else cv2.rotate(pixels, turn)
+        display = frame.side_data.get("DISPLAYMATRIX")
+        return pixels if display is None else _displayed(pixels, np.frombuffer(bytes(display), np.int32).reshape(3, 3))
+
+
+def _displayed(pixels: Image, matrix: Array) -> Image:
+    """Turn or mirror a picture by a display matrix, which takes the row (x, y) to (x, y) @ matrix[:2, :2]."""
+    if abs(matrix[0, 1]) > abs(matrix[0, 0]):
+        pixels, matrix = cv2.transpose(pixels), matrix[[1, 0]]
+    flip = {(True, False): 1, (False, True): 0, (True, True): -1}.get((matrix[0, 0] < 0, matrix[1, 1] < 0))
+    return pixels if flip is None else cv2.flip(pixels, flip)
 
 
 @cache

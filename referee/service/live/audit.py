@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from referee.common.arrays import Points
 from referee.game.aligning import Pieces
 from referee.game.board import Blot, Shot
 from referee.game.following import moved
@@ -22,15 +23,24 @@ GONE = "The dot of shot {} is no longer on the sheet."
 
 def audit(t: float, game: LiveGame, known: InkMap, found: Registration, whole: Reading) -> tuple[LiveGame, list[Event]]:
     """The game with each shot in doubt that only it, or only the sheet, has."""
+
+    def to_table(points_mm: Points) -> Points:
+        return found.pose.to_mm(whole.sheet_map.to_px(points_mm)) if len(points_mm) else points_mm
+
     reading, flat, told = game.reading, found.flat, []
     shots, maybes = list(reading.shots), list(reading.maybe_shots)
+    seen = moved(Pieces((), whole.shots + whole.maybe_shots), to_table).shots
+    blots = [blot.centre_mm for shot in seen for blot in (shot.dot, shot.mark) if blot.seen]
+    blots_mm = np.r_[
+        np.reshape(blots, (-1, 2)), to_table(np.reshape([b.centre_mm for b in whole.stray_blots], (-1, 2)))
+    ]
     for place, shot in enumerate(shots):
         dot = np.array([shot.dot.centre_mm])
         is_gone = flat.shows(dot[0]) and _darkest(flat, shot.dot) < STILL_INKED * _darkest(known, shot.dot)
+        is_gone = is_gone and np.linalg.norm(blots_mm - dot, axis=1).min(initial=np.inf) > SAME_MM  # or it only paled
         if is_gone and shot.p_real > IN_DOUBT and shot.id not in game.options.corrections.dropped:
             shots[place] = replace(shot, p_real=IN_DOUBT)
             told.append(events.differs(t, game, GONE.format(shot.id), shot.dot))
-    seen = moved(Pieces((), whole.shots), lambda points: found.pose.to_mm(whole.sheet_map.to_px(points))).shots
     for shot in seen:
         if shot.mark.seen and shot.p_real > SURELY_REAL and not _is_known(shot, game, maybes):
             by = game.analysis.judgement.board.fold.half(shot.dot.centre_mm)

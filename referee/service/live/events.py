@@ -100,6 +100,14 @@ def standing(game: LiveGame) -> dict[str, Any]:
     return {"shapes_left": left, "turn": turn, "score": score}
 
 
+def rules_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterator[Event]:
+    """Other rules than before, where nobody chose any and the play has since told more."""
+    now = game.analysis.judgement.agreement
+    if before and now.rules_from == "sheet" and now.rules != before.analysis.judgement.agreement.rules:
+        message = f"This looks like {now.rules.title}, so its rules are used. {words.score(game.analysis)}"
+        yield Event("rules", t, message, standing(game))
+
+
 def outcome_changes(t: float, before: LiveGame | None, game: LiveGame) -> Iterator[Event]:
     """A result that is new and not certain, or one that has been taken back, or the reply that is owed."""
 

@@ -66,6 +66,10 @@ class Keeper:
         if outdated:
             library.photos.remove(game.id, outdated)
 
+    def has(self, game: LiveGame) -> bool:
+        """Whether the game is kept, and not in the bin."""
+        return self._library.games.revision(game.id) is not None
+
     def is_behind(self, game: LiveGame) -> bool:
         """Whether the kept game may have been changed elsewhere."""
         revision = self._library.games.revision(game.id) if game.reading.shots else None

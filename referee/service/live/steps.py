@@ -46,7 +46,7 @@ def concluded(t: float, before: LiveGame | None, state: TableState, told: list[E
     game = state.game
     if (ended := game.is_decided and game.analysis.judgement.final) != game.ended:
         game = replace(game, ended=ended)
-    told = [*told, *events.outcome_changes(t, before, game)]
+    told = [*told, *events.rules_changes(t, before, game), *events.outcome_changes(t, before, game)]
     if ended and not (before and before.ended and before.analysis.judgement.outcome == game.analysis.judgement.outcome):
         told.append(events.end(t, game))
     return Transition(replace(state, game=game), told)

@@ -149,6 +149,10 @@ class Table:
                 step = concluded(self.t, state.game, replace(state, game=game), [event])
                 self._watcher.advance(replace(step, is_kept=True))
 
+    def has_kept(self, game: LiveGame) -> bool:
+        """Whether a game is among the kept ones, and not in the bin."""
+        return self._setting.keeper is not None and self._setting.keeper.has(game)
+
     def agree(self, options: GameOptions, *, this_game: bool = True) -> None:
         """Use other rules in the next game, and other rules and names in this one."""
         with self._lock:

@@ -69,6 +69,7 @@ def take_decision(place: TableSlot, word: dict[str, Any]) -> None:
             chosen = settings.changed(settings_of(place), changes)
             # After a result, it is likelier the next pair who are at the screen.
             table.agree(GameOptions(chosen.agreement, chosen.names), this_game=finished_too or not is_over(place))
+            place.is_agreed = True
         case Afresh():
             table.start_afresh()
         case command:

@@ -33,7 +33,7 @@ MOST_FRAME_BYTES = 16_000_000  # a noisy frame of the largest size takes about s
 FRAME_S = 0.1  # the answer to a frame waits so long, since a hidden tab's own timers tick only once a second
 LONGEST_WAIT_S, POLL_S = 20.0, 0.05  # for news; and how often a table is asked for it
 PREVIEW_PX = 1280
-SHOWN_PICTURE = re.compile(r"sheet\.jpg|[ab]\d+-(mark|dot)\.jpg")
+SHOWN_PICTURE = re.compile(r"(sheet|question)\.jpg|[ab]\d+-(mark|dot)\.jpg")
 
 
 class LiveRoutes:

@@ -5,6 +5,7 @@ from referee.game.wording import counted
 from referee.report import words
 from referee.report.analysis import Analysis
 from referee.report.verdict import Json
+from referee.web.question import shown_question
 
 PHRASES = {
     "camera-lost": "The picture is lost.",
@@ -15,7 +16,7 @@ PHRASES = {
     "withdrawn": "The dot does not count.",
     "resumed": "The game goes on.",
 }
-READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "differs", "fold-unsure", "pens")
+READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "differs", "fold-unsure", "pens", "rules")
 VERBS = {"hit": "hits", "miss": "misses"}
 
 
@@ -35,7 +36,7 @@ def spoken(event: Json, analysis: Analysis, faults: list[str]) -> str | None:
             return words.explanation(analysis) if kind == "outcome" else None
         return (
             f"{words.headline(analysis)}!"
-            if analysis.judgement.certain
+            if analysis.judgement.final
             else f"{words.headline(analysis)}, but it is not sure."
         )
     return None if kind == "resumed" and state != "in-progress" else PHRASES.get(kind)
@@ -46,11 +47,12 @@ def _shot(event: Json, analysis: Analysis) -> str:
     if shot["ruling"] == "void":
         return f"{titles[shot['by']]}'s shot is void."
     other = opponent(shot["by"])
-    left = event["shapes_left"][other]
+    left, question = event["shapes_left"][other], shown_question(analysis)
     sentences = (
         not shot["mark_seen"] and "No mark shows.",
         shot["contested"] and "Close call.",
         f"{titles[shot['by']]} {VERBS[shot['ruling']]}.",
         shot["ruling"] == "hit" and left and f"{titles[other]} has {counted(left, 'shape')} left.",
+        question and question.code == "is-in" and shot["id"] in question.ids and question.text,
     )
     return " ".join(sentence for sentence in sentences if sentence)

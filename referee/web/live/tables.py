@@ -39,6 +39,7 @@ class TableSlot:
 
     table: Table
     has_own_camera: bool = False  # the command feeds it
+    is_agreed: bool = False  # the players chose settings here, which a camera that connects must not replace
     camera: str | None = None  # the page that feeds it
     address: str = ""  # of that page
     used_s: float = field(default_factory=time.monotonic)
@@ -81,7 +82,8 @@ class Tables:
         if others.count(address) >= self._cameras.address:
             raise BusyError(ALL_BUSY.format(self._cameras.address, " from one network"), GAME_S)
         place.camera, place.address, place.used_s = camera, address, time.monotonic()
-        place.table.options = options
+        if not place.is_agreed:
+            place.table.options = options
 
     async def see(self, place: TableSlot, jpeg: bytes, taken_s: float) -> None:
         """Give a table its next frame. Raises `UnreadableError`, `TooLargeError` or `StorageError`."""

@@ -38,14 +38,16 @@ def screen_view(place: TableSlot) -> Json:
     view = {"version": stamp, "has_own_camera": place.has_own_camera, "longest_side_px": LONGEST_SIDE_PX}
     view |= _board(place, standing) | {"guide": _guide(table) if place.is_fed and not standing.outage else None}
     view["warnings"] = [event["message"] for event in standing.events if event["event"] == "warning"][-1:]
+    page = {"rules_are_inferred": (chosen := settings_of(place)).rules_from == "sheet"}
     if standing.state is None:
-        return view | {"game": {"settings": settings_dict(settings_of(place)), "page": {}}}
+        return view | {"game": {"settings": settings_dict(chosen), "page": page}}
     still, game = place.stills.of(standing.state), standing.state.game
     return view | {
-        "game": {"id": game.id, "settings": settings_dict(settings_of(place)), "page": still.page, "new": []},
+        "game": {"id": game.id, "settings": settings_dict(chosen), "page": still.page | page, "new": []},
         "open_fouls": _open_fouls(standing, game),
         "undone": list(game.options.corrections.dropped),
         "is_kept": is_over(place),
+        "has_page": is_over(place) and table.has_kept(game),
     }
 
 
@@ -61,11 +63,7 @@ def settings_of(place: TableSlot) -> Settings:
     if state is None:
         return Settings.of(options.agreement, options.names)
     own = place.stills.of(state).settings
-    return (
-        Settings.of(options.agreement, own.names)
-        if is_over(place) and options.agreement.rules_from == "people"
-        else own
-    )
+    return Settings.of(options.agreement, own.names) if is_over(place) and place.is_agreed else own
 
 
 def _board(place: TableSlot, standing: Snapshot) -> Json:

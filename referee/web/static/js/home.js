@@ -48,7 +48,7 @@ export function homeScreen(startGame) {
         { class: "start" },
         photoButton("Take a photo", startGame, { class: "button primary large with-touch", capture: true }),
         photoButton("Choose a photo", startGame, { class: "button large choosing" }),
-        photoButton("In or out? Take a close photo", (file) => startGame(file, true), { class: "button large", capture: true }),
+        photoButton("In or out?", (file) => startGame(file, true), { class: "button large", capture: true, title: "Take a close photo of one mark and its shape" }),
         button("Try a rendered sample", trySample, { class: "large" }),
         html("p", { class: "small with-mouse" }, "You can also drop a photo anywhere here, or paste one."),
         days && html("p", { class: "small" }, `The sheet is kept for ${days === 1 ? "a day" : `${days} days`} after its last use, and the room not at all.`),

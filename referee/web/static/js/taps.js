@@ -7,8 +7,9 @@ const LONG_DOUBLE_MS = 900; // systems let people set a slow double click, and t
 let last = { timeStamp: -Infinity };
 
 /** Whether this is the second tap of a double one, whose first was on a button. */
-export function isSecondTap({ timeStamp, clientX, clientY, detail, pointerType }) {
-  const within = detail > 1 ? LONG_DOUBLE_MS : pointerType === "mouse" ? 0 : DOUBLE_MS;
+export function isSecondTap({ timeStamp, clientX, clientY, detail, pointerType, target }) {
+  const isSwapped = last.control?.isConnected === false && target?.closest("button, a");
+  const within = detail > 1 ? LONG_DOUBLE_MS : pointerType === "mouse" ? 0 : isSwapped ? LONG_DOUBLE_MS : DOUBLE_MS;
   return timeStamp - last.timeStamp < within && Math.hypot(clientX - last.clientX, clientY - last.clientY) < SAME_PLACE_PX;
 }
 
@@ -20,7 +21,7 @@ function onClick(event) {
   if ((detail && isSecondTap(event)) || (key && key === last.key && timeStamp - last.timeStamp < DOUBLE_MS)) {
     event.preventDefault();
     event.stopPropagation();
-  } else if (control && !control.matches(".round, [data-repeats]")) last = { timeStamp, clientX, clientY, key };
+  } else if (control && !control.matches(".round, [data-repeats]")) last = { timeStamp, clientX, clientY, key, control };
 }
 
 addEventListener("click", onClick, { capture: true });

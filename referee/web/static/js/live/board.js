@@ -69,7 +69,7 @@ function callPanel(path) {
   function show(shot, playing) {
     const key = shot && JSON.stringify([board.id, shot.id, shot.call, shot.overruled, shot.margin, shot.story]);
     const player = shot && board.players.find(({ id }) => id === shot.by);
-    const words = shot && [html("strong", {}, `${player.title}: ${shot.title}.`), ` ${shot.story}`];
+    const words = shot && [html("strong", {}, `${player.title}: ${shot.title}.`), shot.margin && ` It is ${shot.margin}.`, shot.contested && " Close call."];
     if (key !== drawn || !caption.textContent.startsWith(player?.title)) replace(caption, words);
     if (key === drawn && !playing) return;
     drawn = key;

@@ -1,8 +1,9 @@
 // The buttons under the scoreboard, and the cards further down.
 
 import { card } from "../cards.js";
-import { confirmThen } from "../dialog.js";
+import { confirmThen, notify } from "../dialog.js";
 import { button, html, icon, toggle } from "../dom.js";
+import { namesCard, namesToOffer } from "../names.js";
 import { openReplay } from "../replay.js";
 import { openSettings } from "../settings.js";
 import { shotChip } from "../signs.js";
@@ -14,20 +15,21 @@ const NO_VOICE = "This device has no English voice of its own, so calls are show
 const row = (...controls) => html("div", { class: "row" }, controls);
 const tool = (name, label, action) => button([icon(name), label], action, { "data-key": name });
 
-export const toolsData = ({ board, paused, game, is_kept }, voice) => ({
+export const toolsData = ({ board, paused, game, is_kept, has_page }, voice) => ({
   paused,
   hasGame: Boolean(board),
   last: board?.shots.at(-1)?.id,
   isPending: game.page.pending?.length > 0,
   kept: is_kept && game.id,
+  has_page,
   muted: voice.hasVoice() ? voice.isMuted() : null,
 });
 
-export function toolsContent(session, voice, { paused, hasGame, last, isPending, kept, muted }) {
+export function toolsContent(session, voice, { paused, hasGame, last, isPending, kept, has_page, muted }) {
   const send = (word) => () => session.correct(word);
   const pause = { "data-key": "pause", class: paused && "primary" };
   return [
-    kept && html("a", { class: "button primary", href: `#game=${kept}` }, "Kept game"),
+    has_page && html("a", { class: "button primary", href: `#game=${kept}` }, "Kept game"),
     (paused || (hasGame && !kept)) &&
       button(
         [icon(paused ? "play" : "pause"), paused ? "Resume" : "Pause"],
@@ -45,7 +47,9 @@ export function toolsContent(session, voice, { paused, hasGame, last, isPending,
 
 const restoring = (id) => (id.startsWith("maybe") ? "Ask about the dismissed ink again" : `Count ${id} again`);
 
-export const cardsData = ({ game, open_fouls = [], undone = [] }, voice, camera) => ({
+export const cardsData = ({ game, open_fouls = [], undone = [], is_kept }, voice, camera) => ({
+  names: !is_kept && namesToOffer(game),
+  id: game.id,
   shots: game.page.shots?.map(({ evidence, ...shot }) => shot) ?? [],
   players: game.page.players?.map(({ id, title }) => ({ id, title })) ?? [],
   isPending: game.page.pending?.length > 0,
@@ -69,6 +73,7 @@ export function cardsContent(session, camera, data) {
     ),
   ];
   return [
+    namesCard(session, data.names),
     isPending &&
       card(
         "",
@@ -99,7 +104,8 @@ function changeTerms(session) {
   if (!session.view.is_kept) return openSettings(session, { doneLabel: "Use these" });
   const too = toggle("Rule the finished game again by these", false, () => null);
   const words = "These are for the next game. Its players can be named once their sheet is on the table.";
-  const changeSettings = (changes) => session.changeSettings(changes, too.control.checked);
+  const changeSettings = (changes) =>
+    session.changeSettings(changes, too.control.checked).then((made) => (made && setTimeout(notify, 0, "The next game will use these."), made));
   const first = html("div", {}, html("p", {}, words), too);
   openSettings({ game: session.game, changeSettings }, { doneLabel: "Use these", first, named: false });
 }

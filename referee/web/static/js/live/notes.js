@@ -1,7 +1,6 @@
 // What needs the players' eye, under the scoreboard: the camera, the framing guide, faults, fouls and doubts.
 
 import { button, html } from "../dom.js";
-import { namesCard, namesToOffer } from "../names.js";
 import { questionCard } from "../question.js";
 import { openReplay } from "../replay.js";
 import { note } from "./board.js";
@@ -22,8 +21,7 @@ export function notesData({ board, guide, outage, paused, warnings, open_fouls =
     faults: [...(isSettingUp ? warnings : []), ...(board?.faults ?? [])],
     fouls: open_fouls.filter(({ in_view }) => in_view),
     caveat: board?.caveat,
-    question: (isSettingUp || board?.caveat) && game.page.question,
-    names: !is_kept && namesToOffer(game),
+    question: (isSettingUp || board?.caveat || game.page.question?.shot === board.shots.at(-1).id) && game.page.question,
     id: game.id,
     doubtful: doubtful.map(({ id }) => id),
   };
@@ -39,7 +37,6 @@ export function notesContent(session, startCamera, data) {
     fouls.map((foul) => foulNote(session, foul)),
     caveat && note("foul", caveat, doubtful.map(settle)),
     question && questionCard(session),
-    namesCard(session, data.names),
     checks && html("ul", { class: "live-checks", "aria-label": "The framing guide" }, checks.map(check)),
     advice && !trouble && note("", advice),
     faults.filter((fault) => fault !== advice).map((fault) => note("foul", fault)),
