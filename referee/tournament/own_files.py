@@ -7,6 +7,7 @@ from pathlib import Path
 from referee.common.errors import UnreadableError, UsageError
 from referee.photo.formats import HEAD_BYTES, is_pdf, name_format
 from referee.tournament.roster import read_roster
+from referee.tournament.spreadsheet import OpenQuoteError
 
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")  # a spreadsheet program refuses a CSV file under such a name
 
@@ -41,6 +42,7 @@ def _other_kind(path: Path) -> str | None:
 
 
 def _is_roster(path: Path) -> bool:
-    with suppress(OSError, UsageError):
+    try:
         return bool(read_roster(path).rows)
-    return False
+    except (OSError, UsageError) as error:
+        return isinstance(error, OpenQuoteError)

@@ -16,7 +16,14 @@ from referee.tournament.headings import columns_of
 from referee.tournament.inputs import PileInput
 from referee.tournament.pile import COLUMNS
 from referee.tournament.seats import SIDES, folded, tidy
-from referee.tournament.spreadsheet import SEPARATORS, decode, is_workbook, rows_of, workbook_tables
+from referee.tournament.spreadsheet import (
+    SEPARATORS,
+    decode,
+    is_workbook,
+    require_closed_quotes,
+    rows_of,
+    workbook_tables,
+)
 
 Place: TypeAlias = tuple[int, int | None]  # the index of a source, and of one of several sheets in it
 MOST_BYTES, MOST_ROWS = 5_000_000, 30_000
@@ -82,16 +89,18 @@ def read_roster(path: Path) -> Roster:
     if len(content) > MOST_BYTES:
         raise UsageError(f"The roster {path} is larger than the {MOST_BYTES // 10**6} MB that the referee reads.")
     if is_workbook(content):
-        tables, assumed = workbook_tables(content, MOST_ROWS), "utf-8"
+        tables, text, assumed = workbook_tables(content, MOST_ROWS), "", "utf-8"
     else:
         text, assumed = decode(content)
         tables = [list(rows_of(text, separator)) for separator in SEPARATORS]
-    for table in tables:
+    for index, table in enumerate(tables):
         # Their list of games reads like a roster, in which every doubtful verdict would pass for an entered result.
         if any(tuple(cells[: len(COLUMNS)]) == COLUMNS for _, cells in table[:1]):
             raise UsageError(f"{path} holds standings, and is no roster. {FOR_A_TEMPLATE}")
         if (roster := _roster(table)) is None:
             continue
+        if text:
+            require_closed_quotes(text, SEPARATORS[index])
         rows, notices = roster.rows, list(roster.notices)
         accented = next((seat.name for row in rows for seat in row.notes.seats if not seat.name.isascii()), None)
         if accented and not assumed.lower().startswith("utf"):

@@ -19,6 +19,10 @@ _VISIBLE = python_calamine.SheetVisibleEnum.Visible
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 
 
+class OpenQuoteError(UsageError):
+    """A cell of a CSV file opens a quote and does not close it, so where the cell ends cannot be told."""
+
+
 def decode(content: bytes) -> tuple[str, str]:
     """A file's text, and the encoding that was assumed."""
     encoding = str(chardet.detect(content, max_bytes=len(content) + 1)["encoding"] or "utf-8")
@@ -56,6 +60,15 @@ def rows_of(text: str, separator: str) -> Iterator[Row]:
             yield number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell for cell in row]
     except csv.Error:
         return
+
+
+def require_closed_quotes(text: str, separator: str) -> None:
+    """Raise `OpenQuoteError` for a quote that would draw the next cells or rows into its own cell."""
+    text, edge = "\n".join(text.splitlines()), re.escape(separator)
+    for quoted in re.finditer(rf'(?m)(?:^|{edge}) *"((?:[^"]|"")*+)("(?= *(?:{edge}|$)))?(" )?', text):
+        if not quoted[2] and (not quoted[3] or "\n" in quoted[1]):  # a nickname may be quoted, as in "Bo" Lee
+            line, cell = text.count("\n", 0, quoted.start(1)) + 1, quoted[1].partition("\n")[0][:30]
+            raise OpenQuoteError(f"Line {line} opens a quote before “{cell}” and does not close it. Add or remove one.")
 
 
 def encode_rows(rows: Iterable[Sequence[str]], separator: str = ",") -> bytes:

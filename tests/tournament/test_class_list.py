@@ -62,7 +62,7 @@ def workbook(*sheets):
         ("Classe 6e2\nNOM;Prénom;Né(e) le\n" + rows("{l};{f};0{n}/01/2015"), 1),
         ("N.º;Apellidos y nombre\n" + rows("{n};{l}, {f}"), 0),
         ("Lp.;Nazwisko;Imię\n" + rows("{n};{l};{f}"), 0),
-        ("Namba,Jina la kwanza,Jina la ukoo\n" + rows("{n},{f},{l}"), 0),
+        ("Namba,Jina la kwanza,Jina la ukoo\n" + rows("{n},{f},{l}"), 1),
         ("Name\n" + rows("{l}, {f}"), 0),
         ("No,Name of pupil,Parent\n" + rows("{n},{f} {l},Jo"), 0),
         ("Nombre,Apellido 1\n" + rows("{f},{l}"), 0),
@@ -70,6 +70,17 @@ def workbook(*sheets):
         ("No,Name,,No,Name\n1,Ana Núñez,,3,Mei Chen\n2,Ben Lee,,,", 0),
         ("Class 7A\nAna Núñez\nBen Lee\nPage 1 of 2\nClass 7B\nGirls\nMei Chen", 4),
         ("Name,ID,Email\nAna Núñez,101,a@b.example\nBen Lee,102,b@b.example\nMei Chen,,", 0),
+        ("Name,Subject,Mark\n" + rows("{f} {l},Maths,{n}\n{f} {l},Art,7"), 1),
+        ("Student,ID,Section\n" + rows("{f} {l},70{n},7B Art") + "Ben Lee,702,7B Music", 1),
+        (rows("{f},{l},Maths") + rows("{f},{l},Art") + rows("{f},{l},Music"), 1),
+        ("Name,Address\n" + rows('"{l}, {f}","{n} Hill Road\nLeeds"'), 0),
+        ("Jina,Ukoo,Jinsia\n" + rows("{f},{l},F"), 1),
+        ("Teacher,Kid,Gender\n" + rows("Mr {f}son,{f} {l},Unknown"), 1),
+        ("Darasa:,Otters\nMwalimu:,Jo Fox\nNamba,Jina,Ukoo\n" + rows("{n},{f},{l}"), 3),
+        ("Pupil's name,Member number\n" + rows("{f} {l},{n}"), 0),
+        ("Otters,\n" + rows("{f},{l}"), 1),
+        ("Otters\nJo Fox\n" + rows("{f} {l};Red\n{f} {l};Blue"), 3),
+        ("Autumn tournament\nMrs Fox's class\n" + rows("{f} {l}"), 2),
     ],
 )
 def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
@@ -88,10 +99,25 @@ def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
         ("Player 1\nPlayer 2", "Player 1|Player 2"),
         ("First name,Last name,Form\nSam,Lee,7A\nSam,Lee,7B\nJo,Fox,7A", "Sam Lee (7A)|Sam Lee (7B)|Jo Fox"),
         ("姓名\n王芳\n李明", "王芳|李明"),
+        ("Ana,Female\nBen,Male", "Ana|Ben"),
+        ("Ana, Female\nBen, male\nCy, Boy", "Ana|Ben|Cy"),
+        ("Al, Oak\nBo, Elm\nCy, Oak\nDi, Elm\nEd, Oak\nJo, Elm", "Al|Bo|Cy|Di|Ed|Jo"),
+        ("Name,Mark\nSam,3\nSam,3\nJo,4", "Sam|Sam|Jo"),
+        ("Name,ID,Subject\nSam,101,Art\nSam,101,PE\nSam,102,Art\nJo,103,Art\nJo,103,PE", "Sam|Sam|Jo"),
+        ("Name,Form,Subject\nSam,7A,Art\nSam,7A,PE\nSam,7B,Art\nJo,7A,Art\nJo,7A,PE", "Sam (7A)|Sam (7B)|Jo"),
+        ("Al\nBo\n\nCy\nDi\nEd", "Al|Bo|Cy|Di|Ed"),
+        ("Otters\nMrs Fox\n\nAl\nBo\nCy\nDi\nEd\nJo\nKi\nLu\nMo", "Al|Bo|Cy|Di|Ed|Jo|Ki|Lu|Mo"),
+        ('"Bo" Lee\nAna "Ace" Fox', 'Bo Lee|Ana "Ace" Fox'),
     ],
 )
 def test_names_that_are_easily_misread(text, names):
     assert read_class_list(text).names == tuple(names.split("|"))
+
+
+@pytest.mark.parametrize("later", ["Mei Chen,7B", '"Chen, Mei","7B"', ""])
+def test_a_quote_that_is_not_closed_is_pointed_out(later):
+    with pytest.raises(UsageError, match="Line 3 opens a quote before “Lee, Ben"):
+        read_class_list(f'Name,Class\r\nAna Núñez,7B\r\n"Lee, Ben,7B\r\n{later}')
 
 
 def test_one_very_wide_row_is_refused_before_the_others_are_padded_to_it():

@@ -9,6 +9,7 @@ import pytest
 from referee.common.errors import UsageError
 from referee.storage.records import Decision, Notes, Seat
 from referee.tournament.inputs import PileInput
+from referee.tournament.own_files import check_files
 from referee.tournament.page import report_html
 from referee.tournament.pile import Pile
 from referee.tournament.roster import read_roster
@@ -81,6 +82,13 @@ def test_what_makes_no_sense_sets_the_game_apart(read, rows):
 def test_a_file_that_is_no_roster_is_refused(read, content, cause):
     with pytest.raises(UsageError, match=cause):
         read(content)
+
+
+def test_a_quote_that_is_not_closed_loses_no_row_in_silence_and_leaves_it_a_roster(read, tmp_path):
+    with pytest.raises(UsageError, match="Line 2 opens a quote"):
+        read('Photo;Blue;Red\none.jpg;"Ana;Ben\ntwo.jpg;Cy;Di\n')
+    with pytest.raises(UsageError, match="is a roster"):
+        check_files(None, tmp_path / "roster.csv", None)
 
 
 @pytest.mark.parametrize("separator", ",;")

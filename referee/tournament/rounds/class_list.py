@@ -1,14 +1,17 @@
 """The players' names, from a typed list or from a table as a school's system exports it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from statistics import median_low
 
 from referee.common.errors import UsageError
+from referee.game.wording import counted
 from referee.service.settings import LONGEST_NAME
-from referee.tournament.rounds.list_words import NOT_A_PUPIL, SECTION, SUFFIX, TITLE, heading_of
+from referee.tournament.rounds.list_words import NOT_A_PUPIL, SECTION, SUFFIX, TITLE, TRAIT, heading_of
 from referee.tournament.seats import folded, tidy
 from referee.tournament.spreadsheet import (
     MOST_COLUMNS,
@@ -16,18 +19,21 @@ from referee.tournament.spreadsheet import (
     SEPARATORS,
     decode,
     is_workbook,
+    require_closed_quotes,
     rows_of,
     workbook_tables,
 )
 
 MOST_PLAYERS, MOST_BYTES, MOST_ROWS, MOST_CELLS = 500, 2_000_000, 3000, 200_000
 TITLE_ROWS = 15  # an export may begin with the school's name, the class and the date
+MOST_SET_OFF = 3  # rows that a blank one may set off as a title
 MOST_BLOCKS = 4  # of one list, side by side
 USUAL = 0.7  # of a column's cells must be of one sort for it to be a column of that sort
 TOO_LONG = f"A players' file may have up to 2 MB and {MOST_ROWS:,} rows. Keep only the class's names in it."
 _NUMBERING = re.compile(r"^(?:#?\d{1,3}\s*[-–.):]\s*|\d{1,3}\s+|[-*•]\s+)(?=\D)")
 _ADDRESS = re.compile(r" ?<[^<>@\s]+@[^<>@\s]+>")  # after a name, as a mail program writes it
-_NAME = re.compile(r"(?=.*[^\W\d_])(?![A-Z]$)[^\d@/]+")  # a lone capital is a sex or a grade
+_NAME = re.compile(rf"(?=.*[^\W\d_])(?!(?:[A-Z]|(?i:{TRAIT}))$)[^\d@/]+")  # a lone capital is a sex or a grade
+_ID = re.compile(r".*(@|\d{3}|[^\W\d]\d).*")  # or an address, or a birthday
 
 Table = list[list[str]]
 
@@ -65,13 +71,15 @@ def _table_in(text: str) -> Table:
     text = _ADDRESS.sub("", text)
     tables = {each: [list(map(tidy, cells)) for _, cells in rows_of(text, each)] for each in (*SEPARATORS[1:], ",")}
     separator = max(tables, key=lambda each: (bool(_heading_row(tables[each])), sum(len(r) > 1 for r in tables[each])))
+    require_closed_quotes(text, separator)
     rows = [cells for row in tables[separator] if (cells := [c for c in row if c and not SUFFIX.fullmatch(c)])]
     parted = [row for row in rows if len(row) > 1]
     is_typed = separator == "," and not re.search(r'[^\s,"],[^\s,"]|",', text)  # a program puts no space after a comma
     is_along = 3 * sum(len(row) > 2 or all(" " in cell for cell in row) for row in parted) > len(parted)
     start = _heading_row(tables[separator])
     is_under_one = start and is_typed and not is_along and len(tables[separator][start - 1]) == 1  # as "Lee, Ben"
-    if (start and not is_under_one) or not all(_NAME.fullmatch(_NUMBERING.sub("", c)) for r in parted for c in r):
+    are_names = all(_NAME.fullmatch(_NUMBERING.sub("", cell)) for row in parted for cell in row)
+    if (start and not is_under_one) or not are_names or _is_kind([row[-1] for row in parted]):
         return tables[separator]
     if len(rows) == 1 or (is_typed and is_along):
         return [[cell] for row in tables[separator] for cell in row]
@@ -94,7 +102,7 @@ def _read(table: Table, chosen: Sequence[int]) -> ClassList:
     table = [row + [""] * (width - len(row)) for row in table]
     if not all(type(number) is int and 1 <= number <= width for number in chosen):
         raise UsageError(f"The list has {width} columns, so give numbers from 1 to {width}.")
-    start = _heading_row(table) or _unknown_headings(table)
+    start = (known := _heading_row(table)) or _unknown_headings(table)
     headings, body = table[start - 1] if start else [""] * width, [row for row in table[start:] if any(row)]
     body = [row for row in body if row != headings]
     body += [] if chosen else _alongside(headings, body)
@@ -103,11 +111,15 @@ def _read(table: Table, chosen: Sequence[int]) -> ClassList:
     spare = [] if chosen else [index for index, key in enumerate(keys) if key == "first" and index not in used]
     names = [_name(row, used, spare) for row in body]
     pupils = _pupils(names, body, [index for index in range(width) if index not in used and _tells_apart(cells[index])])
-    if not start and len(pupils) > 2 and 0 in pupils and _is_set_off(table):
-        pupils.remove(0)
+    if not start and len(pupils) > 2:
+        pupils = pupils[bisect_left(pupils, _title_rows(table)) :]
+    above = table[: start - bool(known)]  # headings that were only guessed are listed, since they may be a pupil
+    others = [*above, *(row for index, row in enumerate(body) if index not in pupils)]
     groups = [row[keys.index("group")] if "group" in keys else "" for row in body]
+    facts = [cells[index] for index in range(width) if index not in used and keys[index] != "group"]
+    listed, pupils = len(pupils), _first_rows(pupils, names, groups, facts)
+    others += [[f"{counted(listed - len(pupils), 'further row')} of the same pupils"]] * (listed > len(pupils))
     classes = Counter(folded(name) for name, _ in {(names[index], groups[index]) for index in pupils})
-    others = [*table[: max(0, start - 1)], *(row for index, row in enumerate(body) if index not in pupils)]
     return ClassList(
         tuple(names[i] + f" ({groups[i]})" * bool(groups[i] and classes[folded(names[i])] > 1) for i in pupils),
         tuple(", ".join(filter(None, row)) for row in others if any(row)),
@@ -132,16 +144,31 @@ def _share(cells: Sequence[str], pattern: str | re.Pattern[str]) -> float:
     return sum(bool(re.fullmatch(pattern, cell)) for cell in filled) / max(1, len(filled))
 
 
+def _is_kind(cells: Sequence[str]) -> bool:
+    """Whether a column holds a few values again and again, such as houses, and so no names."""
+    return 0 < 3 * len(set(cells)) <= len(cells)
+
+
 def _unknown_headings(table: Table) -> int:
-    """Find headings in any language: words alone, over a column of numbers or addresses."""
+    """Find headings in any language: a full row of words, of which one is unlike the column under it."""
+    usual = median_low([sum(map(bool, row)) for row in table if any(row)] or [0])
     for number, row in enumerate(table[:TITLE_ROWS], 1):
-        if sum(map(bool, row)) > 1:
-            headed = [index for index, cell in enumerate(row) if cell and not re.search(r"\d", cell)]
-            is_over_data = any(
-                _share([each[index] for each in table[number:]], r".*[\d@].*") > USUAL for index in headed
-            )
-            return number if is_over_data and not any(re.search(r"^\d|@", cell) for cell in row) else 0
+        filled = {index: cell for index, cell in enumerate(row) if cell}
+        if len(filled) < max(2, usual - 1) or any(cell.endswith(":") for cell in filled.values()):
+            continue  # a title, such as "Teacher:" and a name
+        if not any(re.search(r"^\d|@", cell) for cell in row) and any(
+            _is_heading(cell, [each[index] for each in table[number:] if each[index]]) for index, cell in filled.items()
+        ):
+            return number
+        if len(filled) >= usual:
+            break
     return 0
+
+
+def _is_heading(cell: str, column: Sequence[str]) -> bool:
+    """Whether a cell is a known heading, or a word over numbers, addresses, letters or sexes."""
+    is_unlike = _NAME.fullmatch(cell) and column and _share(column, _NAME) < 1 - USUAL
+    return bool(heading_of(cell) or is_unlike) and cell not in column
 
 
 def _name_columns(keys: Sequence[str | None], columns: Sequence[Sequence[str]]) -> list[int]:
@@ -158,7 +185,8 @@ def _name_columns(keys: Sequence[str | None], columns: Sequence[Sequence[str]]) 
         return [index for index in (first, name if last is None else last) if index is not None]
     if name is not None or last is not None:
         return [index for index in (name, last) if index is not None]
-    varied = [i for i in capitalised or worded if keys[i] != "group" and 2 * len(set(columns[i])) > len(columns[i])]
+    variety = {index: len(set(columns[index]) - {""}) for index in capitalised or worded if not keys[index]}
+    varied = [index for index, count in variety.items() if 2 * count > max(variety.values())]
     if not varied:
         return [max(range(len(columns)), key=lambda index: _share(columns[index], r".*[^\W\d].*"))] if columns else []
     is_whole = _share(columns[varied[0]], r".*\S \S.*") > USUAL
@@ -180,7 +208,7 @@ def _name(row: Sequence[str], used: Sequence[int], spare: Sequence[int]) -> str:
 def _tells_apart(cells: Sequence[str]) -> bool:
     """Whether a column holds ids or addresses, which every pupil has and no row of totals."""
     filled = list(filter(None, cells))
-    return len(set(filled)) == len(filled) >= len(cells) / 2 and _share(cells, r".*(@|\d{3}|[^\W\d]\d).*") > USUAL
+    return len(set(filled)) == len(filled) >= len(cells) / 2 and _share(cells, _ID) > USUAL
 
 
 def _pupils(names: Sequence[str], body: Table, id_columns: Sequence[int]) -> list[int]:
@@ -203,9 +231,38 @@ def _pupils(names: Sequence[str], body: Table, id_columns: Sequence[int]) -> lis
     return [index for index in rows if index not in rim or len(rim) == len(rows)]
 
 
-def _is_set_off(table: Table) -> bool:
-    """Whether a blank row follows the first and no other, as it does a title."""
-    return bool(re.fullmatch(r" *x +x+ *", "".join("x" if any(row) else " " for row in table)))
+def _title_rows(table: Table) -> int:
+    """Count the rows of a title: those with one cell above a table, or a few that a blank row sets off."""
+    counts = [sum(map(bool, row)) for row in table]
+    filled = list(filter(None, counts))
+    lone = len(list(takewhile((1).__eq__, filled)))
+    if 0 < 2 * lone < len(filled) and min(filled[lone:]) > 1:
+        return lone
+    parts = "".join("x" if count else " " for count in counts).split()
+    is_title = len(parts) == 2 and len(parts[0]) <= MOST_SET_OFF and len(parts[1]) > 8 * (len(parts[0]) - 1)
+    return len(parts[0]) if is_title else 0
+
+
+def _first_rows(rows: Sequence[int], names: Sequence[str], groups: Sequence[str], facts: Table) -> list[int]:
+    """Keep one row of each pupil, where a list has one for each of their subjects. `facts` are its other columns.
+
+    Rows of one name are one pupil's if they share an id, or if most names are repeated. Otherwise they are namesakes'.
+    """
+    if len(counts := Counter(names[row] for row in rows)) == len(rows):
+        return list(rows)
+
+    def is_steady(cells: Sequence[str]) -> bool:
+        values = Counter(name for name, _ in {(names[row], cells[row]) for row in rows})
+        return 2 * list(values.values()).count(1) >= len(counts)
+
+    ids = [c for c in facts if _share(c, _ID) > USUAL and len(set(c)) > USUAL * len(counts) and is_steady(c)]
+    repeats = any(map(any, facts)) and sum(count > 1 for count in counts.values()) > max(1, len(counts) / 2)
+    marks = [names, *(ids or [groups] * is_steady(groups))]
+    first: dict[object, int] = {}
+    for row in rows:
+        is_known = repeats or any(cells[row] for cells in ids)
+        first.setdefault(tuple(cells[row] for cells in marks) if is_known else row, row)
+    return list(first.values())
 
 
 def told_apart(names: Sequence[str], present: Sequence[str] = ()) -> list[str]:
