@@ -17,6 +17,7 @@ from referee.common.files import save_over
 from referee.storage.copying import copy_missing
 from referee.storage.database import NAME, Database
 from referee.storage.expiry import make_lasting
+from referee.storage.links import own_links_kept
 from referee.storage.piles import touch_sheet
 from referee.storage.records import now
 
@@ -90,7 +91,7 @@ def take_archive(file: BinaryIO, database: Database, profiles: Path, *, replaces
             saved = sum(_unpack(archive, _PROFILE, profiles.parent))
             if replaces:
                 database.copy_to(database.folder / "backups" / f"before-import-{now()[:19].replace(':', '-')}.sqlite")
-            with database.transaction(writing=True) as db:
+            with database.transaction(writing=True) as db, own_links_kept(db):
                 differing = [key for key, state in _states(db).items() if offered.get(key, state) != state]
                 for table, key in differing if replaces else ():
                     if table == "piles":  # its sheets stay

@@ -18,7 +18,9 @@ from referee.storage.backups import backups
 from referee.storage.links import Links
 from referee.storage.notices import notices
 from referee.storage.preconditions import UNCONDITIONAL
+from referee.storage.records import HOST
 from referee.tournament.piles import Piles
+from referee.tournament.rounds.keeping import Tournaments
 from tests.storage.keeping import NO_GAME, execute, photo, pile_of, points, start
 
 
@@ -219,6 +221,28 @@ def test_an_export_keeps_links_and_tells_of_a_missing_photo(library, tmp_path, c
     assert "2.png is missing" in (said := capsys.readouterr().err) and "1.png" not in said
     assert main(["import", file, "--data", str(tmp_path / "other")]) == 0
     assert Links(Library(tmp_path / "other").database).game_of(Links(library.database).token_of(shared.id)) == shared.id
+
+
+def test_an_import_revives_no_link_that_was_withdrawn_or_replaced(library, piles, tmp_path):
+    links, tournaments = Links(library.database), Tournaments(piles)
+    erased, changed, relinked = games = [start(library, number).id for number in range(3)]
+    cup = tournaments.start(HOST, "", ["Ana", "Ben"], {})
+    for game in games:
+        links.make(game)
+    leaked = list(map(links.token_of, games))
+    assert main(["export", file := str(tmp_path / "all.zip"), "--data", str(library.folder)]) == 0
+    for game in games:
+        links.withdraw(game)
+        library.save(library.games.load(game, None))
+    links.make(relinked)
+    fresh = links.token_of(relinked)
+    library.delete(erased, None)
+    library.bin.empty(None, [erased])
+    renewed = tournaments.change(cup.id, None, "", {"kind": "renew-link", "link": "send"}).pile
+    assert main(["import", file, "--replace", "--data", str(library.folder)]) == 0
+    assert library.games.ids() == {erased, changed, relinked}
+    assert list(map(links.game_of, [*leaked, fresh])) == [None, None, None, relinked]
+    assert [bool(tournaments.opened_by(tournaments.token(each, "send"), "send")) for each in (cup, renewed)] == [0, 1]
 
 
 def test_a_games_further_photos_come_back_as_that_game_whatever_their_times(library):
