@@ -38,6 +38,15 @@ def test_a_season_carries_its_players_over_and_adds_their_points(autumn):
     assert autumn.standings()["headline"] == "Ana leads after 1 event."
 
 
+def test_one_who_left_unpaired_is_not_carried_over_and_one_who_went_home_early_is(tmp_path):
+    first = referee.Tournament.new("Week 1", ["Ana", "Ben", "Cy"], season="Autumn", data=tmp_path)
+    first.player("Ana", "leaves")
+    first.pair()
+    first.player("Ben", "leaves")
+    table = referee.Tournament.new("Week 2", season="Autumn", data=tmp_path).standings()["standings"]
+    assert [line["name"] for line in table] == ["Ben", "Cy"]
+
+
 def test_the_command_shows_and_saves_the_same(autumn, tmp_path, capsys):
     assert main(["season", "Autumn", "--json", "--csv", "s.csv", "--html", "s.html"]) == 0
     assert json.loads(capsys.readouterr().out) == autumn.standings()

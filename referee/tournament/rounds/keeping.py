@@ -49,9 +49,8 @@ class Tournaments:
 
     def of_season(self, owner: str | None, season: str) -> list[KeptPile]:
         """List the events of a season, the first first."""
-        return [pile for pile in self.every(owner) if folded(State(pile).tournament.season or "") == folded(season)][
-            ::-1
-        ]
+        events = reversed(self.every(owner))
+        return [pile for pile in events if folded(State(pile).tournament.season or "") == folded(season)]
 
     def state(self, pile_id: str, owner: str | None) -> State:
         """Score a tournament as it stands."""
@@ -82,7 +81,7 @@ class Tournaments:
         With no names, it has the players of its season's latest event.
         """
         events = self.of_season(owner, season) if (season := typed(asked.get("season") or "", "season's name")) else []
-        names = names or [entrant.name for pile in events[-1:] for entrant in State(pile).tournament.entrants]
+        names = names or [name for pile in events[-1:] for name in State(pile).players.values()]
         if len(entrants := tuple(map(Entrant, told_apart(names)))) < 2:
             raise UsageError("A tournament needs two players or more. Give one name a line.")
         if (shapes := asked.get("shapes", USUAL_SHAPES)) != 0 or type(shapes) is not int:

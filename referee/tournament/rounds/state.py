@@ -161,14 +161,15 @@ class State:
         return f"{won}, as ruled. Results marked ? are in doubt." if self.doubtful else f"{won}."
 
     @cached_property
+    def players(self) -> dict[int, str]:
+        """The entrants' names by their numbers. One who left before they were ever paired was listed by mistake."""
+        paired = {player for matches in self.tournament.rounds for match in matches for player in (match.a, match.b)}
+        return {n: each.name for n, each in enumerate(self.tournament.entrants) if n in paired or not each.has_left}
+
+    @cached_property
     def standings(self) -> Standings:
-        """The table. One who left before they were ever paired was on the list by mistake, and is not in it."""
-        table, system = self.cross_table, self.tournament.system
-        names = {
-            player: entrant.name
-            for player, entrant in enumerate(self.tournament.entrants)
-            if not entrant.has_left or any(outing.kind != "absent" for outing in table.outings[player])
-        }
+        """The table."""
+        table, system, names = self.cross_table, self.tournament.system, self.players
         gone = frozenset(player for player in names if self.tournament.entrants[player].has_left)
         if system == "knockout":
             ranked = Standings.of(table, names, self._progress, {"Reached": self._reached}, RANKINGS[system], counts=())
