@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import uharfbuzz as hb
 from PIL import Image as Pillow
@@ -16,9 +16,7 @@ from referee.report.picture.style import Type
 from referee.report.picture.typefaces import font_for, has, inter, is_emoji
 
 ABOVE, BELOW, BESIDE = 1.4, 0.7, 0.5  # the room round a line's baseline, in ems; stacked accents take most of it
-_JOINER = "\u200d"
-_MODIFIERS = re.compile("[\u200c\u200d\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")  # and skin tones, and a flag's tags
-_HALF_A_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]")
+_NO_FONT = hb.Font(hb.Face(b""))  # it has no ligatures, which would join clusters
 _KINDS = {"R": "R", "AL": "R", "L": "L", "EN": "1", "AN": "1"}
 _TURNED = r"R(?: *(?:R|1|\([R1 ]*\)))*"  # in those kinds: a name, with any number or bracket that belongs to it
 
@@ -34,16 +32,14 @@ class Glyph:
 
 
 def clusters(text: str) -> list[str]:
-    """Each letter with its accents, and each emoji whole."""
-    found: list[str] = []
-    for letter in text:
-        last = found[-1] if found else ""
-        is_part = unicodedata.category(letter)[0] == "M" or _MODIFIERS.match(letter) or last.endswith(_JOINER)
-        if found and (is_part or (_HALF_A_FLAG.fullmatch(last) and _HALF_A_FLAG.match(letter))):
-            found[-1] += letter
-        else:
-            found.append(letter)
-    return found
+    """Split text into each letter with its accents, and each emoji whole."""
+    buffer = hb.Buffer()
+    buffer.add_codepoints(list(map(ord, text)))
+    buffer.guess_segment_properties()
+    buffer.flags = hb.BufferFlags.PRESERVE_DEFAULT_IGNORABLES
+    hb.shape(_NO_FONT, buffer)
+    starts = sorted({0, len(text), *(info.cluster for info in buffer.glyph_infos)})
+    return [text[start:end] for start, end in pairwise(starts)]
 
 
 @lru_cache(maxsize=4096)
