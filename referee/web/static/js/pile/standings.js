@@ -3,11 +3,10 @@
 import { openDialog } from "../dialog.js";
 import { button, html, replace } from "../dom.js";
 import { download } from "../saving.js";
-import { standingsTable } from "./table.js";
+import { decimal, standingsTable } from "./table.js";
 
 export function standingsCard(store) {
   const body = html("div", { class: "pile-lines" });
-  const decimal = (1.5).toLocaleString().includes(",") ? "," : ".";
   const files = html(
     "div",
     { class: "row" },

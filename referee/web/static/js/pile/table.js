@@ -5,6 +5,9 @@ import { html } from "../dom.js";
 const NAME_COLUMN = 1;
 const SHORT = { Place: "#", Played: "P", Won: "W", Drawn: "D", Lost: "L", Points: "Pts", "Shapes taken": "Shapes", Buchholz: "BH", "Sonneborn-Berger": "SB", "Direct encounter": "DE" };
 
+/** The sign by which the server chooses a spreadsheet’s separator. */
+export const decimal = (1.5).toLocaleString().includes(",") ? "," : ".";
+
 /** The standings, or only the lines of some players. */
 export function standingsTable({ columns, standings }, players) {
   const lines = standings.filter(({ player }) => !players || players.includes(player));

@@ -1,13 +1,12 @@
 // Choosing a board or a booklet, seeing it, and printing it. The choices are kept in the address.
 
-import { call, fetchBlob } from "../api.js";
-import { complain } from "../dialog.js";
+import { call } from "../api.js";
 import { button, html } from "../dom.js";
+import { download } from "../saving.js";
 import { orderForm } from "./form.js";
 import { pagePreview } from "./preview.js";
 
 const ROUTES = "/api/page/print";
-const DOWNLOAD_MS = 60_000; // by when any browser has taken the file
 const LETTER_REGIONS = ["US", "CA", "MX", "PH", "CL", "CO", "VE"];
 
 const newSeed = async () => (await call("GET", `${ROUTES}/seed`)).seed;
@@ -24,6 +23,7 @@ export async function openScreen(address) {
   let busy = false;
   const preview = pagePreview();
   const summary = html("p", { class: "small summary", role: "status" });
+  const save = () => download(`${ROUTES}/file?${shown?.query}`, shown?.file_name);
   const actions = [button("Print", () => print(), { class: "primary large" }), button("Save as PDF", save, { class: "large" })];
 
   // One request at a time, so that quick changes do not queue up booklets that nobody will see.
@@ -48,17 +48,6 @@ export async function openScreen(address) {
     wanted = String(new URLSearchParams(Object.entries(order).filter(([, value]) => value)));
     if (screen.isConnected) history.replaceState(null, "", `#print&${wanted}`);
     refresh();
-  }
-
-  async function save() {
-    try {
-      const { query, file_name } = shown;
-      const href = URL.createObjectURL(await fetchBlob(`${ROUTES}/file?${query}`));
-      html("a", { href, download: file_name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-    } catch (error) {
-      complain(error);
-    }
   }
 
   const form = orderForm(choices, first, newSeed, choose);

@@ -6,7 +6,7 @@ import { button, html, icon, keepingFocus, replace } from "../dom.js";
 import { gameScreen } from "../game.js";
 import { adderFor, filesButton } from "../pile/adding.js";
 import { callsIn, openCalls } from "../pile/calls.js";
-import { standingsTable } from "../pile/table.js";
+import { decimal, standingsTable } from "../pile/table.js";
 import { download } from "../saving.js";
 import { openGame } from "../session.js";
 import { openCamera } from "./camera.js";
@@ -27,10 +27,7 @@ export async function openScreen(address) {
   return html("div", {}, back, gameScreen(await openGame(sheet)));
 }
 
-const save = (store, name, what) => {
-  const decimal = (1.5).toLocaleString().includes(",") ? "," : ".";
-  return download(`${store.path}/files/${name}?decimal=${decimal}`, `${store.pile.title}, ${what}.${name.split(".")[1]}`);
-};
+const save = (store, name, what) => download(`${store.path}/files/${name}?decimal=${decimal}`, `${store.pile.title}, ${what}.${name.split(".")[1]}`);
 const saveBoards = (store) => save(store, "boards.pdf", `round ${store.pile.round}`);
 
 function nextSteps(store, adder) {

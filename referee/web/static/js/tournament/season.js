@@ -4,7 +4,7 @@ import { call, READING_MS } from "../api.js";
 import { card } from "../cards.js";
 import { complain, confirmThen } from "../dialog.js";
 import { button, goTo, html, icon } from "../dom.js";
-import { standingsTable } from "../pile/table.js";
+import { decimal, standingsTable } from "../pile/table.js";
 import { download } from "../saving.js";
 import { TOURNAMENTS } from "./store.js";
 
@@ -85,7 +85,6 @@ function playerParts(id, player) {
 function seasonParts(id, path, season) {
   /** @type {{events: Listed[], players: Player[], notices: string[]}} */
   const { events, players, notices } = season;
-  const decimal = (1.5).toLocaleString().includes(",") ? "," : ".";
   /** @param {string} ending */
   const save = (ending) => download(`${path}/season.${ending}?decimal=${decimal}`, `${season.title}.${ending}`);
   const first = `${TOURNAMENTS}/${events[events.length - 1].id}`; // the link is drawn from its secret
