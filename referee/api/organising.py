@@ -87,16 +87,11 @@ class Tournament:
 
     def standings(self, *, csv: File | None = None, html: File | None = None, certificates: File | None = None) -> Json:
         """Return the standings, and save the reports whose files are named."""
-        from referee.tournament.rounds import papers
         from referee.tournament.rounds.documents import standings_dict
+        from referee.tournament.rounds.papers import files_of
 
-        state = self._organiser.state()
-        saved = [
-            *_save(csv, "results.csv", lambda: papers.results_csv(state)),
-            *_save(html, "results.html", lambda: papers.results_html(state)),
-            *_save(certificates, "certificates.pdf", lambda: papers.certificates_pdf(state)),
-        ]
-        return standings_dict(state) | ({"files": saved} if saved else {})
+        named = {"results.csv": csv, "results.html": html, "certificates.pdf": certificates}
+        return standings_dict(state := self._organiser.state()) | _saved(files_of(state), named)
 
     def result(self, table: int, result: str, *, forfeit: bool = False, round: int | None = None) -> Json:
         """Enter a table's result: the winner's name, "draw", "nobody", or "ruled" to go by the sheet."""
@@ -145,27 +140,16 @@ class Tournament:
         season: str | None = None,
     ) -> Json:
         """Change the rounds, what happens at time and on close calls, or the season, which is "" for none."""
-        request = {
-            "kind": "options",
-            "rounds": rounds,
-            "time_up": time_up,
-            "close_calls": close_calls,
-            "season": season,
-        }
-        return _changed(self._organiser.change(request))
+        options = {"rounds": rounds, "time_up": time_up, "close_calls": close_calls, "season": season}
+        return _changed(self._organiser.change({"kind": "options", **options}))
 
     def _round(self, request: Json | None, number: int | None, boards: File | None) -> Json:
-        from referee.common.files import destination
         from referee.tournament.rounds.documents import round_dict
-        from referee.tournament.rounds.organiser import round_number
         from referee.tournament.rounds.papers import boards_pdf
 
-        if boards is not None:
-            destination(str(_path(boards)), (".pdf",), "")  # a wrong name pairs nothing
-        state = self._organiser.change(request) if request else self._organiser.state()
-        number = round_number(state, number)
-        saved = _save(boards, f"round-{number}.pdf", lambda: boards_pdf(state, number))
-        return round_dict(state, number) | ({"files": saved} if saved else {})
+        state, number = self._organiser.round(number, request, None if boards is None else str(_path(boards)))
+        name = f"round-{number}.pdf"
+        return round_dict(state, number) | _saved({name: lambda: boards_pdf(state, number)}, {name: boards})
 
 
 class Season:
@@ -183,8 +167,7 @@ class Season:
         from referee.tournament.rounds.organiser import hosts_season
 
         season = hosts_season(self._library, self.name)
-        saved = [*_save(csv, "season.csv", season.to_csv), *_save(html, "season.html", season.to_html)]
-        return season.to_dict() | ({"files": saved} if saved else {})
+        return season.to_dict() | _saved(season.files(), {"season.csv": csv, "season.html": html})
 
     def player(self, name: str) -> Json:
         """Return one player's line, and their games in each event."""
@@ -207,10 +190,12 @@ def _changed(state: "State") -> Json:
     return change_dict(state)
 
 
-def _save(file: File | None, usual_name: str, make: Callable[[], bytes]) -> list[str]:
+def _saved(makers: Mapping[str, Callable[[], bytes]], files: Mapping[str, File | None]) -> Json:
+    """Save the files that are named. Both mappings are by their usual names."""
     from referee.tournament.rounds.organiser import save_paper
 
-    return [] if file is None else [str(save_paper(make, str(_path(file)), usual_name))]
+    paths = [save_paper(makers[name], str(_path(file)), name) for name, file in files.items() if file is not None]
+    return {"files": list(map(str, paths))} if paths else {}
 
 
 def _path(given: object) -> Path:

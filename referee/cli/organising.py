@@ -10,7 +10,6 @@ from pathlib import Path
 
 from referee.cli.console import STATUS_BY_CODE, say, text_width, unsaved
 from referee.cli.keeping import open_library
-from referee.common.files import destination
 from referee.common.printable import printable
 from referee.game.wording import counted
 from referee.report.verdict import SCHEMA, Json
@@ -18,7 +17,7 @@ from referee.tournament.rounds import papers
 from referee.tournament.rounds.class_list import ClassList, told_apart
 from referee.tournament.rounds.documents import change_dict, receipt_dict, round_dict, standings_dict
 from referee.tournament.rounds.edits import Request
-from referee.tournament.rounds.organiser import Organiser, class_list_at, round_number, save_paper, sides_of
+from referee.tournament.rounds.organiser import Organiser, class_list_at, save_paper, sides_of
 from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import State
 from referee.tournament.text import table_lines
@@ -48,10 +47,7 @@ class Organising:
 
     def show_round(self, number: int | None, boards: str | None, request: Request | None = None) -> int:
         """Show a round, after any change. Returns the exit status."""
-        if boards is not None:
-            destination(boards, (".pdf",), "")  # a wrong name pairs nothing
-        state = self._organiser.change(request) if request else self._organiser.state()
-        number = round_number(state, number)
+        state, number = self._organiser.round(number, request, boards)
         lines = [state.tournament.changes[-1].words] if request else []
         lines.append(f"Round {number}. The first of each pair starts.")
         for each in state.rounds[number - 1]:
@@ -68,11 +64,8 @@ class Organising:
         waiting = [f"{row.sheet.label} is credited to no match." for row in state.uncredited]
         table = [*table_lines(state.standings), ""]
         self._print(standings_dict(state), [state.standings.ranking, *state.alerts, *waiting, state.headline], table)
-        return max(
-            _save(csv, "results.csv", lambda: papers.results_csv(state)),
-            _save(html, "results.html", lambda: papers.results_html(state)),
-            _save(certificates, "certificates.pdf", lambda: papers.certificates_pdf(state)),
-        )
+        named = {"results.csv": csv, "results.html": html, "certificates.pdf": certificates}
+        return max(_save(typed, name, papers.files_of(state)[name]) for name, typed in named.items())
 
     def add(self, paths: Sequence[str]) -> int:
         """Add sheets, and say what became of each. Returns the exit status."""
@@ -109,7 +102,7 @@ def show_season(season: Season, player: str | None, csv: str | None, html: str |
         )
         total = f"{told['name']} has place {told['place']}, with {counted(told['points'], 'point')}."
         _print(told, [total, *events], as_json=as_json)
-    return max(_save(csv, "season.csv", season.to_csv), _save(html, "season.html", season.to_html))
+    return max(_save(typed, name, season.files()[name]) for name, typed in (("season.csv", csv), ("season.html", html)))
 
 
 def _list_told(found: ClassList) -> tuple[Json, list[str]]:

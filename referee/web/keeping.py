@@ -3,46 +3,39 @@
 from functools import partial
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from referee.common.errors import NotFoundError
+from referee.report.verdict import Json
 from referee.service.library import Library
 from referee.service.requests import checked
 from referee.service.unclaimed import judge_back, unclaimed
 from referee.storage import notices
-from referee.web.bodies import json_object
 from referee.web.errors import ForbiddenError
 from referee.web.workers import Workers
 
 
 def keeping_routes(library: Library, workers: Workers) -> list[Route]:
     """Each handler at its path."""
+    pooled = workers.database_pool.endpoint
 
-    async def contents(request: Request) -> Response:
-        deleted = await workers.database_pool.run(partial(library.bin.contents, request.state.visitor.limited_to))
-        return JSONResponse({"deleted": [vars(each) for each in deleted]})
+    def contents(request: Request) -> Json:
+        return {"deleted": [vars(each) for each in library.bin.contents(request.state.visitor.limited_to)]}
 
-    async def restore(request: Request) -> Response:
-        await workers.database_pool.run(
-            partial(library.restore, request.path_params["thing"], request.state.visitor.limited_to)
-        )
-        return Response(status_code=204)
+    def restore(request: Request) -> None:
+        library.restore(request.path_params["thing"], request.state.visitor.limited_to)
 
-    async def erase(request: Request) -> Response:
-        ids = checked((await json_object(request)).get("ids"), list[str], 'This needs "ids", of what is to be erased')
-        await workers.database_pool.run(partial(library.bin.empty, request.state.visitor.limited_to, ids))
-        return Response(status_code=204)
+    def erase(request: Request, body: Json) -> None:
+        ids = checked(body.get("ids"), list[str], 'This needs "ids", of what is to be erased')
+        library.bin.empty(request.state.visitor.limited_to, ids)
 
-    async def repairs(request: Request) -> Response:
-        def report() -> Response:
-            with library.database.transaction(writing=True) as db:
-                if request.method == "DELETE":
-                    notices.dismiss(db)
-                return JSONResponse({"notices": notices.notices(db), "unclaimed": unclaimed(library)})
-
+    def repairs(request: Request) -> Json:
         _require_host(request)
-        return await workers.database_pool.run(report)
+        with library.database.transaction(writing=True) as db:
+            if request.method == "DELETE":
+                notices.dismiss(db)
+            return {"notices": notices.notices(db), "unclaimed": unclaimed(library)}
 
     async def judge(request: Request) -> Response:
         _require_host(request)
@@ -53,10 +46,10 @@ def keeping_routes(library: Library, workers: Workers) -> list[Route]:
         return Response(status_code=204)
 
     return [
-        Route("/api/bin", contents, methods=["GET"]),
-        Route("/api/bin", erase, methods=["DELETE"]),
-        Route("/api/bin/{thing}/restore", restore, methods=["POST"]),
-        Route("/api/page/repairs", repairs, methods=["GET", "DELETE"]),
+        Route("/api/bin", pooled(contents)),
+        Route("/api/bin", pooled(erase, with_body=True), methods=["DELETE"]),
+        Route("/api/bin/{thing}/restore", pooled(restore), methods=["POST"]),
+        Route("/api/page/repairs", pooled(repairs), methods=["GET", "DELETE"]),
         Route("/api/page/repairs/{game}", judge, methods=["POST"]),
     ]
 

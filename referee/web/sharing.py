@@ -1,11 +1,10 @@
 """A verdict's read-only link, and the guests' link of a shared server."""
 
 import re
-from functools import partial
 
 import segno
 from starlette.requests import Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 
 from referee.common.errors import NotFoundError
@@ -39,45 +38,36 @@ def invitation_dict(sharing: Sharing) -> Json:
 
 def sharing_routes(library: Library, workers: Workers, sharing: Sharing | None) -> list[Route]:
     """Each handler at its path."""
-    links = Links(library.database)
+    links, pooled = Links(library.database), workers.database_pool.endpoint
 
-    async def link(request: Request) -> Response:
-        def token() -> str | None:
-            with library.database.transaction(writing=request.method != "GET"):
-                game_id = library.games.listing(request.path_params["game"], request.state.visitor.limited_to).id
-                if change := {"PUT": links.make, "DELETE": links.withdraw}.get(request.method):
-                    change(game_id)
-                return links.token_of(game_id)
-
-        found = await workers.database_pool.run(token)
-        return JSONResponse({"link": found and f"{base_address(request, sharing)}/shared/{found}"})
+    def link(request: Request) -> Json:
+        with library.database.transaction(writing=request.method != "GET"):
+            game_id = library.games.listing(request.path_params["game"], request.state.visitor.limited_to).id
+            if change := {"PUT": links.make, "DELETE": links.withdraw}.get(request.method):
+                change(game_id)
+            token = links.token_of(game_id)
+        return {"link": token and f"{base_address(request, sharing)}/shared/{token}"}
 
     def shown(request: Request) -> RuledGame:
         if (game_id := links.game_of(request.path_params["token"])) is None:
             raise ForbiddenError(NO_PASS)
         return RuledGame.of(as_last_played(library.games.load(game_id, None)))
 
-    async def verdict(request: Request) -> Response:
-        return await workers.database_pool.run(lambda: JSONResponse({"page": page_dict(shown(request)), "new": []}))
-
-    async def evidence(request: Request) -> Response:
-        def paint() -> bytes:
-            game = (ruled := shown(request)).game
-            return picture(ruled, library.reader(game.id, game.settings).load, name)
-
+    def evidence(request: Request) -> Response:
         if not EVIDENCE.fullmatch(name := request.path_params["name"]):
             raise NotFoundError("This game has no such picture.")
-        return Response(await workers.drawing_pool.run(paint), media_type="image/jpeg")
+        game = (ruled := shown(request)).game
+        return Response(picture(ruled, library.reader(game.id, game.settings).load, name), media_type="image/jpeg")
 
-    async def replace_invitation(request: Request) -> Response:
+    def replace_invitation(request: Request) -> Json:
         if not (sharing and request.state.visitor.is_host) or sharing.is_public:
             raise ForbiddenError("Only the host of a shared referee may replace its link.")
-        sharing.guest_key = await workers.database_pool.run(partial(links.guest_key, renew=True))
-        return JSONResponse(invitation_dict(sharing))
+        sharing.guest_key = links.guest_key(renew=True)
+        return invitation_dict(sharing)
 
     return [
-        Route("/api/games/{game}/link", link, methods=["GET", "PUT", "DELETE"]),
-        Route("/api/page/shared/{token}", verdict),
-        Route("/api/page/shared/{token}/pictures/{name}", evidence),
-        Route("/api/page/invitation", replace_invitation, methods=["POST"]),
+        Route("/api/games/{game}/link", pooled(link), methods=["GET", "PUT", "DELETE"]),
+        Route("/api/page/shared/{token}", pooled(lambda request: {"page": page_dict(shown(request)), "new": []})),
+        Route("/api/page/shared/{token}/pictures/{name}", workers.drawing_pool.endpoint(evidence)),
+        Route("/api/page/invitation", pooled(replace_invitation), methods=["POST"]),
     ]

@@ -3,16 +3,17 @@
 import asyncio
 import itertools
 import math
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
 
 from referee.service.library import Library
-from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE, spooled
+from referee.web.bodies import MOST_PHOTO_BYTES, TOO_LARGE, json_object, spooled
 from referee.web.errors import BusyError
 from referee.web.limits import ASKER, Asker, Limits, Quota
 
@@ -47,6 +48,25 @@ class WorkerPool:
         finally:
             self._free += not turn.cancelled()
             self._deal()
+
+    def endpoint(
+        self, handler: Callable[..., object], *, with_body: bool = False
+    ) -> Callable[[Request], Awaitable[Response]]:
+        """Make an endpoint that runs a blocking handler here, on the request and, if asked, its JSON body.
+
+        The handler returns a response, the JSON of one, or None for status 204.
+        """
+
+        def respond(*arguments: object) -> Response:
+            if isinstance(answer := handler(*arguments), Response):
+                return answer
+            return Response(status_code=204) if answer is None else JSONResponse(answer)
+
+        async def endpoint(request: Request) -> Response:
+            body = [await json_object(request)] if with_body else []
+            return await self.run(lambda: respond(request, *body))
+
+        return endpoint
 
     def _deal(self) -> None:
         served = self._served

@@ -44,12 +44,16 @@ def player_named(tournament: Tournament, name: object) -> int:
     return names.index(folded(str(name)))
 
 
-def fixture_at(state: State, request: Request) -> Fixture:
-    """Find the match at a request's `table`, in its `round` or else the last. Raises `UsageError`."""
+def round_number(state: State, number: object) -> int:
+    """Check the number of a round, which by default is the last. Raises `UsageError`."""
     if not state.rounds:
         raise UsageError("No round has been paired yet.")
-    number = len(state.rounds) if request.get("round") is None else request["round"]
-    fixtures = state.rounds[whole_number(number, 1, len(state.rounds), "The round") - 1]
+    return whole_number(len(state.rounds) if number is None else number, 1, len(state.rounds), "The round")
+
+
+def fixture_at(state: State, request: Request) -> Fixture:
+    """Find the match at a request's `table`, in its `round` or else the last. Raises `UsageError`."""
+    fixtures = state.rounds[round_number(state, request.get("round")) - 1]
     return fixtures[whole_number(request.get("table"), 1, len(fixtures), "The table") - 1]
 
 

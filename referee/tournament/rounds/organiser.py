@@ -20,7 +20,7 @@ from referee.tournament.inputs import PileInput, find_inputs
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.class_list import MOST_BYTES, ClassList, read_class_list
 from referee.tournament.rounds.collecting import Receipt, collect
-from referee.tournament.rounds.edits import Request, fixture_at, whole_number
+from referee.tournament.rounds.edits import Request, fixture_at, round_number
 from referee.tournament.rounds.keeping import Tournaments
 from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import State
@@ -58,6 +58,13 @@ class Organiser:
     def change(self, request: Request) -> State:
         """Make the edit of the request's `kind`."""
         return self._tournaments.change(self._id, HOST, self._by, request)
+
+    def round(self, number: int | None, request: Request | None, boards: str | None) -> tuple[State, int]:
+        """Give the state after any edit, and a round's number. A wrong name for its `boards` changes nothing."""
+        if boards is not None:
+            destination(boards, (".pdf",), "")
+        state = self.change(request) if request else self.state()
+        return state, round_number(state, number)
 
     def start(self, players: Sequence[str], asked: Request) -> State:
         """Start the tournament. With no players, it has those of its season."""
@@ -131,13 +138,6 @@ def class_list_at(path: Path, columns: Sequence[int] = ()) -> ClassList:
         if not (found := read_class_list(file.read(MOST_BYTES + 1), columns)).names:
             raise UsageError(f"No names were found in {path}. Give one a line, or say which columns hold them.")
         return found
-
-
-def round_number(state: State, number: int | None) -> int:
-    """Check the number of a round, which by default is the last. Raises `UsageError`."""
-    if not state.rounds:
-        raise UsageError("No round has been paired yet.")
-    return whole_number(len(state.rounds) if number is None else number, 1, len(state.rounds), "The round")
 
 
 def sides_of(row: Row) -> str:

@@ -1,6 +1,7 @@
 """A tournament's files: a round's boards, the certificates, and the two reports."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from referee.common.errors import UsageError
 from referee.game.printed import PAPERS_MM
@@ -23,6 +24,16 @@ PLACES = {1: "First place", 2: "Second place", 3: "Third place"}
 
 
 _dealt = lru_cache(maxsize=1024)(deal)
+
+
+def files_of(state: State, separator: str = ",") -> dict[str, Callable[[], bytes]]:
+    """Give what makes each of a tournament's files, by its usual name."""
+    return {
+        "boards.pdf": partial(boards_pdf, state),
+        "results.csv": partial(results_csv, state, separator),
+        "results.html": partial(results_html, state),
+        "certificates.pdf": partial(certificates_pdf, state),
+    }
 
 
 def deal_of(state: State, fixture: Fixture) -> Deal:

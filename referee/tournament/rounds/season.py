@@ -1,8 +1,8 @@
 """A season: several tournaments in one table. A player is the same in each if their name is."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 from referee.common.errors import NotFoundError
@@ -95,13 +95,17 @@ class Season:
         things = {"headline": self.headline, "notices": self.notices, "events": events}
         return {"schema": SCHEMA, "name": self.title, **things, "standings": self._dicts}
 
-    def to_csv(self, separator: str = ",") -> bytes:
+    def files(self, separator: str = ",") -> dict[str, Callable[[], bytes]]:
+        """Give what makes each of the season's files, by its usual name."""
+        return {"season.csv": partial(self._csv, separator), "season.html": self._html}
+
+    def _csv(self, separator: str) -> bytes:
         """Give the table as a spreadsheet, and under it each player's events."""
         own = [(line.name, *row) for line in self.standings.lines for row in self._event_rows(line)]
         rows = [*self.standings.spreadsheet_rows, (), ("Player", *EVENT_COLUMNS), *own, (), (self.standings.ranking,)]
         return encode_rows(rows, separator)
 
-    def to_html(self) -> bytes:
+    def _html(self) -> bytes:
         """Give one document to print: the table, and a part for each player."""
         players = [(line, self._event_rows(line)) for line in self.standings.lines]
         parts = {"title": self.title, "season": self, "players": players, "columns": EVENT_COLUMNS}

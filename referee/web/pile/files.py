@@ -49,9 +49,9 @@ def separator_for(request: Request) -> str:
     return ";" if request.query_params.get("decimal") == "," else ","
 
 
-def download(files: Mapping[str, Callable[[], bytes]], name: str) -> Response:
-    """Make the file of this name, for the browser to save. Raises `NotFoundError`."""
-    if name not in files:
+def download(files: Mapping[str, Callable[[], bytes]], request: Request) -> Response:
+    """Make the file that a request's path names, for the browser to save. Raises `NotFoundError`."""
+    if (name := request.path_params["name"]) not in files:
         raise NotFoundError("There is no such file.")
     headers = {"content-disposition": f'attachment; filename="{name}"'}
     return Response(files[name](), 200, headers, MEDIA_TYPES[PurePosixPath(name).suffix])

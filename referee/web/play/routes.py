@@ -1,17 +1,14 @@
 """The page's own routes for play on screen and for the coach."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from referee.common.errors import UsageError
 from referee.game.printed import COUNTS
 from referee.game.rules import FOLDSHOT_DIGITAL
+from referee.report.verdict import Json
 from referee.service.library import Library
-from referee.web.bodies import json_object
+from referee.service.requests import checked
 from referee.web.play.coaching import kept_game_coach
 from referee.web.play.moves import make_move, match_of, with_robot_placed
 from referee.web.play.record import new_record, record_from
@@ -42,39 +39,27 @@ def play_routes(library: Library, workers: Workers) -> list[Route]:
     async def offer(request: Request) -> Response:
         return JSONResponse({"usual": USUAL_CHOICES, "opponents": OPPONENTS, "counts": list(COUNTS), "sizes": SIZES})
 
-    async def begin(request: Request) -> Response:
-        choices = await json_object(request)
-        return JSONResponse(await workers.database_pool.run(lambda: _begun(USUAL_CHOICES | choices)))
+    def coach(request: Request) -> Json:
+        game = library.games.load(request.path_params["game"], request.state.visitor.limited_to)
+        return kept_game_coach(game, library.games)
 
-    async def play(request: Request) -> Response:
-        body = await json_object(request)
-        return JSONResponse(await workers.database_pool.run(lambda: _played(body)))
-
-    async def coach(request: Request) -> Response:
-        def review() -> dict[str, Any]:
-            game = library.games.load(request.path_params["game"], request.state.visitor.limited_to)
-            return kept_game_coach(game, library.games)
-
-        return JSONResponse(await workers.database_pool.run(review))
-
+    pooled = workers.database_pool.endpoint
     return [
-        Route("/api/page/play", offer, methods=["GET"]),
-        Route("/api/page/play", begin, methods=["POST"]),
-        Route("/api/page/play/move", play, methods=["POST"]),
-        Route("/api/page/games/{game}/coach", coach, methods=["GET"]),
+        Route("/api/page/play", offer),
+        Route("/api/page/play", pooled(_begin, with_body=True), methods=["POST"]),
+        Route("/api/page/play/move", pooled(_play, with_body=True), methods=["POST"]),
+        Route("/api/page/games/{game}/coach", pooled(coach)),
     ]
 
 
-def _begun(choices: Mapping[str, Any]) -> dict[str, Any]:
-    record = with_robot_placed(new_record(choices))
+def _begin(request: Request, choices: Json) -> Json:
+    record = with_robot_placed(new_record(USUAL_CHOICES | choices))
     return view_dict(record, match_of(record))
 
 
-def _played(body: Mapping[str, Any]) -> dict[str, Any]:
+def _play(request: Request, body: Json) -> Json:
     """With no move, the game as it stands."""
     record, move = record_from(body.get("record")), body.get("move")
     if move is None:
         return view_dict(record, match_of(record))
-    if not isinstance(move, dict):
-        raise UsageError('A "move" must be a JSON object.')
-    return view_dict(*make_move(record, match_of(record), move))
+    return view_dict(*make_move(record, match_of(record), checked(move, dict, 'A "move" must be a JSON object')))

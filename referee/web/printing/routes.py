@@ -1,7 +1,7 @@
 """Boards and booklets for the page: a preview of each page, and the file."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -11,11 +11,10 @@ from referee.common.errors import UsageError
 from referee.game.printed import COUNTS, LEVELS, PAPER_TITLES, PAPERS_MM, USUAL_COUNT
 from referee.game.rules import FOLD_TO_FIRE, RULE_SETS
 from referee.play.seeds import LONGEST_SEED, new_seed
+from referee.report.printing import formats
+from referee.report.printing.order import Order, Pages, booklet, one_board
 from referee.service.arguments import choose
 from referee.web.workers import Workers
-
-if TYPE_CHECKING:
-    from referee.report.printing.order import Pages
 
 USUAL = {"kind": "board", "rules": FOLD_TO_FIRE.name, "shapes": str(USUAL_COUNT), "level": "medium", "paper": "a4"}
 
@@ -29,13 +28,19 @@ def printing_routes(workers: Workers, link: str | None) -> list[Route]:
     async def seed(request: Request) -> Response:
         return JSONResponse({"seed": new_seed()})
 
-    async def pages(request: Request) -> Response:
-        return await workers.drawing_pool.run(lambda: JSONResponse(_preview(_printout(request.query_params, link))))
+    def pages(request: Request) -> dict[str, Any]:
+        printout = _printout(request.query_params, link)
+        drawn = [{"title": page.title, "svg": formats.svg(page)} for page in printout.pages]
+        return {"summary": printout.summary, "file_name": f"{printout.stem}.pdf", "pages": drawn}
 
-    async def file(request: Request) -> Response:
-        return await workers.drawing_pool.run(lambda: _pdf(_printout(request.query_params, link)))
+    def file(request: Request) -> Response:
+        printout = _printout(request.query_params, link)
+        headers = {"content-disposition": f'attachment; filename="{printout.stem}.pdf"'}  # a stem is plain letters
+        return Response(formats.pdf(printout.pages), headers=headers, media_type="application/pdf")
 
-    return [Route(f"/api/page/print/{handler.__name__}", handler) for handler in (choices, seed, pages, file)]
+    pooled = workers.drawing_pool.endpoint
+    handlers = {"choices": choices, "seed": seed, "pages": pooled(pages), "file": pooled(file)}
+    return [Route(f"/api/page/print/{name}", handler) for name, handler in handlers.items()]
 
 
 def _choices() -> dict[str, Any]:
@@ -49,9 +54,7 @@ def _choices() -> dict[str, Any]:
     }
 
 
-def _printout(query: Mapping[str, str], link: str | None) -> "Pages":
-    from referee.report.printing.order import Order, booklet, one_board
-
+def _printout(query: Mapping[str, str], link: str | None) -> Pages:
     asked = {**USUAL, **query}
     rules, paper = RULE_SETS[choose(asked["rules"], RULE_SETS, "The rules")], choose(asked["paper"], PAPERS_MM, "Paper")
     try:
@@ -62,17 +65,3 @@ def _printout(query: Mapping[str, str], link: str | None) -> "Pages":
     if choose(asked["kind"], ("board", "booklet"), "What to print") == "booklet":
         return booklet(order)
     return one_board(order, choose(asked["level"], LEVELS, "The level"), angle_deg)
-
-
-def _preview(printout: "Pages") -> dict[str, Any]:
-    from referee.report.printing.formats import svg
-
-    pages = [{"title": page.title, "svg": svg(page)} for page in printout.pages]
-    return {"summary": printout.summary, "file_name": f"{printout.stem}.pdf", "pages": pages}
-
-
-def _pdf(printout: "Pages") -> Response:
-    from referee.report.printing.formats import pdf
-
-    headers = {"content-disposition": f'attachment; filename="{printout.stem}.pdf"'}  # a stem is plain letters
-    return Response(pdf(printout.pages), headers=headers, media_type="application/pdf")

@@ -1,7 +1,6 @@
 """The routes behind a tournament's screens. They serve only the bundled page."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -24,6 +23,7 @@ from referee.tournament.seats import folded, tidy
 from referee.web.access import Sharing
 from referee.web.bodies import json_object
 from referee.web.pile.files import add_upload, download, separator_for
+from referee.web.pile.routes import pile_in
 from referee.web.preconditions import preconditions_of
 from referee.web.sharing import base_address, qr_of
 from referee.web.tournament.views import listed_dict, organiser_view, room_view, season_room_view, season_view
@@ -34,7 +34,7 @@ LATEST = 3  # of the host's tournaments are offered to guests, if tables are out
 
 @dataclass(frozen=True)
 class TournamentRoutes:
-    """The handlers of a tournament's screens, none of which does slow work itself."""
+    """The handlers of a tournament's screens. Those that block run in a worker pool."""
 
     tournaments: Tournaments
     workers: Workers
@@ -42,42 +42,38 @@ class TournamentRoutes:
 
     def routes(self) -> list[Route]:
         """Each handler at its path. A tournament is deleted as the pile that it is."""
-        every, one = "/api/page/tournaments", "/api/page/tournaments/{pile}"
+        every, one, pooled = "/api/page/tournaments", "/api/page/tournaments/{pile}", self.workers.pile_pool.endpoint
         return [
-            Route(every, self._list, methods=["GET"]),
+            Route(every, pooled(self._list)),
             Route(every, self._start, methods=["POST"]),
             Route("/api/page/players", self._read_players, methods=["POST"]),
-            Route(one, self._show, methods=["GET"]),
-            Route(one, self._change, methods=["PATCH"]),
-            Route(f"{one}/links", self._links, methods=["GET"]),
+            Route(one, pooled(self._show)),
+            Route(one, pooled(self._change, with_body=True), methods=["PATCH"]),
+            Route(f"{one}/links", pooled(self._links)),
             Route(f"{one}/sheets", self._add, methods=["POST"]),
-            Route(f"{one}/sheets/{{sheet}}", self._remove, methods=["DELETE"]),
-            Route(f"{one}/files/{{name}}", self._file, methods=["GET"]),
-            Route(f"{one}/season", self._season, methods=["GET"]),
-            Route(f"{one}/season/{{name}}", self._season_file, methods=["GET"]),
-            Route("/api/page/room/{token}", self._room, methods=["GET"]),
-            Route("/api/page/send", self._open_to_guests, methods=["GET"]),
-            Route("/api/page/send/{token}", self._invitation, methods=["GET"]),
+            Route(f"{one}/sheets/{{sheet}}", pooled(self._remove), methods=["DELETE"]),
+            Route(f"{one}/files/{{name}}", pooled(self._file)),
+            Route(f"{one}/season", pooled(self._season)),
+            Route(f"{one}/season/{{name}}", pooled(self._season_file)),
+            Route("/api/page/room/{token}", pooled(self._room)),
+            Route("/api/page/send", pooled(self._open_to_guests)),
+            Route("/api/page/send/{token}", pooled(self._invitation)),
             Route("/api/page/send/{token}", self._send, methods=["POST"]),
         ]
 
     def _state(self, request: Request) -> State:
-        return self.tournaments.state(request.path_params["pile"], request.state.visitor.limited_to)
+        return self.tournaments.state(*pile_in(request))
 
     def _opened(self, request: Request, use: str) -> KeptPile:
         if (pile := self.tournaments.opened_by(request.path_params["token"], use)) is None:
             raise NotFoundError(NO_SUCH_TOURNAMENT)
         return pile
 
-    async def _json(self, make: Callable[[], object]) -> Response:
-        return await self.workers.pile_pool.run(lambda: JSONResponse(make()))
-
-    async def _list(self, request: Request) -> Response:
-        owner = request.state.visitor.limited_to
-        piles = await self.workers.pile_pool.run(partial(self.tournaments.piles.records.every, owner))
+    def _list(self, request: Request) -> Json:
+        piles = self.tournaments.piles.records.every(request.state.visitor.limited_to)
         listed = [listed_dict(each.pile) | {"expires_at": each.expires_at} for each in piles if each.pile.tournament]
         seasons = {folded(each["season"]): each for each in listed[::-1] if each["season"]}  # by their latest events
-        return JSONResponse({"tournaments": listed, "seasons": list(seasons.values())[::-1]})
+        return {"tournaments": listed, "seasons": list(seasons.values())[::-1]}
 
     async def _start(self, request: Request) -> Response:
         asked, visitor, conditions = await json_object(request), request.state.visitor, preconditions_of(request)
@@ -87,108 +83,68 @@ class TournamentRoutes:
             return self.tournaments.start(visitor.owner, _by(request), list(map(tidy, names)), asked, conditions)
 
         with self.workers.quota.place_in_queue():
-            return await self._json(lambda: listed_dict(start()))
+            return JSONResponse(listed_dict(await self.workers.pile_pool.run(start)))
 
     async def _read_players(self, request: Request) -> Response:
         columns = [int(each) for each in request.query_params.getlist("column")[:9] if re.fullmatch("[0-9]{1,3}", each)]
 
-        def read() -> Json:
+        def read() -> Response:
             found = self.tournaments.piles.library.decoding(partial(read_class_list, content(), columns))
-            return vars(found) | {"names": told_apart(found.names)}
+            return JSONResponse(vars(found) | {"names": told_apart(found.names)})
 
         async with self.workers.upload(request, MOST_BYTES, TOO_LONG) as content:
-            return await self._json(read)
+            return await self.workers.pile_pool.run(read)
 
-    async def _show(self, request: Request) -> Response:
-        def view() -> Response:
-            records, pile_id = self.tournaments.piles.records, request.path_params["pile"]
-            records.load(pile_id, request.state.visitor.limited_to)
-            renew_on_opening(records.database, pile_id)
-            if records.revision(pile_id) == preconditions_of(request).revision:
-                return Response(status_code=204)
-            return JSONResponse(organiser_view(self._state(request)))
+    def _show(self, request: Request) -> Json | None:
+        records = self.tournaments.piles.records
+        renew_on_opening(records.database, pile_id := records.load(*pile_in(request)).id)
+        is_seen = records.revision(pile_id) == preconditions_of(request).revision
+        return None if is_seen else organiser_view(self._state(request))
 
-        return await self.workers.pile_pool.run(view)
+    def _change(self, request: Request, asked: Json) -> Json:
+        state = self.tournaments.change(*pile_in(request), _by(request), asked, preconditions_of(request))
+        return organiser_view(state)
 
-    async def _change(self, request: Request) -> Response:
-        asked, pile_id, owner = (
-            await json_object(request),
-            request.path_params["pile"],
-            request.state.visitor.limited_to,
-        )
-        change = partial(self.tournaments.change, pile_id, owner, _by(request), asked, preconditions_of(request))
-        return await self._json(lambda: organiser_view(change()))
+    def _remove(self, request: Request) -> Json:
+        self.tournaments.remove(*pile_in(request), _by(request), request.path_params["sheet"])
+        return organiser_view(self._state(request))
 
-    async def _remove(self, request: Request) -> Response:
-        path, owner = request.path_params, request.state.visitor.limited_to
-        await self.workers.pile_pool.run(
-            partial(self.tournaments.remove, path["pile"], owner, _by(request), path["sheet"])
-        )
-        return await self._json(lambda: organiser_view(self._state(request)))
+    def _room_link(self, request: Request, pile: KeptPile, use: str) -> str:
+        return f"{base_address(request, self.sharing)}/room/{self.tournaments.token(pile, use)}"
 
-    async def _links(self, request: Request) -> Response:
-        pile = (await self.workers.pile_pool.run(partial(self._state, request))).pile
-        room = f"{base_address(request, self.sharing)}/room/{self.tournaments.token(pile, 'room')}"
+    def _links(self, request: Request) -> Json:
+        pile = self._state(request).pile
         send = f"{self.sharing.link}#send={self.tournaments.token(pile, 'send')}" if self.sharing else None
-        return JSONResponse({"room": room, "send": send, "qr": send and qr_of(send)})
+        return {"room": self._room_link(request, pile, "room"), "send": send, "qr": send and qr_of(send)}
 
-    async def _file(self, request: Request) -> Response:
-        def make() -> Response:
-            state = self._state(request)
-            files = {
-                "boards.pdf": partial(papers.boards_pdf, state),
-                "certificates.pdf": partial(papers.certificates_pdf, state),
-                "results.html": partial(papers.results_html, state),
-                "results.csv": partial(papers.results_csv, state, separator_for(request)),
-            }
-            return download(files, request.path_params["name"])
+    def _file(self, request: Request) -> Response:
+        return download(papers.files_of(self._state(request), separator_for(request)), request)
 
-        return await self.workers.pile_pool.run(make)
-
-    async def _room(self, request: Request) -> Response:
-        def view() -> Json:
-            if pile := self.tournaments.opened_by(request.path_params["token"], "season"):
-                season = self._season_of(pile)
-                if season.events[0].pile.id == pile.id:  # only the first event's link can be replaced
-                    return season_room_view(season)
-            return room_view(self.tournaments.state(self._opened(request, "room").id, None))
-
-        return await self._json(view)
+    def _room(self, request: Request) -> Json:
+        if pile := self.tournaments.opened_by(request.path_params["token"], "season"):
+            season = self._season_of(pile)
+            if season.events[0].pile.id == pile.id:  # only the first event's link can be replaced
+                return season_room_view(season)
+        return room_view(self.tournaments.state(self._opened(request, "room").id, None))
 
     def _season_of(self, pile: KeptPile) -> Season:
         return Season.open(self.tournaments, pile.owner, State(pile).tournament.season or "")
 
-    async def _season(self, request: Request) -> Response:
-        def view() -> Json:
-            season = self._season_of(self._state(request).pile)
-            first = season.events[0].pile
-            room = f"{base_address(request, self.sharing)}/room/{self.tournaments.token(first, 'season')}"
-            return season_view(season) | {"room": room}
+    def _season(self, request: Request) -> Json:
+        season = self._season_of(self._state(request).pile)
+        return season_view(season) | {"room": self._room_link(request, season.events[0].pile, "season")}
 
-        return await self._json(view)
+    def _season_file(self, request: Request) -> Response:
+        return download(self._season_of(self._state(request).pile).files(separator_for(request)), request)
 
-    async def _season_file(self, request: Request) -> Response:
-        def make() -> Response:
-            season = self._season_of(self._state(request).pile)
-            files = {
-                "season.csv": partial(season.to_csv, separator_for(request)),
-                "season.html": partial(season.to_html),
-            }
-            return download(files, request.path_params["name"])
+    def _open_to_guests(self, request: Request) -> Json:
+        is_for_guests = self.sharing and not self.sharing.is_public and not request.state.visitor.is_host
+        piles = self.tournaments.every(HOST)[:LATEST] if is_for_guests else []
+        out = [pile for pile in piles if self.tournaments.state(pile.id, None).out]
+        return {"tournaments": [{"title": pile.title, "token": self.tournaments.token(pile, "send")} for pile in out]}
 
-        return await self.workers.pile_pool.run(make)
-
-    async def _open_to_guests(self, request: Request) -> Response:
-        def running() -> list[dict[str, str]]:
-            is_for_guests = self.sharing and not self.sharing.is_public and not request.state.visitor.is_host
-            piles = self.tournaments.every(HOST)[:LATEST] if is_for_guests else []
-            out = [pile for pile in piles if self.tournaments.state(pile.id, None).out]
-            return [{"title": pile.title, "token": self.tournaments.token(pile, "send")} for pile in out]
-
-        return await self._json(lambda: {"tournaments": running()})
-
-    async def _invitation(self, request: Request) -> Response:
-        return await self._json(lambda: {"title": self._opened(request, "send").title})
+    def _invitation(self, request: Request) -> Json:
+        return {"title": self._opened(request, "send").title}
 
     async def _add(self, request: Request) -> Response:
         state = await self.workers.pile_pool.run(partial(self._state, request))
