@@ -11,12 +11,14 @@ from dataclasses import replace
 import cv2
 import pypdfium2
 import pytest
+from PIL import Image
 
-import referee
 from calibration.render.printed_board import scan
+from referee import vision
 from referee.cli import main
 from referee.photo import load_photo
 from referee.service.library import Library, with_settings
+from referee.storage.codec import pack
 from referee.tournament.piles import Piles
 from referee.tournament.rounds.collecting import collect
 from referee.tournament.rounds.keeping import Tournaments, names_by_half
@@ -57,11 +59,16 @@ def test_an_odd_number_play_three_swiss_rounds(run, tmp_path):
         points[paired["bye"]] += 2
         (folder := tmp_path / str(number)).mkdir()
         for fixture in (state := state_in(tmp_path / "data")).rounds[-1]:
-            jpeg, winner = play(state, fixture, {"one-pen"} if fixture.table == 1 else ())
-            (folder / f"{9 - fixture.table}.jpg").write_bytes(jpeg)
-            (folder / f"again-{fixture.table}.jpg").write_bytes(jpeg + b" ")
+            if number in (1, fixture.table):  # the other results are entered, since rendering and reading are slow
+                jpeg, winner = play(state, fixture, {"one-pen"} if fixture.table == 1 else ())
+                (folder / f"{9 - fixture.table}.jpg").write_bytes(jpeg)
+            else:
+                run("result", fixture.table, winner := fixture.names[1])
             points.update({winner: 2} if winner else dict.fromkeys(fixture.names, 1))
-        run("add", folder)
+        if number == 2:
+            (folder / "again.jpg").write_bytes(jpeg + b" ")
+        if number < 3:
+            run("add", folder)
         assert {line["name"]: line["points"] for line in run("standings")["standings"]} == points
     assert len(byes) == 3 and "no further round" in run("pair", status=2)
     assert run("standings", "--csv", "r.csv", "--html", "r.html", "--certificates", "c.pdf")["over"]
@@ -74,13 +81,15 @@ def test_an_odd_number_play_three_swiss_rounds(run, tmp_path):
 def test_a_sheet_with_no_code_is_credited_by_hand_and_a_result_corrected(run, tmp_path):
     run("pair", "--boards", "boards.pdf")
     first, second = (state := state_in(tmp_path / "data")).rounds[0]
-    cv2.imwrite("unplayed.png", scan((tmp_path / "boards.pdf").read_bytes(), 1, 6))
-    assert run("add", "unplayed.png")["match"]["note"] == "Its sheet shows no shot."
+    fax = Image.fromarray(scan((tmp_path / "boards.pdf").read_bytes(), 1, 8)).convert("1", dither=Image.Dither.NONE)
+    fax.save("unplayed.tif", compression="group4")  # an office scanner's setting for text
+    assert [run("add", "unplayed.tif")["match"][key] for key in ("table", "note")] == [2, "Its sheet shows no shot."]
     jpeg, winner = play(state, first, own_board=False)
     for name in ("plain.jpg", "twin.jpg"):
         (tmp_path / name).write_bytes(jpeg + name.encode())
         assert run("add", name)["match"] is None
-    run("credit", "plain.jpg", 1, "--names", f"{referee.judge(jpeg).outcome.winner}={winner}")
+    half = state_in(tmp_path / "data").uncredited[0].entry.play.outcome.winner
+    run("credit", "plain.jpg", 1, "--names", f"{half}={winner}")
     assert "counts already" in run("credit", "twin.jpg", 2, "--names", f"a={second.names[0]}", status=2)
     assert run("round")["matches"][0]["winner"] == winner
     run("result", 2, second.names[1], "--forfeit")
@@ -141,8 +150,13 @@ def test_a_board_with_no_code_is_known_by_its_shapes_until_its_players_are_swapp
 KILLED = """
 import os, sys
 from contextlib import contextmanager
+from pathlib import Path
+from referee import vision
 from referee.cli import main
+from referee.photo.reading import Reading
+from referee.storage.codec import unpack
 from referee.storage.database import Database
+vision.read = lambda *_: unpack(Path("reading.json").read_text(), Reading, "It")  # read once, for all the kills
 real, left = Database.transaction, [int(sys.argv[1])]
 @contextmanager
 def transaction(self, *, writing=False):
@@ -160,18 +174,8 @@ def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(r
     def with_kills(*step):
         for writes in itertools.count(1):
             before = run("standings")
-            command = [
-                sys.executable,
-                "-c",
-                KILLED,
-                str(writes),
-                "tournament",
-                step[0],
-                "7B",
-                *step[1:],
-                "--data",
-                "data",
-            ]
+            arguments = str(writes), "tournament", step[0], "7B", *step[1:], "--data", "data"
+            command = [sys.executable, "-c", KILLED, *arguments]
             if (status := subprocess.run(command, capture_output=True, check=False).returncode) != 9:
                 assert (status, writes > 1) == (0, True)
                 return
@@ -180,6 +184,7 @@ def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(r
     with_kills("pair")
     jpeg, winner = play(state := state_in(tmp_path / "data"), state.rounds[0][0])
     (tmp_path / "one.jpg").write_bytes(jpeg)
+    (tmp_path / "reading.json").write_text(pack(vision.read(load_photo(jpeg))))
     with_kills("add", "one.jpg")
     with_kills("result", "2", "draw")
     assert [match["winner"] for match in run("round", "--round", 1)["matches"]] == [winner, None]

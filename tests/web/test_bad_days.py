@@ -20,7 +20,9 @@ from referee.tournament.piles import Piles
 from referee.tournament.rounds.keeping import Tournaments
 from referee.web.app import make_app
 from referee.web.live.tables import Tables
+from tests.report.readings import reading
 from tests.storage import keeping
+from tests.tournament.piles import position
 from tests.web.calls import ok, refusal
 
 TOURNAMENTS = "/api/page/tournaments"
@@ -65,6 +67,21 @@ def test_a_guests_pdf_that_is_refused_leaves_no_alert(api, library, cup):
     canvas.save()
     assert refusal(api.post(link(library, "send"), content=blank.getvalue()))[:2] == (422, "no-game")
     assert ok(api.get(cup))["alerts"] == []
+
+
+def test_several_sheets_in_one_photo_each_credit_their_own_match(api, monkeypatch):
+    readings = [reading(position(2, 0, 6), sheets=2), reading(position(0, 2, 6), sheets=2)]
+
+    def recognise(photo, seen, state):
+        (table,) = (index for index, each in enumerate(readings) if each.shots == seen.shots)
+        return state.rounds[0][table].code, "A"
+
+    monkeypatch.setattr(vision, "read", lambda _, hints: readings[hints.sheet])
+    monkeypatch.setattr("referee.tournament.rounds.collecting.recognise", recognise)
+    cup = f"{TOURNAMENTS}/{ok(api.post(TOURNAMENTS, json={'players': list('WXYZ')}))['id']}"
+    ok(api.patch(cup, json={"kind": "pair"}))
+    said = ok(api.post(f"{cup}/sheets", content=keeping.photo(1)))["words"]
+    assert [table["result"] for table in ok(api.get(cup))["tables"]] == ["A", "B"] and said.count(" wins") == 2
 
 
 def test_only_the_organiser_brings_a_binned_sheet_back(api, library, cup):

@@ -5,8 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from referee.storage.database import Database
 from tests.web import sheets
-from tests.web.browsing import choose, close, double_tap, game_on, pause, press, says, upload
+from tests.web.browsing import PATIENCE_MS, choose, close, double_tap, game_on, pause, press, says, upload
 from tests.web.calls import ok
 from tests.web.playing import begin, dot_for, fire, waiting
 from tests.web.test_pile_page import PILES, scan
@@ -112,6 +113,8 @@ def test_the_last_names_are_only_offered(phone):
 def test_reporting_a_wrong_ruling_and_a_bad_next_photo_leave_the_result_alone(phone):
     upload(phone, sheets.photo().jpeg)
     press(phone, "This ruling is wrong")
+    expect(phone.get_by_role("img", name="The sheet as it will be saved")).to_be_visible()
+    expect(phone.get_by_role("dialog")).to_contain_text("attach the file to a bug report")
     phone.get_by_label("What is wrong?").select_option(index=1)
     with phone.expect_download():
         press(phone, "Save the file")
@@ -176,16 +179,19 @@ def test_a_pile_counts_each_sheet_once_and_says_what_it_lacks(phone, api):
     assert pile()["settings"]["rules"] == "fold-to-fire"
 
 
-def test_a_file_that_was_stopped_half_way_says_so_until_it_is_added_again(phone, api):
-    open_pile(phone, api)
-    file = {"name": "scan.pdf", "mimeType": "application/pdf", "buffer": scan(pages=12)}
+def test_a_file_that_was_stopped_half_way_says_so_until_it_is_added_again(phone, api, server):
+    pile, database = open_pile(phone, api), Database(server.data)
+    file = {"name": "scan.pdf", "mimeType": "application/pdf", "buffer": scan(pages=3)}
     phone.get_by_label("Add more").set_input_files(file)
-    expect(phone.locator(".pile-sheet").first).to_be_visible()
-    press(phone, "Stop")
-    phone.reload()
-    expect(phone.locator(".pile-alerts")).to_contain_text("of the 13 pages of scan.pdf")
+    while not pile()["sheets"]:
+        phone.wait_for_timeout(100)
+        assert phone.evaluate("performance.now()") < PATIENCE_MS
+    with database.transaction(writing=True):  # so that the next page waits, however slow the browser is
+        press(phone, "Stop")
+        phone.reload()
+    expect(phone.locator(".pile-alerts")).to_contain_text("of the 4 pages of scan.pdf")
     phone.get_by_label("Add more").set_input_files(file)
-    expect(phone.get_by_text("of its 13 pages already")).to_be_visible()
+    expect(phone.get_by_text("of its 4 pages already")).to_be_visible()
     expect(phone.locator(".pile-alerts")).to_be_empty()
 
 

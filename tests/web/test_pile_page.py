@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from calibration.benchmark.serving import Server
 from referee.storage.database import Database
 from tests.web import sheets
-from tests.web.browsing import close, is_accessible, press, says, visiting
+from tests.web.browsing import PATIENCE_MS, close, is_accessible, press, says, visiting
 
 pytestmark = pytest.mark.slow
 
@@ -186,9 +186,8 @@ def test_a_rename_and_names_that_wait_their_turn_outlast_a_reload(phone, api, se
     phone.get_by_label("Title").fill("7B")
     press(phone, "Save")
     phone.reload()
-    phone.wait_for_function(
-        "(path) => fetch(path).then((a) => a.json()).then((p) => p.title === '7B' && p.names[0] === 'Ana')", arg=pile
-    )
+    while ((kept := api.get(pile).json())["title"], kept["names"]) != ("7B", ["Ana"]):
+        assert phone.evaluate("performance.now()") < PATIENCE_MS
     phone.reload()
     says(phone, "7B")
     expect(phone.get_by_label("One player")).to_have_value("Ana")

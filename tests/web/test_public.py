@@ -4,19 +4,21 @@ import io
 import re
 import signal
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import cv2
 import httpx
 import numpy as np
 import pypdfium2
 import pytest
+import uvicorn
 from starlette.routing import Route
 
-from calibration.benchmark.serving import Server, published
-from referee.cli import main
+from calibration.benchmark.serving import CADDY, CADDYFILE, Server, published
+from referee.cli import main, publishing
 from referee.service.library import Library
 from referee.web.app import make_app
+from referee.web.limits import Limits, Shares
 from referee.web.live.tables import Tables
 from tests.web import sheets
 from tests.web.filming import CLIP
@@ -24,6 +26,7 @@ from tests.web.filming import CLIP
 pytestmark = pytest.mark.slow
 
 NAME = "Zebedee"
+CADDY_IDLE_S = 120  # unless its file sets a `keepalive`
 
 
 def decoded(content):
@@ -92,15 +95,40 @@ def test_cookies_are_secure_and_only_the_secret_makes_an_operator(public, guest,
     assert operator.get(f"/api/games/{game['id']}").is_success and secret not in public.direct.greeting
 
 
+@pytest.fixture
+def publish(tmp_path, monkeypatch, capsys, connect):
+    """Runs the command in this process, with two uploads a minute for an address, for as long as a visit lasts."""
+    monkeypatch.setattr(publishing, "warm_up", lambda library: None)
+    monkeypatch.setattr(publishing, "public_limits", lambda *_: Limits(uploads_a_minute=Shares(address=2)))
+
+    def run(visit, *options):
+        def wait(is_alive):
+            visit(connect(SimpleNamespace(url=re.findall(r"http://[\d.:]+", capsys.readouterr().err)[-1])))
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr(publishing, "wait_while", wait)
+        assert main(["serve", "--public", "https://referee.example", "--port=0", f"--data={tmp_path}", *options]) == 0
+
+    return run
+
+
 @pytest.mark.parametrize(("proxy", "is_limited"), [("127.0.0.1", False), ("192.0.2.1", True)])
-def test_a_forwarded_address_is_believed_only_from_the_proxy(tmp_path, connect, proxy, is_limited):
-    with Server(tmp_path, "--public", "https://referee.example", "--proxy", proxy) as server:
-        client = connect(server)
-        for number in range(601):  # each with a new cookie, and from a new address by its own account
-            answer = client.post("/api/games", headers={"x-forwarded-for": f"10.0.{number // 250}.{number % 250}"})
-    assert answer.status_code == (503 if is_limited else 415)
-    if is_limited:
-        assert f"Try again in {answer.headers['retry-after']} second" in answer.json()["error"]["message"]
+def test_a_forwarded_address_is_believed_only_from_the_proxy(publish, proxy, is_limited):
+    def visit(client):
+        for number in range(3):  # each with a new cookie, and from a new address by its own account
+            answer = client.post("/api/page/piles", headers={"x-forwarded-for": f"10.0.0.{number}"})
+        assert answer.status_code == (503 if is_limited else 201)
+        if is_limited:
+            assert f"Try again in {answer.headers['retry-after']} second" in answer.json()["error"]["message"]
+
+    publish(visit, "--proxy", proxy)
+
+
+def test_an_idle_connection_is_kept_for_longer_than_caddy_keeps_it(publish, monkeypatch):
+    configs, server = [], uvicorn.Server
+    monkeypatch.setattr(uvicorn, "Server", lambda config: configs.append(config) or server(config))
+    publish(lambda client: client.get("/api/about").raise_for_status())
+    assert configs[0].timeout_keep_alive > CADDY_IDLE_S and "keepalive" not in CADDYFILE.read_text()
 
 
 def test_the_room_is_not_kept_and_the_game_can_still_be_read_again(public, guest):
@@ -135,15 +163,6 @@ def test_the_room_is_not_kept_though_the_sheets_edges_are_not_found(public, gues
     assert again["page"]["headline"] == game["page"]["headline"]
 
 
-def test_the_proxy_logs_no_name_while_the_referee_is_down(tmp_path):
-    with published(tmp_path) as (server, url):
-        server.process.terminate()
-        server.process.wait()
-        assert httpx.get(f"{url}/api/games?source=Annabel", verify=False, trust_env=False).status_code == 502
-    log = (tmp_path / "caddy.log").read_text()
-    assert "502" in log and "Annabel" not in log
-
-
 def test_a_link_shows_the_evidence_alone_until_it_is_withdrawn(public, guest, connect):
     game, holder = start(own := guest()), connect(public)
     path = own.put(f"/api/games/{game['id']}/link").json()["link"].replace(public.url, "/api/page")
@@ -169,8 +188,9 @@ def test_a_printed_board_leads_to_the_server(public, guest):
     assert cv2.QRCodeDetector().detectAndDecode(band)[0] == f"{public.url}/"
 
 
-def test_a_stop_finishes_the_work_in_hand(tmp_path, connect):
-    with Server(tmp_path, "--public", "https://referee.example") as server, ThreadPoolExecutor() as pool:
+@pytest.mark.skipif(CADDY is None, reason="Caddy is not on the PATH")
+def test_a_stop_finishes_the_work_in_hand_and_the_proxy_then_logs_no_name(tmp_path, connect):
+    with published(tmp_path) as (server, url):
 
         def body():
             yield sheets.photo().jpeg[:1000]
@@ -178,8 +198,11 @@ def test_a_stop_finishes_the_work_in_hand(tmp_path, connect):
             server.process.send_signal(signal.SIGTERM)
             yield sheets.photo().jpeg[1000:]
 
-        assert pool.submit(connect(server).post, "/api/games", content=body()).result().status_code == 201
+        assert connect(server).post("/api/games", content=body()).status_code == 201
         assert server.process.wait(60) == 0
+        assert httpx.get(f"{url}/api/games?source=Annabel", verify=False, trust_env=False).status_code == 502
+    log = (tmp_path / "caddy.log").read_text()
+    assert "502" in log and "Annabel" not in log
 
 
 def test_a_shared_link_outlasts_a_restart_until_the_host_replaces_it(tmp_path, connect):

@@ -27,9 +27,9 @@ addEventListener("change", ({ target }) => (actions += target.type === "file"), 
 
 def start(page, data, count):
     page.get_by_role("link", name="Run a tournament").click()
-    page.get_by_label("Players").fill("\n".join(f"Pupil {letter}" for letter in "ABCDEFGHIJKLMNOP"[:count]))
+    page.get_by_label("Players").fill("\n".join(f"Pupil {letter}" for letter in "ABCDEFGHI"[:count]))
     shows(page, "tournament-start", "Start")
-    if count == 16:
+    if count == 4:
         page.get_by_text("Season, system, rounds and rules").click()
         page.get_by_label("Rounds, unless a knockout").fill("3")
     is_accessible(page)
@@ -47,11 +47,12 @@ def pair(page, data, number):
     return state_in(data)
 
 
-def test_sixteen_play_three_swiss_rounds_in_a_dozen_actions(browser, tmp_path):
+def test_three_swiss_rounds_take_a_dozen_actions(browser, tmp_path):
+    """A round's photos are added at once, so more players would take no more."""
     with Server(tmp_path) as server, visiting(browser, server.url, "phone") as page:
         page.evaluate(COUNTING)
-        start(page, tmp_path, 16)
-        points = {f"Pupil {letter}": 0 for letter in "ABCDEFGHIJKLMNOP"}
+        start(page, tmp_path, 4)
+        points = {f"Pupil {letter}": 0 for letter in "ABCD"}
         for number in (1, 2, 3):
             state = pair(page, tmp_path, number)
             shows(page, "tournament-round", ".lead", "Collect by camera")
@@ -139,6 +140,17 @@ def test_sheets_come_from_a_camera_a_guest_and_plain_paper_while_the_room_watche
         expect(page.get_by_role("dialog").get_by_role("listitem").first).to_contain_text("Both forfeit. It was:")
 
 
+def test_a_drawn_knockout_match_gets_its_play_off_board_in_one_tap(phone, server):
+    cup = referee.Tournament.new("Cup", ["Ana", "Ben"], system="knockout", shapes=0, data=server.data)
+    cup.pair()
+    cup.result(1, "draw")
+    phone.goto(f"{server.url}/#tournament={state_in(server.data).pile.id}")
+    with phone.expect_download() as board:
+        press(phone, "Get the play-off board")
+    assert board.value.path().read_bytes().startswith(b"%PDF")
+    expect(phone.locator(".lead")).to_have_text("Table 1 of round 1 is still out.")
+
+
 def test_a_class_goes_from_a_gradebook_into_a_season_with_no_name_typed(browser, tmp_path):
     names = [(f"Pupil{letter}", family) for family in ("Fox", "Lee") for letter in "abcdefghijklmnop"][:31]
     pupils = [[f"{last}, {first}", 7000 + number, 5] for number, (first, last) in enumerate(names)]
@@ -147,8 +159,8 @@ def test_a_class_goes_from_a_gradebook_into_a_season_with_no_name_typed(browser,
 
     def enter_results(tables):
         """As if the sheets had come in: rendering and reading them is tested elsewhere."""
-        for table in range(1, tables + 1):
-            referee.Tournament("Week 1", data=tmp_path).result(table, state_in(tmp_path).rounds[-1][table - 1].names[0])
+        for match in (week := referee.Tournament("Week 1", data=tmp_path)).round()["matches"][:tables]:
+            week.result(match["table"], match["A"])
 
     def set_presence(presence):
         press(page, "Players")
