@@ -60,7 +60,7 @@ def test_an_odd_number_play_three_swiss_rounds(run, tmp_path):
         (folder := tmp_path / str(number)).mkdir()
         for fixture in (state := state_in(tmp_path / "data")).rounds[-1]:
             if number in (1, fixture.table):  # the other results are entered, since rendering and reading are slow
-                jpeg, winner = play(state, fixture, {"one-pen"} if fixture.table == 1 else ())
+                jpeg, winner = play(state, fixture, {"one-pen"} if fixture.table == 1 else (), lettered=True)
                 (folder / f"{9 - fixture.table}.jpg").write_bytes(jpeg)
             else:
                 run("result", fixture.table, winner := fixture.names[1])
@@ -147,36 +147,50 @@ def test_a_board_with_no_code_is_known_by_its_shapes_until_its_players_are_swapp
         assert collect(tournaments, pile.id, "new.jpg", jpeg)[0].words.startswith(f"{fixture.title}. {winner} wins")
 
 
-KILLED = """
-import os, sys
+# For each line it forks, so that nothing is imported twice, and takes a step that is killed within one of its writes.
+KILLER = """
+import json, os, sys
 from contextlib import contextmanager
 from pathlib import Path
 from referee import vision
-from referee.cli import main
+from referee.cli import main, organising
 from referee.photo.reading import Reading
 from referee.storage.codec import unpack
 from referee.storage.database import Database
 vision.read = lambda *_: unpack(Path("reading.json").read_text(), Reading, "It")  # read once, for all the kills
-real, left = Database.transaction, [int(sys.argv[1])]
+real = Database.transaction
 @contextmanager
 def transaction(self, *, writing=False):
+    global writes
     with real(self, writing=writing) as db:
         yield db
-        left[0] -= db.total_changes > 0
-        if not left[0]:
+        writes -= db.total_changes > 0
+        if not writes:
             os._exit(9)
 Database.transaction = transaction
-sys.exit(main(sys.argv[2:]))
+for writes, *arguments in map(json.loads, sys.stdin):
+    if not (child := os.fork()):
+        sys.stdout = sys.stderr
+        os._exit(main(arguments))
+    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
 """
 
 
-def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(run, tmp_path):
-    def with_kills(*step):
+@pytest.fixture
+def killer(run):
+    command = [sys.executable, "-c", KILLER]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        yield process
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks, as only Linux safely can")
+def test_a_kill_within_any_write_loses_nothing_and_the_step_can_be_taken_again(run, killer, tmp_path):
+    def with_kills(step, *arguments):
         for writes in itertools.count(1):
             before = run("standings")
-            arguments = str(writes), "tournament", step[0], "7B", *step[1:], "--data", "data"
-            command = [sys.executable, "-c", KILLED, *arguments]
-            if (status := subprocess.run(command, capture_output=True, check=False).returncode) != 9:
+            order = [writes, "tournament", step, "7B", *arguments, "--data=data"]
+            print(json.dumps(order), file=killer.stdin, flush=True)
+            if (status := int(killer.stdout.readline())) != 9:
                 assert (status, writes > 1) == (0, True)
                 return
             assert run("standings") == before

@@ -162,6 +162,16 @@ def test_a_locked_database_is_not_blamed_on_the_disk(api, library, monkeypatch):
     assert (status, code, "disk" in message) == (503, "busy", False)
 
 
+def test_the_page_restores_from_the_bin_and_judges_back_a_lost_game(api, library):
+    game = keeping.start(library, 1).id
+    library.delete(game, None)
+    assert api.post(f"/api/bin/{game}/restore").status_code == 204 and ok(api.get("/api/bin")) == {"deleted": []}
+    keeping.execute(library.folder, "PRAGMA foreign_keys = ON; DELETE FROM games; INSERT INTO notices VALUES ('Lost.')")
+    assert ok(api.get("/api/page/repairs")) == {"notices": ["Lost."], "unclaimed": [game]}
+    assert api.post(f"/api/page/repairs/{game}").status_code == 204
+    assert ok(api.delete("/api/page/repairs")) == {"notices": [], "unclaimed": []}
+
+
 def test_a_phones_share_menu_works_with_no_service_worker(api):
     form = {"files": [("photos", ("sheet.png", keeping.photo(1)))], "follow_redirects": False}
     answer = api.post("/share", headers={"origin": "null", "sec-fetch-site": "none"}, **form)

@@ -22,6 +22,7 @@ from referee.web.limits import Limits, Shares
 from referee.web.live.tables import Tables
 from tests.web import sheets
 from tests.web.filming import CLIP
+from tests.web.test_access import BLANK
 
 pytestmark = pytest.mark.slow
 
@@ -42,17 +43,18 @@ def guest(public, connect):
     return arrive
 
 
-def start(client):
-    game = client.post(f"/api/games?source={NAME}.jpg", content=sheets.photo().jpeg).raise_for_status().json()
+def start(client, *, played=False):
+    content = sheets.photo().jpeg if played else BLANK  # which is kept too, and is far quicker to read
+    game = client.post(f"/api/games?source={NAME}.jpg", content=content).raise_for_status().json()
     return client.patch(f"/api/games/{game['id']}", json={"names": {"a": NAME}}).json()
 
 
 def test_every_route_keeps_a_guests_things_from_everyone_else(public, guest, connect, tmp_path):
     own = guest()
-    game, binned = start(own), start(own)
+    game, binned = start(own, played=True), start(own)
     own.delete(f"/api/games/{binned['id']}")
     pile = own.post("/api/page/piles").json()["id"]
-    own.post(f"/api/page/piles/{pile}/sheets?source={NAME} vs Al.jpg", content=sheets.photo().jpeg)
+    own.post(f"/api/page/piles/{pile}/sheets?source={NAME} vs Al.jpg", content=BLANK)
     (sheet,) = own.get(f"/api/page/piles/{pile}").json()["order"]
     cup = own.post("/api/page/tournaments", json={"title": NAME, "players": [NAME, "Al"]}).json()["id"]
     other_game = start(sharer := guest())
@@ -164,7 +166,7 @@ def test_the_room_is_not_kept_though_the_sheets_edges_are_not_found(public, gues
 
 
 def test_a_link_shows_the_evidence_alone_until_it_is_withdrawn(public, guest, connect):
-    game, holder = start(own := guest()), connect(public)
+    game, holder = start(own := guest(), played=True), connect(public)
     path = own.put(f"/api/games/{game['id']}/link").json()["link"].replace(public.url, "/api/page")
     assert holder.get(path).json()["page"] == game["page"] and game["id"] not in holder.get(path).text
     assert [holder.get(f"{path}/pictures/{name}.jpg").status_code for name in ("sheet", "photo")] == [200, 404]

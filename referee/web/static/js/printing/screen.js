@@ -23,7 +23,7 @@ export async function openScreen(address) {
   let busy = false;
   const preview = pagePreview();
   const summary = html("p", { class: "small summary", role: "status" });
-  const save = () => download(`${ROUTES}/file?${shown?.query}`, shown?.file_name);
+  const save = () => download(`${ROUTES}/file?${shown.query}`, shown.file_name);
   const actions = [button("Print", () => print(), { class: "primary large" }), button("Save as PDF", save, { class: "large" })];
 
   // One request at a time, so that quick changes do not queue up booklets that nobody will see.
