@@ -99,6 +99,7 @@ def test_a_class_list_gives_its_names_and_says_what_it_left_out(text, left_out):
         ("Player 1\nPlayer 2", "Player 1|Player 2"),
         ("First name,Last name,Form\nSam,Lee,7A\nSam,Lee,7B\nJo,Fox,7A", "Sam Lee (7A)|Sam Lee (7B)|Jo Fox"),
         ("姓名\n王芳\n李明", "王芳|李明"),
+        ("Al Fox\nBo Lee,7B\nCy Calliste,7B", "Al Fox|Bo Lee|Cy Calliste"),
         ("Ana,Female\nBen,Male", "Ana|Ben"),
         ("Ana, Female\nBen, male\nCy, Boy", "Ana|Ben|Cy"),
         ("Al, Oak\nBo, Elm\nCy, Oak\nDi, Elm\nEd, Oak\nJo, Elm", "Al|Bo|Cy|Di|Ed|Jo"),

@@ -112,7 +112,7 @@ def _read(table: Table, chosen: Sequence[int]) -> ClassList:
     names = [_name(row, used, spare) for row in body]
     pupils = _pupils(names, body, [index for index in range(width) if index not in used and _tells_apart(cells[index])])
     if not start and len(pupils) > 2:
-        pupils = pupils[bisect_left(pupils, _title_rows(table)) :]
+        pupils = pupils[bisect_left(pupils, _title_rows(table, [cells[index] for index in used])) :]
     above = table[: start - bool(known)]  # headings that were only guessed are listed, since they may be a pupil
     others = [*above, *(row for index, row in enumerate(body) if index not in pupils)]
     groups = [row[keys.index("group")] if "group" in keys else "" for row in body]
@@ -231,19 +231,21 @@ def _pupils(names: Sequence[str], body: Table, id_columns: Sequence[int]) -> lis
     return [index for index in rows if index not in rim or len(rim) == len(rows)]
 
 
-def _title_rows(table: Table) -> int:
+def _title_rows(table: Table, name_columns: Table) -> int:
     """Count the rows of a title: those with one cell above a table, or a few that a blank row sets off."""
     counts = [sum(map(bool, row)) for row in table]
     filled = list(filter(None, counts))
     lone = len(list(takewhile((1).__eq__, filled)))
-    if 0 < 2 * lone < len(filled) and min(filled[lone:]) > 1:
+    first, are_whole = name_columns[0][0], _share(name_columns[0], r".*\S \S.*") >= 0.5
+    is_pupil = len(name_columns) == 1 and first and (" " in first) == are_whole  # of whom nothing more is said
+    if 0 < 2 * lone < len(filled) and min(filled[lone:]) > 1 and not is_pupil:
         return lone
     parts = "".join("x" if count else " " for count in counts).split()
     is_title = len(parts) == 2 and len(parts[0]) <= MOST_SET_OFF and len(parts[1]) > 8 * (len(parts[0]) - 1)
     return len(parts[0]) if is_title else 0
 
 
-def _first_rows(rows: Sequence[int], names: Sequence[str], groups: Sequence[str], facts: Table) -> list[int]:
+def _first_rows(rows: Sequence[int], names: list[str], groups: list[str], facts: Table) -> list[int]:
     """Keep one row of each pupil, where a list has one for each of their subjects. `facts` are its other columns.
 
     Rows of one name are one pupil's if they share an id, or if most names are repeated. Otherwise they are namesakes'.
@@ -257,7 +259,7 @@ def _first_rows(rows: Sequence[int], names: Sequence[str], groups: Sequence[str]
 
     ids = [c for c in facts if _share(c, _ID) > USUAL and len(set(c)) > USUAL * len(counts) and is_steady(c)]
     repeats = any(map(any, facts)) and sum(count > 1 for count in counts.values()) > max(1, len(counts) / 2)
-    marks = [names, *(ids or [groups] * is_steady(groups))]
+    marks = [names, *(ids or ([groups] if is_steady(groups) else []))]
     first: dict[object, int] = {}
     for row in rows:
         is_known = repeats or any(cells[row] for cells in ids)

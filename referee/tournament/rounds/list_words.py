@@ -44,8 +44,9 @@ SECTION = re.compile(
 # Only above the pupils or below them. A namesake's number, as in "Ben 2" or "Ben (7A)", is no such sign.
 TITLE = re.compile(
     r"\b(?:class|klasse|classe|clase|form|year|grade|period|group|room|page|seite) \d|\b\d{1,2}[a-z]\b(?!\))"
-    r"|\d{4}|\d[./:-]\d|^\d+ \w|:|\b(?:list|roster|register|school|academy|club|\w*liste|lista)\b"
-    r"|\b(?:class|term|semester|tournament|\w*turnier|tournoi|torneo|league|team|names|pupils|students|players)\b"
+    r"|\d{4}|\d[./:-]\d|^\d+ \w|:|\b(?:list|roster|register|school|academy|club|liste|klassenliste)\b"
+    r"|\b(?:class|term|semester|tournament|\w*turnier|tournoi|torneo|league|lista de|schülerliste)\b"
+    r"|\b(?:names|pupils|students|players)\b"
 )
 
 
