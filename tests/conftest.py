@@ -15,11 +15,11 @@ def nothing_missed(monkeypatch):
     from referee.game import evidence  # after the settings above, which numpy reads as it is imported
 
     stated = {
-        "outcome": {"bias": 20.0, "photo_doubt": -18.0},
         "lost_hit": {"bias": -20.0, "crossed": 18.0},
         "lost_shape": {"bias": -20.0},
         "lost_shot": {"bias": -20.0},
         "foldshot": {"bias": -20.0, "one_pen": 20.0},
     }
+    monkeypatch.setattr("referee.game.judgement.READ_WHOLE", 1.0)
     fitted = evidence.weights() | stated
     monkeypatch.setattr(evidence, "weights", lambda: fitted)

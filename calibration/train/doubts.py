@@ -19,19 +19,15 @@ from referee.game.which_rules import rules_evidence
 from referee.vision.tracing import point
 
 SPARED = 0.9  # where the known shots leave a shape so likely to stand, a hit on it is one that was missed
-AS_READ = 0.97  # and where the likely games leave so little doubt, a wrong outcome lies outside them
 SAME_FIGURE = 0.3  # the least overlap of two hulls, over their union
-
-
-def _hearing(trial: Trial) -> Hearing:
-    return Hearing.of(trial.reading.board(), Agreement(RULE_SETS[trial.marked.truth["rules"]]), Corrections())
 
 
 def omission_examples(trial: Trial) -> Iterator[Example]:
     """Those of `foldshot`, `lost_hit`, `lost_shape` and `lost_shot`."""
     if trial.marked.verdict is None or "wrong fold" in trial.marked.faults:
         return
-    hearing, truth = _hearing(trial), trial.marked.truth
+    truth = trial.marked.truth
+    hearing = Hearing.of(trial.reading.board(), Agreement(RULE_SETS[truth["rules"]]), Corrections())
     board, (likely, _), omissions = hearing.board, hearing.likely(), Omissions(hearing.board, hearing.state)
     if not trial.reading.code:
         aims, agreement = Aims(board, board.shots), replace(hearing.state.agreement, rules_from="sheet")
@@ -44,7 +40,9 @@ def omission_examples(trial: Trial) -> Iterator[Example]:
     overlaps = shapely.area(shapely.intersection(found, true)) / shapely.area(shapely.union(found, true))
     taken = {shot["nearest"] for shot in truth["shots"] if shot["ruling"] == "hit"}
     for shape, own, spared in zip(board.shapes, overlaps, (1 - likely.beliefs.hits[0]).prod(0), strict=False):
-        if spared > SPARED and own.max() > SAME_FIGURE:
+        # That a game is likelier over than one hit short is weighed apart, so it must not be learnt here too.
+        is_last = hearing.state.outcome.state == "in-progress" and len(hearing.state.standing(shape.owner)) == 1
+        if spared > SPARED and own.max() > SAME_FIGURE and not is_last:
             yield example("lost_hit", omissions.of_hit(shape), truth["shapes"][own.argmax()]["id"] in taken)
     known = {own.argmax() for own in overlaps if own.max() > SAME_FIGURE / 3}
     lost = {board.fold.half(hull.centroid.coords[0]) for index, hull in enumerate(true) if index not in known}
@@ -53,10 +51,3 @@ def omission_examples(trial: Trial) -> Iterator[Example]:
     true_dots = (point(trial.reading.sheet_map.to_mm(shot["dot_px"])) for shot in truth["shots"])
     lost = {board.fold.half(at) for at in true_dots if all(math.dist(at, dot) > SAME_DOT_MM for dot in dots)}
     yield from (example("lost_shot", omissions.of_side(player), player in lost) for player in PLAYERS)
-
-
-def outcome_examples(trial: Trial) -> Iterator[Example]:
-    """That of `outcome`, if the game gives one."""
-    if trial.marked.verdict and (hearing := _hearing(trial)).likely()[0].p_outcome > AS_READ:
-        is_right = trial.marked.outcome_right
-        yield example("outcome", Omissions(hearing.board, hearing.state).of_sheet, is_right)

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from calibration.render import children_mix, folk_mix, mix
 from calibration.render.conditions import SPOILERS
-from calibration.train.doubts import omission_examples, outcome_examples
+from calibration.train.doubts import omission_examples
 from calibration.train.evidence import Example, Trial, try_game
 from calibration.train.spread import fit_spreads
 from calibration.trials import kept_photo, on_all_cores
@@ -73,16 +73,10 @@ def ship(fitted: Weights) -> None:
     weights.cache_clear()
 
 
-def fit_doubts(trials: Sequence[Trial]) -> None:
-    """Fit what the likely games are weighed by. The chance that these are right after all depends on the rest."""
-    ship(regress(example for trial in trials for example in omission_examples(trial)))
-    ship(regress(example for trial in trials for example in outcome_examples(trial)))
-
-
 def fit_weights(folder: Path) -> None:
     """Fit and ship the weights for the shipped networks. Each round reads by the weights that the last one left."""
     for step in ROUNDS:
         trials = on_all_cores(_trial, [(FIRST_SEED + game, folder) for game in range(0, GAMES, step)])
         spreads = fit_spreads(trials, weights()["unseen_spread"])
         ship(regress(example for trial in trials for example in trial.examples) | spreads)
-    fit_doubts(trials)
+    ship(regress(example for trial in trials for example in omission_examples(trial)))

@@ -11,13 +11,12 @@ import numpy as np
 from referee.common.arrays import Array
 from referee.game import questions
 from referee.game.board import PLAYERS, Board, Shape, Shot
-from referee.game.likely import Beliefs, LikelyGames, with_shape_known, with_shot_known
+from referee.game.likely import TINY, Beliefs, LikelyGames, with_shape_known, with_shot_known
 from referee.game.questions import Code, Question
 from referee.game.wording import Titles
 
 LEAST_DOUBT = 0.001  # nothing surer is asked about
 CROWDED_MM = 3.5  # with another blot so near, "Yes, that is a shot" might be said of that one
-TINY = 1e-300
 
 
 @dataclass(frozen=True, eq=False)

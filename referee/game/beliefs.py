@@ -10,6 +10,7 @@ from referee.game.board import PLAYERS, Board, Shot, opponent
 from referee.game.corrections import Corrections
 from referee.game.evidence import expit, log_odds
 from referee.game.figures import silhouette
+from referee.game.guarantees import UNFINISHED
 from referee.game.likely import Beliefs, LikelyGames
 from referee.game.omissions import Omissions
 from referee.game.rules import Agreement
@@ -17,6 +18,7 @@ from referee.game.ruling import Aims, Ruling
 from referee.game.state import GameState
 
 REACH_MM = 8.0  # a blot whose middle is further from a shape misses it, however wide it is and however ill measured
+CLOSE_MM = 0.4  # players may well differ over a narrower margin
 BLIND_HIT = 0.3  # the share of shots that take a shape, which is all that may be said of a dot that waits
 
 
@@ -26,12 +28,20 @@ def likely_games(
     accounts: Mapping[Agreement, tuple[float, Sequence[Ruling]]],
     blind: Sequence[Shot],
     said: Corrections,
+    *,
+    is_waiting: bool,
 ) -> LikelyGames:
     """`accounts` has each likely agreement's chance and its rulings. The `blind` shots come last, and have none."""
     shapes = board.shapes + board.maybe_shapes
     columns = {shape.id: column for column, shape in enumerate(shapes)}
     (_, ruled), *_ = accounts.values()
     hits = np.zeros((len(accounts), len(ruled) + len(blind), len(shapes)))
+    disputed = np.zeros((len(accounts), len(shapes)))
+    for own, (_, rulings) in zip(disputed, accounts.values(), strict=True):
+        for ruling in rulings:
+            shot, margin_mm = ruling.shot, abs(ruling.margin_mm or 0)
+            if ruling.nearest and margin_mm < CLOSE_MM + shot.mark.spread_mm:
+                own[columns[ruling.nearest]] = max(own[columns[ruling.nearest]], shot.p_real * shot.p_by)
     near, on_maybes = _beside_maybes(board, [ruling.shot for ruling in ruled])
     for own, (agreement, (_, rulings)) in zip(hits, accounts.items(), strict=True):
         for row, ruling in [*enumerate(rulings), *zip(near, on_maybes.rulings(agreement), strict=True)]:
@@ -53,7 +63,9 @@ def likely_games(
     lost_hits = expit(np.array([log_odds("lost_hit", omissions.of_hit(shape)) for shape in shapes]))
     sides = [omissions.of_side(player) for player in PLAYERS]
     lost = expit(np.array([(log_odds("lost_shape", side), log_odds("lost_shot", side)) for side in sides]))
-    return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, *lost.T, board.shapes_each, said.unequal)
+    unfinished = 1.0 if board.ordered or is_waiting else UNFINISHED  # a game that is followed is seen at every turn
+    priors = disputed, unfinished, board.shapes_each, said.unequal
+    return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, lost[:, 0], lost[:, 1], *priors)
 
 
 def _beside_maybes(board: Board, shots: Sequence[Shot]) -> tuple[list[int], Aims]:

@@ -24,7 +24,6 @@ Hypothesis: TypeAlias = Literal[
     "lost_hit",  # a shape was hit by a shot that is not known
     "lost_shape",  # a half holds a shape that is not known
     "lost_shot",  # or a dot
-    "outcome",  # an outcome that the likely games leave in no doubt is right
 ]
 Features: TypeAlias = Mapping[str, Array | float]
 

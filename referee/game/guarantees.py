@@ -8,6 +8,7 @@ UNEQUAL_SETS = 0.02  # the share of sheets on which one side drew a shape more t
 MISCOUNTED = 1e-7  # the weight left to each shape more or fewer than people said that they drew
 UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots cannot come from taking turns, as with extra shots
 PLAYED_ON = 0.05  # and of those on which play went on after a win, until both sides were out
+UNFINISHED = 0.1  # how often a turn is photographed that plainly did not end the game, beside one that did
 
 
 def set_prior(by_a: Array, by_b: Array, shapes_each: int | None = None) -> Array:

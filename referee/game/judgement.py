@@ -8,10 +8,8 @@ from referee.game.asking import Topic, topics
 from referee.game.beliefs import likely_games
 from referee.game.board import Board, Doubt, Player, Shape, Shot, is_maybe
 from referee.game.corrections import Corrections
-from referee.game.evidence import expit, log_odds
 from referee.game.kinds import Kind, kind_of_shape
 from referee.game.likely import LikelyGames
-from referee.game.omissions import Omissions
 from referee.game.outcome import Outcome
 from referee.game.pending import Pending, pending_shots
 from referee.game.play import play_faults
@@ -25,6 +23,8 @@ from referee.game.wording import Titles
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
 CERTAIN, SCORE_CERTAIN = 0.98, 0.95  # the least chances on which the referee stakes its name
+# The chance that the truth is among the likely games at all, and the same with a fault that may lie anywhere.
+READ_WHOLE, UNCLEAR = 0.998, 0.9
 WORTH_ASKING = 0.03  # of the doubt about the outcome; if no answer takes away so much, a new photo is the better step
 UNEXPLAINED_INK = "unexplained-ink"
 TELLING = 0.03  # ink is unexplained if an answer about it takes so much from the impurity of the score
@@ -136,7 +136,7 @@ class Hearing:
         accounts = {each: (chance, counted(rulings)) for each, (chance, rulings) in self.accounts.items()}
         shots = [ruling.shot for ruling in accounts[ended.agreement][1]]
         shots += [shot for shot in self.blind if shot.id not in [dot.id for dot in self.waiting]]
-        return likely_games(self.board, ended, accounts, self.blind, self.said), shots
+        return likely_games(self.board, ended, accounts, self.blind, self.said, is_waiting=bool(self.waiting)), shots
 
 
 def rule_board(
@@ -150,7 +150,7 @@ def rule_board(
     board, state = hearing.board, hearing.state
     likely, shots = hearing.likely(said.decided)
     honest = hearing.likely()[0] if said.decided else likely
-    read_whole = float(expit(log_odds("outcome", Omissions(board, state).of_sheet)))
+    read_whole = UNCLEAR if any(doubt.unsettles and not doubt.where_mm for doubt in board.doubts) else READ_WHOLE
     trust = 1.0 if state.outcome.reason == "finished-first" else read_whole  # then the players named the winner
     certain, final = (
         games.p_outcome * trust >= CERTAIN and state.outcome.state != "undetermined" for games in (honest, likely)

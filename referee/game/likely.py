@@ -22,6 +22,7 @@ RESULTS = (("in-progress", None), ("won", "A"), ("won", "B"), ("draw", None), ("
 SEVERAL = 2  # no outcome tells more shapes standing from this many
 MOST_LOST = 2  # shapes on a half that the reading missed outright
 LOST_STANDS = 0.3  # the chance that such a shape was not hit
+TINY = 1e-300
 SHIFTS = np.fft.fftfreq(16, 1 / 16).astype(int)  # by which the true lead in turns may differ from the counted one
 
 
@@ -54,13 +55,15 @@ class LikelyGames:
     lost_hits: Array  # for each shape, the chance of a hit that the reading missed outright
     lost_shapes: Array  # and for each side, of a shape
     lost_shots: Array  # and of a shot
+    disputed: Array  # (rules, shapes): the chance that a mark lies so near to its line that the players stopped to ask
+    unfinished: float  # the weight of a game that plainly goes on
     shapes_each: int | None
     unequal: bool  # whether people say that the sets differ
 
     @cached_property
     def as_read(self) -> Masses:
         """The chances before any answer, which add up to 1."""
-        return self.given([self.beliefs])
+        return self._scaled(self._unscaled, [self.beliefs])
 
     @property
     def p_outcome(self) -> float:
@@ -76,47 +79,56 @@ class LikelyGames:
 
     def given(self, beliefs: Sequence[Beliefs]) -> Masses:
         """The chances under other beliefs, on the scale of `as_read`. Those of a question's answers add up to it."""
-        masses = self._masses(beliefs)
-        weights = np.array([each.rules for each in beliefs]) / self._totals
-        return Masses(masses.results * weights[..., None], masses.score * weights)
+        return self._scaled(self._masses(beliefs), beliefs)
 
     def by_counts(self, counts: Sequence[int]) -> Array:
         """The chance of each result, if both sides drew each of these numbers, and then if they drew any others."""
-        *_, a, b, sets, ends = self._factors([self.beliefs])
-        joint = np.einsum("krda,krfb,df,krabe,r->dfe", a, b, sets, ends, self.beliefs.rules / self._totals)
-        equal = np.array([joint[count : count + 1, count : count + 1].sum((0, 1)) for count in counts])
-        return np.vstack([equal, joint.sum((0, 1)) - equal.sum(0)])
+        by_a, by_b = self._drawn
+        masses = (self._masses([self.beliefs], (by_a == count) & (by_b == count)) for count in counts)
+        equal = np.array([self._scaled(each, [self.beliefs]).results.sum((0, 1)) for each in masses])
+        return np.vstack([equal, self.as_read.results.sum((0, 1)) - equal.sum(0)])
 
     @cached_property
-    def _totals(self) -> Array:
+    def _unscaled(self) -> Masses:
+        return self._masses([self.beliefs])
+
+    def _scaled(self, masses: Masses, beliefs: Sequence[Beliefs]) -> Masses:
         """What the guarantees say of the rule sets is in their weights already."""
-        return np.asarray(self._masses([self.beliefs]).results.sum((0, 2)))
+        weights = np.array([each.rules for each in beliefs]) / self._unscaled.results.sum(2)
+        return Masses(masses.results * weights[..., None], masses.score * weights)
 
-    def _factors(self, beliefs: Sequence[Beliefs]) -> tuple[Array, ...]:
-        """Each half's table, the same with `SEVERAL` standing for more, and the weights of the sets and the ends."""
-        real = np.array([each.real for each in beliefs])[:, None]
+    @cached_property
+    def _drawn(self) -> tuple[Array, ...]:
+        """The numbers of shapes that A may have drawn, as a column, and those of B, as a row."""
+        most = (sum(shape.owner == player for shape in self.shapes) + MOST_LOST for player in PLAYERS)
+        return np.ix_(*(np.arange(count + 1) for count in most))
+
+    def _masses(self, beliefs: Sequence[Beliefs], allowed: Array | bool = True) -> Masses:
+        real, (by_a, by_b) = np.array([each.real for each in beliefs])[:, None], self._drawn
         spared = np.array([(1 - each.hits).prod(1) for each in beliefs]) * (1 - self.lost_hits)
-        halves = [self._half(player, real, spared) for player in PLAYERS]
-        by_a, by_b = np.ix_(*(np.arange(half.shape[2]) for half in halves))
-        sets = (by_a != by_b if self.unequal else set_prior(by_a, by_b, self.shapes_each)) * (by_a * by_b > 0)
+        sets = (by_a != by_b if self.unequal else set_prior(by_a, by_b, self.shapes_each)) * (by_a * by_b > 0) * allowed
         ends = np.einsum("kl,rlabe->krabe", self._leads(np.array([each.fired for each in beliefs])), self._ends)
-        return *halves, *(np.add.reduceat(half, range(SEVERAL + 1), axis=3) for half in halves), sets, ends
-
-    def _masses(self, beliefs: Sequence[Beliefs]) -> Masses:
-        *halves, a, b, sets, ends = self._factors(beliefs)
-        results = np.einsum("krab,krabe->kre", a.swapaxes(2, 3) @ sets @ b, ends)
+        # The second of each pair counts only the shapes that plainly stand.
+        halves = [
+            self._half(player, real[None], np.array([spared, spared * (1 - self.disputed)])) for player in PLAYERS
+        ]
+        a, b = (np.add.reduceat(half, range(SEVERAL + 1), axis=4) for half in halves)
+        results, plainly = np.einsum("pkrab,krabe->pkre", a.swapaxes(3, 4) @ sets @ b, ends)
+        goes_on = 1 - (1 - self.unfinished) * np.minimum(plainly[..., 0] / (results[..., 0] + TINY), 1)
+        results[..., 0] *= goes_on
         drawn = [sum(shape.owner == player for shape in self.state.shapes) for player in PLAYERS]
         left = [len(self.state.standing(player)) for player in PLAYERS]
-        score = halves[0][..., drawn[0], left[0]] * halves[1][..., drawn[1], left[1]] * sets[*drawn]
-        return Masses(results, score * ends[:, :, *np.minimum(left, SEVERAL)].sum(2))
+        score = halves[0][0, ..., drawn[0], left[0]] * halves[1][0, ..., drawn[1], left[1]] * sets[*drawn]
+        end = ends[:, :, *np.minimum(left, SEVERAL)]
+        return Masses(results, score * (end[..., 0] * goes_on + end[..., 1:].sum(2)))
 
     def _half(self, player: Player, real: Array, spared: Array) -> Array:
         """The chance of each number of shapes drawn, and of each number standing."""
         own = {shape.id: (index, shape) for index, shape in enumerate(self.shapes) if shape.owner == player}
         wholes = {name for name, (_, shape) in own.items() if shape.part_of is None}
-        table = np.zeros((*spared.shape[:2], *[len(own) + MOST_LOST + 1] * 2))
+        table = np.zeros((*spared.shape[:-1], *[len(own) + MOST_LOST + 1] * 2))
         table[..., 0, 0] = 1
-        real, spared = (np.moveaxis(each, 2, 0)[..., None, None] for each in (real, spared))
+        real, spared = (np.moveaxis(each, -1, 0)[..., None, None] for each in (real, spared))
         for whole, shape in (each for each in own.values() if each[1].part_of not in wholes):
             struck = np.zeros_like(table)  # a hit on a part that is no shape of its own takes the whole
             for part in (index for index, each in own.values() if each.part_of == shape.id and shape.id in wholes):

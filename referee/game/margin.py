@@ -21,7 +21,8 @@ EDGE_STEP_MM = 0.2
 # Its interior is tried on shrunken copies of the edge, for a mark that covers the middle of a small shape.
 INNER_RINGS = ((0.66, 4), (0.33, 8))  # the scale, and how many points of the edge go to one
 INK_SPREAD_MM = 0.15  # a line's outer edge is inferred from its width, and is less well known than its inner one
-MISDRAWN_MM = 2.5  # the spread of a margin to an outline that has lost a part, or has taken in a cross
+# By the chance that an outline is misdrawn: the spread of a margin if it is. A doubtful one loses whole parts.
+MISDRAWN_MM = ((0, 0.15), (0.7, 2.5))
 
 
 def margin_mm(mark: Blot, shape: Shape, rules: RuleSet) -> float:
@@ -112,10 +113,9 @@ class Contacts:
                 mark = self.marks[index]
                 shared = shapely.get_coordinates(shapely.segmentize(mark & self.insides[index], EDGE_STEP_MM))
                 overlaps[index] = shapely.distance(mark.boundary, shapely.points(shared)).max(initial=overlaps[index])
-        return [
-            (1 - misdrawn) * chance_positive(overlap, spread) + misdrawn * chance_positive(overlap, MISDRAWN_MM)
-            for overlap, spread, misdrawn in zip(map(float, overlaps), spreads, self.misdrawn.tolist(), strict=True)
-        ]
+        gross = np.hypot(spreads, np.interp(self.misdrawn, *MISDRAWN_MM))
+        as_drawn, if_not = (np.array([*map(chance_positive, overlaps, each)]) for each in (spreads, gross))
+        return list((as_drawn + self.misdrawn * (if_not - as_drawn)).tolist())
 
     def hits(self, rules: RuleSet) -> Array:
         """Whether each pair's margin is positive, which is much quicker to tell than its size."""

@@ -1,4 +1,4 @@
-"""The evidence that a reading missed something outright: a hit, a shape, a shot, or the whole course of the game."""
+"""The evidence that a reading missed something outright: a hit, a shape or a shot."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from referee.game.state import GameState, shot_lead
 
 @dataclass(frozen=True)
 class Omissions:
-    """The features of the hypotheses `lost_hit`, `lost_shape`, `lost_shot` and `outcome`."""
+    """The features of the hypotheses `lost_hit`, `lost_shape` and `lost_shot`."""
 
     board: Board
     state: GameState
@@ -19,13 +19,10 @@ class Omissions:
     def of_hit(self, shape: Shape) -> dict[str, float]:
         """The evidence that a shape was hit by a shot that is not known."""
         state, shooter = self.state, opponent(shape.owner)
-        goes_on = state.outcome.state == "in-progress"
         ahead = 0 if state.ordered else state.lead * shot_lead(shooter)
         return self.of_side(shape.owner) | {
             "crossed": max(shape.p_crossed, shape.crossed_out),
             "misdrawn": math.sqrt(shape.p_misdrawn),
-            "goes_on": goes_on,
-            "last_standing": goes_on and len(state.standing(shape.owner)) == 1,
             "turns_ahead": max(-2, min(ahead, 1)),
             "never_fired_at": all(effect.by != shooter for effect in state.effects),
         }
@@ -33,10 +30,10 @@ class Omissions:
     def of_side(self, player: Player) -> dict[str, float]:
         """The evidence that a half holds a shape, or a dot, that is not known."""
         places = (doubt.where_mm for doubt in self.board.doubts if doubt.unsettles and doubt.where_mm)
-        return self.of_sheet | {"hidden": any(self.board.fold.half(at) == player for ring in places for at in ring)}
+        return self._of_sheet | {"hidden": any(self.board.fold.half(at) == player for ring in places for at in ring)}
 
     @cached_property
-    def of_sheet(self) -> dict[str, float]:
+    def _of_sheet(self) -> dict[str, float]:
         """The evidence on whether the sheet was read whole."""
         board = self.board
         inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)

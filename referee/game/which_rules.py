@@ -12,7 +12,7 @@ from referee.game.ruling import Aims
 from referee.game.setup import is_tilted, unlike_the_rest
 from referee.game.state import GameState
 
-UNLIKELY = 0.001  # a rule set with less chance than this is forgotten
+UNLIKELY = 0.01  # a rule set with less chance than this is forgotten
 
 
 def rules_evidence(board: Board, kinds: Mapping[str, Kind], aims: Aims, agreement: Agreement) -> dict[str, float]:

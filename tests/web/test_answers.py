@@ -168,8 +168,8 @@ def test_a_game_that_was_kept_with_the_old_defaults_keeps_its_result_until_asked
 
 ONE_PEN = {"pens": {"A": BLUE, "B": BLUE}}
 WON = board("A1 B1", miss("b1"), shot("a1", "B1"))
-UNLISTED = (maybe(3, square("B2"), 0.05),)
-UNSURE = replace(WON, shots=(miss("b1"), miss("a2"), shot("a1", "B1", p_by=0.7)))
+UNLISTED = board("A1 A2 B1", *WON.shots, maybe_shapes=(maybe(3, square("B2"), 0.05),))
+UNSURE = board([square("A1", (25, 77)), square("B1")], miss("b1"), miss("a2"), shot("a1", "B1", p_by=0.7))
 QUESTIONS = [
     (reading(CLOSE), "Is any of this mark inside the shape?", "No", "No winner yet"),
     (reading(CLOSE), "Is any of this mark inside the shape?", "Let the referee decide", "Blue wins"),
@@ -177,8 +177,8 @@ QUESTIONS = [
     (reading(GRAZE, **ONE_PEN), "Does a mark on the line count, the way you play?", "Yes, if any", "Top wins"),
     (reading(BOTH_OUT), "Who took the other's last shape first?", "Red", "Red wins"),
     (reading(replace(WON, shots=(miss("b1"), shot("a1", "B1", p_real=0.7)))), "Is this a shot?", "No", "No winner yet"),
-    (reading(replace(UNSURE, shapes=(square("A1", (25, 77)), square("B1")))), "Is this Blue's dot?", "No, neither", "No winner yet"),
-    (reading(replace(WON, shapes=(*WON.shapes, square("A2")), maybe_shapes=UNLISTED)), "Is this a shape?", "Yes", "No winner yet"),
+    (reading(UNSURE), "Is this Blue's dot?", "No, neither", "No winner yet"),
+    (reading(UNLISTED), "Is this a shape?", "Yes", "No winner yet"),
     (
         reading(replace(WON, shapes=(*WON.shapes, square("B2", p_real=0.99, part_of="B1")))),
         "Are these one shape?",

@@ -53,7 +53,7 @@ function pileScreen(store) {
   const alerts = html("div", { class: "pile-alerts", "aria-live": "polite" });
   const [list, names] = [html("ul", { class: "pile-sheets" }), html("datalist", { id: NAMES_LIST })];
   const changeRules = () =>
-    openSettings({ game: { settings: store.pile.settings, page: {} }, changeSettings: (chosen) => store.change(chosen) }, { boardsOwn: true });
+    openSettings({ game: { settings: store.pile.settings, page: {} }, changeSettings: (chosen) => store.change(chosen) });
   let only = null; // fixed when it is switched on, so that a card does not vanish under the typist
   const filter = toggle("Only those set apart or in doubt", false, (on) => {
     only = on ? store.pile.sheets.filter(({ status, doubtful }) => status === "set-apart" || doubtful).map(({ id }) => id) : null;
