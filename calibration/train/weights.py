@@ -27,7 +27,7 @@ GAMES = 600
 ROUNDS = (3, 1)  # each takes one game in so many. The candidates depend on the weights, so one round is not enough
 PLAIN_FROM = 540  # the games from this one on are of Foldshot, or are spoilt photos
 PRINTED = ("dot-grid", "official", "dotted", "punched", "spiral")
-INVERSE_PENALTY = 3.0  # of the ridge, which keeps the weight of rare evidence modest
+INVERSE_PENALTY = 10.0  # of the ridge, which keeps the weight of rare evidence modest
 
 
 def conditions(seed: int) -> frozenset[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from referee.game.board import PLAYERS, Board, Shot, opponent
+from referee.game.board import PLAYERS, Board, Shape, Shot, opponent
 from referee.game.corrections import Corrections
 from referee.game.evidence import expit, log_odds
 from referee.game.figures import silhouette
@@ -18,7 +18,8 @@ from referee.game.ruling import Aims, Ruling
 from referee.game.state import GameState
 
 REACH_MM = 8.0  # a blot whose middle is further from a shape misses it, however wide it is and however ill measured
-CLOSE_MM = 0.4  # players may well differ over a narrower margin
+CLOSE_MM = 0.25  # players may well differ over a narrower margin
+MISCALLED = 0.3  # the share of such misses that they take for hits, and play on
 BLIND_HIT = 0.3  # the share of shots that take a shape, which is all that may be said of a dot that waits
 
 
@@ -36,12 +37,6 @@ def likely_games(
     columns = {shape.id: column for column, shape in enumerate(shapes)}
     (_, ruled), *_ = accounts.values()
     hits = np.zeros((len(accounts), len(ruled) + len(blind), len(shapes)))
-    disputed = np.zeros((len(accounts), len(shapes)))
-    for own, (_, rulings) in zip(disputed, accounts.values(), strict=True):
-        for ruling in rulings:
-            shot, margin_mm = ruling.shot, abs(ruling.margin_mm or 0)
-            if ruling.nearest and margin_mm < CLOSE_MM + shot.mark.spread_mm:
-                own[columns[ruling.nearest]] = max(own[columns[ruling.nearest]], shot.p_real * shot.p_by)
     near, on_maybes = _beside_maybes(board, [ruling.shot for ruling in ruled])
     for own, (agreement, (_, rulings)) in zip(hits, accounts.items(), strict=True):
         for row, ruling in [*enumerate(rulings), *zip(near, on_maybes.rulings(agreement), strict=True)]:
@@ -64,8 +59,18 @@ def likely_games(
     sides = [omissions.of_side(player) for player in PLAYERS]
     lost = expit(np.array([(log_odds("lost_shape", side), log_odds("lost_shot", side)) for side in sides]))
     unfinished = 1.0 if board.ordered or is_waiting else UNFINISHED  # a game that is followed is seen at every turn
+    disputed = np.array([[_disputed(shape, rulings, state) for shape in shapes] for _, rulings in accounts.values()])
     priors = disputed, unfinished, board.shapes_each, said.unequal
     return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, lost[:, 0], lost[:, 1], *priors)
+
+
+def _disputed(shape: Shape, rulings: Sequence[Ruling], state: GameState) -> float:
+    """The chance that play stopped though a shape stands: at a close call that was the last, or was taken for a hit."""
+    near = (
+        r.shot for r in rulings if r.nearest == shape.id and abs(r.margin_mm or 0) < CLOSE_MM + r.shot.mark.spread_mm
+    )
+    is_last = 1 / max(sum(other.owner == shape.owner for other in state.shapes), 1)
+    return max((shot.p_real * shot.p_by for shot in near), default=0) * (is_last + MISCALLED * (1 - is_last))
 
 
 def _beside_maybes(board: Board, shots: Sequence[Shot]) -> tuple[list[int], Aims]:

@@ -55,7 +55,7 @@ class LikelyGames:
     lost_hits: Array  # for each shape, the chance of a hit that the reading missed outright
     lost_shapes: Array  # and for each side, of a shape
     lost_shots: Array  # and of a shot
-    disputed: Array  # (rules, shapes): the chance that a mark lies so near to its line that the players stopped to ask
+    disputed: Array  # (rules, shapes): the chance that the players stopped, though it stands
     unfinished: float  # the weight of a game that plainly goes on
     shapes_each: int | None
     unequal: bool  # whether people say that the sets differ

@@ -8,6 +8,8 @@ from statistics import fmean
 from referee.game.board import Board, Player, Shape, Shot, opponent
 from referee.game.state import GameState, shot_lead
 
+FLOOR = 0.005  # no doubt counts for less than this
+
 
 @dataclass(frozen=True)
 class Omissions:
@@ -22,7 +24,7 @@ class Omissions:
         ahead = 0 if state.ordered else state.lead * shot_lead(shooter)
         return self.of_side(shape.owner) | {
             "crossed": max(shape.p_crossed, shape.crossed_out),
-            "misdrawn": math.sqrt(shape.p_misdrawn),
+            "misdrawn": math.log(shape.p_misdrawn + FLOOR),
             "turns_ahead": max(-2, min(ahead, 1)),
             "never_fired_at": all(effect.by != shooter for effect in state.effects),
         }
@@ -38,7 +40,7 @@ class Omissions:
         board = self.board
         inks: tuple[Shot | Shape, ...] = (*board.shots, *board.maybe_shots, *board.shapes, *board.maybe_shapes)
         return {
-            "doubtful_ink": math.log1p(3 * sum(min(ink.p_real, 1 - ink.p_real) for ink in inks)),
-            "doubtful_outlines": math.sqrt(fmean([shape.p_misdrawn for shape in board.shapes] or [0])),
+            "doubtful_ink": math.log(sum(min(ink.p_real, 1 - ink.p_real) for ink in inks) + FLOOR),
+            "doubtful_outlines": math.log(fmean([shape.p_misdrawn for shape in board.shapes] or [0]) + FLOOR),
             "photo_doubt": any(doubt.unsettles for doubt in board.doubts),
         }

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from referee.game.board import Board
 from referee.game.evidence import expit, log_odds
-from referee.game.kinds import Kind
+from referee.game.kinds import FIGURE, Kind
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, Agreement
 from referee.game.ruling import Aims
 from referee.game.setup import is_tilted, unlike_the_rest
@@ -23,11 +23,14 @@ def rules_evidence(board: Board, kinds: Mapping[str, Kind], aims: Aims, agreemen
     )
     grazed = {one.target for one, other in zip(loose.effects, strict.effects, strict=True) if one != other}
     left_grazed = [shape for shape in board.shapes if shape.id in grazed - strict.taken]
+    unlike = len(unlike_the_rest(board, kinds)) / max(len(board.shapes), 1)
+    figures = sum(kind == FIGURE for kind in kinds.values()) / max(len(board.shapes), 1)
     return {
         "one_pen": board.pens == 1,
         "two_pens": board.pens == 2,
-        "unlike_shapes": math.sqrt(len(unlike_the_rest(board, kinds)) / max(len(board.shapes), 1)),
-        "figures": sum(kind.family is None for kind in kinds.values()) / max(len(board.shapes), 1),
+        "unlike_shapes": math.sqrt(unlike),
+        "figures": figures,
+        "one_pen_and_alike": (board.pens == 1) * (1 - figures) * max(0, 1 - 3 * unlike),
         "tilted": is_tilted(board),
         "grazed_and_hit_again": math.log1p(len(grazed & strict.taken)),
         "grazed_and_crossed": math.log1p(sum(shape.p_crossed for shape in left_grazed)),

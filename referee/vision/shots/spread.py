@@ -11,7 +11,7 @@ from referee.vision.ink.segmentation import Segmentation
 from referee.vision.shots.blots import AROUND
 from referee.vision.shots.patches import Prediction
 
-LEAST_MM = 0.07  # beyond what is fitted, since real ink is less like the networks' lessons than rendered ink is
+LEAST_MM = 0.05  # beyond what is fitted, since real ink is less like the networks' lessons than rendered ink is
 BESIDE_MM = np.arange(0.5, 3.1, 0.5)[:, None, None] * AROUND  # the surroundings of a mark
 
 
