@@ -21,5 +21,6 @@ def nothing_missed(monkeypatch):
         "foldshot": {"bias": -20.0, "one_pen": 20.0},
     }
     monkeypatch.setattr("referee.game.judgement.READ_WHOLE", 1.0)
+    monkeypatch.setattr("referee.game.beliefs.UNFINISHED", 1.0)
     fitted = evidence.weights() | stated
     monkeypatch.setattr(evidence, "weights", lambda: fitted)

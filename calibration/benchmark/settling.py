@@ -96,13 +96,13 @@ def true_answer(truth: dict[str, Any], analysis: Analysis, question: Question) -
         case "is-shape":
             return answers[all((hull & ring).area < SAME_FIGURE * (hull | ring).area for hull in hulls)]
         case "one-shape":
-            return answers[sum((hull & ring).area > hull.area / 2 for hull in hulls) != 1]
+            return answers[len([hull for hull in hulls if (hull & ring).area > hull.area / 2]) != 1]
         case "how-many":
             return Answer("", count=len(hulls) // 2)
         case "which-rules":
             return answers[truth["rules"] != FOLD_TO_FIRE.name]
     beaten = [hull for hull, s in zip(hulls, truth["shapes"], strict=True) if s["owner"] != truth["outcome"]["winner"]]
-    loser = analysis.judgement.board.fold.half(beaten[0].centroid.coords[0])
+    loser = analysis.judgement.board.fold.half((beaten[0].centroid.x, beaten[0].centroid.y))
     return answers[1 - PLAYERS.index(loser)] if truth["outcome"]["winner"] else None
 
 

@@ -45,7 +45,9 @@ def omission_examples(trial: Trial) -> Iterator[Example]:
         if spared > SPARED and own.max() > SAME_FIGURE and not is_last:
             yield example("lost_hit", omissions.of_hit(shape), truth["shapes"][own.argmax()]["id"] in taken)
     known = {own.argmax() for own in overlaps if own.max() > SAME_FIGURE / 3}
-    lost = {board.fold.half(hull.centroid.coords[0]) for index, hull in enumerate(true) if index not in known}
+    lost = {
+        board.fold.half((hull.centroid.x, hull.centroid.y)) for index, hull in enumerate(true) if index not in known
+    }
     yield from (example("lost_shape", omissions.of_side(player), player in lost) for player in PLAYERS)
     dots = [shot.dot.centre_mm for shot in board.shots + board.maybe_shots]
     true_dots = (point(trial.reading.sheet_map.to_mm(shot["dot_px"])) for shot in truth["shots"])

@@ -69,6 +69,8 @@ class Judging:
                 output += f"\n\n{coach_text(analysis, reviews, width)}"
             else:
                 output["coach"] = coach_dict(analysis, reviews)
+        if isinstance(output, str) and not self.details:
+            output += "\n\nFor every shape and shot, add --details."
         if (path := self.pictures.get(source)) is None:
             return Output(output, title=title)
         from referee.service.picture import verdict_picture

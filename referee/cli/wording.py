@@ -4,6 +4,7 @@ from referee.report.advice import Wording
 
 FLAGS: Wording = {
     "add-shot": "If a shot was not found, give its dot with --add-shot X,Y.",
+    "closer": "Give that with --closer PHOTO.",
     "corners": "Or give the corners with --corners.",
     "count": "Add a lost shape (--add-shape X,Y), drop a false one (--drop ID), or join two parts (--join ID,ID).",
     "extra-shot": "If a hit earned another shot, say so with --extra-shot.",

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, Self, TypeAlias
 # What people can do about a message. The command words each for its flags, and the page for its controls.
 Remedy: TypeAlias = Literal[
     "add-shot",
+    "closer",
     "count",
     "corners",
     "extra-shot",

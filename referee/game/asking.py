@@ -16,6 +16,7 @@ from referee.game.questions import Code, Question
 from referee.game.wording import Titles
 
 LEAST_DOUBT = 0.001  # nothing surer is asked about
+BY_COUNT = 0.5  # of its worth, since a number shows that a shape was misread and does not always mend that
 CROWDED_MM = 3.5  # with another blot so near, "Yes, that is a shot" might be said of that one
 
 
@@ -36,13 +37,13 @@ Candidate: TypeAlias = tuple[Code, Shape | Shot | None, Callable[[], Question], 
 def topics(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: Titles) -> list[Topic]:
     """Every question that is open. `shots` are the first rows of the beliefs."""
     candidates = [*_on_rules(likely), *_on_shapes(likely), *_on_shots(likely, board, shots, titles)]
-    found = list(_on_count(likely))
+    found = []
     if candidates:
         masses = likely.given([beliefs for *_, answers in candidates for beliefs in answers])
         cuts = np.cumsum([len(answers) for *_, answers in candidates])[:-1]
         results, scores = np.split(masses.results.sum(1), cuts), np.split(masses.score.sum(1), cuts)
         found += [_topic(*each[:3], *masses) for each, *masses in zip(candidates, results, scores, strict=True)]
-    return found
+    return [*found, *_on_count(likely)]
 
 
 def _topic(code: Code, piece: Shape | Shot | None, ask: Callable[[], Question], results: Array, score: Array) -> Topic:
@@ -70,7 +71,8 @@ def _on_count(likely: LikelyGames) -> Iterator[Topic]:
     if drawn[0] != drawn[1] and all(drawn) and likely.shapes_each is None and not likely.unequal:
         results = likely.by_counts(drawn)
         ask = partial(questions.how_many, *drawn[:: 1 if results[0].sum() >= results[1].sum() else -1])
-        yield _topic("how-many", None, ask, results, np.array([0, 0, likely.p_score]))
+        topic = _topic("how-many", None, ask, results, np.array([0, 0, likely.p_score]))
+        yield replace(topic, on_outcome=topic.on_outcome * BY_COUNT, on_score=topic.on_score * BY_COUNT)
 
 
 def _on_shapes(likely: LikelyGames) -> Iterator[Candidate]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from referee.common.errors import Remedy
 from referee.game import questions
 from referee.game.asking import Topic, topics
 from referee.game.beliefs import likely_games
@@ -160,7 +161,9 @@ def rule_board(
     impurity = max(2 * (p_right := likely.p_outcome * trust) * (1 - p_right), 1 - CERTAIN)
     telling = [topic for topic in open_topics if not final and topic.on_outcome > WORTH_ASKING * impurity]
     telling.sort(key=lambda topic: -round(topic.on_outcome / impurity, 2))  # of equals, the plainer comes first
-    on_score = sorted((topic for topic in open_topics if not score_certain), key=lambda topic: -topic.on_score)
+    on_score = sorted(
+        (topic for topic in open_topics if not score_certain), key=lambda topic: -round(topic.on_score, 3)
+    )
     on_score = [topic for topic in on_score if topic.on_score > TELLING or topic.code == "how-many"]
     pending = tuple(Pending(shot.id, shot.by, shot.dot, bool(said.unfolded)) for shot in hearing.waiting)
     decisive = {topic.piece.id for topic in telling if topic.piece}
@@ -214,5 +217,5 @@ def _unexplained(on_score: Sequence[Topic], decisive: set[str], titles: Titles) 
             ("who-fired", True): f"Shot {piece.id} may not be {side}'s",
         }[topic.code, is_listed]
         message = f"{rival}, which could change {'the result' if piece.id in decisive else 'the score'}."
-        remedies = ("join" if topic.code == "one-shape" else "keep",)
-        yield Doubt(UNEXPLAINED_INK, message, asked.where_mm, piece.id in decisive, asked.ids, remedies)
+        remedy: Remedy = "join" if topic.code == "one-shape" else "keep"
+        yield Doubt(UNEXPLAINED_INK, message, asked.where_mm, piece.id in decisive, asked.ids, (remedy,))

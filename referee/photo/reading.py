@@ -69,11 +69,6 @@ class Reading:
     maybe_shapes: tuple[Shape, ...] = ()
     sheets: int = 1  # in the photo; `Hints.sheet` chooses among them, and any may hold no game
 
-    @property
-    def is_close_up(self) -> bool:
-        """Whether it shows neither a game nor the edges of a sheet."""
-        return self.why_no_game is not None and self.corners_px is None
-
     def no_game(self) -> NoGameError:
         """Why there is none. Where there are shapes, people may know the fold."""
         error = NoGameError(self.why_no_game)

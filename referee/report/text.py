@@ -19,7 +19,6 @@ from referee.report.answers import option_for
 from referee.report.failure import Failure
 
 WIDTH = 100
-MORE = "For every shape and shot, add --details."
 NO_REMEDIES: Wording = {}
 
 
@@ -40,9 +39,9 @@ def verdict_text(
             for r in group
         ]
 
-    sections = _question(analysis, analysis.judgement.question, "A question for the players")
+    sections = _question(analysis, analysis.judgement.question, "A question for the players", wording)
     if details:
-        sections = sections or _question(analysis, analysis.judgement.score_question, "To settle the score")
+        sections = sections or _question(analysis, analysis.judgement.score_question, "To settle the score", wording)
         sections |= {
             "Shapes left": [f"{titles[player]}: {_shapes_left(analysis, player)}" for player in PLAYERS],
             "Shots": [f"{titles[player]}: {_shots_fired(analysis, player)}" for player in PLAYERS if rulings],
@@ -54,7 +53,7 @@ def verdict_text(
         "Changed by the players": [change.message for change in analysis.changes],
         "Warnings": [advised(warning, wording) for warning in warnings],
     }
-    return _page(_opening(analysis), sections, width) + ("" if details else f"\n\n{MORE}")
+    return _page(_opening(analysis), sections, width)
 
 
 def verdict_brief(analysis: Analysis) -> str:
@@ -121,7 +120,7 @@ def _opening(analysis: Analysis) -> list[str | None]:
     ]
 
 
-def _question(analysis: Analysis, question: Question | None, title: str) -> dict[str, list[str]]:
+def _question(analysis: Analysis, question: Question | None, title: str, wording: Wording) -> dict[str, list[str]]:
     if question is None:
         return {}
     lines = [question.text]
@@ -129,7 +128,7 @@ def _question(analysis: Analysis, question: Question | None, title: str) -> dict
         x, y = analysis.reading.sheet_map.to_px(question.where_mm).mean(axis=0)
         lines[0] += f" It is at {x:.0f},{y:.0f} in the photo."
     if ruled := words.ruled_so(analysis):
-        lines.append(f"{ruled.removesuffix('.')} and add --closer PHOTO.")
+        lines.append(f"{ruled} {wording.get('closer', '')}".strip())
     return {title: [*lines, *(f"{answer.label}: add {option_for(analysis, answer)}" for answer in question.answers)]}
 
 

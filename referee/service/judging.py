@@ -24,7 +24,7 @@ def judge_photo(
     """Rule on each played sheet of a photo, or on the one of this number. Raises `NoGameError` or `UsageError`."""
     is_corrected = options.corrections != Corrections() or hints != Hints(hints.paper_mm, shapes_each=hints.shapes_each)
     readings = chosen_sheets(undistorted(photo, profile).read, hints, sheet, is_corrected=is_corrected)
-    if any(reading.is_close_up for reading in readings.values()) and (marks_px := vision.find_marks(photo)):
+    if any(reading.why_no_game for reading in readings.values()) and (marks_px := vision.find_marks(photo)):
         places = listed([f"{x:.0f},{y:.0f}" for x, y in marks_px[:MOST_MARKS]], "and at")
         message = f"This looks like a close-up, and not a whole sheet. There is a mark at {places}."
         raise NoGameError(message).with_remedy("spot")

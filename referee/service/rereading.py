@@ -49,7 +49,7 @@ class PhotoReader:
 
     def as_close_up(self, seen: Observation) -> Observation:
         """A first photo with its marks found if it is a close-up, and with the mark read if it has only one."""
-        if not seen.reading.is_close_up:
+        if seen.has_game:
             return seen
         seen = replace(seen, marks_px=vision.find_marks(photo := self.load(seen.photo)))
         with suppress(NoGameError):

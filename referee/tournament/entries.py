@@ -52,7 +52,6 @@ class Played:
     note: str | None  # how it was decided, if not by the rules alone
     doubt: str | None
     calls: tuple[DoubtfulCall, ...]  # those that could change it
-    is_open: bool  # whether its doubt could change the winner, and not only the score
 
 
 @dataclass(frozen=True)
@@ -64,9 +63,8 @@ class Play:
     headline: str
     explanation: str
     caveat: str | None
-    result_stands: bool
     score_certain: bool
-    has_question: bool
+    has_question: bool  # beyond its close calls
     rules: str  # as a sentence
     calls: tuple[DoubtfulCall, ...]
     contested: tuple[DoubtfulCall, ...]  # all, which matter where a game is decided by the shapes left
@@ -74,21 +72,22 @@ class Play:
     changes: tuple[str, ...]
     fingerprint: Fingerprint
     ruled_by: str  # the title of its rule set
+    rules_are_inferred: bool
     board_rules: str | None  # and that of the one which its board's code names
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         """Sum up an analysis whose names are under `a` and `b`."""
         judgement = analysis.judgement
+        question, listed = judgement.question or judgement.score_question, {r.shot.id for r in judgement.rulings}
         return cls(
             halves={player: _half(analysis, player) for player in PLAYERS},
             outcome=judgement.outcome,
             headline=words.headline(analysis),
             explanation=words.explanation(analysis),
-            caveat=words.caveat(analysis),
-            result_stands=judgement.final,
+            caveat=None if judgement.final else words.caveat(analysis),
             score_certain=judgement.score_certain,
-            has_question=(judgement.question or judgement.score_question) is not None,
+            has_question=question is not None and not (question.code == "is-in" and question.ids[0] in listed),
             rules=words.rule_applied(judgement.agreement),
             calls=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.could_change_outcome),
             contested=tuple(_call(analysis, ruling) for ruling in judgement.rulings if ruling.contested),
@@ -96,6 +95,7 @@ class Play:
             changes=tuple(change.message for change in analysis.changes),
             fingerprint=Fingerprint.of(judgement.board),
             ruled_by=judgement.agreement.rules.title,
+            rules_are_inferred=judgement.agreement.rules_from == "sheet",
             board_rules=RULE_SETS[code.rules].title if (code := analysis.reading.code) else None,
         )
 
@@ -117,7 +117,7 @@ class Play:
             note = f"Decided by the shapes left, {max(left)} to {min(left)}."
             is_narrow = not self.score_certain and max(left) - min(left) <= 1
             doubt = doubt or (NEAR if calls else NARROW if is_narrow else None)
-        return Played(winner, note, doubt, calls, bool(doubt) and not (self.is_over and self.result_stands))
+        return Played(winner, note, doubt, calls)
 
     def _calls_on_shapes(self) -> tuple[DoubtfulCall, ...]:
         """List the calls that could end the game, and those that the lead rests on if they are enough to undo it."""

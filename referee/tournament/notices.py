@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import permutations
 
-from referee.game.other_rules import OTHER_RULES
 from referee.game.rules import FOLD_TO_FIRE
 from referee.game.wording import counted, listed
 from referee.tournament.results import Result
@@ -16,11 +15,12 @@ SHORTEST_TYPO = 4  # letters
 
 
 def other_rules(results: Sequence[Result]) -> Iterator[str]:
-    """A pile shares its rules, so a sign that they are the wrong ones is given once."""
+    """A pile seldom mixes two games, so it is said if its sheets were taken to."""
     plays = [result.entry.play for result in results if result.rests_on_photo]
-    if count := sum(any(warning.code == OTHER_RULES for warning in play.warnings) for play in plays if play):
-        games = counted(count, "game")
-        yield f"In {games}, another rule set names another winner or fits the sheet better."
+    inferred = Counter(play.ruled_by for play in plays if play and play.rules_are_inferred)
+    if len(inferred) > 1:
+        shares = listed([f"{counted(count, 'game')} by {title} rules" for title, count in inferred.most_common()])
+        yield f"Going by the sheets, the referee judged {shares}. To use one set for all, choose the pile's rules."
 
 
 def board_rules(results: Sequence[Result]) -> Iterator[str]:

@@ -77,7 +77,7 @@ class Pile:
 
         def urgency(result: Result) -> tuple[bool, bool, int]:
             best = min((places.get(folded(player.name), len(places)) for player in result.players), default=len(places))
-            return not (result.played and result.played.is_open), result.status != "counted", best
+            return not (result.played and result.played.doubt), result.status != "counted", best
 
         return sorted((result for result in self.results if result.doubt or result.open_calls), key=urgency)
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from referee.game.board import PLAYERS
-from referee.game.other_rules import OTHER_RULES
 from referee.game.wording import listed
 from referee.report.failure import Failure
 from referee.storage.records import Decision
@@ -95,10 +94,10 @@ class Result:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """The referee's warnings, but for that of other rules, which the pile gives once."""
+        """The referee's warnings, if the result rests on the photo."""
         play = self.entry.play
         found = play.warnings if play and self.rests_on_photo else ()
-        return tuple(warning.message for warning in found if warning.code != OTHER_RULES)
+        return tuple(warning.message for warning in found)
 
     @property
     def open_calls(self) -> tuple[DoubtfulCall, ...]:

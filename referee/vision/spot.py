@@ -31,7 +31,7 @@ SPANS_MM = 24 * 1.38 ** np.arange(7)  # that a close-up's shorter side may cover
 POINTING_MM = 2.0  # a finger on a screen is this far out
 USUAL_MM, SCATTER = np.array([2.4, 0.65]), np.array([0.45, 0.6])  # a dot's width and a line's, and in logarithms
 LEAST_BELIEF = 0.03
-PLAIN_MARK, RIVAL_SHARE = 0.1, 0.3  # unasked, a mark needs this belief, and this share of the plainest one's
+PLAIN_MARK, RIVAL_SHARE = 0.04, 0.2  # unasked, a mark needs this support, and this share of the plainest one's
 ASKED_MM = 6.0  # nobody disputes a mark that is further from any shape
 BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit.", unsettles=False)
 ESTIMATED = Doubt("scale-estimated", "Millimetres are estimated from the size of the ink, and are rough.", None, False)
@@ -114,18 +114,20 @@ def _scales(picture_px: Points) -> list[Framing]:
 def find_marks(photo: Photo) -> tuple[Point, ...]:
     """The marks of a close-up that people may be asking about: those at an outline or within it, the plainest first."""
     found: list[tuple[float, float, Point]] = []
-    for framing in _scales(frame_photo(photo, NO_HINTS).picture_px):
+    if (framed := frame_photo(photo, NO_HINTS)).whole and framed.corners_px is not None:  # it is no close-up
+        return ()
+    for framing in _scales(framed.picture_px):
         if ink := _ink(photo, framing):
-            centres, reach_px = ink.blots.centres_mm, POINTING_MM * framing.sheet_map.px_per_mm((0, 0))
+            centres, reach_px = ink.blots.centres_mm, POINTING_MM / 2 * framing.sheet_map.px_per_mm((0, 0))
             gaps = shapely.distance([figure.extent for figure in ink.figures], shapely.points(centres))
-            beliefs = ink.beliefs * (1 - ink.blots.dot_chances / 2) * (gaps < ASKED_MM)
+            beliefs = ink.beliefs * (gaps < ASKED_MM)
             found += zip(beliefs, [reach_px] * len(centres), map(point, framing.sheet_map.to_px(centres)), strict=True)
-    marks: list[tuple[float, Point]] = []
-    least = max([PLAIN_MARK, *(RIVAL_SHARE * belief for belief, _, _ in found)])
+    support: dict[Point, float] = {}  # a mark shows at several scales, and a knot in a line at few
     for belief, reach_px, place in sorted(found, reverse=True):
-        if belief > least and all(math.dist(place, other) > max(reach_px, reach) for reach, other in marks):
-            marks.append((reach_px, place))
-    return tuple(place for _, place in marks)
+        same = next((other for other in support if math.dist(place, other) < reach_px), place)
+        support[same] = support.get(same, 0) + belief**2
+    least = max([PLAIN_MARK, *(RIVAL_SHARE * each for each in support.values())])
+    return tuple(place for place in sorted(support, key=support.__getitem__, reverse=True) if support[place] > least)
 
 
 def _at_every_scale(photo: Photo, picture_px: Points, spot_px: Point) -> SpotReading | None:

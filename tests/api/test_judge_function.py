@@ -39,20 +39,20 @@ def test_an_open_file_and_a_pil_image_give_that_verdict_and_it_draws_itself(tmp_
     assert verdicts[0]._repr_png_().startswith(b"\x89PNG")
 
 
-def test_answers_and_the_house_rule():
-    verdict = referee.judge(PIXELS, touch=True, shapes=1, join=[["A1", "A2"], ["B1", "B2"]], keep="b2")
+def test_answers_and_the_house_rule(nothing_missed):
+    verdict = referee.judge(PIXELS, touch=True, shapes=1, join=[["A1", "A2"], ["B1", "B2"]], keep="b2", finished="B")
     assert ([shape.id for shape in verdict.shapes], verdict.touch, verdict.outcome.certain) == (
         ["A1", "B1"],
         True,
         True,
     )
-    assert referee.judge(PIXELS).outcome.p_right < 0.9 < verdict.outcome.p_right
+    assert referee.judge(PIXELS).outcome.p_right < 0.95 < verdict.outcome.p_right
 
 
 def test_options():
     verdict = referee.judge(PIXELS, rules="foldshot", paper=(210, 297), names={"B": "Ben"}, calls={"b2": "hit"})
     outcome = verdict.outcome
-    assert (outcome.certain, outcome.message) == (True, "Ben wins. Ben has hit both of Blue's shapes.")
+    assert (outcome.certain, outcome.message) == (True, "Ben wins. Ben has hit both of Blue's shapes, and has 1 left.")
 
 
 def test_a_verdict_prints_as_a_few_lines_and_so_does_its_copy():

@@ -7,7 +7,7 @@ import pytest
 from referee import vision
 from referee.game.board import Blot
 from referee.photo.reading import SpotReading
-from tests.game.builders import board, maybe, square
+from tests.game.builders import board, maybe, shot, square
 from tests.report.readings import UPRIGHT, reading
 
 
@@ -107,12 +107,12 @@ def test_is_this_one_in(referee, monkeypatch):
     ]
 
 
-def test_the_question_is_printed_with_options_that_answer_it(referee, monkeypatch):
-    seen = reading(board("A1 A2 B1 B2", maybe_shapes=(maybe(3, square("B3"), 0.3),)))
+def test_the_question_is_printed_with_options_that_answer_it(referee, monkeypatch, nothing_missed):
+    seen = reading(board("A1 A2 B1", shot("a1", "B1"), maybe_shapes=(maybe(3, square("B3"), 0.3),)))
     monkeypatch.setattr(vision, "read", lambda *_: seen)
-    asked = "  Is this a shape? (maybe3, at 325,680 in the photo)\n  Yes: add --keep maybe3\n  No: add --drop maybe3\n"
+    asked = "  Is this a shape? It is at 325,680 in the photo.\n  Yes: add --keep maybe3\n  No: add --drop maybe3\n"
     assert asked in referee("judge", "game.jpg", "--no-picture").out
-    for options, left in ((["--keep", "maybe3"], 3), (["--drop", "maybe3"], 2), (["--join", "B2,maybe3"], 2)):
+    for options, left in ((["--keep", "maybe3"], 1), (["--drop", "maybe3"], 0), (["--join", "B1,maybe3"], 0)):
         found = json.loads(referee("judge", "game.jpg", "--json", *options).out)
         assert (found["outcome"]["certain"], found["question"], found["players"][1]["shapes_left"]) == (
             True,

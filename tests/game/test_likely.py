@@ -67,6 +67,15 @@ def test_maybes_and_parts_weigh_as_much_as_the_game_allows(position, chance):
     assert rule_board(position).p_right == pytest.approx(chance, abs=1e-3)
 
 
+@pytest.mark.parametrize(("doubt", "odds"), [({"p_real": 0.9}, 10), ({"dx": 10.4, "spread": 0.2}, 1)])
+def test_that_games_are_mostly_over_outweighs_doubtful_ink_but_never_a_lone_close_call(doubt, odds, monkeypatch):
+    position = board("A1 B1", miss("b1"), shot("a1", "B1", **doubt))
+    even = rule_board(position).p_right
+    monkeypatch.setattr("referee.game.beliefs.UNFINISHED", 0.1)
+    weighed = rule_board(position).p_right
+    assert weighed / (1 - weighed) == pytest.approx(odds * even / (1 - even), rel=0.01)
+
+
 def test_many_small_doubts_together_are_not_certain():
     def with_blots(count):
         blots = tuple(maybe(number, shot("b2", "A1", number - 3), 0.01) for number in range(count))

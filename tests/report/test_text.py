@@ -18,21 +18,21 @@ BRIEF = [
     "",
     "A question for the players",
     "  Is any of this mark inside the shape? It is at 236,200 in the photo.",
-    "  The referee rules it a hit. Look at the paper, or take a closer photo and add --closer PHOTO.",
+    "  The referee rules it a hit. Look at the paper, or take a closer photo.",
     "  Yes: add --call b2=hit",
     "  No: add --call b2=miss",
     "  Let the referee decide: add --decide b2",
-    "",
 ]
 
 
 def test_a_verdict_is_the_result_and_one_question(nothing_missed):
-    assert verdict_text(rule(reading())).splitlines() == [*BRIEF, "For every shape and shot, add --details."]
+    assert verdict_text(rule(reading())).splitlines() == BRIEF
 
 
 def test_a_verdict_in_detail(nothing_missed):
     assert verdict_text(rule(reading()), details=True).splitlines() == [
         *BRIEF,
+        "",
         "Shapes left",
         "  Blue: 0 of 2",
         "  Red: 1 of 2 (square B2)",

@@ -11,7 +11,6 @@ from referee.tournament.entries import Entry
 from referee.tournament.pile import Pile
 from referee.tournament.tables import roster_template, standings_csv
 from referee.tournament.text import pile_text
-from tests.game.builders import maybe, square
 from tests.tournament.piles import entry, position
 
 
@@ -54,10 +53,9 @@ def test_every_game_counts_as_ruled_and_a_doubtful_one_is_marked(played, headlin
 
 
 def test_the_doubts_that_could_change_the_standings_come_first(nothing_missed):
-    stray = replace(position(), maybe_shapes=(maybe(1, square("A3", (30, 30), 8), 0.3),))
-    games = [entry("Ana Ben", stray), *(entry(players, position(doubtful=True)) for players in ("Cy Di", "Eve Fay"))]
+    games = [entry(players, position(doubtful=True)) for players in ("Cy Di", "Eve Fay")]
     pile = Pile.of([*games, entry("Eve Gil")])
-    assert [result.pairing for result in pile.to_settle] == ["Eve v Fay", "Cy v Di", "Ana v Ben"]
+    assert [result.pairing for result in pile.to_settle] == ["Eve v Fay", "Cy v Di"]
 
 
 @pytest.mark.parametrize("decision", [Decision("won", "ben"), Decision("won", "Red"), Decision("won", half="B")])
@@ -106,11 +104,12 @@ def test_the_referees_warnings_reach_the_text_and_the_spreadsheets(unsettles):
         assert "A finger." in shown
 
 
-def test_other_rules_are_warned_of_once_for_the_games_that_rest_on_the_photo():
-    decisions = None, Decision("as-played"), Decision("draw")
-    pile = Pile.of([entry(played=position(2, 2, doubtful=True), decision=decision) for decision in decisions])
-    assert pile.notices == ("In 2 games, another rule set names another winner or fits the sheet better.",)
-    assert pile_text(pile, 200).count("another rule set") == 1
+def test_a_pile_says_once_if_its_sheets_were_taken_for_different_games():
+    games = [entry(), entry(), entry()]
+    games[0] = replace(games[0], found=replace(games[0].found, ruled_by="Foldshot"))
+    told = "the referee judged 2 games by Fold to Fire rules and 1 game by Foldshot rules"
+    assert pile_text(Pile.of(games), 300).count(told) == 1
+    assert Pile.of(games[1:]).notices == ()
 
 
 @pytest.mark.parametrize(

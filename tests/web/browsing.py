@@ -31,7 +31,9 @@ def visiting(browser, link, screen, **more):
 
 
 def choose(page, label, content):
-    page.get_by_label(label).set_input_files({"name": "game.jpg", "mimeType": "image/jpeg", "buffer": content})
+    page.get_by_label(label).and_(page.locator("input")).set_input_files(
+        {"name": "game.jpg", "mimeType": "image/jpeg", "buffer": content}
+    )
 
 
 def upload(page, content):

@@ -79,11 +79,13 @@ def close_up() -> Rendered:
 
 
 @cache
-def close_up_of_two() -> Rendered:
-    """The same, with a second mark 3 mm outside that shape."""
-    whole, last = replace(scene(), ink=list(scene().ink), shots=list(scene().shots)), scene().shots[-1]
+def close_up_of(marks: int) -> Rendered:
+    """The same on a sheet with no earlier shot, and perhaps with a second mark 3 mm outside that shape."""
+    whole, last = scene(), scene().shots[-1]
+    whole = replace(whole, ink=whole.ink[: -2 * SHOTS] + whole.ink[-2:], shots=[last])
     beside = max(last.nearest.outline.buffer(4.5).exterior.coords, key=lambda at: math.dist(at, centre(last.mark)))
-    fire(np.random.default_rng(1), whole, last.side, whole.crease.mirror(np.array(beside)), 1.3, void=False)
+    if marks > 1:
+        fire(np.random.default_rng(1), whole, last.side, whole.crease.mirror(np.array(beside)), 1.3, void=False)
     return _near_the_last_shot(whole)
 
 

@@ -83,7 +83,7 @@ def test_questions_come_one_at_a_time_and_name_no_option(kept):
         assert "--" not in json.dumps(kept.shown["page"])
         asked.append(question["text"])
         verdict = kept.answer(-1)
-    assert sorted(asked) == ["Did you each draw 3?", "Is this a shape?", "Is this a shot?"]
+    assert sorted(asked) == ["Is this a shape?", "Is this a shot?"]
     assert verdict["outcome"]["score_certain"]
 
 
@@ -193,6 +193,8 @@ def test_each_kind_of_question_is_answered_by_touch_and_undone(server, phone, mo
     card = phone.get_by_role("region", name="A question for the players")
     for seen, text, answer, result in QUESTIONS:
         phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch, seen).id}")
+        phone.reload()
+        open_details(phone)  # a question that bears only on the score is there
         expect(card.get_by_role("heading")).to_contain_text(text)
         before = phone.locator("h1").inner_text()
         expect(phone.locator(".rule")).to_contain_text(re.compile(r"Fold(shot| to Fire) rules"), use_inner_text=True)

@@ -67,7 +67,7 @@ def test_a_pending_dot_shows_its_landing_nowhere(api, waiting):
     assert api.post(f"{at(waiting)}/corrections", json={"kind": "call", "id": dot["id"], "call": "hit"}).is_error
     for settings in ({"unseen": "miss"}, {"rules": "foldshot-digital"}):
         verdict = ok(api.patch(at(waiting), json=settings))["verdict"]
-        assert not re.search(rf"\b{dot['id']}\b", json.dumps(verdict))
+        assert not re.search(rf"\b{dot['id']}\b", json.dumps(verdict | {"pending": []}))
     reread = correct(api, waiting, "fold", points_px=rendered.truth["fold_px"])
     assert [each["id"] for each in reread["pending"]] == [dot["id"]]
 

@@ -94,7 +94,7 @@ def test_from_a_photo_to_its_evidence_and_each_correction(page):
     for _ in range(2):
         page.locator(".handle").first.press("ArrowDown")
     press(page, "Use these corners")
-    expect(page.get_by_text("corners were given by hand")).to_be_visible()
+    expect(page.get_by_role("listitem").filter(has_text="corners were given by hand")).to_be_visible()
     corners = game_on(page)["verdict"]["sheet"]["corners_px"]
     assert min(math.dist(corner, (x + 80, y + 15)) for corner in corners) < 10
     changed(page, "corners were given by hand")
@@ -201,13 +201,13 @@ def test_the_sheet_is_pinched_and_panned(phone):
 
 @pytest.mark.parametrize("door", ["In or out?", "Choose a photo"])
 def test_a_close_up_of_one_mark_gets_its_call_with_no_tap(phone, door):
-    choose(phone, door, sheets.close_up().jpeg)
+    choose(phone, door, sheets.close_up_of(1).jpeg)
     says(phone, "In: it's a hit")
     expect(phone.locator(".called .call")).to_contain_text("inside by")
 
 
 def test_one_tap_chooses_among_the_marks_of_a_close_up(phone):
-    choose(phone, "In or out?", sheets.close_up_of_two().jpeg)
+    choose(phone, "In or out?", sheets.close_up_of(2).jpeg)
     says(phone, "In or out?")
     expect(phone.get_by_role("button", name=re.compile("^Mark"))).to_have_count(2)
     is_accessible(phone)
