@@ -113,3 +113,10 @@ def test_a_choice_wins_with_a_warning_if_it_differs(played):
     assert ruled("fold-to-fire") == ("fold-to-fire", False, {"paper-unlike-board", "rules-unlike-board"})
     assert ruled(None, replace(reading, code=BoardCode("foldshot", "a4"))) == ("foldshot", True, set())
     assert ruled(None, replace(reading, code=None)) == ("fold-to-fire", False, set())
+
+
+@pytest.mark.parametrize("turns", [0, 1])
+def test_two_boards_on_one_scanned_page_are_each_read(turns):
+    deals = [deal(seed, FOLD_TO_FIRE, count, A4_MM) for seed, count in (("left", 2), ("right", 3))]
+    page = np.rot90(np.hstack([scan_of(deals[0], 4), np.rot90(scan_of(deals[1], 4), 2)]), -turns)
+    assert [len(referee.judge(page, sheet=number).shapes) for number in (1, 2)] == [4, 6]

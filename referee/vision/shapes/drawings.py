@@ -128,9 +128,10 @@ def _owners(cores: Image, inside: Image) -> Image:
     owners, on_cores = (
         np.kron(cells, np.ones((CELL_PX, CELL_PX), np.int32)) for cells in (nearest_labels(cores), cores)
     )
+    sizes = np.bincount(on_cores.ravel())
     for window, space in components(inside > 0.5) if len(np.unique(cores)) > 2 else ():
         held = np.bincount(on_cores[window][space])[1:]
-        if (held > 0.3 * np.bincount(on_cores.ravel())[1 : len(held) + 1]).sum() < 2:
+        if (held > 0.3 * sizes[1 : len(held) + 1]).sum() < 2:
             rimmed = cv2.dilate(space.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
             owners[window][rimmed] = np.bincount(owners[window][space]).argmax()
     return owners

@@ -33,7 +33,7 @@ def _ring(seen: Segmentation, ink: Image, near_ink: Image, mark_mm: Points) -> t
     return (mark_mm + CENTRES_MM[centre], float(RADII_MM[radius])) if scores.any() else None
 
 
-def _lobe(seen: Segmentation, figure: Figure, centre_mm: Points, radius_mm: float) -> shapely.Polygon | None:
+def _lobe(figure: Figure, centre_mm: Points, radius_mm: float) -> shapely.Polygon | None:
     """The part of a ring's paper that juts out of a figure, if the figure was read as taking in the whole ring."""
     centre = shapely.Point(centre_mm)
     disc = centre.buffer(radius_mm + WOBBLE_MM)
@@ -56,7 +56,7 @@ def without_rings(seen: Segmentation, figures: list[Figure], marks_mm: Points) -
         for figure in figures
         if not figure.stick  # whose head is such a ring
         for mark_mm in marks_mm[shapely.contains_xy(figure.hull, marks_mm)]
-        if (ring := _ring(seen, ink, near_ink, mark_mm)) and (lobe := _lobe(seen, figure, *ring))
+        if (ring := _ring(seen, ink, near_ink, mark_mm)) and (lobe := _lobe(figure, *ring))
     ]
     if not lobes:
         return seen

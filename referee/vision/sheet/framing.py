@@ -77,7 +77,11 @@ def frame_sheets(photo: Photo, hints: Hints) -> tuple[Framing, list[Framing]]:
     box_px = trim_borders(photo)
     sheet = find_sheet(photo, box_px)
     whole = _frame(photo, hints, box_px, sheet)
-    several = [] if whole.assumed and whole.own_board else find_sheets(photo, box_px, sheet)
+    if whole.assumed and whole.own_board:
+        return whole, []
+    if pair := _scanned_side_by_side(photo, hints.paper_mm):
+        return whole, pair
+    several = find_sheets(photo, box_px, sheet)
     if not several and box_px != (untrimmed := (0, 0, *photo.size_px)):  # a scanner's dark lid passes for bars
         several, box_px = find_sheets(photo, untrimmed, None), untrimmed
     return whole, [_frame_outline(photo, hints, box_px, each) for each in several]
@@ -139,6 +143,14 @@ def _scanned_board(photo: Photo, picture: Points, told_mm: Point | None) -> Fram
     size = point(np.sort(told_mm or paper)[:: 1 if upright else -1])
     plane = homography(box_corners(0, 0, *size), picture)
     return Framing(SheetMap((plane,)), size, picture, picture, picture, assumed=True, own_board=own)
+
+
+def _scanned_side_by_side(photo: Photo, told_mm: Point | None) -> list[Framing]:
+    """Two printed boards that fill one scanned page. No edge parts them, but each half of the page has its code."""
+    half = np.divide(photo.size_px, (2, 1) if photo.size_px[0] > photo.size_px[1] else (1, 2))
+    pictures = (box_corners(0, 0, *half) - 0.5 + start for start in (0 * half, photo.size_px - half))
+    boards = [board for picture in pictures if (board := _scanned_board(photo, picture, told_mm))]
+    return boards if len(boards) > 1 else []
 
 
 def frame_picture(picture_px: Points, px_per_mm: float) -> Framing:
