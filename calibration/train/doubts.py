@@ -11,7 +11,7 @@ from calibration.marking import SAME_DOT_MM
 from calibration.train.evidence import Example, Trial, example
 from referee.game.board import PLAYERS
 from referee.game.corrections import Corrections
-from referee.game.judgement import Hearing
+from referee.game.hearing import Hearing
 from referee.game.omissions import Omissions
 from referee.game.rules import FOLDSHOT, RULE_SETS, Agreement
 from referee.game.ruling import Aims

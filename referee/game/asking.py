@@ -15,7 +15,7 @@ from referee.game.likely import TINY, Beliefs, LikelyGames, with_shape_known, wi
 from referee.game.questions import Code, Question
 from referee.game.wording import Titles
 
-LEAST_DOUBT = 0.001  # nothing surer is asked about
+LEAST_DOUBT = 0.005  # nothing surer is asked about
 BY_COUNT = 0.5  # of its worth, since a number shows that a shape was misread and does not always mend that
 CROWDED_MM = 3.5  # with another blot so near, "Yes, that is a shot" might be said of that one
 
@@ -56,8 +56,8 @@ def _topic(code: Code, piece: Shape | Shot | None, ask: Callable[[], Question], 
     return Topic(code, piece, ask, *(purity(each) - purity(each.sum(0, keepdims=True)) for each in (results, scores)))
 
 
-def _is_open(chance: Array | float) -> bool:
-    return bool(np.minimum(chance, np.subtract(1, chance)).max() > LEAST_DOUBT)
+def _is_open(chance: float) -> bool:
+    return LEAST_DOUBT < chance < 1 - LEAST_DOUBT
 
 
 def _on_rules(likely: LikelyGames) -> Iterator[Candidate]:
@@ -96,7 +96,7 @@ def _on_shots(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: 
         fires = np.eye(2)[[side, 1 - side]]
         nothing = known(1 - fired.sum(), 0 * hits, 0 * fired)
         is_alone = all(name == shot.id or math.dist(at, shot.dot.centre_mm) > CROWDED_MM for name, at in blots)
-        may_be_turned = hits[:, ~ahead].sum(1).max() > 10 * LEAST_DOUBT and shot.mark.seen and is_listed
+        may_be_turned = hits[:, ~ahead].sum(1).max() > 2 * LEAST_DOUBT and shot.mark.seen and is_listed
         if may_be_turned:
             ways = zip(fired[[side, 1 - side]], (ahead, ~ahead), fires, strict=True)
             answers = [known(chance, hits * targets / (chance + TINY), by) for chance, targets, by in ways]
@@ -105,8 +105,9 @@ def _on_shots(likely: LikelyGames, board: Board, shots: Sequence[Shot], titles: 
         if _is_open(chance := fired.sum()) and is_alone:
             yield "is-shot", shot, partial(questions.is_shot, shot), [known(chance, hits / chance, fires[0]), nothing]
         aimed = ahead & np.array([figure is not None for figure in figures], bool)
-        p_hit = np.minimum((hits * aimed).sum(1), 1)
-        if (shot.mark.seen or is_listed) and _is_open(p_hit) and (target := figures[(hits * aimed).sum(0).argmax()]):
-            hit = known(p_hit, np.where(aimed, hits / (p_hit[:, None] + TINY), hits), fires[0])
+        p_hit = min(float((hits[0] * aimed).sum()), 1)
+        if (shot.mark.seen or is_listed) and _is_open(p_hit) and (target := figures[(hits[0] * aimed).argmax()]):
+            hit, miss = hits.copy(), hits.copy()  # it is asked by the likeliest rules, and tells little of the others
+            hit[0], miss[0] = np.where(aimed, hits[0] / p_hit, hits[0]), hits[0] * ~aimed
             ask = partial(questions.is_in, shot, target, likely.state.agreement.rules, titles)
-            yield "is-in", shot, ask, [hit, known(1 - p_hit, hits * ~aimed, fired)]
+            yield "is-in", shot, ask, [known(p_hit, hit, fires[0]), known(1 - p_hit, miss, fired)]

@@ -70,7 +70,8 @@ class Corrections:
         require_ids(self.kept, listed_ids, "shape or shot", "keep")
         require_ids((name for name in self.dropped if name not in maybe_ids), listed_ids, "shape or shot", "drop")
         shot_ids = [shot.id for shot in board.shots]
-        require_ids((*self.folded, *self.unfolded), shot_ids, "dot", "fold for")
+        require_ids(self.folded, shot_ids, "dot", "fold for")
+        require_ids(self.unfolded, [shot.id for shot in board.shots if not shot.mark.seen], "unmarked dot", "wait for")
         require_ids((name for name in self.decided if name not in maybe_ids), shot_ids, "shot", "decide")
         sure = {*self.kept, *self.folded, *board.added_ids}
         board = replace(
@@ -132,16 +133,16 @@ class Overrule(Command, frozen=True, tag="call"):
 
 
 class Decide(Command, frozen=True, tag="decide"):
-    """Take the referee's ruling on a close call as final. Its chance stays what it was."""
+    """Take the referee's rulings on some close calls as final. Their chances stay what they were."""
 
-    id: str
+    ids: tuple[str, ...]
 
     @property
     def action(self) -> str:
         return "leaving it to the referee"
 
     def after(self, said: Corrections) -> Corrections:
-        return replace(said, decided=tuple(dict.fromkeys((*said.decided, self.id))))
+        return replace(said, decided=tuple(dict.fromkeys((*said.decided, *self.ids))))
 
 
 class Folded(Command, frozen=True, tag="folded"):

@@ -184,7 +184,7 @@ def with_shape_known(beliefs: Beliefs, shape: int, *, is_real: bool) -> Beliefs:
     return replace(beliefs, rules=beliefs.rules * chance, real=real)
 
 
-def with_shot_known(beliefs: Beliefs, shot: int, chance: Array | float, hits: Array, fired: Array) -> Beliefs:
+def with_shot_known(beliefs: Beliefs, shot: int, chance: float, hits: Array, fired: Array) -> Beliefs:
     """The same for one shot, whose `hits` by rule set and whose `fired` are given for that answer."""
     known = Beliefs(beliefs.rules * chance, beliefs.real, beliefs.hits.copy(), beliefs.fired.copy())
     known.hits[:, shot], known.fired[shot] = np.clip(hits, 0, 1), fired

@@ -31,15 +31,15 @@ def pending_shots(board: Board, accounts: Mapping[Agreement, Sequence[Ruling]], 
     (likeliest, ruled), *_ = accounts.items()
     if said.unfolded or likeliest.unseen != "ask":
         return [shot for shot in board.shots if shot.id in said.unfolded]
-    vouched = {*said.folded, *said.calls, *said.kept, *board.added_ids}
+    vouched = {*said.folded, *said.calls}
+    unmarked = [r.shot for r in ruled if not r.shot.mark.seen and r.call != "void" and r.shot.id not in vouched]
 
     def could_be_last(shot: Shot, agreement: Agreement) -> bool:
         others = [ruling for ruling in accounts[agreement] if ruling.shot is not shot]
-        effects = [ruling.effect if ruling.p_hit > PLAIN_HIT else Effect(ruling.shot.by) for ruling in others]
+        effects = [r.effect if r.p_hit > PLAIN_HIT and r.shot not in unmarked else Effect(r.shot.by) for r in others]
         before = GameState(board.shapes, effects, agreement)
         shown = [ruling.shot.mark.seen for ruling in others if ruling.shot.by == shot.by]
-        is_due = agreement.extra_shot or before.lead != shot_lead(shot.by)
-        return before.outcome.state == "in-progress" and is_due and sum(shown) >= MARKS_SHOW * len(shown)
+        was_answered = before.lead * shot_lead(shot.by) < -1 and not agreement.extra_shot
+        return before.outcome.state == "in-progress" and not was_answered and sum(shown) >= MARKS_SHOW * len(shown)
 
-    unmarked = (r.shot for r in ruled if not r.shot.mark.seen and r.call != "void" and r.shot.id not in vouched)
     return [shot for shot in unmarked if any(could_be_last(shot, agreement) for agreement in accounts)]

@@ -1,7 +1,8 @@
 """The plain questions that people can answer from the paper, and the correction that each answer is."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import shapely
@@ -59,6 +60,12 @@ class Question:
     ids: tuple[str, ...] = ()
     where_mm: Ring | None = None
 
+    def deciding(self, ids: Sequence[str]) -> "Question":
+        """The same question, where to leave it to the referee is to leave these other calls too."""
+        whole = Decide(tuple(dict.fromkeys((*self.ids, *(name for name in ids if name.islower())))))
+        answers = (replace(a, command=whole) if isinstance(a.command, Decide) else a for a in self.answers)
+        return replace(self, answers=tuple(answers))
+
 
 def is_in(shot: Shot, shape: Shape, rules: RuleSet, titles: Titles) -> Question:
     """Ask whether a mark hits the shape that it is nearest to."""
@@ -70,7 +77,7 @@ def is_in(shot: Shot, shape: Shape, rules: RuleSet, titles: Titles) -> Question:
     else:
         text = f"Is {test.format('this mark')}?"
     answers = Answer("Yes", Overrule(shot.id, "hit")), Answer("No", Overrule(shot.id, "miss"))
-    final = Answer("Let the referee decide", Decide(shot.id))
+    final = Answer("Let the referee decide", Decide((shot.id,)))
     return Question("is-in", text, (*answers, final), (shot.id,), ring_round(shot.mark))
 
 

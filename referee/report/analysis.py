@@ -96,7 +96,7 @@ def _changes(analysis: Analysis) -> Iterator[Change]:
 
 def _answers(analysis: Analysis) -> Iterator[Change]:
     said, judgement = analysis.options.corrections, analysis.judgement
-    for name in said.decided:
+    for name in (shot.id for shot in judgement.board.shots + judgement.board.maybe_shots if shot.id in said.decided):
         ink = "a doubtful mark" if is_maybe(name) else f"shot {name}"
         yield Change(code="decide", message=f"The players let the referee decide {ink}.", id=name)
     for name in said.folded:

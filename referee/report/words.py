@@ -19,7 +19,6 @@ HANGS_ON: dict[Code, str] = {
     "is-in": "it hangs on a close call",
     "was-folded": "it hangs on whether that dot was fired",
     "which-rules": "it hangs on which way you play",
-    "who-finished": "it hangs on who finished first",
     "how-many": "a shape may have been misread",
     **dict.fromkeys(("is-shape", "one-shape", "is-shot", "who-fired"), DOUBTFUL_INK),
 }
@@ -81,14 +80,15 @@ def summary(analysis: Analysis) -> str:
 def caveat(analysis: Analysis) -> str | None:
     """Why the result is not certain, with the one chance that is shown, and what to do if there is nothing to ask."""
     judgement, sure = analysis.judgement, f"The referee is {percent(analysis.judgement.p_right)} sure."
-    if judgement.certain or (judgement.outcome.reason == "both-out" and judgement.outcome.state != "draw"):
+    if judgement.certain or (judgement.question and judgement.question.code == "who-finished"):
         return None
     if judgement.final:
         return f"You left a close call to the referee, so its ruling is final. {sure}"
     if judgement.outcome.reason == "no-shapes":
         return f"This is not certain: a shape may have been missed. {NEW_PHOTO}"
     if judgement.question:
-        return f"This is not certain: {HANGS_ON[judgement.question.code]}. {sure}"
+        sure = "" if judgement.outcome.state == "undetermined" else sure
+        return f"This is not certain: {HANGS_ON[judgement.question.code]}. {sure}".strip()
     if any(doubt.unsettles for doubt in judgement.board.doubts):
         return f"This is not certain: there is doubt about what is on the sheet. {sure}"
     return f"This is not certain: some ink may have been missed. {sure} {NEW_PHOTO}"
@@ -97,7 +97,8 @@ def caveat(analysis: Analysis) -> str | None:
 def _waiting(analysis: Analysis) -> str | None:
     """Who has a dot that waits for its fold."""
     players = list(dict.fromkeys(f"{analysis.players.titles[dot.by]}'s" for dot in analysis.judgement.pending))
-    return f"A dot of {listed(players)} has no mark yet." if players else None
+    dots = "A dot of {} has" if len(analysis.judgement.pending) == 1 else "Dots of {} have"
+    return f"{dots.format(listed(players))} no mark yet." if players else None
 
 
 def ruled_so(analysis: Analysis) -> str | None:

@@ -86,7 +86,7 @@ def make_corrections(
     commands += [Unequal()] * _switch(unequal, "Whether the sets are unequal")
     commands.append(Folded(_shot_ids(folded, "The dots that were folded for")))
     commands += map(Unfolded, _shot_ids(not_folded, "The dots that were not folded for"))
-    commands += map(Decide, _shot_ids(decide, "The shots to decide"))
+    commands.append(Decide(_shot_ids(decide, "The shots to decide")))
     commands += [] if finished is None else [Finished(choose(finished, PLAYERS, "Who finished first"))]
     return Corrections.of(commands)
 

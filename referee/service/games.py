@@ -69,7 +69,8 @@ def in_force(said: Corrections, reading: Reading) -> Corrections:
     targets = {shape.owner for shape in reading.shapes if shape.id not in said.dropped}
     by = {shot.id: shot.by for shot in reading.shots if shot.id not in (*said.dropped, *said.unfolded)}
     calls = {name: call for name, call in said.calls.items() if name in by and (call != "hit" or targets - {by[name]})}
-    return replace(said, calls=calls)
+    unmarked = {shot.id for shot in reading.shots if not shot.mark.seen}  # a new reading may show the mark
+    return replace(said, calls=calls, unfolded=tuple(name for name in said.unfolded if name in unmarked))
 
 
 def with_closer_photos(analysis: Analysis, game: KeptGame, load: Callable[[KeptPhoto], Photo]) -> Analysis:

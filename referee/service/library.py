@@ -44,7 +44,7 @@ class Library:
         self.games, self.bin = GameStore(self.database), Bin(self.database, self.photos)
         for game_id in self.games.without_summary():
             with suppress(RefereeError):
-                self.save(self.games.load(game_id, None))
+                self.games.save_summary(game_id, summary_of(RuledGame.of(self.games.load(game_id, None))))
 
     def tend(self) -> None:
         """The chores, which are done at the start, now and then, and at the end."""

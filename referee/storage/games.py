@@ -83,8 +83,14 @@ class GameStore:
         raise NotFoundError(NO_SUCH_GAME)
 
     def without_summary(self) -> list[str]:
-        """The ids of the games whose summary cannot be read."""
-        return [listing.id for listing in self.listings(None) if listing.summary is UNREAD]
+        """The ids of the games whose summary cannot be read, or does not say whether their result is in doubt."""
+        summaries = {listing.id: listing.summary for listing in self.listings(None)}
+        return [name for name, each in summaries.items() if each is UNREAD or (each.state and each.in_doubt is None)]
+
+    def save_summary(self, game_id: str, summary: Summary) -> None:
+        """Change what lists say of a game, which is no change to the game."""
+        with self.database.transaction(writing=True) as db:
+            db.execute("UPDATE games SET summary = ? WHERE id = ?", (pack(summary), game_id))
 
     def _listings(self, condition: str, **values: str | None) -> list[Listing]:
         pile = "SELECT piles.record FROM sheets JOIN piles ON piles.id = pile WHERE sheets.id = games.id"

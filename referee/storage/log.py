@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from typing import Self, TypeAlias
 
-from referee.game.corrections import AnyCommand, Corrections
+from referee.game.corrections import AnyCommand, Corrections, Folded
 from referee.photo.additions import with_kept_listed
 from referee.storage.records import Observation, Settings
 
@@ -40,6 +40,7 @@ def step_after(step: Step, entry: Entry) -> Step:
     """Apply one entry. Raises `UsageError`."""
     if isinstance(entry, Step):
         return entry
+    entry = Folded(step.pending) if entry == Folded() else entry
     seen = step.observation
     reading, said = with_kept_listed(seen.reading, entry.after(step.corrections), seen.absent.ids)
     if reading is not seen.reading:  # its pictures are cached by its id

@@ -114,7 +114,7 @@ class Summary:
     headline: str
     players: tuple[str, ...] = ()
     state: str | None = None
-    in_doubt: bool = False
+    in_doubt: bool | None = None  # None where there is no game, or until it is ruled after an upgrade
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ from referee.game.margin import margin_mm
 from referee.game.rules import FOLD_TO_FIRE
 from referee.photo import Photo
 from referee.photo.reading import NO_HINTS, Hints, SpotReading
+from referee.vision.ink.density import hue_gap
+from referee.vision.ink.pens import TWO_PENS
 from referee.vision.ink.segmentation import Segmentation, segment_sheet
 from referee.vision.pipeline import read_sheet
 from referee.vision.shapes.drawings import find_drawings, plain_figures
@@ -31,7 +33,8 @@ SPANS_MM = 24 * 1.38 ** np.arange(7)  # that a close-up's shorter side may cover
 POINTING_MM = 2.0  # a finger on a screen is this far out
 USUAL_MM, SCATTER = np.array([2.4, 0.65]), np.array([0.45, 0.6])  # a dot's width and a line's, and in logarithms
 LEAST_BELIEF = 0.03
-PLAIN_MARK, RIVAL_SHARE = 0.04, 0.2  # unasked, a mark needs this support, and this share of the plainest one's
+PLAIN_MARK, RIVAL_SHARE = 0.02, 0.2  # unasked, a mark needs this support, and this share of the plainest one's
+IN_OWN_INK = 0.4  # the weight of a blot in the ink of its shape, which with two pens is that player's own dot
 ASKED_MM = 6.0  # nobody disputes a mark that is further from any shape
 BOLD = Doubt("spot-is-bold", "That blot is as bold as a dot. Only a mark can hit.", unsettles=False)
 ESTIMATED = Doubt("scale-estimated", "Millimetres are estimated from the size of the ink, and are rough.", None, False)
@@ -120,7 +123,8 @@ def find_marks(photo: Photo) -> tuple[Point, ...]:
         if ink := _ink(photo, framing):
             centres, reach_px = ink.blots.centres_mm, POINTING_MM / 2 * framing.sheet_map.px_per_mm((0, 0))
             gaps = shapely.distance([figure.extent for figure in ink.figures], shapely.points(centres))
-            beliefs = ink.beliefs * (gaps < ASKED_MM)
+            is_own = hue_gap(ink.blots.inks, np.array([figure.ink for figure in ink.figures])) < TWO_PENS
+            beliefs = ink.beliefs * (gaps < ASKED_MM) * np.where(is_own, IN_OWN_INK, 1)
             found += zip(beliefs, [reach_px] * len(centres), map(point, framing.sheet_map.to_px(centres)), strict=True)
     support: dict[Point, float] = {}  # a mark shows at several scales, and a knot in a line at few
     for belief, reach_px, place in sorted(found, reverse=True):

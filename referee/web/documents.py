@@ -1,5 +1,6 @@
 """The JSON of the HTTP API. `docs/reference/http.md` says which of it programs may rely on."""
 
+from dataclasses import asdict
 from typing import Any
 
 from referee.report.verdict import SCHEMA
@@ -37,4 +38,4 @@ def game_dict(ruled: RuledGame) -> dict[str, Any]:
 def entry_dict(entry: Listing) -> dict[str, Any]:
     """A game in a list."""
     times = {"added_at": entry.added_at, "changed_at": entry.changed_at, "expires_at": entry.expires_at}
-    return {"id": entry.id, "source": entry.source, **times, **vars(entry.summary), "pile": entry.pile}
+    return {"id": entry.id, "source": entry.source, **times, **asdict(entry.summary), "pile": entry.pile}

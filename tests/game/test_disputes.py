@@ -70,12 +70,42 @@ def test_a_doubtful_dot_with_no_mark_tells_no_landing_either():
         (with_last_dot("B1"), replace(ASKING, unseen="mirror"), False),
         (board("A1 B1", shot("b1", "A1"), miss("a1", seen=False)), ASKING, False),  # the game is over without it
         (board("A1 B1", shot("b1", "A1", 10.4, spread=0.2), miss("a1", seen=False)), ASKING, True),  # or may not be
-        (board("A1 B1", miss("a1"), miss("a2", seen=False)), ASKING, False),  # it was not this player's turn
+        (board("A1 B1", miss("a1"), miss("a2", seen=False)), ASKING, True),  # a shot of the other's may be lost
+        (board("A1 B1", miss("b1"), miss("b2"), miss("a1", seen=False)), ASKING, False),  # the other fired last
+        (
+            with_last_dot("B1", added_ids=("a2",)),
+            ASKING,
+            True,
+        ),  # to say that it is a dot is not to say that it was fired
         (board("A1 B1", miss("a1", seen=False), miss("b1"), miss("a2", seen=False)), ASKING, False),  # a dry pen
     ],
 )
 def test_a_dot_waits_only_if_it_could_be_the_last(position, agreement, waits):
     assert bool(rule_board(position, agreement).pending) == waits
+
+
+def test_of_two_unmarked_dots_neither_tells_of_the_others_landing():
+    earlier = [miss(f"{by}{number}") for number in range(1, 5) for by in "ab"]
+    on_target, wide = (
+        rule_board(board("A1 B1", *earlier, miss("b5", seen=False), shot("a5", at, seen=False)), ASKING)
+        for at in ("B1", (100, 200))
+    )
+    assert [dot.id for dot in on_target.pending] == [dot.id for dot in wide.pending] == ["b5", "a5"]
+
+
+def test_one_word_leaves_every_close_call_to_the_referee():
+    close = shot("a1", "B1", 10.4, spread=0.2), shot("a2", "B2", 10.4, spread=0.2)
+    after = answered(board("A1 A2 B1 B2", *close, miss("b1"), miss("b2")), 2)
+    assert (after.final, after.question) == (True, None)
+
+
+def test_a_call_by_one_rule_set_is_no_evidence_against_the_other():
+    grazed = rule_board(GRAZE, ASKING, Corrections(calls={"a1": "hit"}))
+    assert (grazed.certain, grazed.question.code) == (False, "which-rules")
+
+
+def test_no_number_of_shapes_that_was_not_found_leaves_a_game_certain():
+    assert not any(rule_board(replace(CLOSE, shots=(), shapes_each=count)).certain for count in (2, 10))
 
 
 def test_a_dot_cannot_be_both_folded_and_not():

@@ -9,7 +9,7 @@ from referee.game import evidence
 from referee.game.asking import topics
 from referee.game.corrections import Corrections
 from referee.game.figures import joined
-from referee.game.judgement import Hearing
+from referee.game.hearing import Hearing
 from referee.game.options import GameOptions
 from referee.game.rules import Agreement
 from referee.photo.reading import Hints

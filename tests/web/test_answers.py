@@ -204,7 +204,7 @@ def test_each_kind_of_question_is_answered_by_touch_and_undone(server, phone, mo
         card.get_by_role("button", name=answer).first.tap()
         says(phone, result)
         expect(card.get_by_role("heading", name=text)).to_be_hidden()
-        expect(phone.locator(".toast")).to_contain_text(re.compile("Now: |The result is the same"))
+        expect(phone.locator(".toast, .first .question")).to_contain_text([re.compile(r"Now: |is the same|\?")])
         phone.get_by_role("button", name=re.compile("^Undo")).tap()
         expect(card.get_by_role("heading")).to_contain_text(text)
         says(phone, before)

@@ -81,9 +81,10 @@ export function stage(shot, patchUrl, sheet) {
     role: "img",
     "aria-label": "Scale in millimetres",
   });
+  const isHigh = viewOf(boxOf(edge)).centre[1] < leaned.centre[1];
   const call = html(
     "p",
-    { class: `call ${shot.call}${shot.contested ? " contested" : ""}` },
+    { class: `call ${shot.call}${shot.contested ? " contested" : ""}${isHigh ? " low" : ""}` },
     html("strong", {}, shot.call + (shot.contested ? " ?" : "")),
     html("span", {}, shot.overruled ? "called by the players" : shot.margin),
   );
