@@ -26,7 +26,7 @@ KINDS = {
     "Children": (5, 6, 7),
     "Strangers": (8, 9),
 }
-CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.98, 1.001)
+CHANCES = (0, 0.5, 0.7, 0.85, 0.95, 0.97, 1.001)
 KEPT_OUT = {"other-sketches": {*CHILDREN[0]}, "other-real-pens": {"real-pens"}}  # and what each takes the place of
 
 

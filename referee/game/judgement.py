@@ -21,7 +21,7 @@ from referee.game.state import GameState
 from referee.game.wording import Titles
 
 PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
-CERTAIN, SCORE_CERTAIN = 0.98, 0.95  # the least chances on which the referee stakes its name
+CERTAIN, SCORE_CERTAIN = 0.97, 0.95  # the least chances on which the referee stakes its name
 # The chance that the truth is among the likely games at all, and the same with a fault that may lie anywhere.
 READ_WHOLE, UNCLEAR = 0.998, 0.9
 FINAL = 0.9  # the calls that are left to the referee end the argument, if all else is so sure

@@ -63,10 +63,11 @@ def is_game(
     share = 0.1 if has_sides(selection, SURE) else 0.2  # faint figures need more of the blots to be plain shots
     if proofs >= PROOF_SHOTS - drawn and proofs >= share * (layout.blots.beliefs > 0.5).sum():
         return True
-    if len(shots) > 2 * proofs + 1:  # specks of writing that happen to mirror each other
+    has_edges = layout.framing.corners_px is not None
+    if len(shots) > 2 * proofs + has_edges:  # specks of writing that happen to mirror each other
         return False
     central = abs(layout.fold.offset_mm(point(np.array(layout.framing.size_mm) / 2))) < OFF_CENTRE_MM
-    folded = layout.odds > LINE_ODDS / 2 if drawn else proofs and layout.framing.corners_px is not None
+    folded = layout.odds > LINE_ODDS / 2 if drawn else proofs and has_edges
     if not (central and folded and has_sides(selection, SURE) and counts[1] - counts[0] <= (counts[1] + 2) // 4):
         return False
     rings = [shapely.get_coordinates(part) for part in shapely.get_parts(playable.buffer(-5)) if part.area]
