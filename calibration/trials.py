@@ -29,9 +29,9 @@ def on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Res
 
 
 def verdict_or_none(photo: PhotoSource, **options: Any) -> referee.Verdict | None:
-    """The verdict, or None where the referee finds no game."""
+    """The verdict on a game whose every dot was fired, or None where the referee finds none."""
     try:
-        return referee.judge(photo, **options)
+        return referee.judge(photo, unseen="mirror", **options)
     except referee.NoGameError:
         return None
 

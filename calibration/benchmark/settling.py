@@ -88,7 +88,7 @@ def true_answer(truth: dict[str, Any], analysis: Analysis, question: Question) -
 
     match question.code:
         case "is-in":
-            return answers[shot_at("mark_px").get("ruling") != "hit"]
+            return answers[0 if shot_at("mark_px").get("ruling") == "hit" else 1]
         case "is-shot" | "was-folded":
             return answers[not shot_at("dot_px")]
         case "who-fired":

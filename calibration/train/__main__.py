@@ -20,7 +20,7 @@ KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": "2000000000", "MALLOC_TRIM_THRESHOLD_":
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--work", type=Path, required=True, help="a folder for about 12 GB of examples")
+    parser.add_argument("--work", type=Path, required=True, help="a folder for about 18 GB of examples")
     parser.add_argument("--materials", type=Path, required=True, help="real photos; see docs/developers/model-card.md")
     parser.add_argument("--weights-only", action="store_true", help="keep the networks; needs no PyTorch")
     options = parser.parse_args()

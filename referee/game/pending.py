@@ -31,7 +31,7 @@ def pending_shots(board: Board, accounts: Mapping[Agreement, Sequence[Ruling]], 
     (likeliest, ruled), *_ = accounts.items()
     if said.unfolded or likeliest.unseen != "ask":
         return [shot for shot in board.shots if shot.id in said.unfolded]
-    vouched = {*said.folded, *said.calls}
+    vouched = {*said.folded, *said.calls, *(set(board.added_ids) - set(said.kept))}
     unmarked = [r.shot for r in ruled if not r.shot.mark.seen and r.call != "void" and r.shot.id not in vouched]
 
     def could_be_last(shot: Shot, agreement: Agreement) -> bool:

@@ -23,6 +23,7 @@ PROOF_ODDS = 3.0  # 95 in 100
 MOST_LEAD = 10  # shots, beyond two for each of the opponent's; more is a printed pattern
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board
+INKED, LEAST_INK = 0.85, 0.002  # a sheet with less than this share so dark is blank, and cannot show blur
 SPECK_MM = 2.6  # the dots of a printed grid are narrower
 RULING_MM, RULED_SHARE = 10, 0.85  # ruling leaves no wider gap, over so much of the sheet
 
@@ -93,7 +94,8 @@ def why_no_game(segmentation: Segmentation, framing: Framing, figures: list[Figu
     """The likeliest cause, with what to try."""
     if resolution(framing, framing.in_view()) < LEAST_PX_PER_MM:
         return TOO_FAR
-    if figures and blur_mm(segmentation) > MOST_BLUR_MM:
+    has_ink = (cv2.cvtColor(segmentation.even, cv2.COLOR_BGR2GRAY) < INKED * PAPER).mean() > LEAST_INK
+    if (figures or has_ink) and blur_mm(segmentation) > MOST_BLUR_MM:
         return BLURRED
     if framing.own_board and sum(figure.belief > SURE for figure in figures) < 2:
         return BLANK_BOARD

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from calibration.benchmark import stages
+from calibration.benchmark.settling import argue
 from calibration.render import children_mix, folk_mix, mix, play_game, render
 from calibration.render.conditions import DRILLS, KNOWN, SPOILERS, STRANGERS
 from calibration.train.evidence import Example, try_game
@@ -77,7 +78,7 @@ def test_the_regression_recovers_known_weights():
     x, y = rng.normal(0, 1, (2, 4000))
     holds = rng.random(4000) < expit(1 + 2 * x - y)
     examples = [Example("shot", {"x": a, "y": b}, c) for a, b, c in zip(x, y, holds, strict=True)]
-    assert regress(examples) == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
+    assert regress(examples)["shot"] == pytest.approx({"bias": 1, "x": 2, "y": -1}, abs=0.15)
 
 
 def test_every_feature_has_a_shipped_weight_and_true_shots_are_labelled_so():
@@ -91,8 +92,10 @@ def test_every_feature_has_a_shipped_weight_and_true_shots_are_labelled_so():
 
 def test_the_true_ink_makes_a_game_wholly_right_and_the_stage_at_fault_is_named(tmp_path, monkeypatch):
     jpeg, truth = kept_photo(13, frozenset(), tmp_path)
-    reading = vision.read(load_photo(jpeg))
-    monkeypatch.setattr(vision, "read", lambda *_: replace(reading, shots=reading.shots[1:]))
-    game, mended = stages.mended_by(jpeg, truth)
+    whole = vision.read(photo := load_photo(jpeg))
+    reading = replace(whole, shots=whole.shots[1:])
+    monkeypatch.setattr(vision, "read", lambda *_: reading)
+    game, mended = stages.mended_by(photo, reading, truth)
     assert "lost shot" in game.faults
     assert mended == {stages.SHOTS, stages.INK}
+    assert argue(whole, vision.read, truth).is_settled

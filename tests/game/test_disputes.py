@@ -72,11 +72,7 @@ def test_a_doubtful_dot_with_no_mark_tells_no_landing_either():
         (board("A1 B1", shot("b1", "A1", 10.4, spread=0.2), miss("a1", seen=False)), ASKING, True),  # or may not be
         (board("A1 B1", miss("a1"), miss("a2", seen=False)), ASKING, True),  # a shot of the other's may be lost
         (board("A1 B1", miss("b1"), miss("b2"), miss("a1", seen=False)), ASKING, False),  # the other fired last
-        (
-            with_last_dot("B1", added_ids=("a2",)),
-            ASKING,
-            True,
-        ),  # to say that it is a dot is not to say that it was fired
+        (with_last_dot("B1", added_ids=("a2",)), ASKING, False),  # people added it as a shot
         (board("A1 B1", miss("a1", seen=False), miss("b1"), miss("a2", seen=False)), ASKING, False),  # a dry pen
     ],
 )
@@ -106,6 +102,10 @@ def test_a_call_by_one_rule_set_is_no_evidence_against_the_other():
 
 def test_no_number_of_shapes_that_was_not_found_leaves_a_game_certain():
     assert not any(rule_board(replace(CLOSE, shots=(), shapes_each=count)).certain for count in (2, 10))
+
+
+def test_to_say_that_a_blot_is_a_dot_is_not_to_say_that_it_was_fired():
+    assert rule_board(with_last_dot("B1", added_ids=("a2",)), ASKING, Corrections(kept=("a2",))).pending
 
 
 def test_a_dot_cannot_be_both_folded_and_not():

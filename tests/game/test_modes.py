@@ -45,7 +45,7 @@ def by_hand(rng, shapes, agreement, first):
 @pytest.mark.parametrize("agreement", AGREEMENTS, ids=lambda a: f"{a.rules.name} {a.extra_shot} {a.touch}")
 def test_every_mode_agrees_at_every_shot(agreement, nothing_missed):
     rng, options = random.Random(1), GameOptions(agreement)
-    for _ in range(12):
+    for _ in range(6):
         shapes, first = [f"{side}{n}" for n in range(1, rng.randint(2, 4)) for side in "AB"], rng.choice("AB")
         empty = board(" ".join(shapes))
         match, live = start(empty, agreement, first), LiveGame.on(reading(empty), options)

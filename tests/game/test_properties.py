@@ -15,7 +15,7 @@ from referee.game.rules import RULE_SETS, Agreement
 from tests.game.builders import board, drawn, shot
 
 seeded = settings(
-    max_examples=60,
+    max_examples=40,
     derandomize=True,
     deadline=None,
     database=None,

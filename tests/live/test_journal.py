@@ -92,7 +92,7 @@ def test_doubtful_ink_does_not_keep_a_won_game_open_and_the_players_can_settle_i
 
     monkeypatch.setattr(vision, "read", doubting)
     desk = ready().shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2")
-    assert (desk.told()[-1], desk.last[-1]["verdict"]["question"]["code"]) == ("end", "is-shape")
+    assert (desk.told()[-1], desk.last[-1]["verdict"]["question"]) == ("end", None)
     desk.table.decide(partial(decisions.correct, command=Drop("maybe1")))
     assert desk.game.analysis.judgement.certain
     desk.table.decide(partial(decisions.correct, command=Restore("maybe1")))

@@ -163,7 +163,7 @@ def test_a_shot_that_only_the_whole_sheet_shows_is_owned_up_to(monkeypatch):
         desk.shoot("A", "B1").show(2)
     assert desk.told()[4:] == ["differs"]
     desk.table.close()
-    assert not desk.events[-1]["verdict"]["outcome"]["certain"]
+    assert not desk.events[-1]["verdict"]["outcome"]["score_certain"]
 
 
 def test_pens_keep_their_names_when_their_colour_is_smeared():

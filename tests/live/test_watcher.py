@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
+from referee.game.corrections import Finished
+from referee.service.live import decisions
 from tests.live.desk import OTHER_SHAPES, PAPER, SHAPES, SKIN, WOOD, Desk, ready
 
 pytestmark = pytest.mark.slow
@@ -186,7 +188,9 @@ def test_a_spoilt_picture_is_no_fold(spoilt):
 def test_no_winner_is_named_from_an_order_that_was_not_seen():
     desk = ready().shoot("A", "B1").shoot("B", "A1")
     desk.dot("A", BLANK).dot("B", "A2").dot("A", "B2").press().wave().told()
-    assert desk.last[-1]["verdict"]["outcome"]["state"] == "undetermined"
+    assert (desk.last[-1]["outcome"]["state"], desk.game.ended) == ("undetermined", False)
+    desk.table.decide(lambda t, game: decisions.correct(t, game, Finished("B")))
+    assert desk.events[-1]["verdict"]["outcome"]["winner"] == "B"
 
 
 def test_a_game_goes_on_after_a_look_at_another_sheet():

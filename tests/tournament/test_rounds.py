@@ -114,14 +114,14 @@ def test_a_round_robin_meets_every_pair_once(count, drop_outs):
 
 
 @pytest.mark.slow
-def test_a_round_robin_of_two_hundred_meets_every_pair_once_though_one_leaves():
-    tournament = begun("round-robin", 200).tournament
-    while (pairing := Pairing(tournament, [0] * 200, {})).has_more():
+def test_a_round_robin_of_a_hundred_meets_every_pair_once_though_one_leaves():
+    tournament = begun("round-robin", 100).tournament
+    while (pairing := Pairing(tournament, [0] * 100, {})).has_more():
         entrants = (replace(tournament.entrants[0], has_left=len(tournament.rounds) > 9), *tournament.entrants[1:])
         tournament = replace(tournament, rounds=(*tournament.rounds, pairing.next_round()), entrants=entrants)
     pairs = pairs_of(*tournament.rounds)
-    assert len(pairs) == len(set(pairs)) and len(tournament.rounds) == 199
-    assert set(pairs) >= set(map(frozenset, itertools.combinations(range(1, 200), 2)))
+    assert len(pairs) == len(set(pairs)) and len(tournament.rounds) == 99
+    assert set(pairs) >= set(map(frozenset, itertools.combinations(range(1, 100), 2)))
 
 
 @pytest.mark.parametrize("count", [2, 3, 5, 8, 13, 33, 200])

@@ -18,7 +18,7 @@ def rendered(seed, *tags):
 @cache
 def judged(seed, *tags):
     photo = rendered(seed, *tags)
-    return referee.judge(photo.jpeg, rules=photo.truth["rules"])
+    return referee.judge(photo.jpeg, rules=photo.truth["rules"], unseen="mirror")
 
 
 def faults(photo, verdict):

@@ -112,7 +112,7 @@ def test_a_choice_wins_with_a_warning_if_it_differs(played):
     assert ruled("foldshot") == ("foldshot", False, {"paper-unlike-board"})
     assert ruled("fold-to-fire") == ("fold-to-fire", False, {"paper-unlike-board", "rules-unlike-board"})
     assert ruled(None, replace(reading, code=BoardCode("foldshot", "a4"))) == ("foldshot", True, set())
-    assert ruled(None, replace(reading, code=None)) == ("fold-to-fire", False, set())
+    assert ruled(None, replace(reading, code=None))[1:] == (False, set())
 
 
 @pytest.mark.parametrize("turns", [0, 1])

@@ -69,4 +69,4 @@ def public(tmp_path_factory):
         pytest.skip("Caddy is not on the PATH, so the public server cannot be tried behind it")
     with published(tmp_path_factory.mktemp("public")) as (running, url):
         yield SimpleNamespace(url=url, data=running.data, direct=running)
-    assert running.log == []
+        assert running.log == []  # before it is killed, at which Python may warn of what it leaves

@@ -170,6 +170,7 @@ ONE_PEN = {"pens": {"A": BLUE, "B": BLUE}}
 WON = board("A1 B1", miss("b1"), shot("a1", "B1"))
 UNLISTED = board("A1 A2 B1", *WON.shots, maybe_shapes=(maybe(3, square("B2"), 0.05),))
 UNSURE = board([square("A1", (25, 77)), square("B1")], miss("b1"), miss("a2"), shot("a1", "B1", p_by=0.7))
+UNEVEN = board([square(name, p_misdrawn=0.3) for name in ("A1", "A2", "B1")], *WON.shots)
 QUESTIONS = [
     (reading(CLOSE), "Is any of this mark inside the shape?", "No", "No winner yet"),
     (reading(CLOSE), "Is any of this mark inside the shape?", "Let the referee decide", "Blue wins"),
@@ -185,15 +186,16 @@ QUESTIONS = [
         "Yes",
         "Blue wins",
     ),
-    (reading(replace(WON, shapes=(*WON.shapes, square("A2")))), "Did you each draw", "No, 1 and 2", "Blue wins"),
+    (reading(UNEVEN), "Did you each draw", "No, 1 and 2", "Blue wins"),
 ]  # fmt: skip
 
 
 def test_each_kind_of_question_is_answered_by_touch_and_undone(server, phone, monkeypatch):
     card = phone.get_by_role("region", name="A question for the players")
     for seen, text, answer, result in QUESTIONS:
-        phone.goto(f"{server.url}/#game={Kept(server.data, monkeypatch, seen).id}")
-        phone.reload()
+        game_id = Kept(server.data, monkeypatch, seen).id
+        phone.goto(f"{server.url}/#game={game_id}")
+        expect(phone.locator(".sheet .viewport image")).to_have_attribute("href", re.compile(game_id))
         open_details(phone)  # a question that bears only on the score is there
         expect(card.get_by_role("heading")).to_contain_text(text)
         before = phone.locator("h1").inner_text()

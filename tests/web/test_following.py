@@ -71,7 +71,7 @@ def test_a_pending_dot_shows_its_landing_nowhere(api, waiting):
     reread = correct(api, waiting, "fold", points_px=rendered.truth["fold_px"])
     assert [each["id"] for each in reread["pending"]] == [dot["id"]]
 
-    ok(api.patch(at(waiting), json={"unseen": "mirror", "rules": "fold-to-fire"}))
+    ok(api.patch(at(waiting), json={"unseen": "ask", "rules": None}))
     undo(api, waiting)
     folded = correct(api, waiting, "folded")
     assert (folded["pending"], folded["page"]["headline"]) == ([], f"{sheets.winner()} wins")

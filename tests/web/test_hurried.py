@@ -173,7 +173,7 @@ def test_a_pile_counts_each_sheet_once_and_says_what_it_lacks(phone, api):
     expect(phone.locator(".games li").first).to_contain_text("In the pile")
     phone.goto(address)
     press(phone, "Change the rules")
-    expect(phone.get_by_label("As each board says")).to_be_checked()
+    expect(phone.get_by_label("As the sheet shows")).to_be_checked()
     phone.get_by_role("radio", name=re.compile("^Fold to Fire")).check()
     press(phone, "Rule again")
     expect(phone.get_by_role("dialog")).to_have_count(0)

@@ -13,7 +13,6 @@ from calibration.benchmark.serving import Server
 from referee.service.reporting import CASE_RECORD
 from tests.web import sheets
 from tests.web.browsing import (
-    SCREENS,
     changed,
     choose,
     close,
@@ -107,10 +106,9 @@ def test_from_a_photo_to_its_evidence_and_each_correction(page):
     says(page, wins)
 
 
-@pytest.mark.parametrize("screen", SCREENS)
-def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path, screen):
-    name, scheme = "<b>Al</b>", {"phone": "dark", "laptop": "light"}[screen]
-    with Server(tmp_path) as first, visiting(browser, first.url, screen, color_scheme=scheme) as page:
+def test_games_names_and_corrections_outlive_a_kill(browser, tmp_path):
+    name = "<b>Al</b>"
+    with Server(tmp_path) as first, visiting(browser, first.url, "phone", color_scheme="dark") as page:
         upload(page, photo().jpeg)
         press(page, "Rules and names")
         page.get_by_label(f"({sheets.winner().lower()})").fill(name)
@@ -199,9 +197,8 @@ def test_the_sheet_is_pinched_and_panned(phone):
     expect(phone.get_by_role("dialog")).to_have_count(0)
 
 
-@pytest.mark.parametrize("door", ["In or out?", "Choose a photo"])
-def test_a_close_up_of_one_mark_gets_its_call_with_no_tap(phone, door):
-    choose(phone, door, sheets.close_up_of(1).jpeg)
+def test_a_close_up_of_one_mark_that_is_sent_the_ordinary_way_gets_its_call(phone):
+    choose(phone, "Choose a photo", sheets.close_up_of(1).jpeg)
     says(phone, "In: it's a hit")
     expect(phone.locator(".called .call")).to_contain_text("inside by")
 

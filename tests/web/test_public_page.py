@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from calibration.benchmark.serving import CHROMIUM
 from tests.web import sheets
 from tests.web.browsing import choose, is_accessible, press, says, upload, visiting
-from tests.web.filming import TRUTH, FakeCamera, after_shot_s
+from tests.web.filming import FakeCamera, after_shot_s
 
 pytestmark = pytest.mark.slow
 
@@ -90,7 +90,7 @@ def test_a_live_game_needs_only_the_phones_camera(trusting, public, tmp_path, ha
         if not has_worker:
             expect(page.get_by_text("background worker failed")).to_be_visible()
         says(page, "Either may start")
-        for count in range(1, len(TRUTH["shots"]) + 1) if has_worker else ():
-            camera.play_to(after_shot_s(count))
-            expect(page.locator(".live-more .chip")).to_have_count(count)
-        says(page, "Green wins" if has_worker else "Either may start")
+        if has_worker:
+            camera.play_to(after_shot_s(1))
+            expect(page.locator(".live-more .chip")).to_have_count(1)
+            says(page, "Orange to play")

@@ -14,5 +14,6 @@ export function tellChange(before, after) {
   if (after.question && !after.question.on_score && before.question) return;
   const done = (after.changes ?? []).filter((change) => !before.changes?.includes(change));
   const isSame = before.headline === after.headline && before.explanation === after.explanation;
-  notify([...done, isSame ? "The result is the same." : `Now: ${before.headline === after.headline ? after.explanation : `${after.headline}.`}`].join(" "));
+  const now = before.headline === after.headline ? after.explanation : `${after.headline}.`;
+  notify([...done, isSame ? "The result is the same." : `Now: ${now}`].join(" "));
 }

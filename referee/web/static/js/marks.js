@@ -35,6 +35,7 @@ export function markChooser(session) {
       onkeydown: (/** @type {KeyboardEvent} */ { key }) => ["Enter", " "].includes(key) && ask([cx, cy]),
     });
   const photo = svg("image", { href: pictureUrl(game, "photo.jpg"), width, height, onclick });
-  const chooser = svg("svg", { class: "marks", viewBox: `0 0 ${width} ${height}` }, photo, game.page.marks_px.map(ring));
+  const rings = game.page.marks_px.map(ring);
+  const chooser = svg("svg", { class: "marks", viewBox: `0 0 ${width} ${height}` }, photo, rings);
   return chooser;
 }

@@ -22,6 +22,7 @@ function onClick(event) {
     event.preventDefault();
     event.stopPropagation();
   } else if (control && !control.matches(".round, [data-repeats]")) last = { timeStamp, clientX, clientY, key, control };
+  else if (!control) last = { timeStamp: -Infinity };
 }
 
 addEventListener("click", onClick, { capture: true });
