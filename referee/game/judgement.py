@@ -24,6 +24,7 @@ PLAIN_TITLES: Titles = {"A": "A", "B": "B"}
 CERTAIN, SCORE_CERTAIN = 0.97, 0.95  # the least chances on which the referee stakes its name
 # The chance that the truth is among the likely games at all, and the same with a fault that may lie anywhere.
 READ_WHOLE, UNCLEAR = 0.998, 0.9
+MOST_LEAD = 2  # turns: no one lost or false shot explains more
 FINAL = 0.9  # the calls that are left to the referee end the argument, if all else is so sure
 WORTH_ASKING = 0.03  # of the doubt about the outcome; if no answer takes away so much, a new photo is the better step
 UNEXPLAINED_INK = "unexplained-ink"
@@ -84,7 +85,7 @@ def rule_board(
     hearing = Hearing.of(board, agreement or Agreement(), said := corrections or Corrections())
     board, state = hearing.board, hearing.state
     likely, shots = hearing.likely(said.decided)
-    honest, read_whole = hearing.likely()[0] if said.decided else likely, _read_whole(board)
+    honest, read_whole = hearing.likely()[0] if said.decided else likely, _read_whole(board, state)
     trust = 1.0 if state.outcome.reason == "finished-first" else read_whole  # then the players named the winner
     p_right, p_decided = (games.p_outcome * trust for games in (honest, likely))
     is_determined, score_certain = state.outcome.state != "undetermined", honest.p_score * read_whole >= SCORE_CERTAIN
@@ -121,13 +122,14 @@ def rule_board(
     )
 
 
-def _read_whole(board: Board) -> float:
+def _read_whole(board: Board, state: GameState) -> float:
     """The chance that the truth is among the likely games at all."""
     is_miscounted = any(
         sum(shape.owner == player for shape in board.shapes) < (board.shapes_each or 0) for player in PLAYERS
     )
     is_unclear = any(doubt.unsettles and not doubt.where_mm for doubt in board.doubts)
-    return UNCLEAR if is_miscounted or is_unclear else READ_WHOLE
+    is_lopsided = abs(state.lead) > MOST_LEAD  # false shots come together, as a ship's portholes do
+    return UNCLEAR if is_miscounted or is_unclear or is_lopsided else READ_WHOLE
 
 
 def _on_outcome(open_topics: Sequence[Topic], p_right: float, outcome: Outcome) -> list[Topic]:

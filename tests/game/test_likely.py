@@ -104,6 +104,7 @@ def test_a_misdrawn_outline_widens_the_doubt_of_a_mark_beside_it():
     [
         (board([square("A1", crossed_out=True), square("B1")], miss("b1"), miss("a1")), False),
         (board([square("A1", crossed_out=True), *board("A2 B1 B2").shapes], miss("b1"), miss("a1")), True),
+        (board("A1 B1", *(shot(f"a{number}", "B1", 3 * number - 6, p_real=0.9) for number in (1, 2, 3))), False),
         (board("A1 B1", doubts=(Doubt("glare", "Glare hides the top."),)), False),
         (board("A1 B1", doubts=(Doubt("second-sheet", "There is another.", unsettles=False),)), True),
     ],
