@@ -24,3 +24,8 @@ def nothing_missed(monkeypatch):
     monkeypatch.setattr("referee.game.beliefs.UNFINISHED", 1.0)
     fitted = evidence.weights() | stated
     monkeypatch.setattr(evidence, "weights", lambda: fitted)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test of the page often waits."""
+    return (os.cpu_count() or 1) + 1

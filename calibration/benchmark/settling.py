@@ -100,7 +100,7 @@ def true_answer(truth: dict[str, Any], analysis: Analysis, question: Question) -
         case "how-many":
             return Answer("", count=len(hulls) // 2)
         case "which-rules":
-            return answers[truth["rules"] != FOLD_TO_FIRE.name]
+            return answers[bool(truth["rules"] != FOLD_TO_FIRE.name)]
     beaten = [hull for hull, s in zip(hulls, truth["shapes"], strict=True) if s["owner"] != truth["outcome"]["winner"]]
     loser = analysis.judgement.board.fold.half((beaten[0].centroid.x, beaten[0].centroid.y))
     return answers[1 - PLAYERS.index(loser)] if truth["outcome"]["winner"] else None

@@ -128,7 +128,7 @@ def _read_whole(board: Board, state: GameState) -> float:
         sum(shape.owner == player for shape in board.shapes) < (board.shapes_each or 0) for player in PLAYERS
     )
     is_unclear = any(doubt.unsettles and not doubt.where_mm for doubt in board.doubts)
-    is_lopsided = abs(state.lead) > MOST_LEAD  # false shots come together, as a ship's portholes do
+    is_lopsided = abs(state.lead) > MOST_LEAD and not state.ordered  # false shots come together, as portholes do
     return UNCLEAR if is_miscounted or is_unclear or is_lopsided else READ_WHOLE
 
 

@@ -9,7 +9,7 @@ import pytest
 from referee.game.board import PLAYERS, Doubt
 from referee.game.figures import joined
 from referee.game.guarantees import PLAYED_ON, UNEVEN_TURNS, set_prior
-from referee.game.judgement import rule_board
+from referee.game.judgement import MOST_LEAD, UNCLEAR, rule_board
 from referee.game.rules import FOLD_TO_FIRE, FOLDSHOT, Agreement
 from referee.game.ruling import Effect
 from referee.game.state import GameState
@@ -29,7 +29,8 @@ def by_enumeration(judgement):
             mass *= math.prod(chance for _, chance in ways) * set_prior(*drawn) * all(drawn)
             mass *= UNEVEN_TURNS if abs(state.lead) > 1 else 1
             masses[state.outcome.result] += mass * (PLAYED_ON if state.outcome.state == "undetermined" else 1)
-    return masses[judgement.outcome.result] / masses.total()
+    trust = UNCLEAR if abs(judgement.state.lead) > MOST_LEAD else 1
+    return trust * masses[judgement.outcome.result] / masses.total()
 
 
 @pytest.mark.parametrize("seed", range(24))

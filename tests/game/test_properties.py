@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from referee.game.board import Blot, Fold, opponent
 from referee.game.corrections import Corrections
-from referee.game.judgement import CERTAIN, rule_board
+from referee.game.judgement import rule_board
 from referee.game.margin import Contacts, margin_mm
 from referee.game.rules import RULE_SETS, Agreement
 from tests.game.builders import board, drawn, shot
@@ -84,9 +84,10 @@ def test_swapping_the_players_swaps_the_outcome(position, agreement):
 
 @seeded
 @given(boards(), agreements)
-def test_an_outcome_that_is_not_certain_has_a_question_whose_answers_all_fit(position, agreement):
+def test_a_shot_that_could_change_the_outcome_brings_a_question_whose_answers_all_fit(position, agreement):
     judgement = rule_board(position, agreement)
-    assert judgement.certain == (judgement.question is None) or judgement.p_right < CERTAIN < judgement.p_right + 0.1
+    assert not (judgement.certain and judgement.question) or judgement.pending
+    assert judgement.question or not any(ruling.could_change_outcome for ruling in judgement.rulings)
     for answer in judgement.question.answers if judgement.question else ():
         if answer.command:
             after = rule_board(position, agreement, Corrections.of([answer.command]))

@@ -119,7 +119,7 @@ def test_a_screenshot_gives_the_same_verdict():
 
 
 def test_the_same_photo_gives_the_same_ids_and_figures():
-    assert referee.judge(rendered(13).jpeg) == judged(13)
+    assert judged.__wrapped__(13) == judged(13)
 
 
 def test_a_square_too_large_for_the_network_is_a_shape():
