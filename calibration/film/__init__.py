@@ -1,7 +1,7 @@
 """A seeded renderer of filmed games with known truth.
 
 `film(seed, tags)` gives a whole game, `still_sheet(seed, tags)` one in which hands pass and nobody plays, and
-`mix(seed)` random conditions to pass as tags.
+`mix(seed)` or `whole_mix(seed)` random conditions to pass as tags.
 """
 
 import json
@@ -13,17 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from calibration.film.conditions import mix, settle
+from calibration.film.conditions import mix, settle, whole_mix
 from calibration.film.director import direct
 from calibration.film.frames import expose
-from calibration.film.game import play_out, set_up
+from calibration.film.game import WHOLE_SHOTS, play_out, set_up
 from calibration.film.optics import Camera, place_camera
 from calibration.film.recording import record, smoothed, stuttering
 from calibration.film.timeline import Timeline
 from calibration.film.truth import describe, describe_end
 from referee.common.arrays import Image
 
-__all__ = ["Film", "film", "mix", "still_sheet"]
+__all__ = ["Film", "film", "mix", "still_sheet", "whole_mix"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +69,9 @@ def film(seed: int, tags: Iterable[str] = (), fps: float = 10) -> Film:
         games.append(set_up(rng, tags - {"joined"}, like=games[0].scene))
     for game in games:
         play_out(rng, game)
+    while "whole" in tags and len(games[-1].scene.shots) not in WHOLE_SHOTS:
+        games[-1] = set_up(rng, tags)
+        play_out(rng, games[-1])
     camera = place_camera(rng, games[0].scene)
     return Film(seed, fps, camera, direct(rng, camera, games))
 

@@ -4,6 +4,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from calibration.render.conditions import draw_tags
+from calibration.render.drawings import DESIGNS
+
 FOULS = ("out-of-turn", "two-dots", "no-play-zone", "wrong-half", "shape-added", "shape-changed", "shape-removed")
 # Each group lists conditions that exclude each other, with the chance of each in a mix.
 GROUPS = (
@@ -43,12 +46,30 @@ GROUPS = (
     {"boats": 0.04, "tanks": 0.04},
     {"ringed": 0.1, "spent-dots": 0.04, "numbered": 0.03},
 )
+# A whole game of 20 to 60 shots, with what people do between them. `whole_mix` draws from these.
+WHOLE = (
+    {"720p": 0.4, "1080p": 0.6},
+    {"tanks": 0.12, "crawlers": 0.12, "boats": 0.14, "stick-men": 0.12, "official": 0.1},
+    {"struck-out": 0.75},
+    {"ringed": 0.3, "spent-dots": 0.06, "numbered": 0.06},
+    {"shared-pen": 0.2, "one-pen": 0.15},
+    {"textured": 0.5},
+    {"loop-dots": 0.2, "blob-dots": 0.15, "zigzag-dots": 0.08},
+    {"streaked": 0.25, "rubbed": 0.2},
+    {"hurried": 0.3},
+    {"turned-round": 0.35},
+    {"slid": 0.2},
+    {"window": 0.2, "flicker": 0.15, "hunting": 0.1},
+    {"ruled": 0.1, "squared": 0.04},
+    {"hand-held": 0.1},
+    {"compressed": 0.2},
+)
 ASKED_FOR = (  # no mix has these
     *("wide-angle", "upright", "unfinished", "foldshot-digital", "lengthwise", "third-pen", "alike-colours"),
     *("yellow-pad", "dotted", "punched", "crease-off", "crease-only", "barely", "scribbled-dots", "scribbled-out"),
-    *("gaps", "odd-shapes", "doodles", "touching", "on-a-mark", "near-fold", "hdr", "stick-men"),
+    *("gaps", "odd-shapes", "doodles", "touching", "on-a-mark", "near-fold", "hdr", "whole", "army", "hasty"),
 )
-KNOWN = frozenset(tag for group in (*GROUPS, ASKED_FOR) for tag in group)
+KNOWN = frozenset(tag for group in (*GROUPS, *WHOLE, ASKED_FOR) for tag in group)
 
 
 def settle(tags: Iterable[str]) -> frozenset[str]:
@@ -64,12 +85,19 @@ def settle(tags: Iterable[str]) -> frozenset[str]:
     return tags if "720p" in tags else tags | {"1080p"}
 
 
+def whole_mix(seed: int) -> frozenset[str]:
+    """Conditions at random for a whole game."""
+    tags = draw_tags(np.random.default_rng([seed, 19]), WHOLE) | {"whole"}
+    if "official" in tags:
+        tags -= {"ruled", "squared", "one-pen"}
+    if tags & DESIGNS.keys():
+        tags = tags - {"one-pen"} | {"army", "hasty"}
+    return settle(tags)
+
+
 def mix(seed: int) -> frozenset[str]:
     """Conditions at random."""
-    rng, tags = np.random.default_rng([seed, 10]), set()
-    for group in GROUPS:
-        place = int(np.searchsorted(np.cumsum(list(group.values())), rng.random()))
-        tags.update(list(group)[place : place + 1])
+    tags = draw_tags(np.random.default_rng([seed, 10]), GROUPS)
     if tags & {"official", "printed"}:
         tags -= {"ruled", "squared", "boats", "tanks"}
     if "printed" in tags:

@@ -1,11 +1,14 @@
 """From the turns of a game to a timeline: what happens in which order, and how long each thing takes."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
 from calibration.film.conditions import FOULS
 from calibration.film.game import Game, Turn
-from calibration.film.gestures import Gestures
+from calibration.film.gestures import LEAVING_S, Gestures
 from calibration.film.optics import Camera
 from calibration.film.timeline import Foul, Opening, Stroke, Timeline
 from calibration.render.noise import heading, wave
@@ -59,6 +62,8 @@ def _set_up(players: Gestures, game: Game) -> None:
 
 def _take(players: Gestures, turn: Turn) -> None:
     rng, line, side, idle = players.rng, players.line, turn.side, "idle-hands" in players.scene.tags
+    hurried = [each for each in line.openings if each.clear_s == math.inf]
+    pose = line.pose.last if hurried else None  # so that the truth has one place for a dot, whenever it is called
     _disturb(players, turn)
     if idle and rng.random() < 0.6:
         players.fidget()
@@ -72,7 +77,7 @@ def _take(players: Gestures, turn: Turn) -> None:
         players.leave(side)
         players.wait(0.8, 1.5)
         (players.cover if turn.incident == "covered" else players.turn_face_down)(side)
-    elif rng.random() < PAUSE_CHANCE:
+    elif rng.random() < PAUSE_CHANCE and not hurried:
         players.leave(side)
         players.wait(0.6, 1.8)
         if idle and rng.random() < 0.7:
@@ -82,8 +87,13 @@ def _take(players: Gestures, turn: Turn) -> None:
     for fired in turn.fired:
         players.press(side, centre(fired.shot.dot))
         players.lay(fired.mark)
-    opening_s, clear_s = players.unfold(side)
+    opening_s, clear_s = players.unfold(side, pose)
+    line.openings = [replace(each, clear_s=clear_s) if each in hurried else each for each in line.openings]
+    clear_s = math.inf if turn.hurried else clear_s
     line.openings += [Opening(fired, players.game, dot_s, opening_s, clear_s) for fired in turn.fired]
+    if turn.hurried:  # the other's hand comes in as this one leaves
+        players.now -= LEAVING_S
+        return
     players.wait(*LOOK_S)
     for note in turn.notes:
         players.draw(side, [note])

@@ -9,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from calibration.film.conditions import FOULS
 from calibration.render.annotations import about_shot, add_note
 from calibration.render.clutter import cross_out, write
+from calibration.render.crossings import strike_out
 from calibration.render.figures import draw_figure
 from calibration.render.hand import wobble
 from calibration.render.noise import pick
@@ -20,6 +21,8 @@ from referee.common.arrays import Image
 
 # Each happens once, in a turn of its own.
 INCIDENTS = (*FOULS, "unseen-turn", "bumped", "refocus", "turned-round", "slid", "face-down", "covered")
+WHOLE_SHOTS = range(20, 61)
+HURRIED = 0.15  # of the turns, where players hurry, are answered before the sheet has lain in view
 TRIES = 400  # at a dot or a drawing that suits the story
 CLEAR_MM = 4.0  # marks keep this far from a foul drawing, so no ruling depends on whether it is allowed to stand
 
@@ -42,6 +45,7 @@ class Turn:
     incident: str | None
     drawn: Ink | None  # a shape added, changed or rubbed out before the dot
     notes: list[Ink]
+    hurried: bool = False
 
 
 @dataclass(eq=False)
@@ -62,7 +66,8 @@ def set_up(rng: Generator, tags: frozenset[str], like: Scene | None = None) -> G
         scene = lay_sheet(rng, tags, None if like is None else (like.size_mm[0], like.size_mm[1]))
         if like is not None:
             scene.paper, scene.pens = like.paper, like.pens
-        draw_shapes(rng, scene, int(rng.integers(*((2, 4) if "short" in tags else (3, 6)))), (10, 22))
+        count = int(rng.integers(*((2, 4) if "short" in tags else (4, 7) if "whole" in tags else (3, 6))))
+        draw_shapes(rng, scene, count, (7, 18) if "whole" in tags else (10, 22))
         zone_mm2 = min(_zone(scene, side).area for side in (0, 1))
         if len(scene.shapes) >= 4 and ("no-play-zone" not in tags or zone_mm2 > 300):
             break
@@ -77,16 +82,19 @@ def play_out(rng: Generator, game: Game) -> None:
     scene, tags = game.scene, game.scene.tags
     game.unfilmed = int(rng.integers(2, 5)) if "joined" in tags else 0
     incidents: list[str | None] = [None] * (game.unfilmed + int(rng.integers(1, 3)))
+    incidents += [None] * (rng.integers(12) if "whole" in tags else 0)
     incidents += [*rng.permutation([name for name in INCIDENTS if name in tags]).tolist(), None]
     first = side = int(rng.integers(2))
     while True:
         incident = incidents.pop(0) if incidents else None
         side = 1 - side if incident == "out-of-turn" else side
         turn = _turn(rng, game, side, incident, may_end=not incidents)
-        game.turns.append(turn)
+        is_idle = not (incidents or turn.notes or game.turns[-1].hurried) if game.turns else False
+        game.turns.append(replace(turn, hurried="hurried" in tags and is_idle and rng.random() < HURRIED))
         if not ("extra-shot" in tags and turn.fired[-1].shot.hit and scene.standing(1 - side)):
             side = 1 - side
         if _over(scene, side, first) or ("unfinished" in tags and not incidents):
+            game.turns[-1] = turn
             return
 
 
@@ -105,6 +113,8 @@ def _turn(rng: Generator, game: Game, side: int, incident: str | None, *, may_en
     taken, inked = [shape for shape in standing if shape not in scene.standing(1 - side)], len(scene.ink)
     if taken and scene.tags & {"crossed-out", "scribbled-out"}:
         cross_out(rng, scene, taken[0])
+    if taken and "struck-out" in scene.tags:
+        strike_out(rng, scene, taken[:1])
     for tag in sorted(scene.tags & {"ringed", "spent-dots", "numbered"}):
         strokes = about_shot(rng, tag, fired[-1].shot, len(scene.shots) // 2 + 1, rng.random(), by_dot=True)
         add_note(scene, strokes, scene.pens[side])
@@ -120,13 +130,15 @@ def _shoot(rng: Generator, game: Game, side: int, incident: str | None, *, may_e
     half = 1 - side if incident == "wrong-half" else side
     # Players improve, which keeps a film to a length worth rendering.
     aim_mm = max(2.5, (7 if "short" in scene.tags else 11) * 0.92 ** len(scene.shots))
+    aim_mm = max(aim_mm, 9) if "whole" in scene.tags else aim_mm
+    grazing = 0.0 if "whole" in scene.tags else 0.2
     outlines = shapely.GeometryCollection([shape.outline for shape in scene.shapes])
     for attempt in range(TRIES):
         radius_mm, inked = rng.uniform(*((2.1, 3.3) if "big-dots" in scene.tags else (0.9, 1.6))), len(scene.ink)
         if void or half != side:
             spot = point_in(rng, _zone(scene, side) if void else scene.playable & scene.fold.half(half))
         else:
-            spot, _ = aim(rng, scene, side, aim_mm + attempt / 10, grazing=0.2)
+            spot, _ = aim(rng, scene, side, aim_mm + attempt / 10, grazing)
         blots = shapely.MultiPoint([spot, scene.crease.mirror(spot)])
         if not has_room(scene, half, spot, radius_mm, void=void) or blots.intersects(game.kept_clear):
             continue

@@ -14,6 +14,7 @@ from referee.common.arrays import Array, Points
 
 AWAY_MM = 430  # a hand this far from the middle of the table is out of the picture
 PEN_MM_PER_S = 110
+LEAVING_S = 0.5
 OFF_THE_SHEET_S = 0.25  # a hand that leaves from the sheet's edge, and its shadow, are clear of it by then
 
 
@@ -59,8 +60,8 @@ class Gestures:
         """Take a hand out of the picture."""
         hand = self.line.hands[side]
         _, _, seat, _, grip = hand.last
-        hand.move(self.now, 0.5, np.array([*heading(seat) * AWAY_MM, seat, 1.15, grip]))
-        self.now += 0.5
+        hand.move(self.now, LEAVING_S, np.array([*heading(seat) * AWAY_MM, seat, 1.15, grip]))
+        self.now += LEAVING_S
 
     def trace(self, side: int, tips_mm: Points, seconds: float) -> None:
         """Move a hand through points of the table."""
@@ -113,11 +114,11 @@ class Gestures:
             self.reach(side, spot_mm)
             self.trace(side, self.on_table(spot_mm + heading(turns) * 5), self.rng.uniform(0.6, 1.2))
 
-    def unfold(self, side: int) -> tuple[float, float]:
+    def unfold(self, side: int, pose: Array | None = None) -> tuple[float, float]:
         """Open the sheet and let go. Gives the time at which it starts to open, and that at which it is clear."""
         self.reach(side, self.edge(side))
         opening_s = self.now
-        self.carry(side, self.edge(side), self.resting_pose(), self.rng.uniform(0.55, 0.8))
+        self.carry(side, self.edge(side), self.resting_pose() if pose is None else pose, self.rng.uniform(0.55, 0.8))
         if "holding" in self.scene.tags:
             self.wait(1.0, 1.3)
         clear_s = self.now + OFF_THE_SHEET_S

@@ -38,7 +38,7 @@ def _is_clear(shot: Record) -> bool:
 
 def _ruling_on(shot: Record, truth: Record, rulings: list[Record]) -> Record | None:
     """The first ruling on this dot between the sheet's opening and the next, taken out of the list."""
-    until_s = min((s["t_opening"] for s in truth["shots"] if s["t_opening"] > shot["t_opening"]), default=math.inf)
+    until_s = min((s["t_opening"] for s in truth["shots"] if s["t_opening"] > shot["t_clear"]), default=math.inf)
     for event in rulings:
         apart_mm = math.dist(event["shot"]["dot_px"], shot["dot_px"]) / shot["px_per_mm"]
         if shot["t_opening"] <= event["t"] < until_s and apart_mm < SAME_DOT_MM:

@@ -105,7 +105,8 @@ KNOWN = frozenset(
 )
 
 
-def _draw(rng: np.random.Generator, groups: Iterable[dict[str, float]], scale: float) -> set[str]:
+def draw_tags(rng: np.random.Generator, groups: Iterable[dict[str, float]], scale: float = 1.0) -> set[str]:
+    """Draw at most one condition from each group."""
     tags = set()
     for group in groups:
         place = int(np.searchsorted(np.cumsum(list(group.values())) * scale, rng.random()))
@@ -116,7 +117,7 @@ def _draw(rng: np.random.Generator, groups: Iterable[dict[str, float]], scale: f
 def mix(seed: int, *, trouble: float = 1.0) -> frozenset[str]:
     """Conditions at random. `trouble` scales the chance of the bad ones: 1 gives three at once on average."""
     rng = np.random.default_rng([seed, 1])
-    tags = _draw(rng, ORDINARY, 1.0) | _draw(rng, TROUBLES, trouble)
+    tags = draw_tags(rng, ORDINARY) | draw_tags(rng, TROUBLES, trouble)
     if tags & {"official", "printed"}:
         tags -= {"ruled", "squared", "dotted", "yellow-pad", "punched", "crease-only"}
     if not tags & {"official", "tilted-fold"}:
@@ -129,9 +130,9 @@ def mix(seed: int, *, trouble: float = 1.0) -> frozenset[str]:
 def folk_mix(seed: int, *, habit: float = 1.0, trouble: float = 0.4, real: bool = False) -> frozenset[str]:
     """A `mix` with people's habits on top. `habit` scales their chance: 1 gives nearly three at once on average."""
     rng, tags = np.random.default_rng([seed, 6]), set(mix(seed, trouble=trouble))
-    habits = _draw(rng, FOLK, habit)
+    habits = draw_tags(rng, FOLK, habit)
     if real:
-        habits |= _draw(rng, ({tag: chance} for tag, chance in REAL.items()), 1.0)
+        habits |= draw_tags(rng, ({tag: chance} for tag, chance in REAL.items()))
     if "real-dots" in habits:
         habits -= FOLK[0].keys()
     if tags & {"official", "printed", "tilted-fold"}:
@@ -148,7 +149,7 @@ def folk_mix(seed: int, *, habit: float = 1.0, trouble: float = 0.4, real: bool 
 def children_mix(seed: int, *, trouble: float = 0.4, real: bool = False) -> frozenset[str]:
     """A `mix` as children play: figures that are struck out as they fall, in any pen, with marks rubbed through."""
     tags = mix(seed, trouble=trouble) - {"printed", "one-pen", "crossed-out", "scribbled-out", "re-inked"}
-    habits = _draw(np.random.default_rng([seed, 8]), CHILDREN, 1.0)
+    habits = draw_tags(np.random.default_rng([seed, 8]), CHILDREN)
     if not real:
         habits = habits - {"sketches", "real-pens"} | ({"fleet"} if "sketches" in habits else set())
     return frozenset(tags | habits)
