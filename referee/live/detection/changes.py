@@ -1,37 +1,36 @@
-"""The bold ink that is new on a sheet, parted into spots, which may be dots or marks, and strokes, which are not."""
+"""The bold ink that is new on a sheet: spots, which the sheet network takes for dots, and strokes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from referee.common.arrays import Array, Image, Points
-from referee.live.tracking.paper import BOLD, STILL_INKED, InkMap
+from referee.live.detection.window import REACH_MM, Window
+from referee.live.tracking.paper import BOLD, InkMap
 from referee.photo.sheetmap import project
+from referee.vision.shots.blots import AROUND, inks_at
 
 DARKER = 1.15  # a known line may look so much darker in another light or focus
 CRISP, SPREAD_MM = 0.88, 0.8
-EDGE_SHARE = 0.42  # of a spot's peak; the arms of a cross are darker than this, as a share of its middle
-LONGEST_MM, MOST_DRAWN_OUT = 10.0, 2.7
-ROUND = 1.2  # its length, over the width of a disc of its area
 STROKE_MM, BLOT_MM = 8.0, 14.0  # across the box round a piece: a longer one is a stroke, unless it is solid
 SOLID = 0.5  # of that box
 BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
-SLIP_MM, MOST_GAIN, ALIKE = 3.0, 2.2, 0.85  # old ink may be so far out, so much darker, and must correlate so well
-LOST_SHARE = 0.5  # of a spot's ink; if so much known ink has left the places round it, that is what it is
 RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
-MOST_SPOTS = 40  # more than a few turns can make
+MOST_WINDOWS = 24  # more than a few turns can fill
+LEAST_CHANCE = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Spot:
-    """A small patch of new ink."""
+    """New ink that may be a dot."""
 
     centre_mm: Points
     radius_mm: float
     ink: Array  # the density that was added, in each colour
-    attached: bool  # whether a stroke that was made in play runs into it, or its place was never seen bare
-    is_round: bool
+    chance: float  # that it is a new dot, by its looks alone
+    attached: bool = False  # whether a stroke that was made in play runs into it, or its place was never seen bare
 
     def apart_mm(self, point_mm: Points | tuple[float, float]) -> float:
         """The distance to a point."""
@@ -42,9 +41,9 @@ class Spot:
 class Changes:
     """What one picture has and an earlier one had not."""
 
-    spots: list[Spot]  # the boldest first
-    explained: list[Spot]  # those that known ink may account for
-    strokes: Image  # 1 on them
+    spots: list[Spot]  # the likeliest first
+    ink: Image  # 1 on all of it
+    strokes: Image  # and on those
     revealed: Image  # 1 round ink in places that a shadow or a hand had hidden from the first
     at_hand: Image  # 1 round ink that runs under a hand, and may be a pen's tip or part of a dot
 
@@ -60,58 +59,42 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
     excess = now.bold - DARKER * old
     new = (excess > BOLD).view(np.uint8)
     if not new.any():
-        return Changes([], [], new, new, new)
+        return Changes([], new, new, new, new)
     labels, is_long, is_within = _pieces(new, known)
     hidden = cv2.morphologyEx(known.shown & (1 - now.shown), cv2.MORPH_OPEN, np.ones((7, 7)))
     at_hand = np.zeros_like(new)
     if hidden.any():
         at_hand = new & np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])
         new, at_hand = new - at_hand, cv2.dilate(at_hand, np.ones((7, 7), np.uint8))
-    unseen = 1 - cv2.erode(known.shown, np.ones((5, 5)))
-    strokes = new & is_long[labels]
-    rows, columns = np.nonzero(new & (excess >= cv2.dilate(excess, np.ones((5, 5)))))
+    unseen, strokes = 1 - cv2.erode(known.shown, np.ones((5, 5))), new & is_long[labels]
     spots: list[Spot] = []
-    claimed, lines = np.zeros_like(new), strokes | drawn | unseen
-    for index in np.argsort(-excess[rows, columns], kind="stable")[: 20 * MOST_SPOTS]:
-        row, column = int(rows[index]), int(columns[index])
-        if len(spots) < MOST_SPOTS and (spot := _spot_at(excess, claimed, row, column, known, now, lines)):
+    for spot in sorted(_spots(excess * new, known, now, strokes | drawn | unseen), key=lambda spot: -spot.chance):
+        is_apart = all(spot.apart_mm(each.centre_mm) > max(each.radius_mm, spot.radius_mm) for each in spots)
+        if is_apart and now.hiding(at_hand).shows(spot.centre_mm):
             spots.append(spot)
-    explained = [spot for spot in spots if _is_old(spot, known, now) or _has_slipped(spot, known, now)]
-    spots = [spot for spot in spots if spot not in explained]
     revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
-    return Changes(spots, explained, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)
+    return Changes(spots, new, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)
 
 
-def _is_old(spot: Spot, known: InkMap, now: InkMap) -> bool:
-    """Whether known ink explains it, once that is shifted a little and darkened, as another light or bend may do."""
-    reach, slip = (round(mm * now.px_per_mm) for mm in (spot.radius_mm + 2.5, SLIP_MM))
-    centre = tuple(now.to_px(spot.centre_mm).round().tolist())
-    patch = cv2.getRectSubPix(now.bold, (2 * reach + 1,) * 2, centre)
-    around = cv2.getRectSubPix(known.bold, (2 * (reach + slip) + 1,) * 2, centre)
-    _, likeness, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
-    old = around[top : top + len(patch), left : left + len(patch)]
-    gain = min(float(np.sqrt((patch**2).sum() / max((old**2).sum(), 1e-6))), MOST_GAIN)
-    rest = (patch - gain * cv2.dilate(old, np.ones((2, 2))))[reach - 1 : reach + 2, reach - 1 : reach + 2]
-    # A new dot beside an old one looks just like it, but then the old one has not left its place.
-    was = tuple(np.add(centre, (left - slip, top - slip)).tolist())
-    then, there = (cv2.getRectSubPix(flat.bold, (3, 3), was).mean() for flat in (known, now))
-    has_moved = max(abs(left - slip), abs(top - slip)) <= 1 or there < STILL_INKED * gain * then
-    return bool(likeness > ALIKE and rest.max() < BOLD and has_moved)
-
-
-def _has_slipped(spot: Spot, known: InkMap, now: InkMap) -> bool:
-    """Whether ink as dark has gone from the places round it. Hatching and writing slip so, with no one shift."""
-    own, reach = (round(mm * now.px_per_mm) for mm in (spot.radius_mm, spot.radius_mm + SLIP_MM + 1))
-    centre, within = tuple(now.to_px(spot.centre_mm).round().tolist()), np.s_[reach - own : reach + own + 1]
-    then, later, shown = (
-        cv2.getRectSubPix(each, (2 * reach + 1,) * 2, centre) for each in (known.bold, now.bold, now.shown)
-    )
-    gained, lost = (
-        np.maximum(one - DARKER * cv2.dilate(other, np.ones((2, 2))), 0)
-        for one, other in ((later, then), (then, later))
-    )
-    is_as_dark = later[within, within].max() < DARKER**2 * then.max()
-    return bool(is_as_dark and (lost * shown).sum() > LOST_SHARE * gained[within, within].sum())
+def _spots(excess: Image, known: InkMap, now: InkMap, lines: Image) -> Iterator[Spot]:
+    """Read a window round the boldest new ink that none has covered yet. A dot must look like one in both its views."""
+    reach = round((REACH_MM - 1) * now.px_per_mm)
+    for _ in range(MOST_WINDOWS):
+        _, boldest, _, (x, y) = cv2.minMaxLoc(excess)
+        if boldest <= 0:
+            return
+        excess[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach] = 0
+        if not (window := Window.at(project(now.to_mm, (x, y)), known, now)).has_new_ink:
+            continue
+        for blots in window.blots():
+            near = blots.centres_mm[:, None] + blots.widths_mm[:, None, None] / 6 * np.r_[[[0, 0]], AROUND]
+            new, whole = (maps.sample(maps.dots, near).max(1, initial=0) for maps in (window.new, window.whole))
+            chances = np.sqrt(new * whole)
+            inks = inks_at(window.new, blots.centres_mm, blots.widths_mm)
+            for row in np.flatnonzero(chances > LEAST_CHANCE):
+                centre = blots.centres_mm[row]
+                attached = bool(now.sample(lines, centre[None])[0])
+                yield Spot(centre, float(blots.widths_mm[row]) / 2, inks[row], float(chances[row]), attached)
 
 
 def _pieces(new: Image, known: InkMap) -> tuple[Image, Array, Array]:
@@ -128,29 +111,3 @@ def _pieces(new: Image, known: InkMap) -> tuple[Image, Array, Array]:
     across_mm = np.hypot(*sizes.T) / known.px_per_mm
     is_solid = (np.bincount(own, minlength=count) > SOLID * sizes.max(1) ** 2) & (across_mm < BLOT_MM)
     return labels, (across_mm > STROKE_MM) & ~is_solid, rims > RIM_MM * known.px_per_mm
-
-
-def _spot_at(
-    excess: Image, claimed: Image, row: int, column: int, known: InkMap, now: InkMap, strokes: Image
-) -> Spot | None:
-    """The spot round a peak, if the ink there is compact and belongs to no higher peak."""
-    if claimed[row, column]:
-        return None
-    reach = round(LONGEST_MM * now.px_per_mm)
-    top, left = max(row - reach, 0), max(column - reach, 0)
-    window = np.s_[top : row + reach + 1, left : column + reach + 1]
-    labels = cv2.connectedComponents((excess[window] > EDGE_SHARE * excess[row, column]).view(np.uint8))[1]
-    region = labels == labels[row - top, column - left]
-    shared = bool(claimed[window][region].any())
-    claimed[window] |= region
-    places, weights = np.argwhere(region)[:, ::-1] + (left, top), excess[window][region]
-    if shared or len(places) < 4 or not cv2.erode(now.shown[window], np.ones((3, 3)))[region].all():
-        return None
-    narrow, long = 4 * np.sqrt(np.linalg.eigvalsh(np.cov(places.T)) + 1 / 12) / now.px_per_mm
-    if long > LONGEST_MM or long > MOST_DRAWN_OUT * narrow:
-        return None
-    centre = project(now.to_mm, weights @ places / weights.sum())
-    core = project(now.to_mm, places[weights >= 0.8 * weights.max()])
-    ink = np.maximum(now.ink_at(core) - known.ink_at(core), 0).mean(0)
-    radius_mm = float(np.sqrt(len(places) / np.pi) / now.px_per_mm)
-    return Spot(centre, radius_mm, ink, bool(strokes[row, column]), bool(long < ROUND * 2 * radius_mm))

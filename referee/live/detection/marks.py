@@ -8,27 +8,26 @@ import shapely
 
 from referee.common.arrays import Points
 from referee.game.board import Blot, Fold, Shape
-from referee.live.detection.changes import Spot
 from referee.live.detection.prints import Print
 from referee.live.tracking.pose import Pose
 from referee.photo import Photo
 from referee.photo.reading import Hints, Reading
-from referee.vision.ink.density import PAPER
+from referee.photo.sheetmap import warp
 from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.measure import retrace, seen_blot
 from referee.vision.shots.mirror import Mirror, pair_blots
-from referee.vision.shots.patches import MARK_SHARE, Patch, PatchReader, Prediction, Vote
-from referee.vision.shots.spread import unseen_spread_mm
-from referee.vision.tracing import point, ring
+from referee.vision.shots.patches import MARK_SHARE, SIDE_PX, Patch, PatchReader, Prediction
+from referee.vision.shots.spread import surroundings, unseen_spread_mm
+from referee.vision.tracing import point
 
 POSE_MM = 0.7  # the pose is this unsure of a place with no ink near it, which is where a new dot often lies
-# Between the patch network and the difference; a line under a mark shifts the second.
-AGREE_MM, AGREE_IN_CROWD_MM = 1.0, 0.45
+AGREE_MM, AGREE_IN_CROWD_MM = 1.0, 0.45  # between the two networks, on a mark's middle
 CROWD_MM = 4.0
-DIFFERENCE_SPREAD_MM = 0.3  # of a mark that only the difference shows: its middle is known, and not its edge
+DISC_SPREAD_MM = 0.4  # of a mark whose middle is known, and not its edge
 ON_LINE_MM = 1.0  # a mark so near to a line may be hidden from the difference, and not from the patch network
-SHARED_MM, CARRIED_SPREAD_MM = 6.0, 0.06
+CLEAN_MM, ANNOTATED = 7.0, 0.03  # a line is traced again only so far from other ink of the play
+KEPT_SPREAD_MM = 0.15  # of a line as it was traced in an earlier view
 SAME_CORNER_MM = 15.0
 
 
@@ -45,6 +44,7 @@ class ShotMeasurer:
     pose: Pose
     reading: Reading
     fold: Fold
+    drawn_mm: Points  # on the strokes that were made in play
 
     @cached_property
     def _reader(self) -> PatchReader:
@@ -60,72 +60,47 @@ class ShotMeasurer:
         return mirror_of(self.fold, self._pairs_mm)
 
     @cached_property
-    def blots(self) -> list[Blot]:
-        """The earlier dots and marks that were seen."""
-        return [blot for shot in self.reading.shots for blot in (shot.dot, shot.mark) if blot.seen]
-
-    @cached_property
     def blots_mm(self) -> Points:
-        """Their middles."""
-        return np.reshape([blot.centre_mm for blot in self.blots], (-1, 2))
+        """The middles of the earlier dots and marks that were seen."""
+        blots = (blot for shot in self.reading.shots for blot in (shot.dot, shot.mark))
+        return np.reshape([blot.centre_mm for blot in blots if blot.seen], (-1, 2))
 
     def landing(self, dot_mm: Points) -> tuple[Points, float]:
         """Roughly where a dot lands, and the spread of that."""
         (landed,), (spread,) = self._mirror.land(dot_mm[None])
         return landed, float(np.hypot(spread, POSE_MM))
 
-    def dot(self, spot: Spot) -> tuple[Blot, float]:
-        """A spot as a dot, and the chance that it is one by its appearance alone. Its landing is not looked at."""
-        patch = self._reader.cut(spot.centre_mm, self.fold, 2 * spot.radius_mm)
-        (prediction,) = self._reader.predict([(patch, replace(patch, even=np.full_like(patch.even, PAPER)))])
-        traced = seen_blot(prediction) if self._agrees(prediction, spot.centre_mm) else None
-        chance = float(1 - np.exp(prediction.votes[Vote.NOTHING])) if prediction.region else 0.0
-        return traced or Blot.disc(point(spot.centre_mm), spot.radius_mm), chance
-
     def mark(self, dot: Blot, found: Print | None) -> tuple[Blot, tuple[Shape, ...]]:
-        """A fired dot's mark, and the shapes, whose line beside it is traced again in the same view."""
-        radius_mm = MARK_SHARE * float(np.sqrt(shapely.Polygon(dot.edge_mm).area / np.pi))
-        width_mm = 2 * radius_mm / MARK_SHARE
-        dot_patch = self._reader.cut(np.array(dot.centre_mm), self.fold, width_mm)
+        """A fired dot's mark, and the shapes, whose line beside it is traced again in the same view if it is clean."""
+        width_mm, shapes = 2 * float(np.sqrt(shapely.Polygon(dot.edge_mm).area / np.pi)), self.reading.shapes
+        dot_mm, radius_mm = np.array(dot.centre_mm), MARK_SHARE * width_mm / 2
+        middle, spread_mm = (found.centre_mm, 0.0) if found else self._landing_by_edges(dot_mm)
+        patch, partner = self._reader.cut_shot(middle, dot_mm, self.fold, width_mm)
+        (whole,) = self._reader.predict([(patch, partner)], turns=4)
+        is_crowded = _nearest_mm(self.blots_mm, middle) < CROWD_MM
         if found:
-            prediction = self._predict(found.centre_mm, dot_patch, width_mm)
-            agrees = self._agrees(prediction, found.centre_mm, 0 if found.whole else radius_mm / 2)
-            fits = agrees and prediction.shows_mark() and prediction.width_mm < 3 * radius_mm
-            spread_mm = DIFFERENCE_SPREAD_MM if found.whole else radius_mm / 2 + DIFFERENCE_SPREAD_MM
-            disc = Blot.disc(point(found.centre_mm), radius_mm, spread_mm=spread_mm)
-            return self._carried((fits and seen_blot(prediction)) or disc, prediction)
-        landed, spread_mm = self._landing_by_edges(np.array(dot.centre_mm))
-        prediction = self._predict(landed, dot_patch, width_mm)
-        on_line = prediction.region is not None and shapely.dwithin(self._reader.lines, prediction.region, ON_LINE_MM)
-        if on_line and prediction.shows_mark() and not self._is_crowded(landed) and (traced := seen_blot(prediction)):
-            return self._carried(traced, prediction)
-        return Blot.disc(
-            point(landed), radius_mm, seen=False, spread_mm=unseen_spread_mm(spread_mm)
-        ), self.reading.shapes
+            is_new = _shows(whole, width_mm, AGREE_IN_CROWD_MM if is_crowded else max(AGREE_MM, radius_mm / 2))
+        else:
+            is_new = not is_crowded and _shows(whole, width_mm, np.inf)
+            is_new = is_new and shapely.dwithin(self._reader.lines, whole.region, ON_LINE_MM)
+        if is_new and (mark := seen_blot(whole)):
+            is_annotated = found is not None and surroundings(found.window.whole, middle)["annotated"] > ANNOTATED
+            if not is_annotated and _nearest_mm(np.r_[self.blots_mm, self.drawn_mm], middle) > CLEAN_MM:
+                return mark, retrace(shapes, [whole])
+        elif found:
+            mark = self._in_the_difference(found, patch, partner, width_mm)
+        else:
+            return Blot.disc(point(middle), radius_mm, seen=False, spread_mm=unseen_spread_mm(spread_mm)), shapes
+        return replace(mark, spread_mm=float(np.hypot(mark.spread_mm, KEPT_SPREAD_MM))), shapes
 
-    def _predict(self, middle_mm: Points, partner: Patch, width_mm: float) -> Prediction:
-        return self._reader.predict([(self._reader.cut(middle_mm, self.fold, width_mm), partner)], turns=4)[0]
-
-    def _is_crowded(self, point_mm: Points) -> bool:
-        return bool(np.linalg.norm(self.blots_mm - point_mm, axis=1).min(initial=np.inf) < CROWD_MM)
-
-    def _agrees(self, prediction: Prediction, centre_mm: Points, slack_mm: float = 0) -> bool:
-        """Whether the patch network traced the new blot. It cannot tell that from an earlier one beside it."""
-        reach_mm = AGREE_IN_CROWD_MM if self._is_crowded(centre_mm) else AGREE_MM + slack_mm
-        return prediction.region is not None and bool(np.hypot(*(prediction.centre_mm - centre_mm)) < reach_mm)
-
-    def _carried(self, mark: Blot, prediction: Prediction) -> tuple[Blot, tuple[Shape, ...]]:
-        """An earlier ruling rests on the line beside its mark, so there the line stays and the new mark moves."""
-        kept, shapes = self.reading.shapes, retrace(self.reading.shapes, [prediction])
-        marks = np.reshape([shot.mark.centre_mm for shot in self.reading.shots], (-1, 2))
-        if np.linalg.norm(marks - mark.centre_mm, axis=1).min(initial=np.inf) > SHARED_MM:
-            return mark, shapes
-        seen = shapely.shortest_line(shapely.Point(mark.centre_mm), replace(self._reader, shapes=shapes).lines).coords[
-            1
-        ]
-        shift = np.subtract(shapely.shortest_line(shapely.Point(seen), self._reader.lines).coords[1], seen)
-        spread_mm = float(np.hypot(mark.spread_mm, CARRIED_SPREAD_MM))
-        return Blot(point(mark.centre_mm + shift), ring(np.array(mark.edge_mm) + shift), True, spread_mm), kept
+    def _in_the_difference(self, found: Print, patch: Patch, partner: Patch, width_mm: float) -> Blot:
+        """A mark that other ink hides from the patch network, traced with that ink lifted off."""
+        new = found.window.new
+        lifted = replace(patch, even=warp(new.even, np.linalg.inv(new.to_mm) @ patch.to_mm, (SIDE_PX, SIDE_PX)))
+        (alone,) = replace(self._reader, shapes=()).predict([(lifted, partner)], turns=4)
+        traced = seen_blot(alone) if _shows(alone, width_mm, AGREE_MM) else None
+        mark = traced or Blot.disc(point(found.centre_mm), MARK_SHARE * width_mm / 2)
+        return replace(mark, spread_mm=float(np.hypot(mark.spread_mm, DISC_SPREAD_MM)))
 
     def _landing_by_edges(self, dot_mm: Points) -> tuple[Points, float]:
         """Where a dot lands, by this picture's own edges, which place bare paper better than distant ink does."""
@@ -140,3 +115,13 @@ class ShotMeasurer:
         pairs, dot = (bent.sheet_map.to_mm(pose.to_px(points)) for points in (self._pairs_mm, dot_mm[None]))
         landed, (spread,) = mirror_of(fold, pairs).land(dot)
         return pose.to_mm(bent.sheet_map.to_px(landed))[0], float(spread)
+
+
+def _nearest_mm(points_mm: Points, point_mm: Points) -> float:
+    return float(np.linalg.norm(points_mm - point_mm, axis=1).min(initial=np.inf))
+
+
+def _shows(prediction: Prediction, width_mm: float, reach_mm: float) -> bool:
+    """Whether the patch network traced the mark in the middle of its patch, and not an earlier blot beside it."""
+    is_there = np.hypot(*(prediction.centre_mm - prediction.patch.middle_mm)) < reach_mm
+    return bool(is_there and prediction.shows_mark() and 0 < prediction.width_mm < 1.5 * width_mm)

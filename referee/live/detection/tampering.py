@@ -21,6 +21,7 @@ from referee.vision.tracing import fill, parts
 
 LEAST_STROKES_MM2 = 8.0  # about 12 mm of a fine line
 CROSS_REACH_MM = 14.0  # the cross through a shape that was taken reaches so far beyond it
+RING_MM = 9.0  # and a ring or a number so far from a blot
 LEAST_GAIN_MM2 = 25.0
 PEN_MM = 4.5  # anything narrower is a pen that lies there, or a thick line
 NEW_LINE, OWN_LINE = 0.3, 0.6  # of the line round a gain must be new ink, and of that round a new shape
@@ -39,7 +40,7 @@ class Tampering:
 
 
 def may_be_shapes(found: Registration, strokes: Image, reading: Reading, taken: Collection[str]) -> bool:
-    """Whether new strokes are worth a segmentation: they are in pen, and do more than cross out what was taken."""
+    """Whether new strokes are worth a segmentation: they are in pen, and are not just crosses and rings."""
     flat = found.flat
     if cv2.countNonZero(strokes) < LEAST_STROKES_MM2 * flat.px_per_mm**2:
         return False
@@ -47,7 +48,8 @@ def may_be_shapes(found: Registration, strokes: Image, reading: Reading, taken: 
     rings = [shapely.get_coordinates(shapely.buffer(region, CROSS_REACH_MM).exterior) for region in crossed]
     lines = np.concatenate([shape.outline_mm for shape in reading.shapes])
     inked = flat.bold > AS_DARK * np.percentile(flat.sample(flat.bold, lines), 25)
-    rest = strokes & (1 - fill(rings, flat.to_mm, strokes.shape)) & inked
+    ringed = flat.discs((blot.centre_mm, RING_MM) for shot in reading.shots for blot in (shot.dot, shot.mark))
+    rest = strokes & (1 - (fill(rings, flat.to_mm, strokes.shape) | ringed)) & inked
     return cv2.countNonZero(rest) >= LEAST_STROKES_MM2 * flat.px_per_mm**2
 
 

@@ -145,7 +145,7 @@ class InkMap:
         """A mask that is 1 within these circles, each a centre and a radius in millimetres."""
         mask = np.zeros_like(self.shown)
         for centre_mm, radius_mm in circles:
-            x, y = self.to_px(np.asarray(centre_mm)).round().astype(int).tolist()
+            x, y = (round(each * self.px_per_mm - 0.5) for each in np.ravel(centre_mm).tolist())
             cv2.circle(mask, (x, y), round(radius_mm * self.px_per_mm), 1, cv2.FILLED)
         return mask
 

@@ -36,7 +36,7 @@ def _counting(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[
         return dot.doubtful or (known is not None and not game.joined and not dot.is_marked)
 
     def unlikeliness(pair: Pair) -> tuple[bool, bool, float]:
-        return pair[0].found is None, pair[0].half != game.turn, -pair[0].spot.radius_mm
+        return pair[0].found is None, pair[0].half != game.turn, -pair[0].spot.chance
 
     if fold:  # a new blot may be the mark of a dot that is under a hand
         pairs = [(dot, known) for dot, known in pairs if known or dot.landing_shown]

@@ -68,14 +68,14 @@ def transition_by_ink(
 ) -> Transition:
     """What the new ink on the sheet does to the game."""
     game, sheet, flat = state.game, state.sheet, found.flat
-    game, told = _with_tampering(t, game, sheet, found, changes)
     turn = read_turn(t, game, sheet, found, changes, folds)
+    game, told = _with_tampering(t, turn.game, sheet, found, changes)
     sheet = sheet.learn(flat, turn.settled | (changes.revealed & (1 - turn.open)), changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
     is_better = bool(turn.fired) or (state.scan.covered and not covered)
     scan = Scan.of(found.photo, found.pose, covered=covered) if is_better else state.scan
-    return concluded(t, state.game, TableState(turn.game, sheet, scan), told + turn.events)
+    return concluded(t, state.game, TableState(game, sheet, scan), turn.events + told)
 
 
 def _with_tampering(

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from referee.common.arrays import Image
-from referee.game.board import Blot, Shot
+from referee.game.board import Shot
 from referee.game.fouls import Foul, PendingDot, fouls_of
 from referee.live.detection.changes import Changes, Spot
 from referee.live.detection.colours import Colours
-from referee.live.detection.dots import SAME_DOT_MM, find_dots, is_same_dot, shooter
+from referee.live.detection.dots import PLAIN, SAME_DOT_MM, find_dots, is_same_dot, shooter
 from referee.live.detection.folds import Folds
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.tracking.registration import Registration
 from referee.live.tracking.sheet import TrackedSheet, disc_of
+from referee.photo.sheetmap import project
 from referee.service.live import events
 from referee.service.live.events import Event
 from referee.service.live.game import LiveGame
@@ -43,7 +45,8 @@ def read_turn(
     def waited(spot: Spot) -> PendingDot | None:
         return next((each for each in earlier if spot.apart_mm(each.dot.centre_mm) < SAME_DOT_MM), None)
 
-    measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold)
+    drawn_mm = project(flat.to_mm, np.argwhere(sheet.drawn[::3, ::3])[:, ::-1] * 3)
+    measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold, drawn_mm)
     dots = find_dots(
         changes,
         measurer,
@@ -75,7 +78,7 @@ def read_turn(
         if now.withdrawn:
             discs += [disc_of(dot.blot), *([(point(dot.found.centre_mm), disc_of(dot.blot)[1])] if dot.found else [])]
             continue
-        mark, shapes = ShotMeasurer(found.photo, found.pose, game.reading, fold).mark(dot.blot, dot.found)
+        mark, shapes = replace(measurer, reading=game.reading).mark(dot.blot, dot.found)
         game = game.with_shot(now.by, dot.blot, mark, shapes)
         fired.append(game.reading.shots[-1])
         if now.old and place < count:  # it was fired before the referee came
@@ -85,14 +88,15 @@ def read_turn(
             told.append(events.shot(t, game, fired[-1].id))
     game = replace(game, waiting=(*hidden, *game.waiting))
     discs += [disc_of(blot) for shot in fired for blot in (shot.dot, shot.mark) if blot.seen]
+    settled = flat.discs(discs)
     if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
-        discs += [disc_of(Blot.disc(point(spot.centre_mm), spot.radius_mm)) for spot in changes.spots]
-    unfired = flat.discs(disc_of(dot.blot) for dot in dots)
+        settled |= cv2.dilate(changes.ink & (1 - changes.strokes), np.ones((7, 7), np.uint8))
+    unfired = flat.discs(disc_of(dot.blot) for dot in dots if dot.spot.chance > PLAIN or not dot.doubtful)
     if fired:
         titles, colours = game.analysis.players.titles, Colours(found.photo, found.pose, flat)
         game = replace(game, reading=with_pens(game.reading, colours, set(game.options.names)))
         told += [events.pens(t, game)] * (game.analysis.players.titles != titles)
-    return Turn(game, told, fired, flat.discs(discs), unfired)
+    return Turn(game, told, fired, settled, unfired)
 
 
 def _fouls(game: LiveGame, new: PendingDot, *, same_fold: bool) -> list[Foul]:

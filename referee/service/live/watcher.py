@@ -219,7 +219,7 @@ class Watcher:
             return
         waiting = [each.dot.centre_mm for each in step.state.game.waiting]
         strays = sum(all(spot.apart_mm(dot) > SAME_DOT_MM for dot in waiting) for spot in changes.spots)
-        if step.state.game.ended or (still_s >= AUDIT_S and not covered and (strays or game.has_begun)):
+        if step.state.game.ended:
             step = self._audit(state, step, found, 0 if step.shots else strays)
         elif still_s < AUDIT_S and not covered:
             self._pacing.wait(t, AUDIT_S - still_s)
