@@ -20,6 +20,7 @@ from calibration.benchmark.robot import measure_robot
 from calibration.benchmark.speed import measure_speed
 from calibration.benchmark.tournament import measure_tournament
 from calibration.benchmark.web import measure_web
+from calibration.benchmark.whole_films import measure_whole_films
 from calibration.benchmark.wide_angle import measure_wide_angle
 from calibration.render import materials
 
@@ -35,7 +36,8 @@ PARTS: dict[str, Callable[[range, argparse.Namespace], None]] = {
     "web": lambda seeds, _: measure_web(seeds),
     "public": lambda seeds, _: measure_public(seeds),
     "reduced": lambda seeds, _: measure_reduced(seeds[: max(2, len(seeds) // 6)]),
-    "live": lambda seeds, options: measure_live(seeds[: max(2, len(seeds) // 20)], options.films),
+    "live": lambda seeds, options: measure_live(seeds[: max(2, len(seeds) // 20)], options.work),
+    "whole-films": lambda seeds, options: measure_whole_films(seeds[: max(1, len(seeds) // 6)], options.work),
     "wide-angle": lambda seeds, _: measure_wide_angle(seeds[: max(2, len(seeds) // 12)]),
     "pile": lambda seeds, _: measure_pile(seeds),
     "editing": lambda seeds, _: measure_editing(seeds),
@@ -53,11 +55,12 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=240, help="how many games; a costly part takes a share")
     parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="save the reliability plots here")
-    parser.add_argument("--work", type=Path, default=Path("build/work"), metavar="DIR", help="keep rendered games here")
+    parser.add_argument(
+        "--work", type=Path, default=Path("build/work"), metavar="DIR", help="keep what is rendered here"
+    )
     parser.add_argument(
         "--materials", metavar="DIR", help="real photos, for `accuracy` and `pages`; see docs/developers/model-card.md"
     )
-    parser.add_argument("--films", type=Path, metavar="DIR", help="keep rendered films here between runs")
     options = parser.parse_args()
     if options.materials:
         os.environ[materials.VARIABLE] = options.materials

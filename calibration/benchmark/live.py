@@ -165,11 +165,9 @@ def measure_hour(seed: int, folder: Path, seconds: float = HOUR_S) -> None:
     table([title, "Peak memory", "Events", "No other event"], rows)
 
 
-def measure_live(seeds: range, films: Path | None = None) -> None:
-    """All three parts, with a game for each seed. Films are kept in the folder `films`, and taken from it."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = films or Path(scratch)
-        shelve([*_rate_takes(seeds[0]), *game_takes(seeds), _still_take(seeds[0])], folder)
-        measure_rulings(seeds, folder)
-        measure_rate(seeds[0], folder)
-        measure_hour(seeds[0], folder)
+def measure_live(seeds: range, folder: Path) -> None:
+    """All three parts, with a game for each seed. Films are kept in `folder`."""
+    shelve([*_rate_takes(seeds[0]), *game_takes(seeds), _still_take(seeds[0])], folder)
+    measure_rulings(seeds, folder)
+    measure_rate(seeds[0], folder)
+    measure_hour(seeds[0], folder)

@@ -14,7 +14,7 @@ from referee.game.board import PLAYERS
 from referee.game.corrections import Corrections, Drop
 from referee.game.options import GameOptions
 from referee.game.questions import Answer, Question
-from referee.game.rules import FOLD_TO_FIRE
+from referee.game.rules import FOLD_TO_FIRE, Agreement
 from referee.photo.reading import Hints, Reading
 from referee.report.analysis import Analysis
 from referee.report.answers import mark_px
@@ -22,6 +22,7 @@ from referee.report.data import verdict_of
 from referee.service.arguments import make_options
 from referee.service.ruling import rule
 
+NO_OPTION = make_options(None, unseen="ask").agreement
 MOST_ANSWERS = 2
 CLOSE_MM = 0.35  # a photo alone cannot settle a narrower margin
 GRAZE_MM = 2.5  # a Foldshot miss by less may be a hit in the other game
@@ -106,9 +107,11 @@ def true_answer(truth: dict[str, Any], analysis: Analysis, question: Question) -
     return answers[1 - PLAYERS.index(loser)] if truth["outcome"]["winner"] else None
 
 
-def argue(reading: Reading, read_again: Callable[[Hints], Reading], truth: dict[str, Any]) -> Argument:
+def argue(
+    reading: Reading, read_again: Callable[[Hints], Reading], truth: dict[str, Any], agreement: Agreement = NO_OPTION
+) -> Argument:
     """Rule, and answer questions until there is none or the players' patience ends."""
-    agreement, said, hints = make_options(None, unseen="ask").agreement, Corrections(), Hints()
+    said, hints = Corrections(), Hints()
     steps, asked = [], []
     while True:
         try:

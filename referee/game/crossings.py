@@ -14,15 +14,19 @@ MISSED_AND_CROSSED = 0.06  # of the rest: players miscall a close one, and cross
 PLAIN = 0.01  # a chance of a hit that is so near to 0 or 1 is left as it was measured
 
 
-def hit_ratios(shapes: Sequence[Shape]) -> dict[str, float]:
-    """How much likelier the look of each shape is if it was hit than if not. Empty where nobody crosses out."""
+def hit_ratios(shapes: Sequence[Shape], *, is_followed: bool) -> dict[str, float]:
+    """How much likelier the look of each shape is if it was hit than if not. Empty where nobody crosses out.
+
+    In a game that is followed, a shot is ruled before anyone could cross out, so the lack of a cross says nothing.
+    """
     if max((shape.p_crossed for shape in shapes), default=0) < 0.9:
         return {}
 
     def likelihood(shape: Shape, crossed: float) -> float:
         return shape.p_crossed * crossed + (1 - shape.p_crossed) * (1 - crossed)
 
-    return {shape.id: likelihood(shape, HIT_AND_CROSSED) / likelihood(shape, MISSED_AND_CROSSED) for shape in shapes}
+    ratios = {shape.id: likelihood(shape, HIT_AND_CROSSED) / likelihood(shape, MISSED_AND_CROSSED) for shape in shapes}
+    return {name: max(ratio, 1) for name, ratio in ratios.items()} if is_followed else ratios
 
 
 def weigh_crossings(contacts: Mapping[int, list[Contact]], shots: Sequence[Shot], ratios: Mapping[str, float]) -> None:

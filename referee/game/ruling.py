@@ -86,7 +86,7 @@ class Aims:
         turned = [index for index, shot in enumerate(shots) if shot.p_by < 1]
         self._turned = {index: len(shots) + place for place, index in enumerate(turned)}
         self._accounts = shots + tuple(_turned_round(shots[index]) for index in turned)
-        self._records = hit_ratios(board.shapes)
+        self._records = hit_ratios(board.shapes, is_followed=board.ordered)
         self._void = void_shots(board, self._accounts)
 
         contacts = Contacts.of([shot.mark for shot in self._accounts], board.shapes)

@@ -69,6 +69,12 @@ class Window:
         return np.asarray(added / (now + 1e-3))
 
 
+def segment_around(middle_mm: Points, flat: InkMap, side_px: int) -> Segmentation:
+    """The maps of a square of a keyframe."""
+    to_mm = grid_to_mm(middle_mm - side_px / PX_PER_MM / 2, PX_PER_MM)
+    return segment_picture(_even(_density(flat, to_mm, side_px)), to_mm)
+
+
 def _density(flat: InkMap, to_mm: Array, side_px: int) -> Image:
     return density_of(warp(flat.dark, np.linalg.inv(flat.to_mm) @ to_mm, (side_px, side_px))).astype(np.float32)
 

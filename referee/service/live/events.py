@@ -1,7 +1,7 @@
 """What the referee announces, in words and as JSON."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from referee.game.board import PLAYERS, Blot
@@ -76,9 +76,18 @@ def shot(t: float, game: LiveGame, shot_id: str, kind: str = "shot") -> Event:
     return Event(kind, t, message, {"shot": plain(whole), **standing(game)})
 
 
-def differs(t: float, game: LiveGame, what: str, dot: Blot) -> Event:
-    """The whole sheet does not agree with the game as it was followed."""
-    return Event("differs", t, f"{what} Please check it on the page.", {"dot_px": _px(game, dot)})
+def revisions(t: float, before: LiveGame, game: LiveGame) -> Iterator[Event]:
+    """Each close call that has since been settled the other way."""
+    for was, now in zip(before.analysis.judgement.rulings, game.analysis.judgement.rulings, strict=True):
+        if was.call != now.call:
+            told = shot(t, game, now.shot.id, "revised")
+            yield replace(told, message=f"Correction, as that shape was crossed out. {told.message}")
+
+
+def differs(t: float, game: LiveGame, dot: Blot) -> Event:
+    """The whole sheet has a shot that the game, as it was followed, has not."""
+    message = "The sheet shows a shot that the referee did not call. Please check it on the page."
+    return Event("differs", t, message, {"dot_px": _px(game, dot)})
 
 
 def fold_unsure(t: float) -> Event:

@@ -6,6 +6,7 @@ from referee.game.board import Doubt
 from referee.game.fouls import Foul
 from referee.game.geometry import polygons
 from referee.live.detection.changes import Changes
+from referee.live.detection.crosses import with_crosses
 from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import find_removed, find_tampering, may_be_shapes
 from referee.live.tracking.registration import Registration
@@ -69,7 +70,10 @@ def transition_by_ink(
     """What the new ink on the sheet does to the game."""
     game, sheet, flat = state.game, state.sheet, found.flat
     turn = read_turn(t, game, sheet, found, changes, folds)
-    game, told = _with_tampering(t, turn.game, sheet, found, changes)
+    shapes = tuple(with_crosses(turn.game.reading.shapes, flat, changes.strokes))
+    crossed = replace(turn.game, reading=replace(turn.game.reading, shapes=shapes))
+    game, told = _with_tampering(t, crossed, sheet, found, changes)
+    told += events.revisions(t, turn.game, game)
     sheet = sheet.learn(flat, turn.settled | (changes.revealed & (1 - turn.open)), changes.strokes, spared=turn.open)
     if not any(each.counts for each in turn.game.waiting) and (turn.fired or not covered):
         sheet = replace(sheet, before=sheet.before.with_ink_of(flat, flat.shown))
@@ -83,7 +87,8 @@ def _with_tampering(
 ) -> tuple[LiveGame, list[Event]]:
     if not game.reading.shots:
         return game, []
-    fouls, told, taken = list(game.fouls), [], game.analysis.judgement.state.taken
+    fouls, told = list(game.fouls), []
+    taken = {*game.analysis.judgement.state.taken, *(shape.id for shape in game.reading.shapes if shape.crossed_out)}
     tamperings = list(find_removed(found, sheet.reference, {*taken, *game.options.corrections.dropped}))
     if may_be_shapes(found, changes.strokes, game.reading, taken):
         tamperings += find_tampering(found, sheet.drawn | changes.strokes, game.reading, sheet.reference.fold, taken)

@@ -10,7 +10,6 @@ from referee import vision
 from referee.game.options import GameOptions
 from referee.live.capture.frames import Frame
 from referee.live.detection.changes import changes_since
-from referee.live.detection.dots import SAME_DOT_MM
 from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import may_be_shapes
 from referee.live.pacing import Pacing
@@ -34,7 +33,6 @@ READ_STILL_S = 0.39  # the shapes are measured once, so from more frames than a 
 REMEASURE_S = 0.59  # a close call is measured again after so long, from more frames
 SHARP, FOCUS_S, RETRY_S = 0.72, 1.2, 0.19  # a lens that is hunting is given so long
 LOST_S = 0.75  # a sheet that lies so long with no hand on it, and is not found, may be face down
-AUDIT_S = 1.0  # of stillness: the players have let go, so a slow reading keeps nobody waiting
 IN_VIEW = 0.7, 0.93  # of the sheet, and of one that has something lying on it
 PATIENCE_S = 3.0  # for a hand to leave a new sheet
 LONGEST_REST_S = 4.0  # between readings of a table with no game on it
@@ -50,7 +48,6 @@ class Watcher:
         self.stillness = StillnessDetector()
         self.sight = Sight()
         self._blurred_t = math.inf  # since when keyframes have been
-        self._audited: object = None  # what the game was when it was last held against the whole sheet
         self._hints, self._take, self._pacing, self._folds = hints, take, Pacing(), Folds()
         self._held: Transition | None = None  # a close call, until it has been measured again
         self._left: TableState | None = None  # the game before, in case its sheet comes back
@@ -217,32 +214,16 @@ class Watcher:
             self._held = step
             self._pacing.wait(t, REMEASURE_S - still_s)
             return
-        waiting = [each.dot.centre_mm for each in step.state.game.waiting]
-        strays = sum(all(spot.apart_mm(dot) > SAME_DOT_MM for dot in waiting) for spot in changes.spots)
-        if step.state.game.ended:
-            step = self._audit(state, step, found, 0 if step.shots else strays)
-        elif still_s < AUDIT_S and not covered:
-            self._pacing.wait(t, AUDIT_S - still_s)
+        is_fold_idle = self._folds.at(t) and not (covered or step.shots or step.state.game.pending)
+        if step.state.game.ended or is_fold_idle:
+            audited, differences = audit(t, step.state.game, found, self._hints)
+            told = [event for event in step.events if event.kind not in ("outcome", "end", "rules")] + differences
+            step = concluded(t, game, replace(step.state, game=audited), told)
         self.advance(step)
         if covered:
             self._folds.looked(t, found.flat, found.flat.discs((s.centre_mm, s.radius_mm) for s in changes.spots))
         else:
             self._folds.forget()
-
-    def _audit(self, before: TableState, step: Transition, found: Registration, strays: int) -> Transition:
-        """A step with any differences from the whole sheet owned up to. A sheet with no new ink is not read again."""
-        t, state = self.stillness.newest.t, step.state
-        stamp = state.game.id, state.sheet.reference, found.unmatched, strays
-        if stamp == self._audited:
-            return step
-        self._audited, fold = stamp, state.sheet.reference.fold
-        start, end = found.pose.to_px([fold.start_mm, fold.end_mm]).tolist()
-        whole = vision.read(found.photo, replace(self._hints, fold_px=(tuple(start), tuple(end))))
-        game, differences = audit(t, state.game, state.sheet.firm, found, whole)
-        if not differences:
-            return step
-        told = [event for event in step.events if event.kind not in ("outcome", "end")]
-        return concluded(t, before.game, replace(state, game=game), told + differences)
 
     def _read_set_up_again(self, state: TableState) -> bool:
         """Whether a new reading has taken the place of the set-up's."""

@@ -16,7 +16,19 @@ PHRASES = {
     "withdrawn": "The dot does not count.",
     "resumed": "The game goes on.",
 }
-READ_OUT = ("foul", "toss", "paused", "unpaused", "no-view", "view-back", "differs", "fold-unsure", "pens", "rules")
+READ_OUT = (
+    "foul",
+    "toss",
+    "paused",
+    "unpaused",
+    "no-view",
+    "view-back",
+    "differs",
+    "fold-unsure",
+    "pens",
+    "rules",
+    "revised",
+)
 VERBS = {"hit": "hits", "miss": "misses"}
 
 
