@@ -55,9 +55,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=240, help="how many games; a costly part takes a share")
     parser.add_argument("--first-seed", type=int, default=2_000_000, help="choose a new one for unseen photos")
     parser.add_argument("--plots", type=Path, metavar="DIR", help="save the reliability plots here")
-    parser.add_argument(
-        "--work", type=Path, default=Path("build/work"), metavar="DIR", help="keep what is rendered here"
-    )
+    parser.add_argument("--work", type=Path, default=Path("build/work"), metavar="DIR", help="keep renderings here")
     parser.add_argument(
         "--materials", metavar="DIR", help="real photos, for `accuracy` and `pages`; see docs/developers/model-card.md"
     )

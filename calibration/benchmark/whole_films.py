@@ -34,6 +34,7 @@ class Trial:
     live: Argument
     photo: Argument
     costs: list[tuple[float, float]]  # of each call: seconds of the processor, and megabytes in use
+    pace: float  # seconds of film to each of the processor
 
 
 def _trial(job: tuple[Take, Path]) -> Trial:
@@ -41,16 +42,18 @@ def _trial(job: tuple[Take, Path]) -> Trial:
     game, events, costs = take.film(), list[Record](), list[tuple[float, float]]()
     options = make_options(game.truth["rules"], None, "mirror")
     watching, began = Table(TableConfig(options, announce=events.append)), time.process_time()
+    first = began
     with closing(open_source(str(take.path(folder)))) as source:
         for _ in feed(watching, source, source.frames()):
             called = sum(event["event"] == "shot" for event in events) - len(costs)
             costs += [(time.process_time() - began, psutil.Process().memory_info().rss / 1e6)] * called
             began = time.process_time()
+    pace = game.truth["seconds"] / (time.process_time() - first)
     assert watching.standing.state and watching.frame
     truth, followed = describe_end(game.camera, game.timeline), watching.standing.state.game.analysis.reading
     read = partial(vision.read, watching.frame.photo)
     live, photo = (argue(*each, truth, options.agreement) for each in ((followed, lambda _: followed), (read(), read)))
-    return Trial(mark_film(game.truth, events), live, photo, costs)
+    return Trial(mark_film(game.truth, events), live, photo, costs, pace)
 
 
 def _endings(arguments: list[Argument]) -> dict[str, object]:
@@ -75,6 +78,10 @@ def measure_whole_films(seeds: range, folder: Path) -> None:
         "False fouls": sum(film.false_fouls for film in films),
         "Delay in s: median (worst)": f"{statistics.median(delays_s):.2f} ({max(delays_s):.2f})",
     }
+    if paces := [trial.pace for take, trial in zip(takes, trials, strict=True) if "1080p" in take.tags]:
+        calls["Times the speed of play at 1080p, on one core: median (worst)"] = (
+            f"{statistics.median(paces):.1f} ({min(paces):.1f})"
+        )
     table(["Rendered whole games", "Live"], list(calls.items()))
     live, photo = _endings([trial.live for trial in trials]), _endings([trial.photo for trial in trials])
     table(["At the end", "Live", "A photo of the last frame"], [(name, live[name], photo[name]) for name in live])

@@ -20,6 +20,7 @@ BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
 RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
 MOST_WINDOWS = 24  # more than a few turns can fill
 LEAST_CHANCE = 0.05
+APART = 0.7  # of the distance at which two dots touch; nearer peaks are of one
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
     unseen, strokes = 1 - cv2.erode(known.shown, np.ones((5, 5))), new & is_long[labels]
     spots: list[Spot] = []
     for spot in sorted(_spots(excess * new, known, now, strokes | drawn | unseen), key=lambda spot: -spot.chance):
-        is_apart = all(spot.apart_mm(each.centre_mm) > max(each.radius_mm, spot.radius_mm) for each in spots)
+        is_apart = all(spot.apart_mm(each.centre_mm) > APART * (each.radius_mm + spot.radius_mm) for each in spots)
         if is_apart and now.hiding(at_hand).shows(spot.centre_mm):
             spots.append(spot)
     revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
@@ -86,7 +87,7 @@ def _spots(excess: Image, known: InkMap, now: InkMap, lines: Image) -> Iterator[
         excess[max(y - reach, 0) : y + reach, max(x - reach, 0) : x + reach] = 0
         if not (window := Window.at(project(now.to_mm, (x, y)), known, now)).has_new_ink:
             continue
-        for blots in window.blots():
+        for blots in map(window.blots, (window.new, window.whole)):
             near = blots.centres_mm[:, None] + blots.widths_mm[:, None, None] / 6 * np.r_[[[0, 0]], AROUND]
             new, whole = (maps.sample(maps.dots, near).max(1, initial=0) for maps in (window.new, window.whole))
             chances = np.sqrt(new * whole)

@@ -12,7 +12,7 @@ from referee.live.tracking.paper import InkMap
 
 NEW_SHARE = 0.3  # of a blot's ink, in a picture that holds the old too; a line may run through it
 OFF_CENTRE = 0.3  # of a dot's radius: a print in streaks or crumbs has its middle so far from the dot's image
-SHOWS, PROVES = 0.06, 0.4  # the belief in a print, less what its distance from the landing takes from that
+SHOWS, PROVES = 0.12, 0.55  # the belief in a print, less what its distance from the landing takes from that
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,7 @@ def find_print(
 ) -> Print | None:
     """The dot's print, if one shows. The `dots` are no prints."""
     window = Window.at(landing_mm, before, now)
-    new, whole = window.blots()
+    new, whole = map(window.blots, (window.plainest(dot.radius_mm), window.whole))
     shares = np.minimum(window.new_share(whole.centres_mm, whole.widths_mm) / NEW_SHARE, 1) ** 2
     centres, beliefs = np.r_[new.centres_mm, whole.centres_mm], np.r_[new.beliefs, whole.beliefs * shares]
     misses = np.linalg.norm(centres - landing_mm, axis=1) / np.hypot(spread_mm, OFF_CENTRE * dot.radius_mm)

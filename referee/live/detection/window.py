@@ -15,6 +15,9 @@ from referee.vision.ink.segmentation import PX_PER_MM, Segmentation, segment_pic
 from referee.vision.shots.blots import AROUND, Blots, find_blots
 
 SIDE_PX, REACH_MM = 128, 10.0  # only so far from its middle has a window enough round a blot
+NEAR = slice(24, -24)  # the pixels within that reach
+PLAIN_RADIUS_MM, PLAIN_DENSITY, MOST_STRETCH = 1.6, 0.45, 5.0
+ABOVE_NOISE = 10.0  # or noise would be stretched until it looked like a print
 SLIP_PX, SLIP_COST = 12, 0.01  # earlier ink may lie so far out; and the share of it that each pixel of that must gain
 GAINS = 0.8, 1.6  # by which another light or focus may darken it
 SLACK, SLACK_MM = 0.12, 0.15  # it cancels no better than this share and this shift
@@ -24,6 +27,7 @@ SLACK, SLACK_MM = 0.12, 0.15  # it cancels no better than this share and this sh
 class Window:
     """Both pictures are of optical density, which adds up as ink does."""
 
+    middle_mm: Points
     to_mm: Array
     now: Image
     added: Image
@@ -37,13 +41,12 @@ class Window:
         old = _laid_on(later, around)
         old *= np.clip(np.vdot(old, np.minimum(later, GAINS[1] * old)) / (np.vdot(old, old) + 1e-6), *GAINS)
         edges = cv2.morphologyEx(old, cv2.MORPH_GRADIENT, np.ones((3, 3))) * (SLACK_MM * PX_PER_MM / 2)
-        return cls(to_mm, later, np.maximum(later - (1 + SLACK) * old - cv2.blur(edges, (3, 3)), 0))
+        return cls(middle_mm, to_mm, later, np.maximum(later - (1 + SLACK) * old - cv2.blur(edges, (3, 3)), 0))
 
     @property
     def has_new_ink(self) -> bool:
         """Whether any that is bold is left within reach."""
-        rim = round(SIDE_PX / 2 - REACH_MM * PX_PER_MM)
-        return bool(cv2.blur(self.added, (3, 3))[rim:-rim, rim:-rim].max() > BOLD)
+        return bool(cv2.blur(self.added, (3, 3))[NEAR, NEAR].max() > BOLD)
 
     @cached_property
     def whole(self) -> Segmentation:
@@ -55,11 +58,20 @@ class Window:
         """The maps of the added ink, which show a blot beside old ones or under a cross."""
         return segment_picture(_even(self.added), self.to_mm)
 
-    def blots(self) -> list[Blots]:
-        """The blots within reach, by the maps of the added ink and by those of all of it."""
-        middle = self.to_mm[:2] @ ((SIDE_PX - 1) / 2, (SIDE_PX - 1) / 2, 1)
-        found = find_blots(self.new), find_blots(self.whole)
-        return [each.take(np.abs(each.centres_mm - middle).max(1, initial=0) < REACH_MM) for each in found]
+    def plainest(self, radius_mm: float) -> Segmentation:
+        """The same, with a print of this radius brought to the size and strength that the network knows best."""
+        px_per_mm = PX_PER_MM * min(1, PLAIN_RADIUS_MM / radius_mm)
+        to_mm = grid_to_mm(self.middle_mm - SIDE_PX / px_per_mm / 2, px_per_mm)
+        blurred = cv2.GaussianBlur(self.added, (0, 0), 0.4 * PX_PER_MM / px_per_mm)
+        added = warp(blurred, np.linalg.inv(self.to_mm) @ to_mm, (SIDE_PX, SIDE_PX))
+        spots = cv2.blur(added, (5, 5))[NEAR, NEAR]
+        strongest = max(spots.max(), ABOVE_NOISE * np.percentile(spots, 80))
+        return segment_picture(_even(added * np.clip(PLAIN_DENSITY / (strongest + 1e-6), 1, MOST_STRETCH)), to_mm)
+
+    def blots(self, maps: Segmentation) -> Blots:
+        """Those that some maps show within reach."""
+        found = find_blots(maps)
+        return found.take(np.abs(found.centres_mm - self.middle_mm).max(1, initial=0) < REACH_MM)
 
     def new_share(self, centres_mm: Points, widths_mm: Array) -> Array:
         """How much of each blot's ink was added."""

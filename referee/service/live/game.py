@@ -127,8 +127,8 @@ class LiveGame:
         """The ruling of a shot that has not been undone."""
         return next(ruling for ruling in self.analysis.judgement.rulings if ruling.shot.id == shot_id)
 
-    def with_shot(self, by: Player, dot: Blot, mark: Blot, shapes: Iterable[Shape]) -> Self:
+    def with_shot(self, by: Player, dot: Blot, mark: Blot, shapes: Iterable[Shape], p_real: float = 1.0) -> Self:
         """The game after one more shot, with the shapes as they were traced beside its mark."""
         numbers = [int(shot.id[1:]) for shot in self.reading.shots if shot.by == by]
-        shot = Shot(f"{by.lower()}{max(numbers, default=0) + 1}", by, dot, mark)
+        shot = Shot(f"{by.lower()}{max(numbers, default=0) + 1}", by, dot, mark, p_real=p_real)
         return replace(self, reading=replace(self.reading, shapes=tuple(shapes), shots=(*self.reading.shots, shot)))

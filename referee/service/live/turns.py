@@ -23,6 +23,8 @@ from referee.service.live.order import count_fired, in_order, is_order_known
 from referee.service.live.pens import with_pens
 from referee.vision.tracing import point
 
+FOLD_ALONE = 0.85  # the chance of a shot whose doubtful dot only a fold vouches for
+
 
 @dataclass(frozen=True, eq=False)
 class Turn:
@@ -79,7 +81,7 @@ def read_turn(
             discs += [disc_of(dot.blot), *([(point(dot.found.centre_mm), disc_of(dot.blot)[1])] if dot.found else [])]
             continue
         mark, shapes = replace(measurer, reading=game.reading).mark(dot.blot, dot.found)
-        game = game.with_shot(now.by, dot.blot, mark, shapes)
+        game = game.with_shot(now.by, dot.blot, mark, shapes, FOLD_ALONE if dot.doubtful and not known else 1.0)
         fired.append(game.reading.shots[-1])
         if now.old and place < count:  # it was fired before the referee came
             game = replace(game, joined=game.joined + 1)
