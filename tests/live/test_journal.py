@@ -135,10 +135,10 @@ def test_play_goes_on_after_the_camera_was_unplugged():
     assert desk.dot("A", "B1").press().show().told() == ["camera-lost", "camera-back", "shot a1 hit"]
 
 
-def test_a_finished_game_is_kept_in_its_order_and_follows_a_later_call(tmp_path):
+def test_a_game_is_kept_from_its_first_shot_in_its_order_and_follows_a_later_call(tmp_path):
     library = Library(tmp_path)
     desk = ready(keeper=Keeper(library, "host")).shoot("B", "A1").shoot("A", "B1", 25)
-    assert library.games.ids() == set()
+    assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
     desk.shoot("B", "A2")
     ruled = RuledGame.of(library.games.load(desk.game.id, None))
     assert ruled.analysis.ordered

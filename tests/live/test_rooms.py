@@ -213,3 +213,25 @@ def test_a_dot_that_passes_for_old_ink_is_known_by_its_mark():
     around = np.s_[(y - 9) * 6 : (y + 9) * 6, x * 6 : (x + 6) * 6]
     desk.sheet[around] = bare[around]
     assert desk.dot("A", BLANK).fold().show().told() == ["shot a1 miss"]
+
+
+def test_a_mark_that_comes_with_its_ring_is_measured_and_the_ring_is_not():
+    desk = ready().dot("A", "B1", 10.5).wave().show_folded().press()
+    assert desk.ring("A", (250.5, 70), 4.5).show(1).told() == ["dot A", "shot a1 hit"]
+    assert desk.last[-1]["shot"]["margin_mm"] == pytest.approx(4.35, abs=0.4)
+    line = desk.game.reading.shapes
+    assert desk.shoot("B", (60, 110)).shoot("A", "B1", 15.5).game.reading.shapes == line
+
+
+def test_a_wide_faint_print_proves_a_fold_that_went_unseen():
+    desk = ready().ring("A", mirrored(BLANK), 3.5, 0).wave()
+    assert desk.ring("A", BLANK, 3.2, 0, (222, 218, 218)).wave().told() == ["dot A", "shot a1 miss"]
+
+
+def test_a_cross_settles_a_close_call_and_the_correction_is_announced():
+    desk = ready().shoot("A", "B1", 15.2, transfers=False).show()
+    assert desk.told() == ["dot A", "shot a1 miss"]
+    for way in (-13, 13):
+        desk.line((227, 70 - way), (253, 70 + way), (150, 60, 30), 0.7)
+    assert desk.wave().told() == ["revised a1 hit"]
+    assert desk.last[-1]["shapes_left"] == {"A": 2, "B": 1}

@@ -37,10 +37,10 @@ class Keeper:
         self._seen: tuple[str, int | None] | None = None  # the id and the revision that the table is up to date with
 
     def keep(self, before: TableState, state: TableState) -> None:
-        """Keep a game that has a result, or append to its log what has since happened at the table."""
+        """Keep a game from its first shot, and append to its log what has since happened at the table."""
         library, game = self._library, state.game
         if not library.games.has(game.id):
-            if game.has_result and game.reading.shots:
+            if game.has_begun or (game.has_result and game.reading.shots):
                 upload = Upload.of(state.scan.jpeg)
                 self._seen = game.id, library.add(as_kept(state, self._owner, upload.kept), upload).game.revision
             return
