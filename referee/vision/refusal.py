@@ -8,7 +8,6 @@ from shapely.geometry.base import BaseGeometry
 from referee.common.arrays import Image
 from referee.game.board import PLAYERS
 from referee.vision.ink.density import PAPER
-from referee.vision.ink.pens import PALER
 from referee.vision.ink.segmentation import Segmentation
 from referee.vision.quality import LEAST_PX_PER_MM, MOST_BLUR_MM, blur_mm, resolution
 from referee.vision.shapes.figures import SURE, Figure
@@ -20,6 +19,7 @@ from referee.vision.tracing import fill, point
 
 PROOF_SHOTS = 3  # so many plain pairs of a dot and a paler mark are no accident
 PROOF_ODDS = 3.0  # 95 in 100
+PALER = 0.7  # a mark has at most this share of its dot's ink
 MOST_LEAD = 10  # shots, beyond two for each of the opponent's; more is a printed pattern
 OFF_CENTRE_MM = 25  # with no shots to bear it out, a line further from the middle is no fold
 MOST_OTHER_INK = 2.0  # times the shapes' own; more is a form or a diagram, and no unplayed board

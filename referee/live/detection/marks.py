@@ -1,4 +1,4 @@
-"""Measuring one new shot: its dot, and its mark or, where that did not transfer, the place that the fold gives it."""
+"""Measuring one new shot: its mark or, where that did not transfer, the place that the fold gives it."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ import shapely
 
 from referee.common.arrays import Points
 from referee.game.board import Blot, Fold, Shape
+from referee.live.detection.changes import Spot
 from referee.live.detection.prints import Print
 from referee.live.tracking.pose import Pose
 from referee.photo import Photo
@@ -16,7 +17,7 @@ from referee.photo.sheetmap import warp
 from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.measure import retrace, seen_blot
-from referee.vision.shots.mirror import Mirror, pair_blots
+from referee.vision.shots.mirror import pair_blots
 from referee.vision.shots.patches import MARK_SHARE, SIDE_PX, Patch, PatchReader, Prediction
 from referee.vision.shots.spread import surroundings, unseen_spread_mm
 from referee.vision.tracing import point
@@ -29,11 +30,6 @@ ON_LINE_MM = 1.0  # a mark so near to a line may be hidden from the difference, 
 CLEAN_MM, ANNOTATED = 7.0, 0.03  # a line is traced again only so far from other ink of the play
 KEPT_SPREAD_MM = 0.15  # of a line as it was traced in an earlier view
 SAME_CORNER_MM = 15.0
-
-
-def mirror_of(fold: Fold, pairs_mm: Points) -> Mirror:
-    """The fold as these pairs of a dot and its mark show it."""
-    return pair_blots(Blots.known(pairs_mm), fold)
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +52,6 @@ class ShotMeasurer:
         return np.reshape(pairs, (-1, 2, 2))
 
     @cached_property
-    def _mirror(self) -> Mirror:
-        return mirror_of(self.fold, self._pairs_mm)
-
-    @cached_property
     def blots_mm(self) -> Points:
         """The middles of the earlier dots and marks that were seen."""
         blots = (blot for shot in self.reading.shots for blot in (shot.dot, shot.mark))
@@ -67,15 +59,14 @@ class ShotMeasurer:
 
     def landing(self, dot_mm: Points) -> tuple[Points, float]:
         """Roughly where a dot lands, and the spread of that."""
-        (landed,), (spread,) = self._mirror.land(dot_mm[None])
+        (landed,), (spread,) = pair_blots(Blots.known(self._pairs_mm), self.fold).land(dot_mm[None])
         return landed, float(np.hypot(spread, POSE_MM))
 
-    def mark(self, dot: Blot, found: Print | None) -> tuple[Blot, tuple[Shape, ...]]:
+    def mark(self, dot: Spot, found: Print | None) -> tuple[Blot, tuple[Shape, ...]]:
         """A fired dot's mark, and the shapes, whose line beside it is traced again in the same view if it is clean."""
-        width_mm, shapes = 2 * float(np.sqrt(shapely.Polygon(dot.edge_mm).area / np.pi)), self.reading.shapes
-        dot_mm, radius_mm = np.array(dot.centre_mm), MARK_SHARE * width_mm / 2
-        middle, spread_mm = (found.centre_mm, 0.0) if found else self._landing_by_edges(dot_mm)
-        patch, partner = self._reader.cut_shot(middle, dot_mm, self.fold, width_mm)
+        width_mm, radius_mm, shapes = 2 * dot.radius_mm, MARK_SHARE * dot.radius_mm, self.reading.shapes
+        middle, spread_mm = (found.centre_mm, 0.0) if found else self._landing_by_edges(dot.centre_mm)
+        patch, partner = self._reader.cut_shot(middle, dot.centre_mm, self.fold, width_mm)
         (whole,) = self._reader.predict([(patch, partner)], turns=4)
         is_crowded = _nearest_mm(self.blots_mm, middle) < CROWD_MM
         if found:
@@ -113,7 +104,7 @@ class ShotMeasurer:
         ends = framing.sheet_map.to_mm(pose.to_px([self.fold.start_mm, self.fold.end_mm]))
         bent, fold = bend_at(framing, Fold(point(ends[0]), point(ends[1])))
         pairs, dot = (bent.sheet_map.to_mm(pose.to_px(points)) for points in (self._pairs_mm, dot_mm[None]))
-        landed, (spread,) = mirror_of(fold, pairs).land(dot)
+        landed, (spread,) = pair_blots(Blots.known(pairs), fold).land(dot)
         return pose.to_mm(bent.sheet_map.to_px(landed))[0], float(spread)
 
 

@@ -12,7 +12,7 @@ from referee.live.tracking.paper import BOLD, InkMap, density_of
 from referee.photo.sheetmap import grid_to_mm, warp
 from referee.vision.ink.density import PAPER
 from referee.vision.ink.segmentation import PX_PER_MM, Segmentation, segment_picture
-from referee.vision.shots.blots import AROUND, Blots, find_blots
+from referee.vision.shots.blots import Blots, find_blots
 
 SIDE_PX, REACH_MM = 128, 10.0  # only so far from its middle has a window enough round a blot
 NEAR = slice(24, -24)  # the pixels within that reach
@@ -72,13 +72,6 @@ class Window:
         """Those that some maps show within reach."""
         found = find_blots(maps)
         return found.take(np.abs(found.centres_mm - self.middle_mm).max(1, initial=0) < REACH_MM)
-
-    def new_share(self, centres_mm: Points, widths_mm: Array) -> Array:
-        """How much of each blot's ink was added."""
-        spokes = np.concatenate([share * AROUND for share in (0.15, 0.4, 0.7)])
-        points = centres_mm[:, None] + widths_mm[:, None, None] / 2 * spokes
-        added, now = (self.whole.sample(each, points).sum((1, 2)) for each in (self.added, self.now))
-        return np.asarray(added / (now + 1e-3))
 
 
 def segment_around(middle_mm: Points, flat: InkMap, side_px: int) -> Segmentation:

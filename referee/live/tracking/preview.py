@@ -13,10 +13,7 @@ from referee.live.tracking.warp_fit import band
 
 WIDEST_INK_PX = 7
 DIP_PX = 2.5
-LEAST_PIECE, BESIDE_LARGEST = (
-    0.004,
-    0.12,
-)  # of the frame, and of the largest piece; a smaller one is a gleam on the table
+LEAST_PIECE, BESIDE_LARGEST = 0.004, 0.12  # of the frame, and of the largest piece; less is a gleam on the table
 SHADES = 12  # in each colour
 
 

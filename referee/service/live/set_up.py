@@ -8,7 +8,7 @@ import shapely
 
 from referee.common.arrays import Points
 from referee.game.aligning import SAME_BLOT_MM, Pieces, align, shape_circles
-from referee.game.board import Doubt, Shape, opponent
+from referee.game.board import Shape, opponent
 from referee.game.following import follow, moved, same_places
 from referee.game.fouls import PendingDot
 from referee.game.options import GameOptions
@@ -63,7 +63,7 @@ def begin(
         shots=tuple(marked),
         maybe_shots=tuple(shot for shot in reading.maybe_shots if marked and shot.mark.seen),
         stray_blots=(),
-        doubts=tuple(_reworded(doubt) for doubt in reading.doubts if doubt.code in ADVICE),
+        doubts=tuple(replace(d, message=ADVICE[d.code], remedies=()) for d in reading.doubts if d.code in ADVICE),
     )
     reading = with_pens(reading, Colours(photo, sheet.pose, sheet.firm), set(options.names))
     game = replace(LiveGame.on(reading, options), waiting=tuple(waiting))
@@ -90,10 +90,6 @@ def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
         )
         first = first and opponent(first)
     return replace(game, id=earlier.id, reading=new, joined=len(new.shots), options=options, first=first)
-
-
-def _reworded(doubt: Doubt) -> Doubt:
-    return replace(doubt, message=ADVICE[doubt.code], remedies=())
 
 
 def is_under_a_hand(photo: Photo, sample: Sample, reading: Reading) -> bool:

@@ -80,7 +80,7 @@ def read_turn(
         if now.withdrawn:
             discs += [disc_of(dot.blot), *([(point(dot.found.centre_mm), disc_of(dot.blot)[1])] if dot.found else [])]
             continue
-        mark, shapes = replace(measurer, reading=game.reading).mark(dot.blot, dot.found)
+        mark, shapes = replace(measurer, reading=game.reading).mark(dot.spot, dot.found)
         game = game.with_shot(now.by, dot.blot, mark, shapes, FOLD_ALONE if dot.doubtful and not known else 1.0)
         fired.append(game.reading.shots[-1])
         if now.old and place < count:  # it was fired before the referee came

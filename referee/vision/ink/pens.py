@@ -11,7 +11,6 @@ from referee.vision.ink.density import hue, hue_gap
 
 DISTINCT = 0.11  # between hues: nearer than this, two inks are one pen
 TWO_PENS = 0.25  # between the hues of two single blots, which are noisier
-PALER = 0.7  # a mark has at most this share of its dot's ink
 SCATTER = 0.05  # of one pen's hue from dot to dot
 FURTHEST = 6.0  # a hue counts for no more than this, since a player may borrow a pen
 SHAPE_VOTES = 5.0  # a player fires with the pen of their own shapes: that counts as much as two plain shots

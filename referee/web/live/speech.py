@@ -16,19 +16,8 @@ PHRASES = {
     "withdrawn": "The dot does not count.",
     "resumed": "The game goes on.",
 }
-READ_OUT = (
-    "foul",
-    "toss",
-    "paused",
-    "unpaused",
-    "no-view",
-    "view-back",
-    "differs",
-    "fold-unsure",
-    "pens",
-    "rules",
-    "revised",
-)
+READ_OUT = {"foul", "toss", "paused", "unpaused", "no-view", "view-back", "fold-unsure", "pens", "rules"}
+READ_OUT |= {"differs", "revised"}
 VERBS = {"hit": "hits", "miss": "misses"}
 
 
