@@ -29,7 +29,8 @@ def test_a_sample_is_judged_and_drawn(photo, tmp_path, capsys):
     assert main(["judge", str(photo), "--json", "--rules", truth["rules"], "--picture", str(tmp_path)]) == 0
     verdict = json.loads(capsys.readouterr().out)
     assert counts(verdict) == counts(truth)
-    assert verdict["outcome"]["state"] == truth["outcome"]["state"] or hits(verdict) != hits(truth)
+    is_right = truth["outcome"] == {key: verdict["outcome"][key] for key in ("state", "winner")}
+    assert is_right or (verdict["question"]["code"] == "is-in" and not verdict["outcome"]["certain"])
     assert abs(hits(verdict) - hits(truth)) <= sum(shot["contested"] for shot in verdict["shots"])
     assert next(tmp_path.iterdir()).read_bytes().startswith(b"\x89PNG")
 

@@ -56,7 +56,10 @@ ProfileName = Annotated[
 Rules = Annotated[
     str | None, choice("--rules", "NAME", RULE_SETS, "Default: as the board's code or the sheet shows", GAME)
 ]
-Names = Annotated[list[str] | None, option("--names", "blue=Ana,red=Ben", "By pen, or by A and B", GAME)]
+Names = Annotated[
+    list[str] | None,
+    option("--names", "blue=Ana,red=Ben", "By pen, by A and B, or by top, bottom, left and right", GAME),
+]
 ExtraShot = Annotated[bool, option("--extra-shot", None, "A hit that takes a shape earns another shot", GAME)]
 Touch = Annotated[bool, option("--touch", None, "A mark that touches a shape's line hits it", GAME)]
 Shapes = Annotated[int | None, option("--shapes", "N", "How many shapes each side drew", GAME)]

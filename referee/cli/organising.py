@@ -34,7 +34,7 @@ class Organising:
         """Start the tournament, and show the names as they were read."""
         state = self._organiser.start(players.names, asked)
         record, sentences = _list_told(replace(players, names=tuple(each.name for each in state.tournament.entrants)))
-        self._print(record | {"name": state.pile.title}, [*sentences, papers.terms_of(state)])
+        self._print(record | {"name": state.pile.title}, [*sentences, papers.regulations(state)])
 
     def take(self, step: Callable[[Organiser], State]) -> None:
         """Take a step, and say what was done."""

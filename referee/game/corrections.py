@@ -58,10 +58,8 @@ class Corrections:
 
         calls = {ids[name]: call for name, call in self.calls.items() if name in ids}
         groups = tuple(parts for parts in map(known, self.joined) if len(parts) > 1)
-        lists = known(self.folded), known(self.unfolded), known(self.decided)
-        return Corrections(
-            calls, known(self.dropped), known(self.kept), groups, self.unequal, *lists, self.finished, self.rules
-        )
+        lists = {name: known(getattr(self, name)) for name in ("dropped", "kept", "folded", "unfolded", "decided")}
+        return replace(self, calls=calls, joined=groups, **lists)  # type: ignore[arg-type]
 
     def applied(self, board: Board) -> Board:
         """The board with its parts joined, less what is false, and with no doubt of what people vouched for."""
@@ -142,7 +140,7 @@ class Decide(Command, frozen=True, tag="decide"):
         return "leaving it to the referee"
 
     def after(self, said: Corrections) -> Corrections:
-        return replace(said, decided=tuple(dict.fromkeys((*said.decided, *self.ids))))
+        return replace(said, decided=_once(*said.decided, *self.ids))
 
 
 class Folded(Command, frozen=True, tag="folded"):
@@ -156,7 +154,7 @@ class Folded(Command, frozen=True, tag="folded"):
 
     def after(self, said: Corrections) -> Corrections:
         unfolded = tuple(name for name in said.unfolded if name not in self.ids)
-        return replace(said, folded=tuple(dict.fromkeys((*said.folded, *self.ids))), unfolded=unfolded)
+        return replace(said, folded=_once(*said.folded, *self.ids), unfolded=unfolded)
 
 
 class Unfolded(Command, frozen=True, tag="not-folded"):
@@ -171,7 +169,7 @@ class Unfolded(Command, frozen=True, tag="not-folded"):
     def after(self, said: Corrections) -> Corrections:
         if self.id in said.folded:
             raise UsageError(f"The sheet cannot be both folded and not folded for {self.id}.")
-        return replace(said, unfolded=tuple(dict.fromkeys((*said.unfolded, self.id))))
+        return replace(said, unfolded=_once(*said.unfolded, self.id))
 
 
 class Finished(Command, frozen=True, tag="finished"):
@@ -210,7 +208,7 @@ class Drop(Command, frozen=True, tag="drop"):
         return "dismissing the ink" if is_maybe(self.id) else f"dropping {self.id}"
 
     def after(self, said: Corrections) -> Corrections:
-        return replace(said, dropped=tuple(dict.fromkeys((*said.dropped, self.id))))
+        return replace(said, dropped=_once(*said.dropped, self.id))
 
 
 class Restore(Command, frozen=True, tag="restore"):
@@ -242,7 +240,7 @@ class Keep(Command, frozen=True, tag="keep"):
     def after(self, said: Corrections) -> Corrections:
         if self.id in said.dropped:
             raise UsageError(f"{self.id} cannot be both kept and dropped.")
-        return replace(said, kept=tuple(dict.fromkeys((*said.kept, self.id))))
+        return replace(said, kept=_once(*said.kept, self.id))
 
     def check(self, board: Board, rulings: Sequence[Ruling]) -> None:
         if self.id not in [piece.id for piece in board.maybe_shapes + board.maybe_shots]:
@@ -286,6 +284,10 @@ def require_ids(wanted: Iterable[str], known: Sequence[str], noun: str, verb: st
         if name not in known:
             choice = f"The ids are {listed(known)}." if known else "This sheet has none."
             raise UsageError(f"There is no {noun} {name!r} to {verb}. {choice}")
+
+
+def _once(*names: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(names))
 
 
 def _merged(groups: Iterable[Sequence[str]]) -> list[list[str]]:

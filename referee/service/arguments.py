@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast, get_args
 import numpy as np
 
 from referee.common.arrays import Array
-from referee.common.errors import RefereeError, UsageError
+from referee.common.errors import RefereeError, UnreadableError, UsageError
 from referee.game.board import PLAYERS, Point, Ring
 from referee.game.corrections import (
     Command,
@@ -138,7 +138,7 @@ def with_closer(hints: Hints, closer: PhotoSource | Sequence[PhotoSource], chann
 
 
 def plain_source(source: object, subject: str, channels: Channels | None) -> str | os.PathLike[str] | bytes | Array:
-    """An open file as its bytes, and a PIL image or an array as upright RGB. Raises `UsageError`."""
+    """An open file as its bytes, and a PIL image or an array as upright RGB. Raises a `RefereeError`."""
     is_bgr = channels is not None and choose(channels, get_args(Channels), "The channels") == "bgr"
     if is_bgr and isinstance(source, np.ndarray) and source.ndim == 3 and source.shape[2] >= 3:
         return source[..., [2, 1, 0, *range(3, source.shape[2])]]
@@ -147,7 +147,10 @@ def plain_source(source: object, subject: str, channels: Channels | None) -> str
     if hasattr(source, "getexif"):
         from PIL import ImageOps
 
-        upright = ImageOps.exif_transpose(cast(Any, source))
+        try:
+            upright = ImageOps.exif_transpose(cast(Any, source))  # which decodes it
+        except OSError as error:
+            raise UnreadableError(f"{subject} is damaged or cut short.") from error
         source = np.asarray(upright if upright.mode.startswith(("I", "F")) else upright.convert("RGBA"))
     elif hasattr(source, "read"):
         source = source.read()

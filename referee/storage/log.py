@@ -80,5 +80,5 @@ class KeptGame:
         return self if was == now else longer
 
     def at(self, step: Step) -> Self:
-        """Put a step in place of the last entry."""
+        """Give the game as it would stand at a step. Saving it puts that step in place of the last entry."""
         return replace(self, log=(step,))

@@ -46,6 +46,7 @@ def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings)
 def _read_game(
     photo: Photo, hints: Hints, alone: Segmentation, layout: Layout, drawings: Drawings, workings: Workings
 ) -> Reading | None:
+    """The maps of `alone` were made without the sheet's reflection, and the layout's with it."""
     framing, fold, mirror = layout.framing, layout.fold, layout.mirror
     area, playable = find_areas(alone, framing, fold)
     shapes_mm, dots_mm = (framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px))

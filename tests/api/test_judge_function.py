@@ -39,6 +39,13 @@ def test_an_open_file_and_a_pil_image_give_that_verdict_and_it_draws_itself(tmp_
     assert verdicts[0]._repr_png_().startswith(b"\x89PNG")
 
 
+def test_a_pil_image_that_is_cut_short_is_refused(tmp_path):
+    Image.fromarray(PIXELS).save(path := tmp_path / "game.jpg")
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with Image.open(path) as image, pytest.raises(referee.UnreadableError, match="cut short"):
+        referee.judge(image)
+
+
 def test_answers_and_the_house_rule(nothing_missed):
     verdict = referee.judge(PIXELS, touch=True, shapes=1, join=[["A1", "A2"], ["B1", "B2"]], keep="b2", finished="B")
     assert ([shape.id for shape in verdict.shapes], verdict.touch, verdict.outcome.certain) == (

@@ -94,7 +94,7 @@ def draw_spot(photo: Photo, spot: SpotReading, rulings: Sequence[SpotRuling]) ->
     card.place(views, (PADDING, PADDING))
     placed = [(card, 0, 0)]
     if notes := [*words.spot_dissent(rulings), *(doubt.message for doubt in spot.doubts)]:
-        placed.append((notes_card("Warnings", notes, SPOT_WIDTH), 0, card.height + GAP))
+        placed.append((notes_card("Notes", notes, SPOT_WIDTH), 0, card.height + GAP))
     story, rules = words.spot_story(spot.shape, ruling), words.spot_rule(spot.shape, ruling)
     return _page(_header(words.spot_headline(ruling), story, rules, None, SPOT_WIDTH), placed)
 

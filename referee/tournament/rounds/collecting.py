@@ -16,10 +16,7 @@ from referee.tournament.rounds.state import State
 from referee.tournament.scorer import Row
 
 MOST_FROM_A_TABLE, MOST_UNKNOWN = 3, 40  # of guests' photos: of one match, and of those whose match is not known
-UNKNOWN = (
-    "Its match is not known: its code does not show, or is from before a swap. The organiser can choose it. "
-    "If the picture holds two sheets, add each alone instead."
-)
+UNKNOWN = "Its match is not known: its code does not show, or is from before a swap. The organiser can choose it."
 
 
 @dataclass(frozen=True)

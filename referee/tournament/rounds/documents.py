@@ -44,6 +44,7 @@ def receipt_dict(source: str, receipt: Receipt) -> Json:
     fixture, failure = receipt.fixture, receipt.failure
     record = failure.to_dict(source) if failure else {"schema": SCHEMA, "source": source}
     return record | {
+        "label": receipt.row and receipt.row.sheet.label,
         "round": fixture and fixture.round,
         "match": fixture and match_dict(fixture),
         "message": receipt.words,

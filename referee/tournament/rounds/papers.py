@@ -78,7 +78,7 @@ def _feat(line: Standing, rounds: int) -> str:
     return "Won the knockout" if stage == "winner" else f"Reached {'the ' * stage.endswith('final')}{stage}"
 
 
-def terms_of(state: State) -> str:
+def regulations(state: State) -> str:
     """How it is played."""
     tournament, rules = state.tournament, RULE_SETS[state.pile.settings["rules"]]
     rounds = f", {counted(tournament.planned, 'round')}" * bool(tournament.planned)
@@ -92,13 +92,13 @@ def results_csv(state: State, separator: str = ",") -> bytes:
         (str(each.round), str(each.table), *each.names, each.headline, " ".join(filter(None, (each.note, each.doubt))))
         for each in state.fixtures.values()
     ]
-    notes = (state.headline,), (terms_of(state),), (state.standings.ranking,)
+    notes = (state.headline,), (regulations(state),), (state.standings.ranking,)
     return encode_rows([*state.standings.spreadsheet_rows, (), MATCH_COLUMNS, *matches, (), *notes], separator)
 
 
 def results_html(state: State) -> bytes:
     """One page to print, with the cross-table or the bracket."""
-    parts = {"state": state, "title": state.pile.title, "terms": terms_of(state)}
+    parts = {"state": state, "title": state.pile.title, "terms": regulations(state)}
     return template("rounds/report.html").render(parts, cross=_cross_table(state), bracket=_bracket(state)).encode()
 
 

@@ -9,7 +9,7 @@ from referee.storage.records import KeptPile, now
 from referee.storage.tournaments import Entered
 from referee.tournament.rounds.documents import match_dict
 from referee.tournament.rounds.fixtures import Fixture, result_words
-from referee.tournament.rounds.papers import terms_of
+from referee.tournament.rounds.papers import regulations
 from referee.tournament.rounds.season import Season
 from referee.tournament.rounds.state import SYSTEMS, State
 from referee.tournament.scorer import Row
@@ -49,7 +49,7 @@ def organiser_view(state: State) -> Json:
     tournament, number = state.tournament, len(state.rounds) + 1
     return room_view(state) | {
         "id": state.pile.id,
-        "terms": terms_of(state),
+        "terms": regulations(state),
         "is_finished": tournament.finished,
         "can_play_off": bool(state.to_play_off) and not state.is_over,
         "alerts": state.alerts,
