@@ -58,7 +58,7 @@ Rules = Annotated[
 ]
 Names = Annotated[
     list[str] | None,
-    option("--names", "blue=Ana,red=Ben", "By pen, by A and B, or by top, bottom, left and right", GAME),
+    option("--names", "blue=Ana,red=Ben", "By pen, A and B, or a half's place", GAME),
 ]
 ExtraShot = Annotated[bool, option("--extra-shot", None, "A hit that takes a shape earns another shot", GAME)]
 Touch = Annotated[bool, option("--touch", None, "A mark that touches a shape's line hits it", GAME)]

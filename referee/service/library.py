@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from referee.common.errors import NotFoundError, RefereeError, StorageError
+from referee.common.errors import NotFoundError, RefereeError, StorageError, UsageError
 from referee.photo import Photo
 from referee.service import edits, settings
 from referee.service.games import RuledGame, summary_of, with_settled_names, with_settled_rules
@@ -164,7 +164,9 @@ class Library:
         return game
 
     def undone(self, game: KeptGame) -> KeptGame:
-        """The game with its log one entry shorter."""
+        """The game with its log one entry shorter. Raises `UsageError`."""
+        if game.depth and not game.can_undo:
+            raise UsageError("Shots that were seen at the table cannot be undone together. Drop the one that is wrong.")
         return replace(self.games.load(game.id, None, onward=-1), revision=game.revision)
 
     def redone(self, game: KeptGame) -> KeptGame:

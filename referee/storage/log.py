@@ -14,6 +14,8 @@ from referee.game.corrections import AnyCommand, Corrections, Folded
 from referee.photo.additions import with_kept_listed
 from referee.storage.records import Observation, Settings
 
+AT_THE_TABLE = "the play at the table"  # the action of a run of live shots
+
 
 @dataclass(frozen=True, eq=False)
 class Step:
@@ -72,6 +74,11 @@ class KeptGame:
     def step(self) -> Step:
         """How the game stands."""
         return replay(self.log)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether the last entry may be taken back. Live shots may not, since the table would never find them again."""
+        return self.depth > 0 and self.step.action != AT_THE_TABLE
 
     def after(self, entry: Entry) -> Self:
         """Append an entry, unless it would change nothing. Raises `UsageError`."""

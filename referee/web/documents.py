@@ -29,7 +29,7 @@ def game_dict(ruled: RuledGame) -> dict[str, Any]:
         "verdict": (verdict := verdict_dict(ruled)),
         "new": [name for name in step.observation.new if name not in step.corrections.dropped],
         "pending": verdict.get("pending", []),
-        "undo": step.action if game.depth else None,
+        "undo": step.action if game.can_undo else None,
         "redo": game.redo,
         "page": page_dict(ruled),
     }

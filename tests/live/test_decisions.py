@@ -1,13 +1,18 @@
 """Fouls, and the players' last word."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pytest
 
+from referee import vision
 from referee.common.errors import UsageError
 from referee.game.corrections import Drop, Overrule, Restore
 from referee.service.live import decisions
+from referee.web.live.decisions import take_decision
+from referee.web.live.tables import TableSlot
+from referee.web.live.views import screen_view
 from tests.live.desk import PENS, mirrored, ready
 
 pytestmark = pytest.mark.slow
@@ -110,6 +115,8 @@ def test_a_pause_sees_nothing_and_then_catches_up():
 def test_a_foul_that_may_be_a_lost_shot_keeps_the_result_open_until_it_is_decided():
     desk = ready().shoot("B", "A1").shoot("A", "B1").shoot("A", "B2")
     assert desk.told()[-3:] == ["foul out-of-turn A", "shot a2 hit", "outcome"]
+    view = screen_view(TableSlot(desk.table))
+    assert view["open_fouls"][0]["in_view"] and "foul" in view["board"]["caveat"]
     assert say(desk, decisions.decide, number=1, stands=True) == ["decided out-of-turn", "end"]
 
 
@@ -129,3 +136,24 @@ def test_starting_afresh_ends_a_pause():
     desk.table.pause(paused=True)
     desk.table.start_afresh()
     assert desk.show().told() == ["paused", "end", "ready"]
+
+
+def test_a_close_call_is_asked_aloud_as_it_lands_and_one_answer_ends_the_game():
+    place = TableSlot((desk := ready()).table)
+    desk.shoot("A", "B1").shoot("B", "A1", 25).shoot("A", "B2", 18.85).show()
+    view = screen_view(place)
+    question = view["game"]["page"]["question"]
+    assert question["shot"] == "a2"
+    assert any(question["text"] in (news["say"] or "") for news in view["news"])
+    take_decision(place, question["answers"][0]["correction"])
+    assert desk.told()[-1] == "end"
+    assert desk.last[-1]["verdict"]["outcome"]["certain"]
+
+
+def test_no_figure_is_crossed_out_before_the_first_shot(monkeypatch):
+    def mistaken(*given, read=vision.read):
+        reading = read(*given)
+        return replace(reading, shapes=tuple(replace(s, crossed_out=True, p_crossed=0.9) for s in reading.shapes))
+
+    monkeypatch.setattr(vision, "read", mistaken)
+    assert ready().game.analysis.warnings == ()

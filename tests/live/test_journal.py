@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from referee import vision
-from referee.common.errors import NewerFormatError, StorageError
+from referee.common.errors import NewerFormatError, StorageError, UsageError
 from referee.game.corrections import Drop, Join, Keep, Overrule, Restore
 from referee.live.capture.frames import Outage
 from referee.photo.reading import Hints
@@ -192,3 +192,11 @@ def test_a_game_that_was_joined_under_way_is_kept(tmp_path):
     desk = Desk(keeper=Keeper(library := Library(tmp_path), "host")).dot("B", "A1").dot("A", "B1", 25).press().show()
     desk.table.close()
     assert [entry.summary.state for entry in library.games.listings(None)] == ["in-progress"]
+
+
+def test_undo_on_the_games_own_page_takes_back_no_run_of_shots(tmp_path):
+    desk = ready(keeper=Keeper(library := Library(tmp_path), "host")).shoot("A", "B1")
+    desk.table.decide(partial(decisions.correct, command=Overrule("a1", "miss")))
+    assert library.games.load(desk.game.id, None).can_undo
+    with pytest.raises(UsageError, match="Drop the one"):
+        library.change(desk.shoot("B", "A1").game.id, None, UNCONDITIONAL, library.undone)

@@ -235,3 +235,26 @@ def test_a_cross_settles_a_close_call_and_the_correction_is_announced():
         desk.line((227, 70 - way), (253, 70 + way), (150, 60, 30), 0.7)
     assert desk.wave().told() == ["revised a1 hit"]
     assert desk.last[-1]["shapes_left"] == {"A": 2, "B": 1}
+
+
+def test_a_note_and_a_lone_mark_explain_no_fold():
+    desk = ready().shoot("A", "B1", 25).shoot("B", "A1", 25).ring("B", (216.5, 52), 1.1, 0).wave(1)
+    desk.told()
+    desk.wet.append(("A", (203, 160)))  # whose dot does not show
+    assert not {"shot", "foul"} & {told.split()[0] for told in desk.wave().fold().show(1).told()}
+
+
+def test_the_other_players_dot_at_a_landing_is_no_mark():
+    desk = ready().dot("A", "B1").wave().ring("B", (241.5, 70), 1.4, 0).wave(1.2)
+    assert not any(told.startswith("shot") for told in desk.told())
+
+
+@pytest.mark.parametrize("level", [5, 12])
+def test_a_dark_and_noisy_picture_has_one_reason(level):
+    desk, noise = ready().shoot("A", BLANK), np.random.default_rng(1)
+    for _ in range(8):
+        desk.t += 0.9
+        desk.film(noise.integers(level - 3, level + 4, (960, 1280, 3), np.uint8), 0.1)
+    assert desk.told()[-1] == "no-view"
+    assert desk.last[-1]["message"].endswith(desk.table.guide.advice)
+    assert "too dark" in desk.table.guide.advice

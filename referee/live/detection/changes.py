@@ -19,7 +19,7 @@ SOLID = 0.5  # of that box
 BRIDGE_MM = 1.7  # half the width of the thickest line that a stroke may cross
 RIM_MM = 2.0  # a line that comes so near to the edge is the table, or a pen that reaches in
 MOST_WINDOWS = 24  # more than a few turns can fill
-LEAST_CHANCE = 0.05
+LEAST_CHANCE, HIDDEN = 0.05, 0.03  # the second is the chance of a dot that other ink hides from the network
 APART = 0.7  # of the distance at which two dots touch; nearer peaks are of one
 
 
@@ -90,7 +90,7 @@ def _spots(excess: Image, known: InkMap, now: InkMap, lines: Image) -> Iterator[
         for blots in map(window.blots, (window.new, window.whole)):
             near = blots.centres_mm[:, None] + blots.widths_mm[:, None, None] / 6 * np.r_[[[0, 0]], AROUND]
             new, whole = (maps.sample(maps.dots, near).max(1, initial=0) for maps in (window.new, window.whole))
-            chances = np.sqrt(new * whole)
+            chances = np.sqrt(new * np.maximum(whole, HIDDEN))
             inks = inks_at(window.new, blots.centres_mm, blots.widths_mm)
             for row in np.flatnonzero(chances > LEAST_CHANCE):
                 centre = blots.centres_mm[row]

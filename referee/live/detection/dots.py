@@ -21,6 +21,7 @@ from referee.vision.tracing import point
 SAME_DOT_MM = 2.0  # from one keyframe to the next
 INKED_OVER_MM = 1.2  # new ink so near to a blot's middle only makes that blot plainer, or crosses it out
 PLAIN = 0.5  # the chance of a dot that needs no mark or fold to vouch for it
+AS_BOLD = 0.6  # of a player's usual ink; a paler blot of theirs on the other half is the mark of a dot that was lost
 NOTE_MM = 8.0  # from a fired dot to a number beside it
 OUTSIDE_MM = 3.0  # beyond a board's frame lie names and notes
 
@@ -72,15 +73,19 @@ def find_dots(
         if is_print or (not waited(spot) and _is_displaced(spot, measurer.blots_mm, known, now)):
             continue
         landing, spread_mm = measurer.landing(spot.centre_mm)
-        others = [spot, *(dot.spot for dot in dots), *filter(waited, changes.spots)]
-        half, from_dot_mm = fold.half(centre), min(map(spot.apart_mm, dots_mm), default=np.inf)
+        half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
+        replies = (s for s in changes.spots if pen and s.chance > PLAIN and _whose_pen(s.ink, pens) == opponent(pen))
+        others = [spot, *(dot.spot for dot in dots), *filter(waited, changes.spots), *replies]
+        from_dot_mm = min(map(spot.apart_mm, dots_mm), default=np.inf)
         found = find_print(before, now, spot, landing, spread_mm, others) if from_dot_mm > INKED_OVER_MM else None
         # Whoever has just fired may write a number or a tick beside their dot, and a stroke's end can look like one.
         is_note = spot.attached or (opponent(half) == turn and from_dot_mm < NOTE_MM)
         is_inked_over = min(map(spot.apart_mm, measurer.blots_mm), default=np.inf) < INKED_OVER_MM
-        is_sure = (spot.chance > PLAIN and not (is_note or is_inked_over)) or bool(found and found.proves_a_fold)
+        is_mark = pen == opponent(half) and spot.ink.sum() < AS_BOLD * pens[opponent(half)].sum()
+        is_plain = spot.chance > PLAIN and not (is_note or is_inked_over or is_mark)
+        is_sure = is_plain or bool(found and found.proves_a_fold)
         shown = now.shows(landing) or not before.shows(landing)
-        dots.append(Dot(spot, half, _whose_pen(spot.ink, pens), found, shown, not is_sure))
+        dots.append(Dot(spot, half, pen, found, shown, not is_sure))
     return dots
 
 

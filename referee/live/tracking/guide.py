@@ -13,6 +13,7 @@ from referee.vision.quality import LEAST_PX_PER_MM
 from referee.vision.sheet.framing import box_corners
 
 DIMMEST, BRIGHTEST = 75, 254  # the paper's level, of 255: noise hides faint marks below it, and burning out above
+DARK = 35  # and below this no ink shows at all
 RIM_MM = 8.0  # of the sheet may be out of the picture
 
 # A photo's doubts tell people to take it again.

@@ -12,11 +12,11 @@ from referee.service.games import as_last_played, shown_corrections, with_settle
 from referee.service.library import Library
 from referee.service.live.game import LiveGame
 from referee.service.live.steps import TableState
-from referee.storage.log import KeptGame, Step
+from referee.storage.log import AT_THE_TABLE, KeptGame, Step
 from referee.storage.photos import Upload
 from referee.storage.records import KeptPhoto, Observation, Pointers, Settings, now
 
-SOURCE, AT_THE_TABLE = "Refereed live", "the play at the table"
+SOURCE = "Refereed live"
 
 
 def as_kept(state: TableState, owner: str, photo: KeptPhoto) -> KeptGame:

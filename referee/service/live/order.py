@@ -28,22 +28,20 @@ def in_order(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[P
 
 
 def _counting(game: LiveGame, pairs: list[Pair], fold: SeenFold | None) -> list[Pair]:
-    """A doubtful dot counts only where nothing else can explain a fold."""
+    """A doubtful dot counts only on the half whose turn it is, and where nothing else can explain a fold."""
 
     def is_doubtful(dot: Dot, known: PendingDot | None) -> bool:
         if known and not known.old:
             return False
         return dot.doubtful or (known is not None and not game.joined and not dot.is_marked)
 
-    def unlikeliness(pair: Pair) -> tuple[bool, bool, float]:
-        return pair[0].found is None, pair[0].half != game.turn, -pair[0].spot.chance
-
     if fold:  # a new blot may be the mark of a dot that is under a hand
         pairs = [(dot, known) for dot, known in pairs if known or dot.landing_shown]
     sure = [pair for pair in pairs if not is_doubtful(*pair)]
     if sure or not fold or any(each.counts for each in game.waiting):
         return sure
-    return sorted((pair for pair in pairs if _is_in(fold, *pair)), key=unlikeliness)[:1]
+    due = [(dot, known) for dot, known in pairs if game.turn in (None, dot.half) and _is_in(fold, dot, known)]
+    return sorted(due, key=lambda pair: (pair[0].found is None, -pair[0].spot.chance))[:1]
 
 
 def _is_in(fold: SeenFold, dot: Dot, known: PendingDot | None) -> bool:

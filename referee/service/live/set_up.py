@@ -60,6 +60,7 @@ def begin(
     reading = replace(
         reading,
         sheet_map=sheet.pose,
+        shapes=reading.shapes if marked else tuple(replace(s, crossed_out=False, p_crossed=0) for s in reading.shapes),
         shots=tuple(marked),
         maybe_shots=tuple(shot for shot in reading.maybe_shots if marked and shot.mark.seen),
         stray_blots=(),

@@ -10,7 +10,7 @@ from referee.game.board import Shot
 from referee.game.fouls import Foul, PendingDot, fouls_of
 from referee.live.detection.changes import Changes, Spot
 from referee.live.detection.colours import Colours
-from referee.live.detection.dots import PLAIN, SAME_DOT_MM, find_dots, is_same_dot, shooter
+from referee.live.detection.dots import SAME_DOT_MM, find_dots, is_same_dot, shooter
 from referee.live.detection.folds import Folds
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.tracking.registration import Registration
@@ -93,7 +93,7 @@ def read_turn(
     settled = flat.discs(discs)
     if fired and not game.waiting:  # whatever else is new is a smudge, a ghost or writing
         settled |= cv2.dilate(changes.ink & (1 - changes.strokes), np.ones((7, 7), np.uint8))
-    unfired = flat.discs(disc_of(dot.blot) for dot in dots if dot.spot.chance > PLAIN or not dot.doubtful)
+    unfired = flat.discs(disc_of(dot.blot) for dot in dots)
     if fired:
         titles, colours = game.analysis.players.titles, Colours(found.photo, found.pose, flat)
         game = replace(game, reading=with_pens(game.reading, colours, set(game.options.names)))

@@ -14,7 +14,7 @@ from referee.live.detection.folds import Folds
 from referee.live.detection.tampering import may_be_shapes
 from referee.live.pacing import Pacing
 from referee.live.sight import Sight
-from referee.live.tracking.guide import Guide, guide_for
+from referee.live.tracking.guide import DARK, TOO_DARK, Guide, guide_for
 from referee.live.tracking.paper import PaperColour
 from referee.live.tracking.preview import Preview
 from referee.live.tracking.registration import Registration
@@ -68,6 +68,8 @@ class Watcher:
             self.sight.seen(frame.t)
         if frame.filmed_t is not None:  # no time is passing
             return None
+        if self.stillness.newest.level < DARK:  # then nothing seems still, and no keyframe tells the guide
+            self.guide = replace(self.guide, lit=False, advice=TOO_DARK)
         is_still = self.stillness.still_s > 0
         return self.sight.lapse(
             frame.t, is_still=is_still, is_blank=self._folds.is_blank, pacing=self._pacing, guide=self.guide
@@ -202,7 +204,9 @@ class Watcher:
                     return
         step = transition_by_ink(t, state, found, changes, self._folds, covered=covered)
         in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW[covered] * cv2.countNonZero(sheet.firm.shown)
-        if (in_view or step.shots) and not any(each.folded and each.counts for each in step.state.game.waiting):
+        if ((in_view and preview.sample.level > DARK) or step.shots) and not any(
+            each.folded and each.counts for each in step.state.game.waiting
+        ):
             self.sight.seen(t)
         if self._folds.is_unsure and game.pending and not step.shots:
             step.events.append(events.fold_unsure(t))

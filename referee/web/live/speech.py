@@ -21,7 +21,7 @@ READ_OUT |= {"differs", "revised"}
 VERBS = {"hit": "hits", "miss": "misses"}
 
 
-def spoken(event: Json, analysis: Analysis, faults: list[str]) -> str | None:
+def spoken(event: Json, analysis: Analysis, faults: list[str], question: str = "") -> str | None:
     """The words for an event of the game that has come to this analysis, or None if it passes in silence."""
     kind, state = event["event"], analysis.judgement.outcome.state
     if kind in READ_OUT:
@@ -35,11 +35,9 @@ def spoken(event: Json, analysis: Analysis, faults: list[str]) -> str | None:
     if kind in ("outcome", "end"):
         if state == "in-progress":
             return words.explanation(analysis) if kind == "outcome" else None
-        return (
-            f"{words.headline(analysis)}!"
-            if analysis.judgement.final
-            else f"{words.headline(analysis)}, but it is not sure."
-        )
+        if analysis.judgement.final:
+            return f"{words.headline(analysis)}!"
+        return f"{words.headline(analysis)}, but it is not sure. {question}".strip()
     return None if kind == "resumed" and state != "in-progress" else PHRASES.get(kind)
 
 

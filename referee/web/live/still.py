@@ -54,6 +54,12 @@ class Still:
         ]
         page = page_dict(self.ruled)
         kinds = {answer["correction"]["kind"] for answer in page["question"]["answers"]} if page["question"] else set()
+        if self.state.game.deciding_fouls:  # no answer could settle the game before they are decided
+            return page | {
+                "pending": dots,
+                "question": None,
+                "caveat": "This is not certain until each foul is decided.",
+            }
         return page | {"pending": dots, "question": page["question"] if kinds <= LIVE_ANSWERS else None}
 
     def picture(self, name: str) -> bytes:

@@ -117,12 +117,12 @@ def _heading(game: LiveGame, due: str | None) -> tuple[str, str]:
 
 def _news(place: TableSlot, standing: Snapshot, still: Still, faults: list[str]) -> list[Json]:
     """The last events since the table was loaded, numbered so that a page tells each once."""
-    recent = standing.events[-MOST_NEWS:]
+    recent, question = standing.events[-MOST_NEWS:], (still.page["question"] or {}).get("text", "")
     return [
         {
             "number": number,
             "shot": event.get("shot", {}).get("id"),
-            "say": spoken(event, still.state.game.analysis, faults),
+            "say": spoken(event, still.state.game.analysis, faults, question),
         }
         for number, event in enumerate(recent, standing.announced - len(recent) + 1)
         if number > place.told_before
@@ -137,7 +137,7 @@ def _open_fouls(standing: Snapshot, game: LiveGame) -> list[Json]:
         {
             "number": number,
             "message": events.foul_words(game, foul),
-            "in_view": not game.ended and (number > len(game.fouls) - fresh or (game.is_decided and bool(foul.shape))),
+            "in_view": not game.ended and (number > len(game.fouls) - fresh or foul in game.deciding_fouls),
         }
         for number, foul in enumerate(game.fouls, 1)
         if not foul.decided

@@ -62,6 +62,7 @@ export async function openScreen() {
     board.element.classList.toggle("has-picture", state === "remote" || state === "on");
     finder.draw(view.guide);
     keepingFocus(element, redraw, () => element.querySelector("h1"));
+    if (news.length) board.notes.querySelector(".question .asking")?.scrollIntoView({ block: "nearest" });
     for (const { say } of news) if (say) speaker.say(say);
   }
 
@@ -76,7 +77,7 @@ export async function openScreen() {
     if (detail.isOther) document.querySelector("dialog.replay, dialog.one-shape")?.close();
     drawSheet();
   });
-  session.addEventListener("settings", () => camera?.reconnect());
+  session.addEventListener("settings", () => (camera?.reconnect(), scrollTo(0, 0)));
   camera?.addEventListener("change", () => draw());
   follow(PATH, {
     onView(view) {
