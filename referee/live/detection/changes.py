@@ -68,10 +68,10 @@ def changes_since(known: InkMap, now: InkMap, drawn: Image, sharpness: float) ->
         at_hand = new & np.isin(labels, labels[cv2.dilate(hidden, np.ones((5, 5))) > 0])
         new, at_hand = new - at_hand, cv2.dilate(at_hand, np.ones((7, 7), np.uint8))
     unseen, strokes = 1 - cv2.erode(known.shown, np.ones((5, 5))), new & is_long[labels]
-    spots: list[Spot] = []
+    spots, clear = list[Spot](), now.hiding(at_hand)
     for spot in sorted(_spots(excess * new, known, now, strokes | drawn | unseen), key=lambda spot: -spot.chance):
         is_apart = all(spot.apart_mm(each.centre_mm) > APART * (each.radius_mm + spot.radius_mm) for each in spots)
-        if is_apart and now.hiding(at_hand).shows(spot.centre_mm):
+        if is_apart and clear.shows(spot.centre_mm):
             spots.append(spot)
     revealed = cv2.dilate(new & unseen, np.ones((7, 7), np.uint8))
     return Changes(spots, new, strokes & is_within[labels] & (1 - revealed), revealed, at_hand)

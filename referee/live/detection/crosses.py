@@ -21,7 +21,7 @@ def with_crosses(shapes: tuple[Shape, ...], now: InkMap, strokes: Image) -> Iter
     """Each shape, as crossed out if new strokes lie over it and the sheet network takes them for that."""
     for shape in shapes:
         hull = cv2.convexHull(np.array(shape.outline_mm, np.float32))[:, 0]
-        over = cv2.countNonZero(strokes & fill([hull], now.to_mm, strokes.shape)) if strokes.any() else 0
+        over = np.count_nonzero(strokes & fill([hull], now.to_mm, strokes.shape)) if strokes.any() else 0
         if not shape.crossed_out and over > LEAST_STROKES_MM2 * now.px_per_mm**2:
             maps = segment_around(hull.mean(0), now, SIDE_PX)
             if maps.sample(maps.crossed, (hull + hull.mean(0)) / 2).mean() > LOOKS_CROSSED:

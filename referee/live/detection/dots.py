@@ -1,7 +1,6 @@
 """Which new spots are dots, whose they are, and which of them have been fired."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,12 +8,14 @@ import shapely
 
 from referee.common.arrays import Array, Points
 from referee.game.board import PLAYERS, Blot, Player, opponent
-from referee.live.detection.changes import Changes, Spot
+from referee.live.detection.changes import Spot
 from referee.live.detection.marks import ShotMeasurer
 from referee.live.detection.prints import Print, find_print
 from referee.live.tracking.paper import ASTRAY_MM, STILL_INKED, InkMap
+from referee.live.tracking.sheet import TrackedSheet
 from referee.vision.ink.density import hue_gap
 from referee.vision.ink.pens import TWO_PENS
+from referee.vision.sheet.framing import box_corners
 from referee.vision.shots.candidates import ON_FOLD_MM
 from referee.vision.tracing import point
 
@@ -48,34 +49,25 @@ class Dot:
 
 
 def find_dots(
-    changes: Changes,
-    measurer: ShotMeasurer,
-    known: InkMap,
-    before: InkMap,
-    now: InkMap,
-    *,
-    turn: Player | None,
-    waited: Callable[[Spot], bool],
+    spots: list[Spot], measurer: ShotMeasurer, sheet: TrackedSheet, now: InkMap, turn: Player | None, waited: list[Spot]
 ) -> list[Dot]:
-    """The dots among the new spots. Of two that mirror each other, the one that was there first, or the bolder."""
-    reading, fold = measurer.reading, measurer.fold
-    area = (
-        shapely.Polygon(reading.area_mm).buffer(OUTSIDE_MM) if reading.area_mm else shapely.box(0, 0, *reading.size_mm)
-    )
+    """The dots among the new spots. Of two that mirror each other, the one that `waited`, or the bolder."""
+    reading, fold, known, before = measurer.reading, measurer.fold, sheet.reference.flat, sheet.before
+    area = shapely.Polygon(reading.area_mm or box_corners(0, 0, *reading.size_mm)).buffer(OUTSIDE_MM)
     dots_mm = np.reshape([shot.dot.centre_mm for shot in reading.shots], (-1, 2))
     pens = _pens(measurer, known, known.ink_at(dots_mm))
     dots: list[Dot] = []
-    for spot in sorted(changes.spots, key=lambda spot: (not waited(spot), -spot.chance * float(spot.ink.sum()))):
+    for spot in sorted(spots, key=lambda spot: (spot not in waited, -spot.chance * float(spot.ink.sum()))):
         centre = point(spot.centre_mm)
         if abs(fold.offset_mm(centre)) < ON_FOLD_MM or not shapely.contains_xy(area, *centre):
             continue
         is_print = any(dot.found and spot.apart_mm(dot.found.centre_mm) < dot.spot.radius_mm + 1 for dot in dots)
-        if is_print or (not waited(spot) and _is_displaced(spot, measurer.blots_mm, known, now)):
+        if is_print or (spot not in waited and _is_displaced(spot, measurer.blots_mm, known, now)):
             continue
         landing, spread_mm = measurer.landing(spot.centre_mm)
         half, pen = fold.half(centre), _whose_pen(spot.ink, pens)
-        replies = (s for s in changes.spots if pen and s.chance > PLAIN and _whose_pen(s.ink, pens) == opponent(pen))
-        others = [spot, *(dot.spot for dot in dots), *filter(waited, changes.spots), *replies]
+        replies = (s for s in spots if pen and s.chance > PLAIN and _whose_pen(s.ink, pens) == opponent(pen))
+        others = [spot, *(dot.spot for dot in dots), *waited, *replies]
         from_dot_mm = min(map(spot.apart_mm, dots_mm), default=np.inf)
         found = find_print(before, now, spot, landing, spread_mm, others) if from_dot_mm > INKED_OVER_MM else None
         # Whoever has just fired may write a number or a tick beside their dot, and a stroke's end can look like one.

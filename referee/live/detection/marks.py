@@ -73,7 +73,7 @@ class ShotMeasurer:
             is_new = _shows(whole, width_mm, AGREE_IN_CROWD_MM if is_crowded else max(AGREE_MM, radius_mm / 2))
         else:
             is_new = not is_crowded and _shows(whole, width_mm, np.inf)
-            is_new = is_new and shapely.dwithin(self._reader.lines, whole.region, ON_LINE_MM)
+            is_new = is_new and bool(shapely.dwithin(self._reader.lines, whole.region, ON_LINE_MM))
         if is_new and (mark := seen_blot(whole)):
             is_annotated = found is not None and surroundings(found.window.whole, middle)["annotated"] > ANNOTATED
             if not is_annotated and _nearest_mm(np.r_[self.blots_mm, self.drawn_mm], middle) > CLEAN_MM:

@@ -98,4 +98,4 @@ def _with_tampering(
         if not any((region & other).area > 0.8 * region.area for other in known):
             fouls.append(Foul(each.code, each.shape.owner, shape=each.shape))
             told.append(events.foul(t, game, fouls[-1]))
-    return (replace(game, fouls=tuple(fouls)) if told else game), told
+    return replace(game, fouls=tuple(fouls)), told

@@ -49,15 +49,7 @@ def read_turn(
 
     drawn_mm = project(flat.to_mm, np.argwhere(sheet.drawn[::3, ::3])[:, ::-1] * 3)
     measurer = ShotMeasurer(found.photo, found.pose, game.reading, fold, drawn_mm)
-    dots = find_dots(
-        changes,
-        measurer,
-        sheet.reference.flat,
-        sheet.before,
-        flat,
-        turn=game.turn,
-        waited=lambda s: bool(waited(s)),
-    )
+    dots = find_dots(changes.spots, measurer, sheet, flat, game.turn, list(filter(waited, changes.spots)))
     pairs = in_order(game, [(dot, waited(dot.spot)) for dot in dots], seen)
     count = count_fired(game, pairs, seen, was_away=folds.was_away)
     # A dot is remembered while it is hidden, and an old one until the next shot, so that it is never taken for new.

@@ -70,10 +70,8 @@ class Watcher:
             return None
         if self.stillness.newest.level < DARK:  # then nothing seems still, and no keyframe tells the guide
             self.guide = replace(self.guide, lit=False, advice=TOO_DARK)
-        is_still = self.stillness.still_s > 0
-        return self.sight.lapse(
-            frame.t, is_still=is_still, is_blank=self._folds.is_blank, pacing=self._pacing, guide=self.guide
-        )
+        is_still, is_blank = self.stillness.still_s > 0, self._folds.is_blank
+        return self.sight.lapse(frame.t, is_still=is_still, is_blank=is_blank, pacing=self._pacing, guide=self.guide)
 
     def is_behind(self, t: float) -> bool:
         """Whether something may have been played that has not been called."""

@@ -118,8 +118,8 @@ def segment_sheet(photo: Photo, framing: Framing, room: BaseGeometry | None = No
 
 def segment_picture(even: Image, to_mm: Array) -> Segmentation:
     """Map the ink of a picture that is flat and evenly lit already."""
-    shown = shapely.MultiPoint(project(to_mm, [(0, 0), even.shape[1::-1]])).envelope
-    return Segmentation(SheetMap((np.linalg.inv(to_mm),)), to_mm, shapely.Polygon(shown), even, even, **_maps(even))
+    shown = shapely.box(*project(to_mm, [(0, 0), even.shape[1::-1]]).ravel())
+    return Segmentation(SheetMap((np.linalg.inv(to_mm),)), to_mm, shown, even, even, **_maps(even))
 
 
 def _maps(even: Image) -> dict[str, Array]:
