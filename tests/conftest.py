@@ -1,6 +1,7 @@
 """The tests run on every core already, so the libraries' own threads would only wait on each other."""
 
 import os
+import zlib
 
 import pytest
 
@@ -29,3 +30,24 @@ def nothing_missed(monkeypatch):
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since a test of the page often waits."""
     return (os.cpu_count() or 1) + 1
+
+
+@pytest.fixture(scope="session", autouse=True)
+def each_picture_mapped_once():
+    """The sheet network is half of a reading's time, and a file's tests mostly show it the same few pictures."""
+    from referee.vision import networks
+
+    run, mapped = networks.run, {}
+
+    def run_once(name, outputs, **inputs):
+        if name != "sheet" or inputs["picture"].size < 1_000_000:
+            return run(name, outputs, **inputs)
+        key = zlib.crc32(inputs["picture"].tobytes())
+        mapped[key] = maps = mapped.pop(key, None) or run(name, outputs, **inputs)
+        for stale in list(mapped)[:-6]:
+            mapped.pop(stale, None)
+        return [each.copy() for each in maps]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(networks, "run", run_once)
+        yield

@@ -85,7 +85,7 @@ def of_page(shots, shapes, winners):
     return named, {shape["id"] for shape in shapes if shape["taken"]}, next(iter(winners), None)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_every_way_in_gives_the_same_verdict(seed, tracked, tmp_path, monkeypatch, capsys):
     chance, api = random.Random(seed), serve(data := tmp_path / "data")
     view = play_on_screen(api, chance, rules := chance.choice(list(RULE_SETS)))

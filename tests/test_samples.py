@@ -12,7 +12,7 @@ from referee.cli import main
 pytestmark = pytest.mark.slow
 
 SAMPLES = Path(__file__).parents[1] / "sample_photos"
-PHOTOS = sorted(path for path in SAMPLES.glob("*.jpg") if path.with_suffix(".json").exists())
+PHOTOS = [SAMPLES / f"{name}.jpg" for name in ("official-board", "one-pen-foldshot")]  # tests/vision reads them all
 
 
 def counts(game):

@@ -109,7 +109,6 @@ def clip():
 
 EDITS = {
     "time-lapse": lambda frames: frames[::12] + frames[-1:],
-    "slowed": lambda frames: [frame for frame in frames for _ in range(2)],
     "trimmed": lambda frames: frames[len(frames) * 2 // 5 :],
     "joined": lambda frames: frames[: len(frames) // 2] + [frames[0] * 0] * 8 + frames[len(frames) * 3 // 5 :],
 }

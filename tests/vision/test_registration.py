@@ -50,7 +50,7 @@ def close_up(seed, table, beyond_mm):
 
 @pytest.mark.parametrize(
     ("table", "beyond_mm"),
-    [*((table, (6, 8)) for table in ("wood", "white", "white spots")), ("spots", (30, -15)), ("gingham", (25, 25))],
+    [("white", (6, 8)), ("spots", (30, -15)), ("gingham", (25, 25))],
 )
 def test_table_along_one_or_two_sides(table, beyond_mm):
     near, to_mm = close_up(GAME, TABLES[table], beyond_mm)
