@@ -10,7 +10,7 @@ from referee.game.board import PLAYERS, Board, Shape, Shot, opponent
 from referee.game.corrections import Corrections
 from referee.game.evidence import expit, log_odds
 from referee.game.figures import silhouette
-from referee.game.guarantees import UNFINISHED
+from referee.game.guarantees import LEFT_UNFINISHED, UNFINISHED
 from referee.game.likely import Beliefs, LikelyGames
 from referee.game.omissions import Omissions
 from referee.game.rules import Agreement
@@ -58,7 +58,8 @@ def likely_games(
     lost_hits = expit(np.array([log_odds("lost_hit", omissions.of_hit(shape)) for shape in shapes]))
     sides = [omissions.of_side(player) for player in PLAYERS]
     lost = expit(np.array([(log_odds("lost_shape", side), log_odds("lost_shot", side)) for side in sides]))
-    unfinished = 1.0 if board.ordered or is_waiting else UNFINISHED  # a game that is followed is seen at every turn
+    is_followed = board.ordered and all(doubt.code != LEFT_UNFINISHED for doubt in board.doubts)
+    unfinished = 1.0 if is_followed or is_waiting else UNFINISHED  # a game that is followed is seen at every turn
     disputed = np.array([[_disputed(shape, rulings, state) for shape in shapes] for _, rulings in accounts.values()])
     priors = disputed, unfinished, board.shapes_each, said.unequal
     return LikelyGames(state, list(accounts), shapes, beliefs, lost_hits, lost[:, 0], lost[:, 1], *priors)

@@ -9,6 +9,7 @@ MISCOUNTED = 1e-7  # the weight left to each shape more or fewer than people sai
 UNEVEN_TURNS = 0.08  # the share of sheets whose counts of shots cannot come from taking turns, as with extra shots
 PLAYED_ON = 0.05  # and of those on which play went on after a win, until both sides were out
 UNFINISHED = 0.1  # how often a turn is photographed that plainly did not end the game, beside one that did
+LEFT_UNFINISHED = "left-unfinished"  # the doubt of a game that was followed until play stopped, with no winner
 
 
 def set_prior(by_a: Array, by_b: Array, shapes_each: int | None = None) -> Array:

@@ -258,3 +258,10 @@ def test_a_dark_and_noisy_picture_has_one_reason(level):
     assert desk.told()[-1] == "no-view"
     assert desk.last[-1]["message"].endswith(desk.table.guide.advice)
     assert "too dark" in desk.table.guide.advice
+
+
+def test_play_that_stops_one_hit_short_makes_a_lost_hit_likelier():
+    desk = ready().shoot("A", "B1").shoot("B", (60, 110)).show(1)
+    doubt_in_play = 1 - desk.game.analysis.judgement.p_right / 0.998
+    desk.table.close()
+    assert 1 - desk.game.analysis.judgement.p_right / 0.998 > 5 * doubt_in_play > 0

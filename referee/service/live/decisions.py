@@ -24,9 +24,8 @@ def correct(t: float, game: LiveGame, command: AnyCommand) -> Decided:
     game = game.after(command)
     match command:
         case Overrule(name, call):
-            return game, _told(
-                "call", t, game, f"The players call shot {name} {AS_A_NOUN[call]}.", id=name, ruling=call
-            )
+            what = f"The players call shot {name} {AS_A_NOUN[call]}."
+            return game, _told("call", t, game, what, id=name, ruling=call)
         case Drop(name):
             what = f"Shot {name} is undone." if name.islower() else f"Shape {name} does not count."
             return game, _told("undo", t, game, "That ink does not count." if is_maybe(name) else what, id=name)
@@ -52,9 +51,8 @@ def toss(t: float, game: LiveGame) -> Decided:
         raise UsageError("The game has begun, so there is nothing to toss for.")
     first = secrets.choice(PLAYERS)
     game = replace(game, first=first)
-    return game, Event(
-        "toss", t, f"The coin says: {game.analysis.players.titles[first]} starts.", events.standing(game)
-    )
+    message = f"The coin says: {game.analysis.players.titles[first]} starts."
+    return game, Event("toss", t, message, events.standing(game))
 
 
 def withdraw(t: float, game: LiveGame) -> Decided:

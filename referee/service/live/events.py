@@ -51,9 +51,8 @@ def ready(t: float, game: LiveGame) -> Event:
 def resumed(t: float, game: LiveGame) -> Event:
     """A game that was on disk has been found on the table again."""
     over = f"This game is over. {words.summary(game.analysis)} A fresh sheet starts a new one."
-    return Event(
-        "resumed", t, over if game.ended else f"The game goes on. {words.score(game.analysis)}", _verdict(game)
-    )
+    message = over if game.ended else f"The game goes on. {words.score(game.analysis)}"
+    return Event("resumed", t, message, _verdict(game))
 
 
 def dot(t: float, game: LiveGame, waiting: PendingDot) -> Event:

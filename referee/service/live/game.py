@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
-from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot
+from referee.game.board import PLAYERS, Blot, Doubt, Player, Shape, Shot, remark
 from referee.game.corrections import AnyCommand, Corrections
 from referee.game.fouls import Foul, PendingDot
+from referee.game.guarantees import LEFT_UNFINISHED
 from referee.game.options import GameOptions
 from referee.game.ruling import Ruling
 from referee.photo.additions import with_kept_listed
@@ -59,20 +60,23 @@ class LiveGame:
         said = in_force(self.options.corrections, self.reading)
         options = GameOptions(self.options.agreement.all_fired, self._names(), said)
         reading = replace(self.reading, doubts=tuple(doubts))
-        grounds = reading.board(), reading.pens, options, self.fouls, self.shapes_each
+        grounds = reading.board(), reading.pens, options, self.fouls, self.shapes_each, self.ended
         analysis = next((analysis for earlier, analysis in self._last_ruled if earlier == grounds), None)
         analysis = analysis or self._with_lost_shots(rule(reading, options, Hints(shapes_each=self.shapes_each)))
         self._last_ruled[:] = [(grounds, analysis)]
         return replace(analysis, reading=replace(reading, doubts=analysis.reading.doubts))
 
     def _with_lost_shots(self, analysis: Analysis) -> Analysis:
-        """A dot out of turn may follow a shot that was lost, which matters if that could have ended the game."""
-        for player in PLAYERS:
-            lost = sum(foul.code == "out-of-turn" and foul.by == player and not foul.decided for foul in self.fouls)
-            if analysis.ordered and 0 < len(analysis.judgement.state.standing(player)) <= lost:
-                doubts = (*analysis.reading.doubts, Doubt("shot-lost-or-foul", LOST_OR_FOUL))
-                return rule(replace(analysis.reading, doubts=doubts), analysis.options, analysis.hints)
-        return analysis
+        """A hit may have been lost before a dot that came out of turn, or where play stopped with no winner."""
+        state, doubts = analysis.judgement.state, analysis.reading.doubts
+        lost = [foul.by for foul in self.fouls if foul.code == "out-of-turn" and not foul.decided]
+        if analysis.ordered and any(0 < len(state.standing(player)) <= lost.count(player) for player in PLAYERS):
+            doubts += (Doubt("shot-lost-or-foul", LOST_OR_FOUL),)
+        elif self.ended and state.outcome.state == "in-progress":
+            doubts += (remark(LEFT_UNFINISHED, "Play stopped before the referee saw a winner."),)
+        else:
+            return analysis
+        return rule(replace(analysis.reading, doubts=doubts), analysis.options, analysis.hints)
 
     def _names(self) -> dict[str, str]:
         """With one pen a photo's players are named by their places, which change here when the sheet is turned."""

@@ -86,9 +86,8 @@ def _carried_on(earlier: LiveGame, game: LiveGame) -> LiveGame:
     options = replace(earlier.options, corrections=said.renamed(ids))
     first = earlier.first
     if followed.turned:  # the half that was A's is now the lower one
-        options = replace(
-            options, names={{"a": "b", "b": "a"}.get(key, key): name for key, name in options.names.items()}
-        )
+        names = {{"a": "b", "b": "a"}.get(key, key): name for key, name in options.names.items()}
+        options = replace(options, names=names)
         first = first and opponent(first)
     return replace(game, id=earlier.id, reading=new, joined=len(new.shots), options=options, first=first)
 
