@@ -67,6 +67,8 @@ def _read_game(
     fired, views, unused = with_closer_photos(fired, hints.closer, reader, alone, mirror.fold)
     workings.spreads = {shot_id: spread_evidence(candidate, layout) for shot_id, candidate in fired.items()}
     shots = tuple(as_shot(candidate, layout, shot_id) for shot_id, candidate in fired.items())
+    if framing.own_board and not shots:
+        drawn = drawn.as_printed()
     return replace(
         _bare(framing),
         area_mm=None if framing.corners_px is None else ring(area),

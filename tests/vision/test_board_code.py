@@ -26,6 +26,7 @@ from referee.report.text import verdict_text
 from referee.service.arguments import make_options
 from referee.service.ruling import rule
 from referee.vision.official import room_for_play
+from referee.vision.shapes import selection
 from referee.vision.sheet.framing import frame_photo
 
 # numpy's warnings would reach the user's terminal
@@ -48,6 +49,12 @@ def code_in(picture):
 def test_a_scan_reads_back_with_its_shapes_and_no_shot_or_warning(count, paper_mm, level, angle, turns):
     dealt = deal("scan", FOLD_TO_FIRE, count, paper_mm, level, angle)
     assert scan_faults(dealt, referee.judge(np.rot90(scan_of(dealt), turns))) == []
+
+
+def test_an_unplayed_boards_shapes_are_not_doubted(monkeypatch):
+    weighed = selection.log_odds
+    monkeypatch.setattr(selection, "log_odds", lambda name, *rest: np.minimum(weighed(name, *rest), 1.5))
+    assert referee.judge(scan_of(deal("scan", FOLD_TO_FIRE, 2, A4_MM))).warnings == ()
 
 
 @pytest.mark.parametrize("code", CODES, ids=lambda code: code.text)

@@ -36,6 +36,12 @@ class Selection:
     maybe_shapes: tuple[Shape, ...]
     added_ids: tuple[str, ...]
 
+    def as_printed(self) -> "Selection":
+        """The same on an unplayed board of the referee's own, where equal sets are beyond doubt."""
+        if 2 * sum(shape.owner == "A" for shape in self.shapes) != len(self.shapes):
+            return self
+        return replace(self, shapes=tuple(replace(s, p_real=1.0, part_of=None) for s in self.shapes), maybe_shapes=())
+
     @property
     def inks(self) -> Array:
         """The usual ink of A's shapes and of B's."""
