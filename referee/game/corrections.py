@@ -257,7 +257,7 @@ class Join(Command, frozen=True, tag="join"):
         return "joining the shapes"
 
     def after(self, said: Corrections) -> Corrections:
-        if len(parts := tuple(dict.fromkeys(self.ids))) < 2:
+        if len(parts := _once(*self.ids)) < 2:
             raise UsageError("To join, give the ids of two or more different shapes, as in A1,A2.")
         return replace(said, joined=(*said.joined, parts))
 

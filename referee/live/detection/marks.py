@@ -17,7 +17,7 @@ from referee.photo.sheetmap import warp
 from referee.vision.sheet.framing import bend_at, box_corners, frame_photo
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.measure import retrace, seen_blot
-from referee.vision.shots.mirror import pair_blots
+from referee.vision.shots.mirror import Mirror, pair_blots
 from referee.vision.shots.patches import MARK_SHARE, SIDE_PX, Patch, PatchReader, Prediction
 from referee.vision.shots.spread import surroundings, unseen_spread_mm
 from referee.vision.tracing import point
@@ -52,6 +52,10 @@ class ShotMeasurer:
         return np.reshape(pairs, (-1, 2, 2))
 
     @cached_property
+    def _mirror(self) -> Mirror:
+        return pair_blots(Blots.known(self._pairs_mm), self.fold)
+
+    @cached_property
     def blots_mm(self) -> Points:
         """The middles of the earlier dots and marks that were seen."""
         blots = (blot for shot in self.reading.shots for blot in (shot.dot, shot.mark))
@@ -59,7 +63,7 @@ class ShotMeasurer:
 
     def landing(self, dot_mm: Points) -> tuple[Points, float]:
         """Roughly where a dot lands, and the spread of that."""
-        (landed,), (spread,) = pair_blots(Blots.known(self._pairs_mm), self.fold).land(dot_mm[None])
+        (landed,), (spread,) = self._mirror.land(dot_mm[None])
         return landed, float(np.hypot(spread, POSE_MM))
 
     def mark(self, dot: Spot, found: Print | None) -> tuple[Blot, tuple[Shape, ...]]:

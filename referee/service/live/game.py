@@ -98,7 +98,7 @@ class LiveGame:
     @property
     def deciding_fouls(self) -> list[Foul]:
         """The undecided fouls that keep a result from being certain."""
-        may_be_lost = any(doubt.message == LOST_OR_FOUL for doubt in self.analysis.reading.doubts)
+        may_be_lost = any(doubt.code == "shot-lost-or-foul" for doubt in self.analysis.reading.doubts)
         open_fouls = (foul for foul in self.fouls if self.is_decided and not foul.decided)
         return [foul for foul in open_fouls if foul.shape or (may_be_lost and foul.code == "out-of-turn")]
 

@@ -202,9 +202,8 @@ class Watcher:
                     return
         step = transition_by_ink(t, state, found, changes, self._folds, covered=covered)
         in_view = cv2.countNonZero(found.flat.shown) > IN_VIEW[covered] * cv2.countNonZero(sheet.firm.shown)
-        if ((in_view and preview.sample.level > DARK) or step.shots) and not any(
-            each.folded and each.counts for each in step.state.game.waiting
-        ):
+        is_landing_hidden = any(each.folded and each.counts for each in step.state.game.waiting)
+        if ((in_view and preview.sample.level > DARK) or step.shots) and not is_landing_hidden:
             self.sight.seen(t)
         if self._folds.is_unsure and game.pending and not step.shots:
             step.events.append(events.fold_unsure(t))
