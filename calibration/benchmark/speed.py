@@ -31,7 +31,6 @@ STAGES = {
     "find_drawings": "Figures",
     "find_layout": "Fold and pairs",
     "with_both_halves": "Blots beside their reflection",
-    "uncrossed": "Lifting the other pen",
     "weigh": "Patches, and evidence on each shot",
     "measure_close_calls": "Close calls again",
     "retrace": "Outlines traced again",

@@ -38,11 +38,11 @@ def add_clutter(rng: Generator, scene: Scene) -> None:
     scene.ink[drawn:] = [replace(ink, part="ghost") for ink in scene.ink[drawn:]]
 
 
-def write(rng: Generator, scene: Scene) -> None:
-    """A name or a tally, where there is room."""
-    pen, height = pick(rng, scene.pens), rng.uniform(3.5, 9)
+def write(rng: Generator, scene: Scene, letters: str | None = None) -> None:
+    """A name or a tally, or some large letters, where there is room."""
+    pen, height = pick(rng, scene.pens), rng.uniform(3.5, 9) * (1.45 if letters else 1)
     angle = pick(rng, (0, np.pi, 0, np.pi, np.pi / 2)) + rng.normal(0, 0.07)
-    strokes = lettering(pick(rng, WORDS), pick(rng, HANDS), height, np.zeros(2), 0)
+    strokes = lettering(letters or pick(rng, WORDS), "futural" if letters else pick(rng, HANDS), height, np.zeros(2), 0)
     if rng.random() < 0.4:
         left, count = np.concatenate(strokes)[:, 0].max() + 4, int(rng.integers(1, 6))
         strokes += [

@@ -44,8 +44,8 @@ def _strokes(rng: Generator, style: str) -> list[Points]:
     return [np.array([[-0.4, 0], [0, 0.5], [0.8, -0.8]]) * rng.uniform(0.5, 1.3) + rng.normal(0, 0.45, 2)]
 
 
-def strike_out(rng: Generator, scene: Scene, shapes: list[TrueShape]) -> None:
-    """Each player has a way of their own, and keeps to it for the most part."""
+def strike_out(rng: Generator, scene: Scene, shapes: list[TrueShape], *, loosely: bool = False) -> None:
+    """Each player has a way of their own, and keeps to it for the most part. A loose one may leave a part clear."""
     habits, whose = [pick(rng, STYLES) for _ in range(2)], pick(rng, ("shooter",) * 7 + ("owner", "owner", "third"))
     third, pressure = make_pen(rng, pick(rng, ("red", "black", "pencil")), textured=True), rng.uniform(0.85, 1.25)
     for shape in shapes:
@@ -56,16 +56,20 @@ def strike_out(rng: Generator, scene: Scene, shapes: list[TrueShape]) -> None:
             box = shapely.get_coordinates(shape.outline.envelope)
         axes = np.array(sorted((box[1] - box[0], box[2] - box[1]), key=lambda axis: -np.hypot(*axis))) / 2
         axes *= np.maximum(1, 4 / np.hypot(*axes.T))[:, None] * rng.choice([-1, 1], (2, 1))
+        middle = box[:4].mean(0)
         # In the figure's own pen, a frame round it would be its outline by the rules.
         style = "cross" if style in ("ring", "box") and pen.colour == shape.ink.pen.colour else style
         if style in ("ring", "box"):
             frame = (oval(0, 0, 1.25)[:-1] if style == "ring" else CORNERS) * rng.uniform(1.1, 1.35)
             paths = draw_ring(rng, frame @ axes, 0.8, gaps=False)[0]
         else:
+            if loosely:
+                shares = np.minimum(rng.uniform(0.55, 1.3, 2), 1)
+                middle, axes = middle + (1 - shares) * rng.uniform(-1.2, 1.2, 2) @ axes, axes * shares[:, None]
             angle = rng.normal(0, 0.1) if rng.random() < 0.8 else rng.uniform(0, 7)
             paths = [wobble(rng, turned(path, angle) @ axes, 0.3) for path in _strokes(rng, style)]
         pen = replace(pen, width_mm=pen.width_mm * rng.uniform(0.9, 1.15))
         for path in paths:  # one by one, so that they are darker where they cross
-            placed = (path + box[:4].mean(0),)
+            placed = (path + middle,)
             scene.ink.append(Ink(placed, pen, pressure, exact=True, patchy=pen.grain * 0.4, part="annotation"))
         scene.crossed.append(shape)

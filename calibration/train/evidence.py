@@ -63,12 +63,6 @@ def _shape_of(part: BaseGeometry, shapes: list[BaseGeometry]) -> int | None:
 
 
 def _shape_examples(truth: dict[str, Any], reading: Reading, workings: Workings) -> Iterator[Example]:
-    assert workings.segmentation
-    shapes = _true_shapes(truth, workings.segmentation.sheet_map)
-    for link in workings.links:
-        first, second = (_shape_of(figure.extent, shapes) for figure in link.figures)
-        if first is not None or second is not None:
-            yield example("part", link.features, first == second)
     if reading.fold:
         shapes, met = _true_shapes(truth, reading.sheet_map), set()
         for row, figure in enumerate(workings.figures):  # the largest come first

@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from referee.vision.ink.segmentation import BLOTS, CELL_PX, COARSE, FINE
+from referee.vision.shapes import masks
 from referee.vision.shots.patches import Vote
 
 FEATURES, TWIN_FEATURES = 48, 32
@@ -89,6 +90,22 @@ class PatchNetwork(nn.Module):
         super().__init__()
         self.body = UNet(7, 2, (24, 48, 64), (2,), deep=False)
         self.maps, self.votes = nn.Conv2d(24, 8, 1), nn.Conv2d(64, len(Vote), 1)
+
+    def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
+        features, smallest = self.body(picture)
+        return self.maps(features), self.votes(smallest)
+
+
+class FigureNetwork(nn.Module):
+    """From a window round one figure to that figure's own maps, and to votes on what it is."""
+
+    inputs, outputs = (("picture", masks.PLANES, 1),), ("maps", "votes")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = UNet(masks.PLANES, 2, (32, 64, 96, 128), (1, 2), deep=True)
+        self.maps, self.votes = nn.Conv2d(32, 4 * len(masks.MAPS), 1), nn.Conv2d(128, len(masks.VOTES), 1)
+        nn.init.constant_(self.maps.bias, RARE)
 
     def forward(self, picture: Tensor) -> tuple[Tensor, Tensor]:
         features, smallest = self.body(picture)

@@ -11,6 +11,7 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from calibration.render.table import place_things
+from calibration.train.figure_examples import map_figures
 from calibration.train.network import export
 from calibration.train.objectives import OBJECTIVES
 from calibration.train.optimiser import Optimiser
@@ -28,10 +29,12 @@ SETTLING = 0.1  # and over which batch normalisation uses its running means, sin
 
 
 def examples(name: str, seed: int, folder: Path) -> Array:
-    """One sheet's examples for an objective. Whichever first needs a sheet renders it for both."""
+    """One sheet's examples for an objective. Whichever first needs a sheet renders it for all that share it."""
     if not (folder / f"{name}-{seed}.npy").exists():
         rng = np.random.default_rng([seed, 4])
-        if seed % PAGE_EVERY == PAGE_EVERY - 1:
+        if name == "figure":
+            made = {name: map_figures(np.random.default_rng([seed, 9]))}
+        elif seed % PAGE_EVERY == PAGE_EVERY - 1:
             made = {"patch": np.zeros(0), "sheet": map_page(rng)}
         else:
             scene = busy_sheet(rng)

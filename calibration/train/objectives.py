@@ -11,15 +11,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from calibration.render.noise import field, pick
-from calibration.train import patch_examples, sheet_examples
-from calibration.train.network import PatchNetwork, SheetNetwork, TwinNetwork
+from calibration.train import figure_examples, patch_examples, sheet_examples
+from calibration.train.network import FigureNetwork, PatchNetwork, SheetNetwork, TwinNetwork
 from referee.common.arrays import Array
 from referee.vision.ink.density import strengths
 from referee.vision.ink.segmentation import BLOTS, CELL_PX, COARSE, FINE
+from referee.vision.shapes import masks
 from referee.vision.shots.patches import SIDE_PX as PATCH_PX
 from referee.vision.shots.patches import Vote
 
 CROP_PX, PAIRS = 320, 2
+FIGURES = 16  # in a batch
+UNAIDED = 0.08  # the share of them that come without the sheet network's maps, which fail on strange ink
 SLIPS_PX = (0.7, 1, 1.3, 1.3, 2, 2, 6)  # how far the reflection may be out, as the mirror is when few pairs fix it
 # By the roles of the first and the second patch: the patch network's vote.
 VOTES = {
@@ -47,9 +50,12 @@ def _turn(rng: Generator, *pictures: Array) -> list[Array]:
     return [np.ascontiguousarray(each[..., ::rows, ::columns].swapaxes(-1, -1 - (across > 0))) for each in pictures]
 
 
-def _recolour(rng: Generator, colours: Array) -> Array:
+def _strengths(colours: Array) -> Array:
+    return strengths(colours.reshape(-1, colours.shape[-1])).reshape(colours.shape)
+
+
+def _recolour(rng: Generator, values: Array) -> Array:
     """Strengths of (n, 3, rows, columns) pictures, with other hues, less colour or less contrast."""
-    values = strengths(colours.reshape(-1, colours.shape[-1])).reshape(colours.shape)
     if rng.random() < 0.4:
         values = values[:, rng.permutation(3)]
     grey = values.mean(1, keepdims=True)
@@ -72,7 +78,7 @@ def _crops(rng: Generator, views: Array) -> list[Array]:
     fine = views["fine"][..., CELL_PX * top :, CELL_PX * left :][..., :CROP_PX, :CROP_PX]
     fine, coarse = _turn(rng, fine, views["coarse"][..., top : top + side, left : left + side])
     by_cell = fine[:, 3:].reshape(2, -1, side, CELL_PX, side, CELL_PX).transpose(0, 2, 4, 1, 3, 5)
-    colours = _recolour(rng, np.ascontiguousarray(fine[:, :3]))
+    colours = _recolour(rng, _strengths(np.ascontiguousarray(fine[:, :3])))
     return [colours, by_cell.reshape(2, side, side, len(FINE), -1), coarse.transpose(0, 2, 3, 1), views["labelled"]]
 
 
@@ -133,7 +139,7 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
         (planes,) = _turn(rng, np.concatenate(crops))
         vague = cv2.GaussianBlur(planes[4].astype(np.float32) / 255, (0, 0), rng.uniform(1.5, 4))
         rough = vague > np.clip(0.5 + field(rng, vague.shape, 20) * pick(rng, (0.1, 0.2, 0.35)), 0.01, 0.99)
-        colours = _recolour(rng, np.stack([planes[:3], planes[6:9]])).reshape(6, PATCH_PX, PATCH_PX)
+        colours = _recolour(rng, _strengths(np.stack([planes[:3], planes[6:9]]))).reshape(6, PATCH_PX, PATCH_PX)
         vote = VOTES[planes[5, 0, 0], planes[11, 0, 0]]
         if rng.random() < 0.07 and vote != Vote.ONLY_DOT:  # the other place is out of the picture
             colours[3:], vote = 0, Vote.DOT_ONLY if vote == Vote.DOT_AND_MARK else vote
@@ -153,9 +159,35 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
     }
 
 
+def _figure_example(rng: Generator, pool: list[Array]) -> tuple[Array, Array, Array]:
+    """What the network is shown, its true maps with the weight of each pixel, and its true votes."""
+    picture, maps, votes = figure_examples.cut_figure(rng, pool)
+    inside, line, strokes = maps
+    drawn = np.minimum(picture[5] + picture[6], 2) / 2  # by the sheet network, so the weights favour neither answer
+    rim = cv2.blur(inside, (5, 5))
+    weights = np.stack([1 + 16 * rim * (1 - rim), 0.5 + drawn, 3 + 3 * drawn]) * votes[0]
+    weights *= 0.8 + 1.5 * cv2.dilate(picture[8], np.ones((23, 23), np.uint8))  # margins are measured beside blots
+    picture[:3] = _recolour(rng, picture[None, :3])[0]
+    picture[4:9] *= rng.random() > UNAIDED
+    return *_turn(rng, picture, np.concatenate([np.stack([inside, line, strokes]), weights])), votes
+
+
+def _figure_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
+    pictures, maps, votes = (
+        list(each) for each in zip(*(_figure_example(rng, pool) for _ in range(FIGURES)), strict=True)
+    )
+    odds, ballots = networks["figure"](_tensor(pictures))
+    truth, weights = functional.pixel_unshuffle(_tensor(maps), 2).chunk(2, 1)
+    misses, truths = (_miss(odds, truth) * weights).mean((0, 2, 3)), torch.from_numpy(np.stack(votes))
+    asked = torch.cat([torch.ones(FIGURES, 1), truths[:, :1].expand(-1, len(masks.VOTES) - 1)], 1)
+    losses = dict(zip(masks.MAPS, misses.reshape(len(masks.MAPS), -1).mean(1), strict=True))
+    return losses | {"votes": 0.1 * (_miss(ballots[:, :, 2:6, 2:6].mean((2, 3)), truths) * asked).mean()}
+
+
 OBJECTIVES = {
     "sheet": Objective(
         lambda: nn.ModuleDict({"sheet": SheetNetwork(), "twin": TwinNetwork()}), _sheet_losses, (8500, 15500), 7
     ),
     "patch": Objective(lambda: nn.ModuleDict({"patch": PatchNetwork()}), _patch_losses, (8000,), 7.2),
+    "figure": Objective(lambda: nn.ModuleDict({"figure": FigureNetwork()}), _figure_losses, (10500,), 5.6),
 }

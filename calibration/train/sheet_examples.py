@@ -82,9 +82,33 @@ def _core(outline: BaseGeometry, others: list[BaseGeometry]) -> BaseGeometry:
     return core
 
 
-def _evened(photo: Photo, to_px: Array) -> Image:
-    flat = resample(photo, to_px, SHAPE_PX[::-1])
+def evened(photo: Photo, to_px: Array, shape: tuple[int, int] = SHAPE_PX) -> Image:
+    """A view of a photo, with its light evened."""
+    flat = resample(photo, to_px, shape[::-1])
     return even_light(flat, estimate_paper(flat, PX_PER_MM))
+
+
+def pen_widths(scene: Scene) -> list[float]:
+    """Those of the shapes, and then of the outlines that are no shapes."""
+    pens = [scene.pens[int(scene.fold.offset(centre(aside)) > 0)] for aside in scene.asides]
+    return [pen.width_mm for pen in (*(shape.ink.pen for shape in scene.shapes), *pens)]
+
+
+def figure_regions(scene: Scene, zoom: float) -> dict[str, list[BaseGeometry]]:
+    """What the maps of figures should show. A box round a name is a figure like any other."""
+
+    def thick(line: BaseGeometry, width_mm: float) -> BaseGeometry:
+        return line.buffer(max(width_mm / 2, LEAST_LINE_PX / PX_PER_MM / zoom), quad_segs=2)
+
+    def closed(shape: TrueShape) -> BaseGeometry:
+        return shape.outline.buffer(-0.1, quad_segs=2).buffer(0.1, quad_segs=2) if shape.lines else shape.outline
+
+    outlines = list(zip([*map(closed, scene.shapes), *scene.asides], pen_widths(scene), strict=True))
+    return {
+        "inside": [outline.buffer(-width / 2, quad_segs=3) for outline, width in outlines],
+        "line": [thick(outline.boundary, width) for outline, width in outlines],
+        "strokes": [thick(s.lines, s.ink.pen.width_mm) for s in scene.shapes if s.lines],
+    }
 
 
 def _mirrored(line: Line, to_mm: Array) -> Array:
@@ -101,23 +125,7 @@ def map_sheet(rng: Generator, scene: Scene, things: list[Thing], photo: Photo, t
     first = askew(rng, angle, PX_PER_MM * zoom, middle + rng.normal(0, 3, 2), SHAPE_PX)
     found = shapely.get_coordinates(scene.sheet.buffer(-rng.uniform(-2, 1.5), join_style="mitre"))[:4]
     paper = shapely.Polygon(found + rng.normal(0, 0.8, (4, 2)))
-
-    def thick(line: BaseGeometry, width_mm: float) -> BaseGeometry:
-        return line.buffer(max(width_mm / 2, LEAST_LINE_PX / PX_PER_MM / zoom), quad_segs=2)
-
-    def closed(shape: TrueShape) -> BaseGeometry:
-        return shape.outline.buffer(-0.1, quad_segs=2).buffer(0.1, quad_segs=2) if shape.lines else shape.outline
-
-    # A box round a name is a figure like any other, and is told from a shape by the map `aside`.
-    whole = [shape.outline for shape in scene.shapes] + scene.asides
-    pens = [shape.ink.pen for shape in scene.shapes]
-    widths = [pen.width_mm for pen in pens + [scene.pens[int(scene.fold.offset(centre(a)) > 0)] for a in scene.asides]]
-    outlines = list(zip([*map(closed, scene.shapes), *scene.asides], widths, strict=True))
-    exact: dict[str, list[BaseGeometry]] = {
-        "inside": [outline.buffer(-width / 2, quad_segs=3) for outline, width in outlines],
-        "line": [thick(outline.boundary, width) for outline, width in outlines],
-        "strokes": [thick(s.lines, s.ink.pen.width_mm) for s in scene.shapes if s.lines],
-    }
+    whole, exact = [shape.outline for shape in scene.shapes] + scene.asides, figure_regions(scene, zoom)
     hulls = [outline.convex_hull.buffer(2, quad_segs=2) for outline in whole]
     rough: dict[str, Iterable[BaseGeometry]] = {
         "core": [_core(outline, whole) for outline in whole],
@@ -129,13 +137,13 @@ def map_sheet(rng: Generator, scene: Scene, things: list[Thing], photo: Photo, t
     }
     views = np.zeros(2, VIEW)
     for view, to_mm in zip(views, (first, _mirrored(scene.crease, first)), strict=True):
-        from_mm, even = np.linalg.inv(to_mm), _evened(photo, to_px @ to_mm)
+        from_mm, even = np.linalg.inv(to_mm), evened(photo, to_px @ to_mm)
         even[_rough([paper], from_mm) == 0] = PAPER
         maps = {name: mask(regions, to_mm, SHAPE_PX) for name, regions in exact.items()}
         maps |= {name: _rough(regions, from_mm) for name, regions in rough.items()}
         maps |= {name: _part(scene, name.removesuffix("ed"), from_mm) for name in ("annotation", "printed", "ghost")}
         maps |= _blots(scene, from_mm, maps["covered"], zoom)
-        maps["pen"] = _rough(hulls, from_mm, [min(width * zoom / WIDEST_PEN_MM, 1) for width in widths])
+        maps["pen"] = _rough(hulls, from_mm, [min(width * zoom / WIDEST_PEN_MM, 1) for width in pen_widths(scene)])
         view["fine"], view["labelled"] = [*even.transpose(2, 0, 1), *(maps[name] for name in FINE)], True
         view["coarse"] = [cv2.resize(maps[name], CELLS[::-1], interpolation=cv2.INTER_AREA) for name in COARSE]
     return views
@@ -150,5 +158,5 @@ def map_page(rng: Generator) -> Array:
     first = askew(rng, fold.angle, PX_PER_MM / px_per_mm, middle, SHAPE_PX)
     views = np.zeros(2, VIEW)
     for view, to_px in zip(views, (first, _mirrored(fold, first)), strict=True):
-        view["fine"][:3] = _evened(Photo(pixels, (size[0], size[1])), to_px).transpose(2, 0, 1)
+        view["fine"][:3] = evened(Photo(pixels, (size[0], size[1])), to_px).transpose(2, 0, 1)
     return views

@@ -39,10 +39,13 @@ CLUTTER = {"ringed", "boxed-marks", "numbered", "spent-dots", "hatched", "blacke
 SIZE_MM = (166, 174)
 SPARSE = 0.2  # the share of sheets with a few large shapes and much bare paper
 SHARES = (0.48, 0.38, 0.14)  # of sheets: children's, with people's habits, and with none
+FIGURE_SHARES = (0.66, 0.26, 0.08)  # the same, of the sheets that teach figures alone
+RINGED = 0.14  # the share of those with rings round their marks, which pass for a part of a figure in the same pen
+LETTERS = "AABBCDDEGHIJKLMNOOOPQRSTUVWYZabdegopq0689"
 
 
-def _conditions(rng: Generator) -> frozenset[str]:
-    kind, seed = rng.choice(len(SHARES), p=SHARES), int(rng.integers(2**31))
+def _conditions(rng: Generator, shares: tuple[float, ...]) -> frozenset[str]:
+    kind, seed = rng.choice(len(shares), p=shares), int(rng.integers(2**31))
     if kind:
         tags = folk_mix(seed, habit=1.2 * (kind == 1), trouble=0.6 if kind == 1 else 1.3, real=kind == 1)
         tags |= {tag for tag, chance in BORROWED.items() if rng.random() < chance}
@@ -50,12 +53,14 @@ def _conditions(rng: Generator) -> frozenset[str]:
         tags = children_mix(seed, trouble=0.5, real=True) | folk_mix(seed, habit=0.15, trouble=0)
         tags -= {"printed", "one-pen"} | ({"army"} if rng.random() < 0.7 else set())  # more kinds of figure to a sheet
     tags |= {tag for tag, chance in STRESSED.items() if rng.random() < chance}
+    if shares is FIGURE_SHARES and rng.random() < RINGED:
+        tags = tags - CLUTTER | {"ringed", pick(rng, ("shared-pen", "shared-pen", "roving"))}
     return tags - set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15 and "blasts" not in tags) :])
 
 
-def busy_sheet(rng: Generator) -> Scene:
+def busy_sheet(rng: Generator, *, for_figures: bool = False) -> Scene:
     """A crowded game under several conditions, with things on it that only look like play."""
-    tags = _conditions(rng)
+    tags = _conditions(rng, FIGURE_SHARES if for_figures else SHARES)
     scene = lay_sheet(rng, tags, SIZE_MM)
     shapes = int(rng.integers(*((8, 13) if "hasty" in tags else (4, 10))))
     shots = int(rng.integers(*(14, 30) if tags & {"ringed", "boxed-marks", "big-dots"} else (24, 48)))
@@ -63,16 +68,19 @@ def busy_sheet(rng: Generator) -> Scene:
         wider = rng.uniform(1.1, 1.5)
         scene.pens = (replace(scene.pens[0], width_mm=scene.pens[0].width_mm * wider), scene.pens[1])
     radii_mm = (3, 14) if rng.random() < 0.2 else (12, 55) if rng.random() < 0.15 else (7, 24)
-    if rng.random() < SPARSE:
+    if for_figures:  # shots are slow to render
+        shapes, shots = shapes + 2, shots // 2
+    if rng.random() < SPARSE / (1 + for_figures):
         shapes, shots, radii_mm = int(rng.integers(2, 5)), shots // 2, (14, 45)
     draw_shapes(rng, scene, shapes, radii_mm)
     if scene.shapes:
         play(rng, scene, shots, grazing=0.42, to_the_end=False)
     add_clutter(rng, scene)
     if "struck-out" in tags:  # or a mark would be the only sign of a cross
-        strike_out(rng, scene, [shape for shape in scene.shapes if shape not in scene.crossed and rng.random() < 0.45])
+        spared = [shape for shape in scene.shapes if shape not in scene.crossed and rng.random() < 0.55]
+        strike_out(rng, scene, spared, loosely=True)
     for _ in range(rng.integers(3)):
-        write(rng, scene)
+        write(rng, scene, "".join(rng.choice(list(LETTERS), rng.integers(2, 6))) if rng.random() < 0.5 else None)
     _add_lookalikes(rng, scene)
     return scene
 

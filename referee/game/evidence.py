@@ -18,7 +18,6 @@ Hypothesis: TypeAlias = Literal[
     "shooter",  # A fired it
     "mark",  # its mark shows
     "shape",  # it is one
-    "part",  # it is a part of another
     "misdrawn",  # its outline is grossly wrong beside a mark
     "foldshot",  # the game was played by those rules
     "lost_hit",  # a shape was hit by a shot that is not known

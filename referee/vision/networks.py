@@ -1,4 +1,4 @@
-"""The three networks, run by OpenCV. `calibration/train` makes them."""
+"""The four networks, run by OpenCV. `calibration/train` makes them."""
 
 import threading
 from functools import cache
@@ -10,7 +10,7 @@ import numpy as np
 from referee.common.arrays import Array
 
 # A network keeps its working memory between calls.
-_LOCKS = {name: threading.Lock() for name in ("sheet", "twin", "patch")}
+_LOCKS = {name: threading.Lock() for name in ("sheet", "twin", "figure", "patch")}
 
 
 @cache

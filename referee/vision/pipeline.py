@@ -15,7 +15,6 @@ from referee.vision.scale import segment_to_scale
 from referee.vision.shapes.drawings import Drawings, plain_figures
 from referee.vision.shapes.figures import SURE
 from referee.vision.shapes.selection import select_shapes, shape_features, unowned_shapes
-from referee.vision.shapes.uncrossing import uncrossed
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.blots import find_blots, stray_blots
 from referee.vision.shots.candidates import find_candidates
@@ -35,8 +34,7 @@ def read_sheet(photo: Photo, framing: Framing, hints: Hints, workings: Workings)
     blots, figures = find_blots(segmentation), plain_figures(drawings)
     extents, reading = [(figure.extent, figure.belief > SURE) for figure in figures], None
     if figures and (layout := find_layout(segmentation, framing, blots, extents, hints.fold_px)):
-        layout, drawings = uncrossed(layout.with_both_halves(), drawings)
-        reading = _read_game(photo, hints, segmentation, layout, drawings, workings)
+        reading = _read_game(photo, hints, segmentation, layout.with_both_halves(), drawings, workings)
     reading = reading or replace(
         _bare(framing), shapes=unowned_shapes(figures), why_no_game=why_no_game(segmentation, framing, figures)
     )
@@ -52,7 +50,7 @@ def _read_game(
     shapes_mm, dots_mm = (framing.sheet_map.to_mm(np.reshape(px, (-1, 2))) for px in (hints.shapes_px, hints.dots_px))
     if not (drawings := drawings.moved(layout.move).within(playable.buffer(3))).figures:
         return None
-    workings.figures, workings.links, workings.segmentation = drawings.figures, drawings.links, layout.segmentation
+    workings.figures, workings.segmentation = drawings.figures, layout.segmentation
     workings.figure_features = shape_features(drawings, layout.blots, mirror, playable)
     if not has_sides(drawn := select_shapes(drawings, workings.figure_features, mirror, hints.shapes_each, shapes_mm)):
         return None

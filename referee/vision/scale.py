@@ -17,12 +17,12 @@ MARKER_MM = 1.2  # what such lines are then taken to be
 def segment_to_scale(photo: Photo, framing: Framing) -> tuple[Framing, Segmentation, Drawings]:
     """The framing that gives the scale, and the maps and figures in it."""
     room = room_for_play(framing, framing.own_board) if framing.own_board else None  # names and a code lie round it
-    drawings = find_drawings(segmentation := with_enclosures(segment_sheet(photo, framing, room)))
+    segmentation, drawings = find_drawings(with_enclosures(segment_sheet(photo, framing, room)))
     widths_mm = [figure.line_mm for figure in drawings.figures if figure.belief > SURE]
     width_mm = float(np.median(widths_mm or [2 * MARKER_MM]))
     if framing.corners_px is None and width_mm > WIDEST_LINE_MM:
         nearer = frame_picture(framing.picture_px, framing.sheet_map.px_per_mm((0, 0)) * width_mm / MARKER_MM)
-        again = find_drawings(finer := with_enclosures(segment_sheet(photo, nearer)))
+        finer, again = find_drawings(with_enclosures(segment_sheet(photo, nearer)))
         if widths_mm or len(plain_figures(again)) >= len(plain_figures(drawings)):
             return nearer, finer, again
     return framing, segmentation, drawings

@@ -67,8 +67,8 @@ class _Ink:
 
 
 def _ink(photo: Photo, framing: Framing) -> _Ink | None:
-    segmentation = with_enclosures(segment_sheet(photo, framing))
-    blots, figures = find_blots(segmentation), plain_figures(find_drawings(segmentation))
+    segmentation, drawings = find_drawings(with_enclosures(segment_sheet(photo, framing)))
+    blots, figures = find_blots(segmentation), plain_figures(drawings)
     if not len(blots) or not figures:
         return None
     gaps = shapely.distance(

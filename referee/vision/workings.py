@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from referee.game.evidence import Features
 from referee.vision.ink.segmentation import Segmentation
-from referee.vision.shapes.drawings import Link
 from referee.vision.shapes.figures import Figure
 from referee.vision.sheet.framing import Framing
 from referee.vision.shots.candidates import ShotCandidate
@@ -16,8 +15,7 @@ class Workings:
 
     framing: Framing | None = None
     segmentation: Segmentation | None = None
-    links: list[Link] = field(default_factory=list)  # in the segmentation's millimetres
-    figures: list[Figure] = field(default_factory=list)  # these and the rest are in the reading's
+    figures: list[Figure] = field(default_factory=list)  # these and the rest are in the reading's millimetres
     figure_features: Features = field(default_factory=dict)
     candidates: list[ShotCandidate] = field(default_factory=list)
     spreads: dict[str, Features | None] = field(default_factory=dict)  # by shot id, where the mark was traced

@@ -91,7 +91,7 @@ def _spots(excess: Image, known: InkMap, now: InkMap, lines: Image) -> Iterator[
             near = blots.centres_mm[:, None] + blots.widths_mm[:, None, None] / 6 * np.r_[[[0, 0]], AROUND]
             new, whole = (maps.sample(maps.dots, near).max(1, initial=0) for maps in (window.new, window.whole))
             chances = np.sqrt(new * np.maximum(whole, HIDDEN))
-            inks = inks_at(window.new, blots.centres_mm, blots.widths_mm)
+            inks, _ = inks_at(window.new, blots.centres_mm, blots.widths_mm)
             for row in np.flatnonzero(chances > LEAST_CHANCE):
                 centre = blots.centres_mm[row]
                 attached = bool(now.sample(lines, centre[None])[0])

@@ -31,7 +31,7 @@ def find_print(
     """The dot's print, if one shows. The `dots` are no prints."""
     window = Window.at(landing_mm, before, now)
     new, whole = map(window.blots, (window.plainest(dot.radius_mm), window.whole))
-    added = inks_at(window.new, whole.centres_mm, whole.widths_mm).sum(1) / (whole.inks.sum(1) + 1e-3)
+    added = inks_at(window.new, whole.centres_mm, whole.widths_mm)[0].sum(1) / (whole.inks.sum(1) + 1e-3)
     centres = np.r_[new.centres_mm, whole.centres_mm]
     beliefs = np.r_[new.beliefs, whole.beliefs * np.clip(added / NEW_SHARE, 0, 1) ** 2]
     misses = np.linalg.norm(centres - landing_mm, axis=1) / np.hypot(spread_mm, OFF_CENTRE * dot.radius_mm)

@@ -64,7 +64,7 @@ def find_tampering(
     blots = shapely.MultiPoint([blot.centre_mm for shot in reading.shots for blot in (shot.dot, shot.mark)])
     area = shapely.Polygon(reading.area_mm or box_corners(0, 0, *pose.size_mm))
     count = max(int(shape.id[1:]) for shape in reading.shapes)
-    for figure in plain_figures(find_drawings(segment_sheet(found.photo, framing))):
+    for figure in plain_figures(find_drawings(segment_sheet(found.photo, framing))[1]):
         gains = parts(figure.inside - shapely.union_all(regions).buffer(1))
         if figure.aside > 0.5 or not gains or gains[0].area < LEAST_GAIN_MM2 or not area.contains(gains[0]):
             continue

@@ -5,12 +5,17 @@ starts a figure of its own, and ink goes to the nearest core that it is joined t
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from referee.common.arrays import Image
+from referee.common.arrays import Array, Image, Points
+from referee.photo.sheetmap import project
+from referee.vision.ink.density import hue
+from referee.vision.ink.segmentation import CELL_PX, Segmentation
+from referee.vision.shots.blots import Blots
 
 Window: TypeAlias = tuple[slice, slice]
 
@@ -18,6 +23,20 @@ LEVELS = (0.9, 0.8, 0.65, 0.5, 0.35, 0.22, 0.12)
 PROMINENCE = 0.3  # a summit that is lower over its saddle is a ripple on its neighbour
 RIM = 0.45  # a core ends at this share of its summit's height
 MOST_COMPONENTS = 120  # no game has so many; the largest are kept
+CORELESS = 0.25  # the belief in an inside or a line that has no core
+INKED = 0.15  # the chance from which ink joins a figure
+MOST_DOTS = 60  # the plainest, which tell the pens
+SMALLEST_CELLS = 4  # a figure by the rules is wider
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    """Where the sheet network suspects a figure."""
+
+    place_px: Points  # the middle of its core
+    box_px: Points  # the two corners of the ink that is nearest to that core
+    belief: float
+    pens: Array  # the hues of the dots on its side of the fold and on the other, or zeros
 
 
 def components(mask: Image, least: float = 1) -> Iterator[tuple[Window, Image]]:
@@ -52,3 +71,31 @@ def nearest_labels(labels: Image) -> Image:
     bare = (labels == 0).view(np.uint8)
     _, nearest = cv2.distanceTransformWithLabels(bare, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
     return np.asarray(labels[labels > 0][nearest - 1])
+
+
+def _pens(seen: Segmentation, blots: Blots, place_px: Points) -> Array:
+    """A player fires with the pen that drew their figures. The fold is not yet chosen, so its map stands in for it."""
+    dots = blots.take(np.flatnonzero(blots.beliefs * blots.dot_chances > 0.5)[:MOST_DOTS])
+    beyond = seen.sample(seen.fold, np.linspace(project(seen.to_mm, place_px), dots.centres_mm, 120)).max(0) > 0.4
+    if beyond.all() or not beyond.any():
+        return np.zeros((2, 3))
+    return np.array([np.median(hue(dots.inks[side]), axis=0) for side in (~beyond, beyond)])
+
+
+def proposals(seen: Segmentation, blots: Blots, free: Image | float = 1.0) -> Iterator[Proposal]:
+    """One for each core, among the cells that are `free`."""
+    drawn = cv2.resize(seen.inside + seen.line + seen.strokes, seen.core.shape[::-1], interpolation=cv2.INTER_AREA)
+    core, drawn = np.maximum(seen.core, CORELESS * np.minimum(drawn, 1)) * free, drawn * free
+    cores, middles = label_cores(core), cv2.GaussianBlur(core, (0, 0), 2)
+    joined = cv2.dilate(((cores > 0) | (drawn > INKED)).view(np.uint8), np.ones((3, 3), np.uint8))
+    for cells, group in components(joined):
+        if not (own := cores[cells] * group).any():
+            continue
+        owners, corner = nearest_labels(own) * group, np.array([cells[1].start, cells[0].start])
+        for label in np.unique(own[own > 0]):
+            left, top, width, height = cv2.boundingRect((owners == label).view(np.uint8))
+            if max(width, height) - 2 >= SMALLEST_CELLS:
+                place = CELL_PX * (corner + cv2.minMaxLoc(middles[cells] * (own == label))[3] + 0.5)
+                box = np.array([(left + 1, top + 1), (left + width - 1, top + height - 1)])
+                belief = float(np.percentile(core[cells][own == label], 75))
+                yield Proposal(place, CELL_PX * (corner + box), belief, _pens(seen, blots, place))

@@ -1,8 +1,7 @@
 """From the sheet's maps to its figures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import cv2
 import numpy as np
@@ -10,38 +9,28 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from referee.common.arrays import Array, Image, Points
-from referee.game.evidence import Features, log_odds, logit
 from referee.photo.sheetmap import project
 from referee.vision.ink.segmentation import CELL_PX, WIDEST_PEN_MM, Segmentation
-from referee.vision.shapes.cores import Window, components, label_cores, nearest_labels
-from referee.vision.shapes.figures import Figure
+from referee.vision.shapes.cores import components, proposals
+from referee.vision.shapes.figures import SURE, Figure
+from referee.vision.shapes.masks import DRAWN, SAME, Masks, cropped, find_masks, seen_together, sheet_planes
+from referee.vision.shots.blots import find_blots
 from referee.vision.tracing import shifted, trace
 
 SMALLEST_MM2 = 1.5  # bare paper in the head of a small stick man
 SHORTEST_MM = 2.5  # a shorter line is a pen's overshoot
-INKED, STROKE = 0.15, 0.25  # chances from which ink joins a figure, and is one of its thin lines
-CORELESS = 0.25  # the belief in an inside that has no core
-LINK_MM = 4.0  # figures that are further apart are not one
-APART_ODDS = -4.0  # a figure that is less likely than this to be a part of another is taken to be none
+STROKE = 0.35  # the chance from which ink is one of a figure's thin lines
+TOUCHING_MM = 1.0  # figures by the rules are further apart
 SMALLEST_MM = 4.5  # of a figure by the rules, with room to spare
 LIKELY = 0.45  # with no game to weigh it by, a figure needs this belief
 
 
 @dataclass(frozen=True, eq=False)
-class Link:
-    """The evidence that two figures that touch are one."""
-
-    figures: tuple[Figure, Figure]
-    features: Features
-
-
-@dataclass(frozen=True, eq=False)
 class Drawings:
-    """All the figures of a sheet. One that may be a part of a larger one has that one's index, and the log odds."""
+    """All the figures of a sheet. One that touches a larger one has that one's index, and its claim on it."""
 
     figures: list[Figure]
     hosts: dict[int, tuple[int, float]]
-    links: list[Link]
 
     def moved(self, move: Callable[[Points], Points]) -> "Drawings":
         """The same in other millimetres."""
@@ -74,127 +63,93 @@ def _centre_lines(weights: Image, mask: Image, to_mm: Array) -> Array:
     return np.asarray(shapely.get_parts(shapely.simplify(shapely.line_merge(lines), 0.12)))
 
 
-def _is_lined(segmentation: Segmentation, space: shapely.Polygon) -> bool:
-    """Whether any outline bounds a space. Empty paper can look like the middle of a large shape."""
-    return bool(segmentation.sample(segmentation.line, shapely.get_coordinates(space.segmentize(1))).mean() > 0.1)
-
-
-def _figure(segmentation: Segmentation, window: Window, own: Image, belief: float) -> Figure | None:
-    """The figure that the pixels `own` of a window hold, if they hold any."""
-    to_mm, px_per_mm = shifted(segmentation.to_mm, window[1].start, window[0].start), segmentation.px_per_mm
-    inside = segmentation.inside[window] * own
+def _figure(seen: Segmentation, masks: Masks) -> Figure | None:
+    """The figure that some masks hold, if they hold any. Scraps that are not joined to it are left out."""
+    joined = cv2.dilate((masks.body > DRAWN / 2).view(np.uint8), np.ones((7, 7), np.uint8))
+    window, own = next(components(joined), (None, None))
+    if window is None:
+        return None
+    to_mm = shifted(seen.to_mm, *(masks.window[0] + (window[1].start, window[0].start)))
+    inside, line, strokes = (plane * own for plane in cv2.split(masks.maps[window]))
     # A figure's line that bounds no space is a thin line, whichever of the two the network takes it for.
     unbounding = 1 - cv2.dilate(inside, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11)))
-    thin = (segmentation.strokes[window] + segmentation.line[window] * unbounding**2) * own
-    spaces = tuple(
-        space for space in trace(inside, to_mm) if space.area > SMALLEST_MM2 and _is_lined(segmentation, space)
+    thin = strokes + line * unbounding**2
+    spaces = tuple(space for space in trace(inside, to_mm) if space.area > SMALLEST_MM2)
+    lines = tuple(
+        each
+        for part, mask in components(thin > STROKE, 2.4 * SHORTEST_MM * seen.px_per_mm)  # mapped 2.4 pixels wide
+        for each in _centre_lines(thin[part], mask, shifted(to_mm, part[1].start, part[0].start))
     )
-    strokes = tuple(
-        line
-        for part, mask in components(thin > STROKE, 2.4 * SHORTEST_MM * px_per_mm)  # a line is mapped 2.4 pixels wide
-        for line in _centre_lines(thin[part], mask, shifted(to_mm, part[1].start, part[0].start))
-    )
-    if not spaces and not strokes:
+    if not spaces and not lines:
         return None
-    along = shapely.get_coordinates(shapely.segmentize([*shapely.buffer(spaces, 0.25, quad_segs=1), *strokes], 0.7))
-    within = (2 * along + along.mean(0)) / 3
+    along = shapely.get_coordinates(shapely.segmentize([*shapely.buffer(spaces, 0.25, quad_segs=1), *lines], 0.7))
 
     def mean(picture: Image, points_mm: Array) -> float:
-        return float(segmentation.sample(picture, points_mm).mean())
+        return float(seen.sample(picture, points_mm).mean())
 
-    drawn = np.maximum(*(segmentation.sample(each, along) for each in (segmentation.line, segmentation.strokes)))
-    crossings = segmentation.sample(segmentation.annotation, along)
+    crossings = seen.sample(seen.annotation, along)
     rows, columns = np.nonzero(cv2.erode(inside, np.ones((13, 13), np.uint8))[::5, ::5] > 0.5)
     deep = np.r_[project(to_mm, 5 * np.c_[columns, rows]), [along.mean(0)]]
+    drawn = np.minimum(line + strokes, 1)
     return Figure(
         spaces,
-        strokes,
-        line_mm=WIDEST_PEN_MM * max(mean(segmentation.pen, along), 0.1),
-        belief=belief,
-        ink=segmentation.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
-        lined=float(drawn.mean()),
+        lines,
+        line_mm=WIDEST_PEN_MM * max(mean(seen.pen, along), 0.1),
+        ink=seen.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
+        core=masks.proposal.belief,
+        vote=masks.votes["figure"],
+        lined=float(np.vdot(drawn, drawn) / (drawn.sum() + 1)),
         annotation=float(crossings.mean()),
-        written_in=mean(segmentation.annotation, deep),
+        written_in=mean(seen.annotation, deep),
         vague=float((inside * (1 - inside)).sum() / (inside.sum() + thin.sum() + 1)),
-        p_stick=mean(segmentation.stick, within),
-        p_crossed=mean(segmentation.crossed, within),
-        aside=mean(segmentation.aside, within),
-        explained=max(mean(each, along) for each in (segmentation.printed, segmentation.ghost, segmentation.covered)),
+        p_stick=masks.votes["stick"],
+        p_crossed=masks.votes["crossed"],
+        aside=mean(seen.aside, (2 * along + along.mean(0)) / 3),
+        aside_vote=masks.votes["aside"],
+        explained=max(mean(each, along) for each in (seen.printed, seen.ghost, seen.covered)),
     )
 
 
-def _owners(cores: Image, inside: Image) -> Image:
-    """The label of each pixel's figure. A space is cut between figures only where it holds several cores."""
-    owners, on_cores = (
-        np.kron(cells, np.ones((CELL_PX, CELL_PX), np.int32)) for cells in (nearest_labels(cores), cores)
-    )
-    sizes = np.bincount(on_cores.ravel())
-    for window, space in components(inside > 0.5) if len(np.unique(cores)) > 2 else ():
-        held = np.bincount(on_cores[window][space])[1:]
-        if (held > 0.3 * sizes[1 : len(held) + 1]).sum() < 2:
-            rimmed = cv2.dilate(space.view(np.uint8), np.ones((3, 3), np.uint8)) > 0
-            owners[window][rimmed] = np.bincount(owners[window][space]).argmax()
-    return owners
+def _all_masks(seen: Segmentation) -> list[Masks]:
+    """Those of each core. Two figures that lie close may share one, so what is left of it is asked about too."""
+    planes, blots = sheet_planes(seen), find_blots(seen)
+    found = seen_together(planes, [find_masks(planes, proposal) for proposal in proposals(seen, blots)])
+    taken = np.zeros(seen.core.shape, np.uint8)
+    for masks in found:
+        cv2.rectangle(taken, *(masks.box_px // CELL_PX + [[-1], [1]]), 1, cv2.FILLED)
+    return found + [find_masks(planes, each) for each in proposals(seen, blots, 1 - taken) if each.belief > SURE]
 
 
-def _links(segmentation: Segmentation, figures: list[Figure]) -> Iterator[Link]:
-    for first, second in combinations(figures, 2):
-        if first.hull.dwithin(second.hull, LINK_MM):
-            between = np.linspace(first.centre_mm, second.centre_mm, 30)
-            gap = shapely.shortest_line(first.extent, second.extent)
-            across = np.linspace(gap.coords[0], gap.coords[1], 5)
-            features = {
-                "saddle": max(float(logit(segmentation.sample(segmentation.core, between).min())), -6),
-                "gap": min(gap.length, LINK_MM),
-                "one_inside": segmentation.sample(segmentation.inside, across).min(),
-                "one_line": segmentation.sample(segmentation.strokes, across).mean(),
-                "annotated": segmentation.sample(segmentation.annotation, across).mean(),
-                "only_lines": not (first.spaces and second.spaces),
-                "small": np.log(min(first.width_mm, second.width_mm)),
-                "unequal": abs(np.log(first.width_mm / second.width_mm)),
-                "weaker": min(first.belief, second.belief),
-                "aside": max(first.aside, second.aside),
-            }
-            yield Link((first, second), features)
+def _redrawn(seen: Segmentation, found: list[Masks]) -> Segmentation:
+    """The sheet's maps of figures, as the figure network has them."""
+    maps = np.zeros((3, *seen.line.shape), np.float32)
+    for masks in found:
+        (left, top), (right, bottom) = within = np.clip(masks.window, 0, seen.line.shape[::-1])
+        window, own = maps[:, top:bottom, left:right], cropped(masks.maps, within - masks.window[0])
+        np.maximum(window, own.transpose(2, 0, 1) * masks.votes["figure"], out=window)
+    return replace(seen, inside=maps[0], line=maps[1], strokes=maps[2])
 
 
-def find_drawings(segmentation: Segmentation) -> Drawings:
-    """A figure for each core, the largest first, and which may be parts of others."""
-    size = segmentation.core.shape[::-1]
-    lines = cv2.max(segmentation.line, segmentation.strokes)
-    inside, lines = (cv2.resize(each, size, interpolation=cv2.INTER_AREA) for each in (segmentation.inside, lines))
-    core = np.maximum(segmentation.core, CORELESS * inside)
-    cores, figures = label_cores(core), []
-    links: list[Link] = []
-    joined = cv2.dilate(((cores > 0) | (inside + lines > INKED)).view(np.uint8), np.ones((3, 3), np.uint8))
-    for cells, group in components(joined):
-        if not (own := cores[cells] * group).any():
-            continue
-        window = tuple(slice(CELL_PX * span.start, CELL_PX * span.stop) for span in cells)
-        rows, columns = window
-        owners = _owners(own, segmentation.inside[rows, columns]) * np.kron(group, np.ones((CELL_PX, CELL_PX), bool))
-        beliefs = {label: np.percentile(core[cells][own == label], 75) for label in np.unique(own[own > 0])}
-        found = (_figure(segmentation, (rows, columns), owners == label, float(p)) for label, p in beliefs.items())
-        figures += (touching := [figure for figure in found if figure])
-        links += _links(segmentation, touching)
-    figures.sort(key=lambda figure: -figure.belief * figure.hull.area)
+def find_drawings(seen: Segmentation) -> tuple[Segmentation, Drawings]:
+    """The distinct figures, the largest first, with those that may be parts of others; and the maps that show them."""
+    found = {figure: masks for masks in _all_masks(seen) if (figure := _figure(seen, masks))}
+    figures: list[Figure] = []
     hosts: dict[int, tuple[int, float]] = {}
-    for odds, (host, part) in sorted(
-        ((float(log_odds("part", link.features)), sorted(map(figures.index, link.figures))) for link in links),
-        reverse=True,
-    ):
-        if odds > APART_ODDS:
-            hosts.setdefault(part, (host, odds))
-    return Drawings(figures, hosts, links)
+    for figure in sorted(found, key=lambda figure: -figure.belief * figure.hull.area):
+        claims = np.reshape([(found[f].claim(found[figure]), found[figure].claim(found[f])) for f in figures], (-1, 2))
+        if (claims > SAME).all(1).any():
+            continue
+        if (touching := shapely.dwithin([each.extent for each in figures], figure.extent, TOUCHING_MM)).any():
+            host = int((claims[:, 0] + touching).argmax())
+            hosts[len(figures)] = host, float(claims[host, 0])
+        figures.append(figure)
+    return _redrawn(seen, [found[figure] for figure in figures]), Drawings(figures, hosts)
 
 
 def plain_figures(drawings: Drawings) -> list[Figure]:
-    """The figures with no help from a game: each with its parts, and none small, faint or within another."""
-    figures = dict(enumerate(drawings.figures))
-    for part, (host, odds) in sorted(drawings.hosts.items(), reverse=True):
-        if odds > 0:
-            figures[host] = figures[host].joined(figures.pop(part))
-    likely = [figure for figure in figures.values() if figure.width_mm > SMALLEST_MM and figure.belief > LIKELY]
+    """The figures with no help from a game: none small, faint, or a part of another or within it."""
+    figures = (figure for row, figure in enumerate(drawings.figures) if drawings.hosts.get(row, (0, 0))[1] < SAME)
+    likely = [figure for figure in figures if figure.width_mm > SMALLEST_MM and figure.belief > LIKELY]
     return [
         f
         for f in likely

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from referee.common.arrays import Array, Points
 from referee.game.board import Fold, Player, Shape
+from referee.game.evidence import expit, logit
 from referee.vision.tracing import parts, point, ring
 
 SURE = 0.75  # a belief that is beyond doubt
@@ -25,15 +26,22 @@ class Figure:
     strokes: tuple[shapely.LineString, ...]  # the middles of its thin lines
     line_mm: float
     ink: Array
-    belief: float  # this and the rest are the network's chances: that it is a figure,
+    core: float  # this and the rest are chances: that it is a figure, by the sheet network
+    vote: float  # and by the figure network,
     lined: float  # that a line runs where it was traced,
     annotation: float  # that an annotation does,
     written_in: float  # that one lies within it,
     vague: float  # that a spot of its inside is misjudged,
     p_stick: float
     p_crossed: float
-    aside: float  # that it is a name's box or a smiley,
+    aside: float  # that it is a name's box or a smiley, by the sheet network
+    aside_vote: float  # and by the figure network,
     explained: float  # and that it is print, a ghost or the rim of a finger
+
+    @cached_property
+    def belief(self) -> float:
+        """The chance that it is a figure, by both networks."""
+        return float(expit(logit(np.array([self.core, self.vote])).mean()))
 
     @cached_property
     def inside(self) -> BaseGeometry:

@@ -11,11 +11,13 @@ from referee.common.arrays import Array, Points
 from referee.common.errors import UsageError
 from referee.game.board import PLAYERS, Shape
 from referee.game.evidence import Features, expit, log_odds, logit
+from referee.game.figures import without_part
 from referee.game.guarantees import set_prior
 from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue_gap
 from referee.vision.shapes.drawings import Drawings
 from referee.vision.shapes.figures import SURE, Figure
+from referee.vision.shapes.masks import SAME
 from referee.vision.shots.blots import Blots
 from referee.vision.shots.mirror import Mirror
 
@@ -23,7 +25,7 @@ AIM_MM = 14.0  # most marks fall this near to the shape that they were aimed at
 SMALL_MM = 5.5  # a smaller figure is no model for others
 GHOST_INK = 0.45  # at most, of the line that printed it
 MAYBE = 0.01  # a figure that is less likely than this to be a shape is forgotten
-OF_OUTLINES = ("belief", "lined", "crossed", "annotation", "stick", "vague", "in_parts", "unlike_any_other")
+OF_OUTLINES = ("belief", "vote", "lined", "crossed", "annotation", "stick", "vague", "in_parts", "unlike_any_other")
 POINTING_MM = 4.0  # a finger on a screen is this far out
 
 
@@ -60,7 +62,7 @@ def _ghosts(figures: list[Figure], mirror: Mirror) -> Array:
 def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: BaseGeometry) -> Features:
     """The evidence on each figure."""
     figures, hosts = drawings.figures, drawings.hosts
-    linked = np.array([np.logaddexp(0, hosts[row][1]) if row in hosts else 0 for row in range(len(figures))])
+    linked = np.array([hosts[row][1] if row in hosts else 0 for row in range(len(figures))])
 
     def each(name: str) -> Array:
         return np.array([getattr(figure, name) for figure in figures])
@@ -68,7 +70,9 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     beliefs, asides, widths, centres, inks = map(each, ("belief", "aside", "width_mm", "centre_mm", "ink"))
     sides = np.array([figure.half(mirror.fold) == "B" for figure in figures])
     same_half, extents = sides[:, None] == sides, np.array([figure.hull for figure in figures])
-    peers = (beliefs > SURE) & (asides < 0.5) & (linked < 1) & (widths > SMALL_MM) & ~np.eye(len(figures), dtype=bool)
+    peers = (
+        (beliefs > SURE) & (asides < 0.5) & (linked < SAME) & (widths > SMALL_MM) & ~np.eye(len(figures), dtype=bool)
+    )
     pairs = mirror.pairs[blots.beliefs[mirror.pairs].max(1) > 0.5]
     paler = blots.dot_chances[pairs].argmin(1)
     marks = blots.take(pairs[np.arange(len(pairs)), paler])
@@ -77,14 +81,19 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     aimed = (np.exp(-gaps / AIM_MM) * (gaps < rivals + 2)).sum(1)
     hit, spared = gaps.min(1, initial=np.inf) < 1, np.exp(-2 * (np.exp(-gaps / 6) * (gaps < rivals + 2)).sum(1))
     off_centre = np.linalg.norm(centres[:, None] - marks.centres_mm, axis=2) / widths[:, None]
+    on_dots = (np.linalg.norm(centres[:, None] - blots.centres_mm, axis=2) < widths[:, None] / 4) & (
+        blots.beliefs > 0.3
+    )
     pens = hue_gap(inks[:, None], inks) + 0.2 * np.abs(np.log((inks.sum(1)[:, None] + 0.1) / (inks.sum(1) + 0.1)))
     sizes = np.abs(np.log(widths[:, None] / widths))
     solidity = np.array([sum(space.area for space in f.spaces) / (f.hull.area + 1) for f in figures])
     builds = np.abs(solidity[:, None] - solidity)
     return {
-        "belief": np.clip(logit(beliefs), -3, 4),
+        "belief": np.clip(logit(each("core")), -3, 4),
+        "vote": np.clip(logit(each("vote")), -3, 5),
         "lined": each("lined"),
         "aside": np.clip(logit(asides), -5, 4),
+        "aside_vote": np.clip(logit(each("aside_vote")), -6, 4),
         "annotation": each("annotation") * (1 - each("p_crossed")),
         "written_in": np.minimum(4 * each("written_in"), 1) * ~hit,
         "written_in_and_spared": np.minimum(4 * each("written_in"), 1) * spared,
@@ -97,10 +106,12 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
         "slender": np.clip(np.log(widths**2 / (shapely.area(extents) + 1)) - 1, 0, 2),
         "explained": each("explained"),
         "linked": linked,
+        "touching": np.isin(np.arange(len(figures)), list(hosts)),
         "tiny": np.clip(np.log(10 / widths), 0, 1),
         "aimed_at": np.minimum(aimed, 1),
         "ignored": np.exp(-3 * aimed) * np.log1p(np.minimum((sides[:, None] == paler).sum(1), 12)),
         "rings_a_mark": np.clip((16 - widths) / 4, 0, 1) * (off_centre < 0.17).any(1),
+        "is_a_dot": (on_dots & (2 * blots.widths_mm > widths[:, None] - 2)).any(1),
         "no_counterpart": np.where(peers & ~same_half, sizes, 0.7).min(1),
         "unlike_any_other": np.where(peers, sizes + builds, 1).min(1) * peers.any(1),
         "smaller_than_the_rest": np.clip(np.log(np.where(peers, widths, np.inf).min(1) / widths), 0, 1) * peers.any(1),
@@ -127,7 +138,7 @@ def select_shapes(
     drawings: Drawings, features: Features, mirror: Mirror, shapes_each: int | None, added_mm: Points
 ) -> Selection:
     """Each player's shapes, numbered down the sheet. Those that people added come last, so that they renumber none."""
-    figures, odds = dict(enumerate(drawings.figures)), log_odds("shape", features)
+    figures, odds = list(drawings.figures), log_odds("shape", features)
     owners = [figure.half(mirror.fold) for figure in drawings.figures]
     sides, odds = np.array([owner == "B" for owner in owners]), np.clip(odds, 1 - SETTLED_ODDS, SETTLED_ODDS - 1)
     pointed = [pointed_at(drawings.figures, place) for place in added_mm]
@@ -141,12 +152,10 @@ def select_shapes(
     own_chances = expit(odds)  # each figure's by itself, since the likely games weigh in the numbers
     listed[pointed], own_chances[pointed] = True, 1
     misdrawn = expit(log_odds("misdrawn", outline_features(features)))
-    # A figure that is no shape of its own is a part of its host, unless that is less likely than its being nothing.
-    alone = log_odds("shape", {**features, "linked": 0.0})
-    hosts = {part: host for part, (host, linked) in drawings.hosts.items() if linked > min(0, -alone[part])}
-    hosts = {part: host for part, host in hosts.items() if np.asarray(features["rings_a_mark"])[part] < 0.5}
+    # A figure that is no shape of its own is a part of one that it touches, if it is anything.
+    hosts = {part: host for part, (host, claim) in drawings.hosts.items() if max(claim, figures[part].belief) > SURE}
     for part in sorted(hosts, reverse=True):
-        if not listed[part]:
+        if not listed[part] and drawings.hosts[part][1] < SAME:
             figures[hosts[part]] = figures[hosts[part]].joined(figures[part])
     found = sorted(np.flatnonzero(unaided).tolist(), key=lambda i: tuple(drawings.figures[i].centre_mm[::-1]))
     order = found + list(dict.fromkeys(pointed))  # one that was listed already comes twice, so that it can be replaced
@@ -157,6 +166,8 @@ def select_shapes(
     def shape(index: int, shape_id: str) -> Shape:
         whole = figures[index].as_shape(owners[index], shape_id)
         host = ids.get(hosts.get(index, -1))
+        for part in (part for part in order if hosts.get(part) == index and drawings.hosts[part][1] > SAME):
+            whole = without_part(whole, figures[part].as_shape(owners[part], ""))
         return replace(whole, p_real=float(own_chances[index]), part_of=host, p_misdrawn=float(misdrawn[index]))
 
     by_owner = sorted(zip(order, names, strict=True), key=lambda each: owners[each[0]])

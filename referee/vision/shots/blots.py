@@ -77,14 +77,15 @@ def in_rows(centres_mm: Points, others_mm: Points) -> Array:
     return np.asarray((found[..., 1:] & found[..., :-1]).any((1, 2)))
 
 
-def inks_at(segmentation: Segmentation, centres_mm: Points, widths_mm: Array) -> Array:
-    """The density of the darkest quarter of each blot, since a ring or an X is mostly paper."""
+def inks_at(segmentation: Segmentation, centres_mm: Points, widths_mm: Array) -> tuple[Array, Array]:
+    """The density of the darkest quarter of each blot, since a ring or an X is mostly paper, and how solid it is."""
     spokes = np.concatenate([share * AROUND for share in (0.15, 0.4, 0.7)])
     samples = density(
         segmentation.sample(segmentation.even, centres_mm[:, None] + widths_mm[:, None, None] / 2 * spokes)
     )
     darkest = np.argsort(-samples.sum(2), axis=1, kind="stable")[:, : len(spokes) // 4, None]
-    return np.asarray(np.take_along_axis(samples, darkest, 1).mean(1))
+    inks = np.take_along_axis(samples, darkest, 1).mean(1)
+    return inks, (samples.mean(1).sum(1) + 0.05) / (inks.sum(1) + 0.05)
 
 
 def find_blots(segmentation: Segmentation) -> Blots:
@@ -93,7 +94,7 @@ def find_blots(segmentation: Segmentation) -> Blots:
     widths = WIDEST_BLOT_MM * segmentation.sample(segmentation.widths, centres)
     dots, marks = (segmentation.sample(each, centres).astype(float) for each in (segmentation.dots, segmentation.marks))
     same = np.linalg.norm(centres[:, None] - centres, axis=2) < SAME_PEAK * np.minimum.outer(widths, widths)
-    inks = inks_at(segmentation, centres, widths)
+    inks, _ = inks_at(segmentation, centres, widths)
     printed = np.maximum(segmentation.sample(segmentation.printed, centres), in_rows(centres, centres))
     blots = Blots(centres, np.clip(dots + marks, FAINTEST, 0.99), dots / (dots + marks + 1e-9), inks, widths, printed)
     return blots.take(~np.tril(same, -1).any(1))

@@ -37,7 +37,9 @@ class Place:
     mark_alone: float
     printed: float
     annotation: float
+    inside: float  # a figure
     in_a_row: float
+    solidity: float  # its mean ink, as a share of its darkest
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,12 +114,13 @@ def find_candidates(alone: Segmentation, layout: Layout, added_mm: Points) -> li
     (ends, given), both = _ends(layout.blots, layout.mirror, added_mm), layout.segmentation
     centres = layout.move_back(ends.reshape(-1, 2))
     near = centres[:, None] + PEAK_MM * np.r_[[[0, 0]], AROUND]
-    maps = (both.dots, both.marks, alone.dots, alone.marks, both.printed, both.annotation)
+    maps = (both.dots, both.marks, alone.dots, alone.marks, both.printed, both.annotation, both.inside)
     rowed = in_rows(centres, layout.first_blots_mm)
     chances = np.stack([*(both.sample(each, near).max(1) for each in maps), rowed], 1).astype(float)
     weights = (chances[:, 0] + 0.2 * chances[:, 1]).reshape(-1, 2) + 1e-6  # a dot shows its width better than a mark
     widths = np.average(WIDEST_BLOT_MM * both.sample(both.widths, centres).reshape(-1, 2), 1, weights)
-    inks, in_view = inks_at(both, centres, np.repeat(widths, 2)), shapely.contains_xy(both.shown, centres)
+    inks, solidities = inks_at(both, centres, np.repeat(widths, 2))
+    in_view, chances = shapely.contains_xy(both.shown, centres), np.c_[chances, solidities]
     places = [Place(end, inks[row], bool(in_view[row]), *chances[row]) for row, end in enumerate(ends.reshape(-1, 2))]
     return [
         ShotCandidate((places[2 * row], places[2 * row + 1]), widths[row], np.inf * (1 - 2 * side), added=side >= 0)

@@ -83,7 +83,16 @@ def _unlike_the_rest(candidates: Sequence[ShotCandidate]) -> Features:
     def least(gaps: Array, most: float) -> Array:
         return np.asarray(np.clip(np.where(peers, gaps, most).min(1), 0, most) * peers.any(1))
 
+    def above_most(values: Array) -> Array:
+        """Beside the median of the others, in their own scatter, so that a plain dot can be odd too."""
+        others = (values[row] for row in peers & ~np.eye(len(peers), dtype=bool))
+        spans = np.array([np.percentile(each, (15, 50, 85)) if len(each) > 2 else (-9, 0, 9) for each in others])
+        return np.asarray(np.clip((values - spans[:, 1]) / (spans[:, 2] - spans[:, 0] + 0.12) - 0.5, 0, 2))
+
     return {
+        "hollower_than_most": above_most(-np.array([c.dot.solidity for c in candidates])),
+        "smaller_than_most": above_most(-widths),
+        "paler_than_most": above_most(-np.log(inks.sum(1) + 0.1)),
         "paler_than_usual": least(_paleness(inks, inks[:, None]), 1.5),
         "unusual_size": least(np.abs(widths[:, None] - widths), 1),
         "unusual_colour": least(hue_gap(inks[:, None], inks), 0.4),
@@ -139,6 +148,8 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
         "paler": paler,
         "mark_in_other_ink": other_ink * mark.mark * first,
         "annotated": dot.annotation,
+        "in_a_figure": dot.inside * (1 - min(dot.solidity, 1)),
+        "mark_on_an_annotation": mark.annotation * (1 - mark.inside),
         "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - paler * mark.mark),
         "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler * mark.mark),
         "printed": (dot.printed + mark.printed) / 2,

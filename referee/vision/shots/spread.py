@@ -23,11 +23,18 @@ def surroundings(segmentation: Segmentation, mark_mm: Points) -> Features:
         "annotated": segmentation.sample(segmentation.annotation, around).mean(),
         "outline_in_doubt": np.sqrt((4 * inside * (1 - inside)).mean()),
         "thin_lines": np.sqrt(strokes.mean()),
+        "thin_lines_in_doubt": np.sqrt((4 * strokes * (1 - strokes)).mean()),
         "mark_in_doubt": 1 - segmentation.sample(segmentation.marks, mark_mm + 0.3 * AROUND).max(),
     }
 
 
-BARE: Features = {"annotated": 0.0, "outline_in_doubt": 0.15, "thin_lines": 0.0, "mark_in_doubt": 0.1}
+BARE: Features = {
+    "annotated": 0.0,
+    "outline_in_doubt": 0.15,
+    "thin_lines": 0.0,
+    "thin_lines_in_doubt": 0.0,
+    "mark_in_doubt": 0.1,
+}
 
 
 def spread_features(prediction: Prediction, around: Features = BARE) -> Features:
