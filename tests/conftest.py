@@ -34,17 +34,17 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.fixture(scope="session", autouse=True)
 def each_picture_mapped_once():
-    """The sheet network is half of a reading's time, and a file's tests mostly show it the same few pictures."""
+    """The networks are most of a reading's time, and a file's tests mostly show them the same few pictures."""
     from referee.vision import networks
 
-    run, mapped = networks.run, {}
+    run, kept, most = networks.run, {"sheet": {}, "figure": {}}, {"sheet": 6, "figure": 200}
 
     def run_once(name, outputs, **inputs):
-        if name != "sheet" or inputs["picture"].size < 1_000_000:
+        if name not in kept or (name == "sheet" and inputs["picture"].size < 1_000_000):
             return run(name, outputs, **inputs)
-        key = zlib.crc32(inputs["picture"].tobytes())
+        mapped, key = kept[name], zlib.crc32(inputs["picture"].tobytes())
         mapped[key] = maps = mapped.pop(key, None) or run(name, outputs, **inputs)
-        for stale in list(mapped)[:-6]:
+        for stale in list(mapped)[: -most[name]]:
             mapped.pop(stale, None)
         return [each.copy() for each in maps]
 

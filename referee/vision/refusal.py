@@ -62,7 +62,8 @@ def is_game(
     drawn = layout.shown > PLAIN_LINE
     proofs = sum(_is_proof(shot, drawn=drawn) for shot in shots)
     share = 0.1 if has_sides(selection, SURE) else 0.2  # faint figures need more of the blots to be plain shots
-    if proofs >= PROOF_SHOTS - drawn and proofs >= share * (layout.blots.beliefs > 0.5).sum():
+    surplus = max(selection.passed_over - len(selection.shapes), 0)  # a diagram is full of figures that are no shapes
+    if proofs >= PROOF_SHOTS - drawn + surplus and proofs >= share * (layout.blots.beliefs > 0.5).sum():
         return True
     has_edges = layout.framing.corners_px is not None
     if len(shots) > 2 * proofs + has_edges:  # specks of writing that happen to mirror each other

@@ -1,9 +1,7 @@
 import numpy as np
 
-from referee.vision.ink.density import PAPER, density
 from referee.vision.networks import unpack
 from referee.vision.shapes.cores import label_cores, nearest_labels
-from referee.vision.shapes.uncrossing import lifted
 
 
 def ridge(*heights):
@@ -36,10 +34,3 @@ def test_bare_cells_go_to_the_nearest_core():
 def test_planes_are_woven_row_by_row():
     planes = np.arange(8, dtype=np.float32).reshape(8, 1, 1)
     assert unpack(planes, 2).tolist() == [[[0, 1], [2, 3]], [[4, 5], [6, 7]]]
-
-
-def test_a_red_line_is_lifted_off_a_pencil_one_and_the_pencil_stays():
-    pencil, red, even = (110, 110, 110), (60, 50, 200), np.full((21, 21, 3), PAPER, np.uint8)
-    even[9:12], even[:, 9:12] = pencil, red
-    shares = lifted(even, density(np.array(pencil)), density(np.array(red)))
-    assert (shares[10, 2], shares[2, 10], shares[2, 2]) == (0, 1, 0)

@@ -25,6 +25,7 @@ RIM = 0.45  # a core ends at this share of its summit's height
 MOST_COMPONENTS = 120  # no game has so many; the largest are kept
 CORELESS = 0.25  # the belief in an inside or a line that has no core
 INKED = 0.15  # the chance from which ink joins a figure
+MOST_FAINT, FAINT = 12, 0.3  # ruling makes many cores that are so faint, and each takes time
 MOST_DOTS = 60  # the plainest, which tell the pens
 SMALLEST_CELLS = 4  # a figure by the rules is wider
 
@@ -82,8 +83,7 @@ def _pens(seen: Segmentation, blots: Blots, place_px: Points) -> Array:
     return np.array([np.median(hue(dots.inks[side]), axis=0) for side in (~beyond, beyond)])
 
 
-def proposals(seen: Segmentation, blots: Blots, free: Image | float = 1.0) -> Iterator[Proposal]:
-    """One for each core, among the cells that are `free`."""
+def _proposals(seen: Segmentation, blots: Blots, free: Image | float) -> Iterator[Proposal]:
     drawn = cv2.resize(seen.inside + seen.line + seen.strokes, seen.core.shape[::-1], interpolation=cv2.INTER_AREA)
     core, drawn = np.maximum(seen.core, CORELESS * np.minimum(drawn, 1)) * free, drawn * free
     cores, middles = label_cores(core), cv2.GaussianBlur(core, (0, 0), 2)
@@ -99,3 +99,9 @@ def proposals(seen: Segmentation, blots: Blots, free: Image | float = 1.0) -> It
                 box = np.array([(left + 1, top + 1), (left + width - 1, top + height - 1)])
                 belief = float(np.percentile(core[cells][own == label], 75))
                 yield Proposal(place, CELL_PX * (corner + box), belief, _pens(seen, blots, place))
+
+
+def proposals(seen: Segmentation, blots: Blots, free: Image | float = 1.0) -> list[Proposal]:
+    """One for each core among the cells that are `free`, the likeliest first."""
+    found = sorted(_proposals(seen, blots, free), key=lambda each: -each.belief)
+    return found[: min(sum(each.belief > FAINT for each in found) + MOST_FAINT, MOST_COMPONENTS)]

@@ -15,7 +15,7 @@ from referee.game.figures import without_part
 from referee.game.guarantees import set_prior
 from referee.vision.count_prior import SETTLED_ODDS, settle
 from referee.vision.ink.density import hue_gap
-from referee.vision.shapes.drawings import Drawings
+from referee.vision.shapes.drawings import Drawings, plain_figures
 from referee.vision.shapes.figures import SURE, Figure
 from referee.vision.shapes.masks import SAME
 from referee.vision.shots.blots import Blots
@@ -37,6 +37,7 @@ class Selection:
     figures: tuple[Figure, ...]  # one for each shape
     maybe_shapes: tuple[Shape, ...]
     added_ids: tuple[str, ...]
+    passed_over: int  # the plain figures that are no shapes
 
     def as_printed(self) -> "Selection":
         """The same on an unplayed board of the referee's own, where equal sets are beyond doubt."""
@@ -176,6 +177,7 @@ def select_shapes(
         tuple(figures[index] for index, _ in by_owner),
         tuple(shape(index, f"maybe{2 * index + 1}") for index in maybes),  # shots have the even numbers
         tuple(names[len(found) :]),
+        len(plain_figures(drawings)) - len(found),
     )
 
 
