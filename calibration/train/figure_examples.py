@@ -66,15 +66,17 @@ def map_figures(rng: Generator) -> Array:
     inside, line, strokes = (mask(regions, to_mm, SHAPE_PX) for regions in figure_regions(scene, zoom).values())
     sheet["planes"], sheet["truth"] = (planes := masks.sheet_planes(seen)), cv2.merge([inside, line, strokes, numbers])
     errors = cv2.add(cv2.absdiff(planes[1, ..., 0], inside), cv2.absdiff(planes[1, ..., 1], cv2.max(line, strokes)))
-    errors = cv2.subtract(errors, 40)  # an edge that is a hair out is no error
+    errors = np.maximum(errors, 40) - 40  # an edge that is a hair out is no error
 
     found, boxes = [], np.clip(shapely.bounds(outlines).reshape(-1, 2, 2), 0, SHAPE_PX[0] - 1)
     for each in proposals(seen, find_blots(seen)):
         spot = shapely.Point(each.place_px)
         gaps = shapely.distance(outlines, spot)
         gaps[shapely.distance(shapely.convex_hull(outlines), spot) > NEAR_MM * PX_PER_MM] = np.inf
-        found.append((gaps.argmin() + 1 if np.isfinite(gaps).any() else 0, each.place_px, each.box_px, each.belief))
-    for number in sorted(set(np.unique(numbers)) - {0, *(each[0] for each in found)}):
+        found.append(
+            (int(gaps.argmin()) + 1 if np.isfinite(gaps).any() else 0, each.place_px, each.box_px, each.belief)
+        )
+    for number in sorted(set(np.unique(numbers).tolist()) - {0, *(each[0] for each in found)}):
         found.append((number, np.argwhere(numbers == number).mean(0)[::-1], boxes[number - 1], 0.0))
     for row, (number, place, box, belief) in enumerate(found[:MOST]):
         weight = _weight(errors, outlines[number - 1]) if number else 0.05 + belief / 2
@@ -101,7 +103,7 @@ def cut_figure(rng: Generator, pool: list[Array]) -> tuple[Array, Array, Array]:
     truth = masks.cropped(sheet["truth"], window)
     own = (truth[..., 3] == example["number"]).view(np.uint8) * (example["number"] > 0)
     if rng.random() < ELSEWHERE and own.any():
-        place = pick(rng, np.argwhere(own))[::-1] + window[0]
+        place = rng.choice(np.argwhere(own))[::-1] + window[0]
     maps = masks.resized(cv2.bitwise_and(truth, truth, mask=own))[..., :3].transpose(2, 0, 1) * np.float32(1 / 255)
     picture, drawn = masks.shown(sheet["planes"], window, place, np.zeros((2, 3))), maps[1] + maps[2]
     if abs(pen := np.vdot(picture[3], drawn)) > OTHER_PEN * drawn.sum():

@@ -22,7 +22,8 @@ from referee.vision.shots.patches import Vote
 
 CROP_PX, PAIRS = 320, 2
 FIGURES = 16  # in a batch
-UNAIDED = 0.08  # the share of them that come without the sheet network's maps, which fail on strange ink
+USUAL_MISS = 0.1  # of one of them
+UNAIDED = 0.12  # the share of them that come without the sheet network's maps, which fail on strange ink
 SLIPS_PX = (0.7, 1, 1.3, 1.3, 2, 2, 6)  # how far the reflection may be out, as the mirror is when few pairs fix it
 # By the roles of the first and the second patch: the patch network's vote.
 VOTES = {
@@ -162,14 +163,14 @@ def _patch_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) ->
 def _figure_example(rng: Generator, pool: list[Array]) -> tuple[Array, Array, Array]:
     """What the network is shown, its true maps with the weight of each pixel, and its true votes."""
     picture, maps, votes = figure_examples.cut_figure(rng, pool)
-    inside, line, strokes = maps
     drawn = np.minimum(picture[5] + picture[6], 2) / 2  # by the sheet network, so the weights favour neither answer
-    rim = cv2.blur(inside, (5, 5))
+    rim = cv2.blur(maps[0], (5, 5))
     weights = np.stack([1 + 16 * rim * (1 - rim), 0.5 + drawn, 3 + 3 * drawn]) * votes[0]
     weights *= 0.8 + 1.5 * cv2.dilate(picture[8], np.ones((23, 23), np.uint8))  # margins are measured beside blots
     picture[:3] = _recolour(rng, picture[None, :3])[0]
     picture[4:9] *= rng.random() > UNAIDED
-    return *_turn(rng, picture, np.concatenate([np.stack([inside, line, strokes]), weights])), votes
+    picture, maps = _turn(rng, picture, np.concatenate([maps, weights]))
+    return picture, maps, votes
 
 
 def _figure_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) -> dict[str, Tensor]:
@@ -178,7 +179,9 @@ def _figure_losses(networks: nn.ModuleDict, rng: Generator, pool: list[Array]) -
     )
     odds, ballots = networks["figure"](_tensor(pictures))
     truth, weights = functional.pixel_unshuffle(_tensor(maps), 2).chunk(2, 1)
-    misses, truths = (_miss(odds, truth) * weights).mean((0, 2, 3)), torch.from_numpy(np.stack(votes))
+    misses, truths = (_miss(odds, truth) * weights).mean((2, 3)), torch.from_numpy(np.stack(votes))
+    # A figure that nobody could read, as under a finger, would drown the lessons of those that are nearly right.
+    misses = (misses * (USUAL_MISS / (misses.detach().mean(1, keepdim=True) + USUAL_MISS / 4)) ** 0.7).mean(0)
     asked = torch.cat([torch.ones(FIGURES, 1), truths[:, :1].expand(-1, len(masks.VOTES) - 1)], 1)
     losses = dict(zip(masks.MAPS, misses.reshape(len(masks.MAPS), -1).mean(1), strict=True))
     return losses | {"votes": 0.1 * (_miss(ballots[:, :, 2:6, 2:6].mean((2, 3)), truths) * asked).mean()}

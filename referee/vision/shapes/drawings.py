@@ -66,9 +66,9 @@ def _centre_lines(weights: Image, mask: Image, to_mm: Array) -> Array:
 def _figure(seen: Segmentation, masks: Masks) -> Figure | None:
     """The figure that some masks hold, if they hold any. Scraps that are not joined to it are left out."""
     joined = cv2.dilate((masks.body > DRAWN / 2).view(np.uint8), np.ones((7, 7), np.uint8))
-    window, own = next(components(joined), (None, None))
-    if window is None:
+    if not joined.any():
         return None
+    window, own = next(components(joined))
     to_mm = shifted(seen.to_mm, *(masks.window[0] + (window[1].start, window[0].start)))
     inside, line, strokes = (plane * own for plane in cv2.split(masks.maps[window]))
     # A figure's line that bounds no space is a thin line, whichever of the two the network takes it for.
@@ -116,7 +116,8 @@ def _all_masks(seen: Segmentation) -> list[Masks]:
     found = seen_together(planes, [find_masks(planes, proposal) for proposal in proposals(seen, blots)])
     taken = np.zeros(seen.core.shape, np.uint8)
     for masks in found:
-        cv2.rectangle(taken, *(masks.box_px // CELL_PX + [[-1], [1]]), 1, cv2.FILLED)
+        (left, top), (right, bottom) = np.maximum(masks.box_px // CELL_PX + [[-1], [2]], 0)
+        taken[top:bottom, left:right] = 1
     return found + [find_masks(planes, each) for each in proposals(seen, blots, 1 - taken) if each.belief > SURE]
 
 

@@ -20,6 +20,7 @@ ROOM, ROOM_MM, LEAST_MM = 1.1, 7, 28  # a window is so much wider than its figur
 POINT_PX = 3.0  # the spread of the spot that says which figure is meant
 DRAWN = 0.3  # the chance from which a pixel is on a figure
 SAME, SHARED = 0.5, 0.08  # two figures that each claim so much of the other are one; so little is no accident
+VAGUE = 0.04  # the mean doubt of a figure's pixels. A plain outline has only that of its edge, which is less
 REFITS, RIM, LOOSE = 2, 0.03, 0.7  # a window is fitted again if its figure is so near its rim, or needs so little of it
 ONE_PEN, ALIKE = 0.05, 0.15  # the hue of one pen's lines scatters so far, and lies so far from that of its dots
 _DENSITIES = density(np.arange(256)).astype(np.float32)
@@ -55,8 +56,8 @@ class Masks:
 
 def sheet_planes(seen: Segmentation) -> Image:
     """The colours and the first maps of a sheet, as two pictures of four planes, which OpenCV can shrink."""
-    maps = (seen.inside, seen.line + seen.strokes, seen.enlarged(seen.annotation), seen.enlarged(seen.core))
-    *maps, blots = (cv2.convertScaleAbs(each, alpha=255) for each in (*maps, seen.dots + seen.marks))
+    chances = (seen.inside, seen.line + seen.strokes, seen.enlarged(seen.annotation), seen.enlarged(seen.core))
+    *maps, blots = (cv2.convertScaleAbs(each, alpha=255) for each in (*chances, seen.dots + seen.marks))
     return np.stack([cv2.merge([seen.even, blots]), cv2.merge(maps)])
 
 
@@ -111,15 +112,23 @@ def shown(planes: Image, window: Array, place_px: Points, pens: Array) -> Array:
     return np.dstack([strengths(even), pens, 2 * chances, 4 * np.outer(down, across)]).transpose(2, 0, 1)
 
 
-def _look(planes: Image, window: Array, proposal: Proposal) -> Masks:
-    picture = shown(planes, window, proposal.place_px, proposal.pens)
+def _run(picture: Array) -> tuple[Array, Array]:
     (odds,), (votes,) = networks.run("figure", ("maps", "votes"), picture=picture[None])
-    maps = cv2.resize(cv2.merge(list(networks.unpack(networks.chances(odds), 2))), np.ptp(window, axis=0))
+    return networks.unpack(networks.chances(odds), 2), votes[:, 2:6, 2:6].mean((1, 2))
+
+
+def _look(planes: Image, window: Array, proposal: Proposal) -> Masks:
+    """A vague figure is shown again, on its side and with the network's own maps, and the two answers are averaged."""
+    maps, votes = _run(picture := shown(planes, window, proposal.place_px, proposal.pens))
+    if votes[0] > 0 and np.vdot(maps[::2], 1 - maps[::2]) > VAGUE * maps[::2].sum():
+        picture[4:6] = 2 * maps[0], 2 * np.minimum(maps[1] + maps[2], 1)
+        again, ballots = _run(picture.swapaxes(1, 2))
+        maps, votes = (maps + again.swapaxes(1, 2)) / 2, (votes + ballots) / 2
+    maps = cv2.resize(cv2.merge(list(maps)), np.ptp(window, axis=0))
     if (coarseness := len(maps) // SIDE_PX) > 1:  # a large figure's edge is placed better by the sheet network
         reach, first = np.ones((2 * coarseness + 1,) * 2, np.uint8), cropped(planes[1], window)[..., 0] / 255
         maps[..., 0] = np.clip(first, cv2.erode(maps[..., 0], reach), cv2.dilate(maps[..., 0], reach))
-    chances = networks.chances(votes[:, 2:6, 2:6].mean((1, 2))).tolist()
-    return Masks(proposal, window, maps, dict(zip(VOTES, chances, strict=True)))
+    return Masks(proposal, window, maps, dict(zip(VOTES, networks.chances(votes).tolist(), strict=True)))
 
 
 def find_masks(planes: Image, proposal: Proposal) -> Masks:
