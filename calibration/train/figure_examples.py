@@ -73,9 +73,7 @@ def map_figures(rng: Generator) -> Array:
         spot = shapely.Point(each.place_px)
         gaps = shapely.distance(outlines, spot)
         gaps[shapely.distance(shapely.convex_hull(outlines), spot) > NEAR_MM * PX_PER_MM] = np.inf
-        found.append(
-            (int(gaps.argmin()) + 1 if np.isfinite(gaps).any() else 0, each.place_px, each.box_px, each.belief)
-        )
+        found.append((int(gaps.argmin()) + 1 if np.isfinite(gaps).any() else 0, each.place_px, each.box_px, each.core))
     for number in sorted(set(np.unique(numbers).tolist()) - {0, *(each[0] for each in found)}):
         found.append((number, np.argwhere(numbers == number).mean(0)[::-1], boxes[number - 1], 0.0))
     for row, (number, place, box, belief) in enumerate(found[:MOST]):

@@ -63,9 +63,12 @@ def joined(shapes: Sequence[Shape]) -> Shape:
 def without_part(whole: Shape, part: Shape) -> Shape:
     """What is left of a shape when a piece that was joined into it is a shape of its own."""
     taken, rest = inked_region(part), _outlined(whole) - _outlined(part).buffer(2 * part.line_mm)
-    within = shapely.intersects(taken, shapely.point_on_surface(polygons(whole.inside_mm)))
-    inside = tuple(ring for ring, gone in zip(whole.inside_mm, within, strict=True) if not gone)
-    strokes = tuple(stroke for stroke in whole.strokes_mm if stroke not in part.strokes_mm)
+    inside: tuple[Ring, ...] = ()
+    for ring, space in zip(whole.inside_mm, polygons(whole.inside_mm), strict=True):
+        left = [each for each in shapely.get_parts(space - taken) if not each.buffer(-part.line_mm / 2).is_empty]
+        inside += tuple(map(_outer_ring, left)) if space.intersects(taken) else (ring,)
+    near = taken.buffer(part.line_mm)
+    strokes = tuple(stroke for stroke in whole.strokes_mm if not near.covers(shapely.MultiPoint(stroke)))
     outline = whole.outline_mm if rest.is_empty else _outer_ring(rest)
     stick = whole.stick or (bool(strokes) and not inside)
     return replace(whole, outline_mm=outline, inside_mm=inside, strokes_mm=strokes, stick=stick)

@@ -4,6 +4,7 @@ import pytest
 
 from referee.common.errors import UsageError
 from referee.game.corrections import Corrections
+from referee.game.figures import without_part
 from referee.game.judgement import rule_board
 from referee.game.margin import margin_mm
 from referee.game.rules import FOLDSHOT, RULE_SETS, Agreement
@@ -69,3 +70,13 @@ def test_joined_parts_fall_together_and_enclose_nothing_between_them(at, won):
 def test_a_join_that_cannot_be_is_refused(parts, words):
     with pytest.raises(UsageError, match=words):
         rule_board(board("A1 B1", miss("a1")), corrections=Corrections(joined=(parts,)))
+
+
+@pytest.mark.parametrize("shift", [0, 0.2])
+def test_a_part_is_taken_out_of_its_whole_however_it_was_traced(shift):
+    whole = drawn("B1", [(20, 200), (60, 200), (60, 220), (20, 220)])
+    part = drawn("B2", [(35 + shift, 200), (60 + shift, 200), (60 + shift, 220), (35 + shift, 220)])
+    rest = without_part(whole, part)
+    assert not rest.stick
+    assert call(rest, (27, 210)).call == "hit"
+    assert call(rest, (50, 210)).call == "miss"

@@ -6,6 +6,7 @@ from referee.photo.sheetmap import grid_to_mm
 from referee.vision.ink.density import PAPER, density, hue
 from referee.vision.ink.segmentation import segment_picture
 from referee.vision.shapes.drawings import find_drawings, plain_figures
+from referee.vision.shapes.enclosures import with_enclosures
 from referee.vision.shapes.masks import SIDE_PX, cropped, shown, window_round
 
 PENCIL, RED = (110, 110, 110), (60, 50, 200)
@@ -13,11 +14,14 @@ PENCIL, RED = (110, 110, 110), (60, 50, 200)
 
 def figures_in(picture):
     """Those of a picture at four pixels a millimetre."""
-    return plain_figures(find_drawings(segment_picture(cv2.blur(picture, (2, 2)), grid_to_mm((0, 0), 4)))[1])
+    return plain_figures(
+        find_drawings(with_enclosures(segment_picture(cv2.blur(picture, (2, 2)), grid_to_mm((0, 0), 4))))[1]
+    )
 
 
 def test_a_window_may_reach_beyond_the_sheet():
-    assert cropped(np.uint8([[1, 2], [3, 4]]), np.array([(1, -1), (3, 1)]), (9,)).tolist() == [[9, 9], [2, 9]]
+    assert cropped(np.uint8([[1, 2], [3, 4]]), np.array([(1, -1), (3, 1)]), 9).tolist() == [[9, 9], [2, 9]]
+    assert cropped(np.uint8([[1, 2], [3, 4]]), np.array([(5, -4), (7, -3)]), 9).tolist() == [[9, 9]]
 
 
 def test_a_window_is_square_with_room_round_its_figure():

@@ -45,7 +45,7 @@ class Segmentation:
     line: Image  # that outline
     strokes: Image  # a thin line that belongs to a figure: a mast, a barrel, a limb
     core: Image  # this and the rest have a value for each cell. One blob in the middle of each figure
-    stick: Image  # on a figure: it is mostly lines
+    stick: Image  # on a figure: it is mostly lines. It only helps the network to learn
     pen: Image  # on a figure: the width of its line
     widths: Image  # on a dot or a mark: the width of the dot
     fold: Image

@@ -36,7 +36,7 @@ class Proposal:
 
     place_px: Points  # the middle of its core
     box_px: Points  # the two corners of the ink that is nearest to that core
-    belief: float
+    core: float  # its height
     pens: Array  # the hues of the dots on its side of the fold and on the other, or zeros
 
 
@@ -93,15 +93,15 @@ def _proposals(seen: Segmentation, blots: Blots, free: Image | float) -> Iterato
             continue
         owners, corner = nearest_labels(own) * group, np.array([cells[1].start, cells[0].start])
         for label in np.unique(own[own > 0]):
-            left, top, width, height = cv2.boundingRect((owners == label).view(np.uint8))
-            if max(width, height) - 2 >= SMALLEST_CELLS:
+            left, top, wide, high = cv2.boundingRect((owners == label).view(np.uint8))
+            if max(wide, high) - 2 >= SMALLEST_CELLS:
                 place = CELL_PX * (corner + cv2.minMaxLoc(middles[cells] * (own == label))[3] + 0.5)
-                box = np.array([(left + 1, top + 1), (left + width - 1, top + height - 1)])
-                belief = float(np.percentile(core[cells][own == label], 75))
-                yield Proposal(place, CELL_PX * (corner + box), belief, _pens(seen, blots, place))
+                box = np.array([(left + 1, top + 1), (left + wide - 1, top + high - 1)])
+                height = float(np.percentile(core[cells][own == label], 75))
+                yield Proposal(place, CELL_PX * (corner + box), height, _pens(seen, blots, place))
 
 
 def proposals(seen: Segmentation, blots: Blots, free: Image | float = 1.0) -> list[Proposal]:
     """One for each core among the cells that are `free`, the likeliest first."""
-    found = sorted(_proposals(seen, blots, free), key=lambda each: -each.belief)
-    return found[: min(sum(each.belief > FAINT for each in found) + MOST_FAINT, MOST_COMPONENTS)]
+    found = sorted(_proposals(seen, blots, free), key=lambda each: -each.core)
+    return found[: min(sum(each.core > FAINT for each in found) + MOST_FAINT, MOST_COMPONENTS)]

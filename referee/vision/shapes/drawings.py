@@ -1,6 +1,6 @@
 """From the sheet's maps to its figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import cv2
@@ -13,13 +13,15 @@ from referee.photo.sheetmap import project
 from referee.vision.ink.segmentation import CELL_PX, WIDEST_PEN_MM, Segmentation
 from referee.vision.shapes.cores import components, proposals
 from referee.vision.shapes.figures import SURE, Figure
-from referee.vision.shapes.masks import DRAWN, SAME, Masks, cropped, find_masks, seen_together, sheet_planes
-from referee.vision.shots.blots import find_blots
+from referee.vision.shapes.masks import DRAWN, SAME, Masks, cropped, find_masks, sheet_planes
+from referee.vision.shapes.rings import without_rings
+from referee.vision.shots.blots import Blots, find_blots
 from referee.vision.tracing import shifted, trace
 
 SMALLEST_MM2 = 1.5  # bare paper in the head of a small stick man
 SHORTEST_MM = 2.5  # a shorter line is a pen's overshoot
 STROKE = 0.35  # the chance from which ink is one of a figure's thin lines
+MOST_LEFT = 8  # figures that shared a core
 TOUCHING_MM = 1.0  # figures by the rules are further apart
 SMALLEST_MM = 4.5  # of a figure by the rules, with room to spare
 LIKELY = 0.45  # with no game to weigh it by, a figure needs this belief
@@ -27,7 +29,7 @@ LIKELY = 0.45  # with no game to weigh it by, a figure needs this belief
 
 @dataclass(frozen=True, eq=False)
 class Drawings:
-    """All the figures of a sheet. One that touches a larger one has that one's index, and its claim on it."""
+    """All the figures of a sheet. One that touches an earlier one has that one's index, and its claim on it."""
 
     figures: list[Figure]
     hosts: dict[int, tuple[int, float]]
@@ -40,7 +42,7 @@ class Drawings:
         """Only the figures whose middles lie in a region."""
         kept = [i for i, figure in enumerate(self.figures) if shapely.contains_xy(region, *figure.centre_mm)]
         new = {old: index for index, old in enumerate(kept)}
-        hosts = {new[i]: (new[host], odds) for i, (host, odds) in self.hosts.items() if i in new and host in new}
+        hosts = {new[i]: (new[host], claim) for i, (host, claim) in self.hosts.items() if i in new and host in new}
         return replace(self, figures=[self.figures[i] for i in kept], hosts=hosts)
 
 
@@ -96,7 +98,7 @@ def _figure(seen: Segmentation, masks: Masks) -> Figure | None:
         lines,
         line_mm=WIDEST_PEN_MM * max(mean(seen.pen, along), 0.1),
         ink=seen.ink_along(along[crossings <= max(0.3, np.median(crossings))]),
-        core=masks.proposal.belief,
+        core=masks.proposal.core,
         vote=masks.votes["figure"],
         lined=float(np.vdot(drawn, drawn) / (drawn.sum() + 1)),
         annotation=float(crossings.mean()),
@@ -110,15 +112,27 @@ def _figure(seen: Segmentation, masks: Masks) -> Figure | None:
     )
 
 
-def _all_masks(seen: Segmentation) -> list[Masks]:
+def _all_masks(seen: Segmentation, blots: Blots) -> list[Masks]:
     """Those of each core. Two figures that lie close may share one, so what is left of it is asked about too."""
-    planes, blots = sheet_planes(seen), find_blots(seen)
-    found = seen_together(planes, [find_masks(planes, proposal) for proposal in proposals(seen, blots)])
+    planes = sheet_planes(seen)
+    found = find_masks(planes, proposals(seen, blots))
     taken = np.zeros(seen.core.shape, np.uint8)
     for masks in found:
         (left, top), (right, bottom) = np.maximum(masks.box_px // CELL_PX + [[-1], [2]], 0)
         taken[top:bottom, left:right] = 1
-    return found + [find_masks(planes, each) for each in proposals(seen, blots, 1 - taken) if each.belief > SURE]
+    return found + find_masks(
+        planes, [each for each in proposals(seen, blots, 1 - taken) if each.core > SURE][:MOST_LEFT]
+    )
+
+
+def _traced(seen: Segmentation) -> Iterator[tuple[Figure, Masks]]:
+    blots = find_blots(seen)
+    marks_mm = blots.centres_mm[blots.beliefs * (1 - blots.dot_chances) > 0.3]
+    for masks in _all_masks(seen, blots):
+        if (figure := _figure(seen, masks)) and (cut := without_rings(seen, figure, masks, marks_mm)) is not masks:
+            yield _figure(seen, cut) or figure, cut
+        elif figure:
+            yield figure, masks
 
 
 def _redrawn(seen: Segmentation, found: list[Masks]) -> Segmentation:
@@ -132,8 +146,8 @@ def _redrawn(seen: Segmentation, found: list[Masks]) -> Segmentation:
 
 
 def find_drawings(seen: Segmentation) -> tuple[Segmentation, Drawings]:
-    """The distinct figures, the largest first, with those that may be parts of others; and the maps that show them."""
-    found = {figure: masks for masks in _all_masks(seen) if (figure := _figure(seen, masks))}
+    """The maps with the figures redrawn, and the distinct figures, the largest and likeliest first."""
+    found = dict(_traced(seen))
     figures: list[Figure] = []
     hosts: dict[int, tuple[int, float]] = {}
     for figure in sorted(found, key=lambda figure: -figure.belief * figure.hull.area):
@@ -141,7 +155,7 @@ def find_drawings(seen: Segmentation) -> tuple[Segmentation, Drawings]:
         if (claims > SAME).all(1).any():
             continue
         if (touching := shapely.dwithin([each.extent for each in figures], figure.extent, TOUCHING_MM)).any():
-            host = int((claims[:, 0] + touching).argmax())
+            host = int((touching * (claims[:, 0] + [1 - each.aside / 2 for each in figures])).argmax())
             hosts[len(figures)] = host, float(claims[host, 0])
         figures.append(figure)
     return _redrawn(seen, [found[figure] for figure in figures]), Drawings(figures, hosts)

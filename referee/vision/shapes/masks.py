@@ -17,11 +17,16 @@ PLANES = 10  # that the network is shown
 MAPS = ("inside", "line", "strokes")  # that it gives, as the sheet network does, but of one figure alone
 VOTES = ("figure", "aside", "stick", "crossed")
 ROOM, ROOM_MM, LEAST_MM = 1.1, 7, 28  # a window is so much wider than its figure, and at least so wide
+CROWDED, WIDEST_MM = 60, 120  # to bound time and memory: more proposals get one window each, and none grows wider
 POINT_PX = 3.0  # the spread of the spot that says which figure is meant
 DRAWN = 0.3  # the chance from which a pixel is on a figure
 SAME, SHARED = 0.5, 0.08  # two figures that each claim so much of the other are one; so little is no accident
 VAGUE = 0.04  # the mean doubt of a figure's pixels. A plain outline has only that of its edge, which is less
-REFITS, RIM, LOOSE = 2, 0.03, 0.7  # a window is fitted again if its figure is so near its rim, or needs so little of it
+REFITS, NEAR_EDGE, LOOSE = (
+    2,
+    0.03,
+    0.7,
+)  # a window is fitted again if its figure is so near its rim, or needs so little of it
 ONE_PEN, ALIKE = 0.05, 0.15  # the hue of one pen's lines scatters so far, and lies so far from that of its dots
 _DENSITIES = density(np.arange(256)).astype(np.float32)
 
@@ -67,12 +72,13 @@ def window_round(box_px: Points) -> Array:
     return np.asarray(np.round(box_px.mean(0) - side / 2).astype(int) + np.array([[0], [round(side)]]))
 
 
-def cropped(picture: Image, window: Array, beyond: tuple[int, ...] = (0,)) -> Image:
+def cropped(picture: Image, window: Array, beyond: tuple[int, ...] | int = 0) -> Image:
     """The pixels of a window, and this value where it reaches beyond the picture."""
     low, high = np.clip(window, 0, picture.shape[1::-1])
-    (left, top), (right, bottom) = low - window[0], window[1] - high
-    within = picture[low[1] : high[1], low[0] : high[0]]
-    return cv2.copyMakeBorder(within, top, bottom, left, right, cv2.BORDER_CONSTANT, value=beyond)
+    part = np.full((*np.ptp(window, axis=0)[::-1], *picture.shape[2:]), beyond, picture.dtype)
+    (left, top), (right, bottom) = np.maximum((low, high) - window[0], 0)
+    part[top:bottom, left:right] = picture[low[1] : high[1], low[0] : high[0]]
+    return part
 
 
 def resized(picture: Image) -> Image:
@@ -103,13 +109,13 @@ def _two_pens(even: Image, lines: Image, annotation: Image, pens: Array) -> Imag
 
 def shown(planes: Image, window: Array, place_px: Points, pens: Array) -> Array:
     """What the network is given: a window of the sheet's planes, its pens told apart, and a spot on one figure."""
-    picture, maps = resized(cropped(planes[0], window, (PAPER,) * 3)), resized(cropped(planes[1], window))
+    picture, maps = resized(cropped(planes[0], window, (PAPER, PAPER, PAPER, 0))), resized(cropped(planes[1], window))
     even, blots = cv2.cvtColor(picture, cv2.COLOR_BGRA2BGR), picture[..., 3:]
     chances = np.dstack([maps, blots]) * np.float32(1 / 255)
     place = (place_px - window[0]) / np.ptp(window, axis=0) * SIDE_PX
     across, down = np.exp(-(((np.arange(SIDE_PX) - place[:, None]) / POINT_PX) ** 2) / 2).astype(np.float32)
-    pens = _two_pens(even, chances[..., 1], chances[..., 2], pens)
-    return np.dstack([strengths(even), pens, 2 * chances, 4 * np.outer(down, across)]).transpose(2, 0, 1)
+    parted = _two_pens(even, chances[..., 1], chances[..., 2], pens)
+    return np.dstack([strengths(even), parted, 2 * chances, 4 * np.outer(down, across)]).transpose(2, 0, 1)
 
 
 def _run(picture: Array) -> tuple[Array, Array]:
@@ -125,30 +131,46 @@ def _look(planes: Image, window: Array, proposal: Proposal) -> Masks:
         again, ballots = _run(picture.swapaxes(1, 2))
         maps, votes = (maps + again.swapaxes(1, 2)) / 2, (votes + ballots) / 2
     maps = cv2.resize(cv2.merge(list(maps)), np.ptp(window, axis=0))
-    if (coarseness := len(maps) // SIDE_PX) > 1:  # a large figure's edge is placed better by the sheet network
-        reach, first = np.ones((2 * coarseness + 1,) * 2, np.uint8), cropped(planes[1], window)[..., 0] / 255
-        maps[..., 0] = np.clip(first, cv2.erode(maps[..., 0], reach), cv2.dilate(maps[..., 0], reach))
+    if (coarseness := len(maps) // SIDE_PX) > 1:  # the sheet network places a large figure's edge better, if it saw it
+        reach, inside = np.ones((4 * coarseness + 1,) * 2, np.uint8), maps[..., 0]
+        if np.vdot(first := cropped(planes[1], window)[..., 0] / 255, inside) > 0.9 * inside.sum():
+            inside[:] = np.clip(first, cv2.erode(inside, reach), cv2.dilate(inside, reach))
     return Masks(proposal, window, maps, dict(zip(VOTES, networks.chances(votes).tolist(), strict=True)))
 
 
-def find_masks(planes: Image, proposal: Proposal) -> Masks:
-    """The figure at a proposal. If it runs out of its window, or is lost in it, it gets a better one."""
-    found = _look(planes, window_round(proposal.box_px), proposal)
-    for _ in range(REFITS if max(found.votes["figure"], proposal.belief) > 0.5 else 0):
-        window, side, box = window_round(found.box_px), len(found.body), found.box_px - found.window[0]
-        if not box.any() or (min(box.min(), side - box.max()) > RIM * side and np.ptp(window[:, 0]) > LOOSE * side):
+def _again(planes: Image, found: Masks, box_px: Points) -> Masks:
+    window = window_round(box_px)
+    is_bounded = np.ptp(window[:, 0]) < max(WIDEST_MM * PX_PER_MM, 1.5 * np.ptp(found.proposal.box_px, axis=0).max())
+    return _look(planes, window, found.proposal) if is_bounded else found
+
+
+def _fitted(planes: Image, found: Masks) -> Masks:
+    """A figure that runs out of its window, or is lost in it, gets a better one."""
+    for _ in range(REFITS if max(found.votes["figure"], found.proposal.core) > 0.5 else 0):
+        side, box = len(found.body), found.box_px - found.window[0]
+        fits = min(box.min(), side - box.max()) > NEAR_EDGE * side and np.ptp(window_round(box)[:, 0]) > LOOSE * side
+        if fits or not box.any():
             break
-        found = _look(planes, window, proposal)
+        found = _again(planes, found, found.box_px)
     return found
 
 
-def seen_together(planes: Image, found: list[Masks]) -> list[Masks]:
-    """The same figures. Those that share some ink and not all may be pieces of one, so get a window round both."""
-    again = list(found)
-    for row, masks in enumerate(found):
-        claims = ((each, masks.claim(each), each.claim(masks)) for each in found if each.proposal.belief > 0.5)
-        boxes = [each.box_px for each, *both in claims if max(both) > SHARED and min(both) < SAME]
-        if boxes and masks.proposal.belief > 0.5:
-            corners = np.concatenate([masks.box_px, *boxes])
-            again[row] = _look(planes, window_round(np.array([corners.min(0), corners.max(0)])), masks.proposal)
-    return again
+def _with_neighbours(planes: Image, masks: Masks, found: list[Masks]) -> Masks:
+    """Figures that share some ink and not all may be pieces of one, so each gets a window round them all."""
+    claims = ((each, masks.claim(each), each.claim(masks)) for each in found if each.proposal.core > 0.5)
+    boxes = [each.box_px for each, *both in claims if max(both) > SHARED and min(both) < SAME]
+    corners = np.concatenate([masks.box_px, *boxes])
+    return _again(planes, masks, np.array([corners.min(0), corners.max(0)])) if boxes else masks
+
+
+def find_masks(planes: Image, proposals: list[Proposal]) -> list[Masks]:
+    """The figure at each proposal."""
+    found = [_look(planes, window_round(each.box_px), each) for each in proposals]
+    if len(found) > CROWDED:
+        return found
+    found = [_fitted(planes, masks) for masks in found]
+    wider = [_with_neighbours(planes, masks, found) if masks.proposal.core > 0.5 else masks for masks in found]
+    # A piece that became a whole stays as a rival, since the count of shapes may show that it stood alone.
+    return wider + [
+        piece for piece, whole in zip(found, wider, strict=True) if piece.claim(whole) < SAME < whole.claim(piece)
+    ]

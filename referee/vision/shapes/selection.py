@@ -25,7 +25,7 @@ AIM_MM = 14.0  # most marks fall this near to the shape that they were aimed at
 SMALL_MM = 5.5  # a smaller figure is no model for others
 GHOST_INK = 0.45  # at most, of the line that printed it
 MAYBE = 0.01  # a figure that is less likely than this to be a shape is forgotten
-OF_OUTLINES = ("belief", "vote", "lined", "crossed", "annotation", "stick", "vague", "in_parts", "unlike_any_other")
+OF_OUTLINES = ("core", "vote", "lined", "crossed", "annotation", "stick", "vague", "in_parts", "unlike_any_other")
 POINTING_MM = 4.0  # a finger on a screen is this far out
 
 
@@ -37,7 +37,7 @@ class Selection:
     figures: tuple[Figure, ...]  # one for each shape
     maybe_shapes: tuple[Shape, ...]
     added_ids: tuple[str, ...]
-    passed_over: int  # the plain figures that are no shapes
+    passed_over: int  # how many more plain figures there are than shapes
 
     def as_printed(self) -> "Selection":
         """The same on an unplayed board of the referee's own, where equal sets are beyond doubt."""
@@ -90,7 +90,7 @@ def shape_features(drawings: Drawings, blots: Blots, mirror: Mirror, playable: B
     solidity = np.array([sum(space.area for space in f.spaces) / (f.hull.area + 1) for f in figures])
     builds = np.abs(solidity[:, None] - solidity)
     return {
-        "belief": np.clip(logit(each("core")), -3, 4),
+        "core": np.clip(logit(each("core")), -3, 4),
         "vote": np.clip(logit(each("vote")), -3, 5),
         "lined": each("lined"),
         "aside": np.clip(logit(asides), -5, 4),
@@ -154,7 +154,8 @@ def select_shapes(
     listed[pointed], own_chances[pointed] = True, 1
     misdrawn = expit(log_odds("misdrawn", outline_features(features)))
     # A figure that is no shape of its own is a part of one that it touches, if it is anything.
-    hosts = {part: host for part, (host, claim) in drawings.hosts.items() if max(claim, figures[part].belief) > SURE}
+    drawn = [f.belief > SURE and f.aside < 0.5 for f in figures] & (np.asarray(features["rings_a_mark"]) < 0.5)
+    hosts = {part: host for part, (host, claim) in drawings.hosts.items() if claim > SAME or drawn[part]}
     for part in sorted(hosts, reverse=True):
         if not listed[part] and drawings.hosts[part][1] < SAME:
             figures[hosts[part]] = figures[hosts[part]].joined(figures[part])
