@@ -123,6 +123,18 @@ def _run(picture: Array) -> tuple[Array, Array]:
     return networks.unpack(networks.chances(odds), 2), votes[:, 2:6, 2:6].mean((1, 2))
 
 
+def _inside(maps: Image, first: Image, *, crossed: bool) -> Image:
+    """A figure's inside, with help from the sheet network's, which is finer where the figure is large or slender."""
+    inside = maps[..., 0]
+    if not crossed:  # all the paper that its lines enclose
+        rims, _ = cv2.findContours((maps.sum(2) > DRAWN).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+        inside = np.maximum(inside, first * cv2.fillPoly(np.zeros(inside.shape, np.uint8), rims, 1))
+    if (coarseness := len(maps) // SIDE_PX) > 1 and np.vdot(first, inside) > 0.9 * inside.sum():
+        reach = np.ones((4 * coarseness + 1,) * 2, np.uint8)
+        inside = np.clip(first, cv2.erode(inside, reach), cv2.dilate(inside, reach))
+    return inside
+
+
 def _look(planes: Image, window: Array, proposal: Proposal) -> Masks:
     """A vague figure is shown again, on its side and with the network's own maps, and the two answers are averaged."""
     maps, votes = _run(picture := shown(planes, window, proposal.place_px, proposal.pens))
@@ -131,11 +143,9 @@ def _look(planes: Image, window: Array, proposal: Proposal) -> Masks:
         again, ballots = _run(picture.swapaxes(1, 2))
         maps, votes = (maps + again.swapaxes(1, 2)) / 2, (votes + ballots) / 2
     maps = cv2.resize(cv2.merge(list(maps)), np.ptp(window, axis=0))
-    if (coarseness := len(maps) // SIDE_PX) > 1:  # the sheet network places a large figure's edge better, if it saw it
-        reach, inside = np.ones((4 * coarseness + 1,) * 2, np.uint8), maps[..., 0]
-        if np.vdot(first := cropped(planes[1], window)[..., 0] / 255, inside) > 0.9 * inside.sum():
-            inside[:] = np.clip(first, cv2.erode(inside, reach), cv2.dilate(inside, reach))
-    return Masks(proposal, window, maps, dict(zip(VOTES, networks.chances(votes).tolist(), strict=True)))
+    chances = dict(zip(VOTES, networks.chances(votes).tolist(), strict=True))
+    maps[..., 0] = _inside(maps, cropped(planes[1], window)[..., 0] / np.float32(255), crossed=chances["crossed"] > 0.5)
+    return Masks(proposal, window, maps, chances)
 
 
 def _again(planes: Image, found: Masks, box_px: Points) -> Masks:
