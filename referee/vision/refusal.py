@@ -77,7 +77,8 @@ def is_game(
         fill(rings, segmentation.to_mm, segmentation.even.shape) > 0
     )
     lines = np.maximum(segmentation.line, segmentation.strokes)
-    known = np.maximum(np.maximum(lines, segmentation.inside), segmentation.enlarged(segmentation.fold)) > 0.3
+    no_ink = segmentation.enlarged(np.maximum(segmentation.fold, segmentation.covered))  # a narrow shadow is a cover
+    known = np.maximum(np.maximum(lines, segmentation.inside), no_ink) > 0.3
     return bool((bold & ~known & ~_ruling(segmentation, bold)).sum() < MOST_OTHER_INK * (lines > 0.5).sum())
 
 

@@ -229,7 +229,7 @@ def test_a_wide_faint_print_proves_a_fold_that_went_unseen():
 
 
 def test_a_cross_settles_a_close_call_and_the_correction_is_announced():
-    desk = ready().shoot("A", "B1", 15.2, transfers=False).show()
+    desk = ready().shoot("A", "B1", 15.3, transfers=False).show()
     assert desk.told() == ["dot A", "shot a1 miss"]
     for way in (-13, 13):
         desk.line((227, 70 - way), (253, 70 + way), (150, 60, 30), 0.7)

@@ -170,6 +170,7 @@ ONE_PEN = {"pens": {"A": BLUE, "B": BLUE}}
 WON = board("A1 B1", miss("b1"), shot("a1", "B1"))
 UNLISTED = board("A1 A2 B1", *WON.shots, maybe_shapes=(maybe(3, square("B2"), 0.05),))
 UNSURE = board([square("A1", (25, 77)), square("B1")], miss("b1"), miss("a2"), shot("a1", "B1", p_by=0.7))
+FAINT = board("A1 B1", miss("b1"), miss("a2"), shot("a1", "B1", p_real=0.6))
 UNEVEN = board([square(name, p_misdrawn=0.3) for name in ("A1", "A2", "B1")], *WON.shots)
 QUESTIONS = [
     (reading(CLOSE), "Is any of this mark inside the shape?", "No", "No winner yet"),
@@ -177,7 +178,7 @@ QUESTIONS = [
     (reading(with_last_dot("B1")), "Have you folded for this dot?", "Yes", "Blue wins"),
     (reading(GRAZE, **ONE_PEN), "Does a mark on the line count, the way you play?", "Yes, if any", "Top wins"),
     (reading(BOTH_OUT), "Who took the other's last shape first?", "Red", "Red wins"),
-    (reading(replace(WON, shots=(miss("b1"), shot("a1", "B1", p_real=0.7)))), "Is this a shot?", "No", "No winner yet"),
+    (reading(FAINT), "Is this a shot?", "No", "No winner yet"),
     (reading(UNSURE), "Is this Blue's dot?", "No, neither", "No winner yet"),
     (reading(UNLISTED), "Is this a shape?", "Yes", "No winner yet"),
     (

@@ -54,12 +54,13 @@ def label_ink(segmentation: Segmentation, reading: Reading, place: Callable[[Poi
     )
     drawn, outlined = within(shapes), np.maximum(segmentation.line, segmentation.strokes) > 0.5
     boxes = cv2.dilate(mapped(segmentation.aside).view(np.uint8), np.ones((7, 7), np.uint8)) > 0
+    rings = cv2.dilate(segmentation.line, np.ones((5, 5))) > 0.15  # which were cut off a figure
     masks = {
         Part.GHOST: mapped(segmentation.ghost),
         Part.PRINT: mapped(np.maximum(segmentation.printed, segmentation.covered)),
         Part.FOLD: mapped(segmentation.fold),
         Part.SHAPE: drawn,
-        Part.ANNOTATION: (mapped(segmentation.annotation) | boxes & ~drawn) & ~(drawn & outlined),
+        Part.ANNOTATION: (mapped(segmentation.annotation) | (boxes | rings) & ~drawn) & ~(drawn & outlined),
         Part.MARK: marks,
         Part.DOT: dots,
     }

@@ -35,7 +35,6 @@ class Place:
     mark: float
     dot_alone: float  # and read with no help from it
     mark_alone: float
-    printed: float
     annotation: float
     inside: float  # a figure
     in_a_row: float
@@ -114,7 +113,7 @@ def find_candidates(alone: Segmentation, layout: Layout, added_mm: Points) -> li
     (ends, given), both = _ends(layout.blots, layout.mirror, added_mm), layout.segmentation
     centres = layout.move_back(ends.reshape(-1, 2))
     near = centres[:, None] + PEAK_MM * np.r_[[[0, 0]], AROUND]
-    maps = (both.dots, both.marks, alone.dots, alone.marks, both.printed, both.annotation, both.inside)
+    maps = (both.dots, both.marks, alone.dots, alone.marks, both.annotation, both.inside)
     rowed = in_rows(centres, layout.first_blots_mm)
     chances = np.stack([*(both.sample(each, near).max(1) for each in maps), rowed], 1).astype(float)
     weights = (chances[:, 0] + 0.2 * chances[:, 1]).reshape(-1, 2) + 1e-6  # a dot shows its width better than a mark

@@ -122,6 +122,7 @@ def shot_features(
         **own,
         **_unlike_the_rest(candidates),
         "on_a_likelier_one": np.tril(np.exp(-2 * apart**2), -1).max(1) * (1 - own["turned"]) * (1 - own["in_a_heap"]),
+        "rows_abound": own["in_a_row"].mean() * (own["in_a_row"] > 0),
         "misfires_are_rare": -own["no_mark"] * np.log(misfires),
         "explains_a_cross": _explains_a_cross(candidates, shapes),
     }
@@ -148,12 +149,10 @@ def _own_features(candidate: ShotCandidate, area: BaseGeometry, fold: Fold) -> F
         "paler": paler,
         "mark_in_other_ink": other_ink * mark.mark * first,
         "annotated": dot.annotation,
-        "hollow_in_a_figure": dot.inside * (1 - min(dot.solidity, 1)),
         "unmarked_in_a_figure": dot.inside * (1 - mark.mark_alone),
         "mark_on_an_annotation": mark.annotation * (1 - mark.inside),
         "may_be_a_hole": (rim_mm < HOLES_MM and candidate.width_mm > 4) * (1 - paler * mark.mark),
         "in_a_row": (dot.in_a_row + mark.in_a_row) / 2 * (1 - paler * mark.mark),
-        "printed": (dot.printed + mark.printed) / 2,
         "at_the_rim": np.exp(-rim_mm / 2),
         "by_the_fold": np.exp(-abs(fold.offset_mm(point(centre))) / 3),
     }
