@@ -44,7 +44,8 @@ RINGED = 0.14  # the share of those with rings round their marks, which pass for
 LETTERS = "AABBCDDEGHIJKLMNOOOPQRSTUVWYZabdegopq0689"
 
 
-def _conditions(rng: Generator, shares: tuple[float, ...]) -> frozenset[str]:
+def _conditions(rng: Generator, *, for_figures: bool) -> frozenset[str]:
+    shares = FIGURE_SHARES if for_figures else SHARES
     kind, seed = rng.choice(len(shares), p=shares), int(rng.integers(2**31))
     if kind:
         tags = folk_mix(seed, habit=1.2 * (kind == 1), trouble=0.6 if kind == 1 else 1.3, real=kind == 1)
@@ -53,14 +54,14 @@ def _conditions(rng: Generator, shares: tuple[float, ...]) -> frozenset[str]:
         tags = children_mix(seed, trouble=0.5, real=True) | folk_mix(seed, habit=0.15, trouble=0)
         tags -= {"printed", "one-pen"} | ({"army"} if rng.random() < 0.7 else set())  # more kinds of figure to a sheet
     tags |= {tag for tag, chance in STRESSED.items() if rng.random() < chance}
-    if shares is FIGURE_SHARES and rng.random() < RINGED:
+    if for_figures and rng.random() < RINGED:
         tags = tags - CLUTTER | {"ringed", pick(rng, ("shared-pen", "shared-pen", "roving"))}
     return tags - set(rng.permutation(sorted(tags & CLUTTER))[1 + (rng.random() < 0.15 and "blasts" not in tags) :])
 
 
 def busy_sheet(rng: Generator, *, for_figures: bool = False) -> Scene:
     """A crowded game under several conditions, with things on it that only look like play."""
-    tags = _conditions(rng, FIGURE_SHARES if for_figures else SHARES)
+    tags = _conditions(rng, for_figures=for_figures)
     scene = lay_sheet(rng, tags, SIZE_MM)
     shapes = int(rng.integers(*((8, 13) if "hasty" in tags else (4, 10))))
     shots = int(rng.integers(*(14, 30) if tags & {"ringed", "boxed-marks", "big-dots"} else (24, 48)))

@@ -22,11 +22,8 @@ POINT_PX = 3.0  # the spread of the spot that says which figure is meant
 DRAWN = 0.3  # the chance from which a pixel is on a figure
 SAME, SHARED = 0.5, 0.08  # two figures that each claim so much of the other are one; so little is no accident
 VAGUE = 0.04  # the mean doubt of a figure's pixels. A plain outline has only that of its edge, which is less
-REFITS, NEAR_EDGE, LOOSE = (
-    2,
-    0.03,
-    0.7,
-)  # a window is fitted again if its figure is so near its rim, or needs so little of it
+REFITS = 2
+NEAR_EDGE, LOOSE = 0.03, 0.7  # a window is fitted again if its figure is so near its edge, or needs so little of it
 ONE_PEN, ALIKE = 0.05, 0.15  # the hue of one pen's lines scatters so far, and lies so far from that of its dots
 _DENSITIES = density(np.arange(256)).astype(np.float32)
 

@@ -59,5 +59,7 @@ def without_rings(seen: Segmentation, figure: Figure, masks: Masks, marks_mm: Po
         for mark_mm in marks_mm
         if (ring := _ring(seen, ink, near_ink, mark_mm)) and (lobe := _lobe(figure, *ring))
     ]
+    if not lobes:
+        return masks
     kept = 1 - np.float32(0.7) * fill(lobes, to_mm, masks.maps.shape)  # not 0, since the cut is in doubt
-    return replace(masks, maps=masks.maps * kept[..., None]) if lobes else masks
+    return replace(masks, maps=masks.maps * kept[..., None])
